@@ -1,0 +1,44 @@
+"""Users' text and cards inside Discord's markdown."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from cogs.screens.parts import Part, Style, button
+from data.names import printable
+from engine.cards import Card, Cards, label
+
+NAME_LIMIT = 20
+_MARKUP = re.compile(r"[\\*_~`|<>#\[\]()]|^[-+]|(?<=^\d)\.|(?<=^\d\d)\.")
+# A zero-width space after these breaks mentions, links and :emoji: names.
+_TRIGGER = re.compile(r"[@:]|\.(?=\w\w)")
+
+
+@lru_cache(maxsize=16384)
+def literal(text: str, limit: int = NAME_LIMIT) -> str:
+    """Text that shows as it was written: no formatting, mention or link, and no reordering of its line."""
+    line = printable(text, limit)
+    safe = _TRIGGER.sub("\\g<0>\u200b", _MARKUP.sub(r"\\\g<0>", line))
+    right_to_left = any(unicodedata.bidirectional(c) in ("R", "AL", "AN") for c in line)
+    return f"\u2068{safe}\u2069" if right_to_left else safe
+
+
+def emoji_name(card: Card) -> str:
+    return f"card_{card}"
+
+
+class Faces:
+    """Draws cards as the application's emojis, or as text until all of those are uploaded."""
+
+    def __init__(self, emoji_ids: dict[Card, int] | None = None) -> None:
+        ids = emoji_ids or {}
+        self._inline = {card: f"<:{emoji_name(card)}:{id_}>" for card, id_ in ids.items()}
+        self._emoji = {card: {"id": str(id_), "name": emoji_name(card)} for card, id_ in ids.items()}
+
+    def __call__(self, cards: Cards) -> str:
+        return " ".join([self._inline.get(card) or label(card) for card in cards])
+
+    def button(self, card: Card, custom_id: str, *, picked: bool = False, enabled: bool = True) -> Part:
+        # The label stays beside the picture, for screen readers and small screens.
+        style = Style.PRIMARY if picked else Style.PLAIN
+        return button(label(card), custom_id, style, enabled=enabled, emoji=self._emoji.get(card))

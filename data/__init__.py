@@ -1,0 +1,1 @@
+"""All that is kept or shipped: the database, texts and pictures."""

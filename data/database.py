@@ -1,0 +1,137 @@
+"""The SQLite file: opening, migrating, transactions and backups."""
+
+import asyncio
+import sqlite3
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import aiosqlite
+from filelock import FileLock, Timeout
+
+APPLICATION_ID = 0x44494D4E  # "DIMN"
+BUSY_SECONDS = 0.5  # well inside Discord's 3 s, so a locked database still gets its refusal out
+
+
+class StorageError(Exception):
+    """The database could not be opened or written. The message says why, and nothing was changed."""
+
+
+class Database:
+    """One writer, and a reader on a thread of its own so that no query holds up a move."""
+
+    def __init__(
+        self, writer: aiosqlite.Connection, reader: aiosqlite.Connection, held: AsyncExitStack
+    ) -> None:
+        self._writer = writer
+        self.reader = reader
+        self._held = held
+        self._writing = asyncio.Lock()
+
+    @classmethod
+    async def open(cls, path: Path) -> "Database":
+        async with AsyncExitStack() as held:
+            with _explained(f"Cannot open the database {path}"):
+                try:
+                    held.enter_context(FileLock(f"{path.resolve()}.lock", blocking=False, thread_local=False))
+                except Timeout:
+                    raise StorageError(
+                        f"Another copy of Dimnjak is running on {path}. Stop it, or set DIMNJAK_DB to another file."
+                    ) from None
+                await asyncio.to_thread(migrate, path, migrations())
+                writer, reader = [
+                    await held.enter_async_context(
+                        aiosqlite.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
+                    )
+                    for _ in range(2)
+                ]
+                await writer.executescript(
+                    "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
+                    "PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON;"
+                )
+                await reader.executescript("PRAGMA query_only=ON")
+            return cls(writer, reader, held.pop_all())
+
+    async def close(self) -> None:
+        async with self._writing:
+            await self._held.aclose()
+
+    async def write(self, sql: str, parameters: Sequence[Any] = ()) -> None:
+        """Commit one statement, in one trip to the writer's thread."""
+        async with self._writing:
+            with _explained("Cannot write to the database"):
+                await self._writer.execute_fetchall(sql, parameters)
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[aiosqlite.Connection]:
+        """All or nothing. Every table's next move waits meanwhile, so keep it to milliseconds."""
+        async with self._writing:
+            with _explained("Cannot write to the database"):
+                try:
+                    await self._writer.execute_fetchall("BEGIN IMMEDIATE")
+                    yield self._writer
+                    await self._writer.commit()
+                except BaseException:
+                    await self._writer.rollback()
+                    raise
+
+
+def migrations() -> list[str]:
+    paths = sorted((files("data") / "migrations").iterdir(), key=lambda path: path.name)
+    return [path.read_text("utf-8") for path in paths]
+
+
+def migrate(path: Path, scripts: Sequence[str]) -> None:
+    """Bring the file up to date, after a backup. A file that is not ours to change is left as it is."""
+    if not path.exists():
+        path.touch(mode=0o600)  # it will hold hidden cards
+    with closing(sqlite3.connect(path, isolation_level=None)) as db:
+        version = _version(db, path)
+        if version > len(scripts):
+            raise StorageError(
+                f"{path} was written by a newer release of Dimnjak (format {version}; this one reads up to "
+                f"{len(scripts)}). Upgrade, or restore a backup made by this release."
+            )
+        if 0 < version < len(scripts):
+            backup(path, path.with_name(f"{path.name}.v{version}.backup"), overwrite=True)
+        for number, script in enumerate(scripts[version:], version + 1):
+            db.executescript(
+                f"BEGIN IMMEDIATE; {script}\n;"
+                f"PRAGMA application_id={APPLICATION_ID}; PRAGMA user_version={number}; COMMIT;"
+            )
+
+
+def backup(path: Path, target: Path, *, overwrite: bool = False) -> None:
+    """Copy one consistent moment of the database, also while the bot is writing to it."""
+    if not path.is_file():
+        raise StorageError(f"There is no database at {path}. Set DIMNJAK_DB to the bot's database.")
+    if target.exists() and not overwrite:
+        raise StorageError(f"{target} already exists. Choose another name.")
+    partial = target.with_name(f"{target.name}.partial")
+    with _explained(f"Cannot back up {path} to {target}"), closing(sqlite3.connect(path)) as db:
+        _version(db, path)
+        partial.unlink(missing_ok=True)
+        partial.touch(mode=0o600)
+        try:
+            with closing(sqlite3.connect(partial)) as copy:
+                db.backup(copy)
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+
+
+def _version(db: sqlite3.Connection, path: Path) -> int:
+    ours = db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
+    if not ours and db.execute("SELECT 1 FROM sqlite_master").fetchone():
+        raise StorageError(f"{path} is another program's database. Set DIMNJAK_DB to another file.")
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+@contextmanager
+def _explained(doing: str) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, OSError) as error:
+        raise StorageError(f"{doing}: {error}.") from error

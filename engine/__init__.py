@@ -1,0 +1,1 @@
+"""The game. No Discord, storage or wording; time and randomness are handed in."""

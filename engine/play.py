@@ -1,0 +1,219 @@
+"""The rules of play: one pure step from a deal and an action to the next deal."""
+
+from collections.abc import Iterable
+from typing import Literal, TypeVar
+
+from msgspec.structs import replace
+
+from engine import events
+from engine.actions import Action, Dalje, Give, Grab, Move, Odzacar, Remont, Stop, Sulundar, Swap
+from engine.cards import HAND_SIZE, Card, Cards, in_order
+from engine.combinations import POINTS, has_combination, kind_of
+from engine.deal import Deal
+from engine.refusal import Refused
+from engine.rules import DRY_ROUNDS
+
+T = TypeVar("T")
+MOVES: tuple[type[Move], ...] = (Swap, Dalje, Sulundar, Odzacar, Give, Remont, Grab)
+REMONT_SIZE = 2
+
+
+def obstacle(deal: Deal, seat: int, move: type[Move]) -> str | None:
+    """The code of what keeps a seat from this kind of move, whichever cards it names."""
+    phase = deal.phase
+    if phase == "over":
+        return "deal_over"
+    if move is Grab:
+        return "no_grabac" if phase != "grabac" else "out" if seat in deal.out else None
+    if phase == "grabac":
+        return "during_grabac"
+    if move is Remont:
+        return "no_remont" if phase != "remont" else "not_dealer" if seat != deal.dealer else None
+    if phase == "remont":
+        return "during_remont"
+    has_given = phase == "odzacar" and deal.given[seat] is not None
+    if move is Give:
+        return "no_odzacar" if phase != "odzacar" else "already_gave" if has_given else None
+    if move is Sulundar:
+        if has_given:
+            return "already_gave"
+        return None if kind_of(deal.hands[seat], deal.rules.ace) else "no_combination"
+    if phase == "odzacar":
+        return "already_gave" if has_given else "during_odzacar"
+    if move is Odzacar:
+        if deal.rules.odzacar == "limited" and seat in deal.callers:
+            return "odzacar_used"
+        return "odzacar_off" if deal.rules.odzacar == "off" else None
+    if seat != deal.turn:
+        return "not_your_turn"
+    return "already_swapped" if move is Swap and deal.swapped else None
+
+
+def legal_moves(deal: Deal, seat: int) -> frozenset[type[Move]]:
+    return frozenset(move for move in MOVES if obstacle(deal, seat, move) is None)
+
+
+def apply(deal: Deal, action: Action) -> Deal:
+    """The deal after an action, which is added to its `actions` and `events`. Raises `Refused`."""
+    if isinstance(action, Stop):
+        code = None if deal.phase == "grabac" else "no_grabac"
+    else:
+        code = obstacle(deal, action.seat, type(action)) if 0 <= action.seat < deal.seats else "no_seat"
+    if code:
+        raise Refused(code)
+    deal = replace(deal, actions=(*deal.actions, action))
+    match action:
+        case Swap(seat, give, take):
+            return _swap(deal, seat, give, take)
+        case Dalje(seat):
+            return _dalje(deal, seat)
+        case Sulundar(seat):
+            return _sulundar(deal, seat)
+        case Odzacar(seat):
+            return _call_odzacar(deal, seat)
+        case Give(seat, card):
+            return _give(deal, seat, card)
+        case Remont(seat, cards):
+            return _remont(deal, seat, cards)
+        case Grab(seat, cards):
+            return _grab(deal, seat, cards)
+        case Stop():
+            return _end(deal, "time")
+
+
+def _swap(deal: Deal, seat: int, give: Card, take: Card) -> Deal:
+    _require((give,), deal.hands[seat], "not_in_hand")
+    _require((take,), deal.centre, "not_in_centre")
+    hand = in_order(_exchange(deal.hands[seat], give, take))
+    deal = _log(deal, events.Swapped(seat, give, take))
+    deal = replace(
+        deal, hands=_put(deal.hands, seat, hand), centre=_exchange(deal.centre, take, give), passes=0
+    )
+    return replace(deal, swapped=True) if kind_of(hand, deal.rules.ace) else _end_dry_turn(deal)
+
+
+def _dalje(deal: Deal, seat: int) -> Deal:
+    if deal.swapped:
+        return _end_dry_turn(_log(deal, events.Kept(seat)))
+    return _end_dry_turn(replace(_log(deal, events.Passed(seat)), passes=deal.passes + 1))
+
+
+def _sulundar(deal: Deal, seat: int) -> Deal:
+    hand, drawn = deal.hands[seat], deal.reserve[:HAND_SIZE]
+    kind = kind_of(hand, deal.rules.ace)
+    assert kind
+    deal = replace(
+        _log(deal, events.Declared(seat, hand, kind)),
+        hands=_put(deal.hands, seat, in_order(drawn)),
+        reserve=deal.reserve[HAND_SIZE:],
+        scores=_put(deal.scores, seat, deal.scores[seat] + POINTS[kind]),
+        passes=0,
+        dry_turns=0,
+    )
+    if not (drawn if deal.rules.grabac_start == "late" else deal.reserve):
+        return _start_grabac(deal, "empty")
+    return _end_turn(deal) if seat == deal.turn else deal
+
+
+def _call_odzacar(deal: Deal, seat: int) -> Deal:
+    deal = _log(deal, events.Called(seat))
+    return replace(deal, phase="odzacar", given=(None,) * deal.seats, callers=deal.callers | {seat}, passes=0)
+
+
+def _give(deal: Deal, seat: int, card: Card) -> Deal:
+    _require((card,), deal.hands[seat], "not_in_hand")
+    deal = replace(_log(deal, events.Chose(seat)), given=_put(deal.given, seat, card))
+    given = [card for card in deal.given if card]
+    if len(given) < deal.seats:
+        return deal
+    sides = [events.Received(seat, gave, given[(seat + 1) % deal.seats]) for seat, gave in enumerate(given)]
+    hands = tuple(in_order(_exchange(deal.hands[side.seat], side.gave, side.got)) for side in sides)
+    deal = replace(_log(deal, events.Exchanged(), *sides), phase="turn", hands=hands, given=())
+    return _end_dry_turn(deal) if deal.swapped else deal
+
+
+def _remont(deal: Deal, seat: int, cards: Cards) -> Deal:
+    if len(cards) != REMONT_SIZE or len(set(cards)) != REMONT_SIZE:
+        raise Refused("need_two")
+    _require(cards, deal.centre, "not_in_centre")
+    drawn = dict(zip(cards, deal.reserve, strict=False))
+    return replace(
+        _log(deal, events.Renewed(seat, cards, tuple(drawn.values()))),
+        phase="turn",
+        centre=tuple(drawn.get(card, card) for card in deal.centre),
+        reserve=deal.reserve[REMONT_SIZE:] + cards,
+        passes=0,
+    )
+
+
+def _grab(deal: Deal, seat: int, cards: Cards) -> Deal:
+    if len(cards) != HAND_SIZE or len(set(cards)) != HAND_SIZE:
+        raise Refused("need_four")
+    _require(cards, deal.pool, "not_in_pool")
+    cards = in_order(cards)
+    kind = kind_of(cards, deal.rules.ace)
+    if kind is None:
+        deal = replace(_log(deal, events.Fumbled(seat, cards)), out=deal.out | {seat})
+        return _end(deal, "all_out") if len(deal.out) == deal.seats else deal
+    return _end_if_bare(
+        replace(
+            _log(deal, events.Grabbed(seat, cards, kind)),
+            pool=tuple(card for card in deal.pool if card not in cards),
+            scores=_put(deal.scores, seat, deal.scores[seat] + POINTS[kind]),
+        )
+    )
+
+
+def _end_turn(deal: Deal) -> Deal:
+    assert deal.turn is not None
+    return replace(deal, turn=(deal.turn + 1) % deal.seats, swapped=False, callers=deal.callers - {deal.turn})
+
+
+def _end_dry_turn(deal: Deal) -> Deal:
+    """End a turn that brought no Sulundar, and start whatever that makes due."""
+    deal = replace(_end_turn(deal), dry_turns=deal.dry_turns + 1)
+    if deal.dry_turns >= DRY_ROUNDS * deal.seats:
+        return _start_grabac(deal, "dry")
+    if deal.passes < deal.seats:
+        return deal
+    return replace(deal, phase="remont") if deal.reserve else _start_grabac(deal, "empty")
+
+
+def _start_grabac(deal: Deal, cause: Literal["empty", "dry"]) -> Deal:
+    return _end_if_bare(
+        replace(
+            _log(deal, events.GrabacBegan(cause)),
+            phase="grabac",
+            pool=in_order(card for cards in (*deal.hands, deal.centre) for card in cards),
+            hands=((),) * deal.seats,
+            centre=(),
+            turn=None,
+            swapped=False,
+            given=(),
+        )
+    )
+
+
+def _end_if_bare(deal: Deal) -> Deal:
+    return deal if has_combination(deal.pool, deal.rules.ace) else _end(deal, "bare")
+
+
+def _end(deal: Deal, cause: Literal["bare", "all_out", "time"]) -> Deal:
+    return replace(_log(deal, events.Ended(cause)), phase="over")
+
+
+def _require(cards: Iterable[Card], place: Cards, code: str) -> None:
+    if missing := tuple(card for card in cards if card not in place):
+        raise Refused(code, missing)
+
+
+def _log(deal: Deal, *happened: events.Event) -> Deal:
+    return replace(deal, events=deal.events + happened)
+
+
+def _exchange(cards: Cards, old: Card, new: Card) -> Cards:
+    return _put(cards, cards.index(old), new)
+
+
+def _put(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
+    return (*items[:index], item, *items[index + 1 :])

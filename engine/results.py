@@ -1,0 +1,38 @@
+"""What a table hands over to be kept when a deal or a match is finished."""
+
+from msgspec import Struct
+
+from engine.deal import Deal
+
+
+class Participant(Struct, frozen=True):
+    user_id: int | None  # None for an added computer player, and for a person who has been erased
+    name: str
+    computer: bool = False  # an added computer player, which makes the match unrated
+
+
+class DealResult(Struct, frozen=True, kw_only=True):
+    match_id: str
+    number: int  # from 1; with `match_id` it names the deal for good
+    guild_id: int
+    channel_id: int
+    finished_at: float
+    players: tuple[Participant, ...]  # by seat
+    deal: Deal
+
+
+class MatchResult(Struct, frozen=True, kw_only=True):
+    match_id: str
+    guild_id: int
+    finished_at: float
+    players: tuple[Participant, ...]  # by seat
+    points: tuple[int, ...]
+    places: tuple[int, ...]  # 1 is a win; ties share a place; those who forfeited come after all others
+    forfeited: frozenset[int]  # seats that walked out, or left over a quarter of their turns to the computer
+
+
+class RatingChange(Struct, frozen=True):
+    seat: int
+    before: int
+    after: int
+    provisional: bool
