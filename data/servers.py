@@ -1,0 +1,61 @@
+"""Each server's settings, kept in memory because every answer needs its language."""
+
+import asyncio
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from data.database import Database
+from engine.options import Language, Options
+
+
+class ServerSettings(Struct, frozen=True):
+    language: Language | None = None  # None follows the bot's own
+    time_zone: str = "UTC"
+    options: Options = Options()  # what a new table starts with
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+
+DEFAULTS = ServerSettings()
+
+
+class Servers:
+    def __init__(self, database: Database, known: dict[int, ServerSettings]) -> None:
+        self._database = database
+        self._known = known
+        self._changing = asyncio.Lock()
+
+    @classmethod
+    async def load(cls, database: Database) -> "Servers":
+        rows = await database.reader.execute_fetchall(
+            "SELECT guild_id, language, time_zone, options FROM servers"
+        )
+        known = {
+            guild_id: ServerSettings(language, time_zone, msgspec.json.decode(options, type=Options))
+            for guild_id, language, time_zone, options in rows
+        }
+        return cls(database, known)
+
+    def settings(self, guild_id: int | None) -> ServerSettings:
+        return DEFAULTS if guild_id is None else self._known.get(guild_id, DEFAULTS)
+
+    async def change(self, guild_id: int, **changes: Any) -> None:
+        async with self._changing:
+            new = replace(self.settings(guild_id), **changes)
+            await self._database.write(
+                "INSERT INTO servers (guild_id, language, time_zone, options) VALUES (?, ?, ?, ?)"
+                " ON CONFLICT (guild_id) DO UPDATE SET"
+                " language = excluded.language, time_zone = excluded.time_zone, options = excluded.options",
+                (guild_id, new.language, new.zone.key, msgspec.json.encode(new.options)),
+            )
+            self._known[guild_id] = new
+
+    def drop(self, guild_id: int) -> None:
+        """Go back to the defaults for a server whose data has been purged."""
+        self._known.pop(guild_id, None)

@@ -1,0 +1,30 @@
+"""Running several statements in one trip to a connection's thread."""
+
+import sqlite3
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import aiosqlite
+
+from data.database import Database
+
+T = TypeVar("T")
+
+
+async def run(db: aiosqlite.Connection, work: Callable[[sqlite3.Connection], T]) -> T:
+    # aiosqlite has no public way to do this, and each further trip would queue behind the event loop's work.
+    connection: Any = db
+    return cast(T, await connection._execute(work, connection._conn))
+
+
+async def read(database: Database, work: Callable[[sqlite3.Connection], T]) -> T:
+    """Query one consistent moment, on the reader's thread."""
+
+    def in_snapshot(db: sqlite3.Connection) -> T:
+        db.execute("BEGIN")
+        try:
+            return work(db)
+        finally:
+            db.rollback()
+
+    return await run(database.reader, in_snapshot)

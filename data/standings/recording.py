@@ -1,0 +1,102 @@
+"""Stores finished deals and matches, once each, inside the transaction that saves the table's move."""
+
+import json
+import sqlite3
+import zlib
+from collections import Counter
+
+import aiosqlite
+
+from data.standings import totals
+from data.standings.periods import period_keys
+from data.standings.queries import run
+from engine.deal import Deal
+from engine.events import Declared, Fumbled, Grabbed
+from engine.record import record_of, write_record
+from engine.results import DealResult, MatchResult, RatingChange
+
+
+async def record_deal(db: aiosqlite.Connection, result: DealResult) -> None:
+    await run(db, lambda db: _store_deal(db, result))
+
+
+async def record_match(db: aiosqlite.Connection, result: MatchResult) -> tuple[RatingChange, ...]:
+    """What the match did to each person's rating; nothing if it is unrated. A repeat gets the same answer."""
+    return await run(db, lambda db: _rating_changes(db, _store_match(db, result)))
+
+
+def _store_deal(db: sqlite3.Connection, result: DealResult) -> None:
+    key = result.match_id, result.number
+    if db.execute("SELECT 1 FROM deals WHERE match_id = ? AND number = ?", key).fetchone():
+        return
+    record = zlib.compress(write_record(record_of(result.deal, [""] * result.deal.seats)))
+    (deal,) = db.execute(
+        "INSERT INTO deals VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        (*key, result.guild_id, result.channel_id, result.finished_at, _periods(db, result), record),
+    ).fetchone()
+    seats = zip(_enrol(db, result), result.players, strict=True)
+    db.executemany(
+        "INSERT INTO deal_seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [
+            (deal, seat, player, who.name if who.computer else None, *_counts(result.deal, seat))
+            for seat, (player, who) in enumerate(seats)
+        ],
+    )
+    totals.add_deal(db, deal)
+
+
+def _store_match(db: sqlite3.Connection, result: MatchResult) -> int:
+    if stored := db.execute("SELECT id FROM matches WHERE match_id = ?", (result.match_id,)).fetchone():
+        return int(stored[0])
+    (match,) = db.execute(
+        "INSERT INTO matches VALUES (NULL, ?, ?, ?, ?) RETURNING id",
+        (result.match_id, result.guild_id, result.finished_at, _periods(db, result)),
+    ).fetchone()
+    db.executemany(
+        "INSERT INTO match_seats VALUES (?, ?, ?, ?, ?, ?)",
+        [
+            (match, seat, player, result.points[seat], result.places[seat], seat in result.forfeited)
+            for seat, player in enumerate(_enrol(db, result))
+        ],
+    )
+    totals.add_match(db, match)
+    return int(match)
+
+
+def _rating_changes(db: sqlite3.Connection, match: int) -> tuple[RatingChange, ...]:
+    rows = db.execute(
+        "SELECT seat, before, after, provisional FROM match_seats JOIN rating_changes USING (player, match)"
+        " WHERE match = ? ORDER BY seat",
+        (match,),
+    )
+    return tuple(RatingChange(seat, before, after, bool(new)) for seat, before, after, new in rows)
+
+
+def _periods(db: sqlite3.Connection, result: DealResult | MatchResult) -> str:
+    if any(player.computer for player in result.players):
+        return "[]"
+    return json.dumps(list(period_keys(db, result.guild_id, result.finished_at).values()))
+
+
+def _enrol(db: sqlite3.Connection, result: DealResult | MatchResult) -> list[int | None]:
+    """Each seat's number in `players`, where a person's newest name is kept."""
+    db.execute("INSERT OR IGNORE INTO servers (guild_id) VALUES (?)", (result.guild_id,))
+    upsert = (
+        "INSERT INTO players (guild_id, user_id, name) VALUES (?, ?, ?)"
+        " ON CONFLICT (user_id, guild_id) DO UPDATE SET name = excluded.name RETURNING id"
+    )
+    return [
+        None
+        if who.user_id is None
+        else db.execute(upsert, (result.guild_id, who.user_id, who.name)).fetchone()[0]
+        for who in result.players
+    ]
+
+
+def _counts(deal: Deal, seat: int) -> tuple[int, ...]:
+    """Points, combinations of each kind, grabs and wrong grabs."""
+    made = [event for event in deal.events if isinstance(event, Declared | Grabbed) and event.seat == seat]
+    kinds = Counter(event.kind for event in made)
+    grabs = sum(isinstance(event, Grabbed) for event in made)
+    wrong_grabs = sum(isinstance(event, Fumbled) and event.seat == seat for event in deal.events)
+    return deal.scores[seat], kinds["suit"], kinds["rank"], kinds["run"], grabs, wrong_grabs
