@@ -1,0 +1,118 @@
+"""Cards as people type them: `7h`, `10♠`, `queen of spades`, `даму пик`. Anything unclear is refused."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from data.card_words import LINK_WORDS, RANK_LETTERS, RANK_WORDS, SUIT_LETTERS, SUIT_LOOK_ALIKES, SUIT_WORDS
+from data.names import printable
+from data.wording import to_cyrillic
+from engine.cards import RANKS, SUITS, Card, Cards
+from engine.options import Language
+from engine.refusal import Refused
+
+MAX_TYPED = 400  # characters; a pasted card emoji takes about 32
+_QUOTED = 24
+
+_LATIN = ("lj", "nj", "dž", *"abcčćdđefghijklmnoprsštuvzž")
+_STAND_INS = str.maketrans(
+    {to_cyrillic(letter): letter for letter in _LATIN}
+    | {"đ": "dj", "ђ": "dj", "ѕ": "s", "ԛ": "q", "ı": "i", "🔟": "10"}
+    | {chr(ord("🇦") + offset): chr(ord("a") + offset) for offset in range(26)}
+    | {  # Unicode's playing cards, which have a knight between the jack and the queen
+        chr(ord("🂡") + 16 * row + column + (rank in "QK")): f" card_{rank}{suit} ".lower()
+        for row, suit in enumerate(SUITS)
+        for column, rank in enumerate(RANKS)
+    }
+)
+
+
+def plain(text: str) -> str:
+    """Lower-case Latin letters, without diacritics or invisible characters: `ОЏАЧАР` is `odzacar`."""
+    latin = unicodedata.normalize("NFKD", text).casefold().translate(_STAND_INS)
+    pieces = unicodedata.normalize("NFD", latin)
+    return "".join(c for c in pieces if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
+
+
+def _any_of(words: Iterable[str]) -> str:
+    return "|".join(sorted(map(re.escape, words), key=len, reverse=True))
+
+
+_NUMBER = r"(?:10|[1-9])(?![0-9])"
+_SHORT_RANK = rf"{_NUMBER}|{_any_of(letter for letter in RANK_LETTERS if letter.isalpha())}"
+_RANK = rf"{_any_of(RANK_WORDS)}|{_SHORT_RANK}"
+_SUIT = _any_of(SUIT_WORDS)
+_LETTER = _any_of([*SUIT_LETTERS, *map(plain, SUIT_LOOK_ALIKES)])
+_GAP = r"[\s:_.-]"
+_END = r"(?![a-z])"
+
+# The first form that fits is taken and never revised, so a slip ends in a refusal, not in another reading.
+_EMOJI = re.compile(r"(?:<a?:)?card_(?P<card>(?:10|[2-9ajqk])[shdc])(?::[0-9]+>)?")
+_FORMS = tuple(
+    map(
+        re.compile,
+        (
+            # 10ka pik: before the other forms, which would see 10k and an ace
+            rf"(?P<rank>{_NUMBER})-?(?:i?c|t?k)[aeu]{_GAP}+(?P<suit>{_SUIT}|(?:{_LETTER}){_END})",
+            rf"(?P<rank>{_RANK}){_GAP}*(?:(?:of|od|u){_GAP}*)?(?P<suit>{_SUIT})",  # dama pik, 7♥
+            rf"(?P<rank>{_RANK}){_GAP}+(?P<suit>{_LETTER}){_END}",  # 7 h
+            rf"(?P<suit>{_SUIT}){_GAP}*(?P<rank>{_RANK})",  # pik dama, ♥7
+            rf"(?P<rank>{_SHORT_RANK})(?P<suit>{_LETTER})",  # 7h
+            rf"(?P<suit>{_LETTER})(?P<rank>{_NUMBER})",  # h7
+        ),
+    )
+)
+_BETWEEN = re.compile(
+    rf"""(?:{_GAP}|[,;/|+&!()\[\]"'“”„‘’`*>→–—]|(?<![a-z])(?:{_any_of(LINK_WORDS)}){_END})*"""
+)
+_WORD_BREAK = re.compile(r"[\s,;]")
+
+
+def read_cards(text: str, language: Language) -> Cards:
+    """The cards in the order typed. Raises `Refused`, naming the piece that is not clearly a card."""
+    if len(text) > MAX_TYPED:
+        raise Refused("too_long", limit=MAX_TYPED)
+    folded = [plain(character) for character in text]
+    line = "".join(folded)
+    origin = [index for index, letters in enumerate(folded) for _ in letters] + [len(text)]
+    cards: list[Card] = []
+    position = _skip(line, 0)
+    while position < len(line):
+        if found := _EMOJI.match(line, position):
+            cards.append(found["card"].upper())
+        elif found := next(filter(None, (form.match(line, position) for form in _FORMS)), None):
+            typed = text[origin[position] : origin[found.end()]]
+            cards.append(_card(found, text[origin[found.start("suit")]].lower(), typed, language))
+        else:
+            raise _refusal("unreadable_card", _piece_at(text, origin[position]))
+        position = _skip(line, found.end())
+    return tuple(cards)
+
+
+def _card(found: re.Match[str], suit_key: str, typed: str, language: Language) -> Card:
+    """`suit_key` is the suit's first character as typed, since its script can matter."""
+    rank, suit = found["rank"], found["suit"]
+    serbian = language != "en"
+    # s is spades or srce, and the Cyrillic one looks like the c of clubs besides. t is ten or tref.
+    if (suit == "s" and (serbian or suit_key == "с")) or (rank == "t" and serbian):
+        raise _refusal("ambiguous_card", typed)
+    suit_code = SUIT_WORDS.get(suit) or SUIT_LETTERS.get(suit) or SUIT_LOOK_ALIKES.get(suit_key)
+    if suit_code is None:
+        raise _refusal("unreadable_card", typed)
+    return (RANK_WORDS.get(rank) or RANK_LETTERS.get(rank, rank)) + suit_code
+
+
+def _skip(line: str, position: int) -> int:
+    between = _BETWEEN.match(line, position)
+    return between.end() if between else position
+
+
+def _piece_at(text: str, index: int) -> str:
+    """The word around an index, with the next one if that is its suit: `14 tref`."""
+    start = len(_WORD_BREAK.split(text[:index])[-1])
+    word, *rest = _WORD_BREAK.split(text[index - start :])
+    return f"{word} {rest[0]}" if rest and plain(rest[0]) in SUIT_WORDS else word
+
+
+def _refusal(code: str, typed: str) -> Refused:
+    return Refused(code, typed=printable(typed, _QUOTED))
