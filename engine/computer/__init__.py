@@ -1,0 +1,40 @@
+"""Computer players. Each answer depends on a view, a level and a seed, and on nothing else."""
+
+from random import Random
+
+from engine.actions import Grab, Move
+from engine.computer import grabbing, plain
+from engine.computer.advice import Advice, explain
+from engine.rules import Level
+from engine.view import View
+
+__all__ = ["Advice", "advise", "decide", "plan_grab"]
+
+
+def decide(view: View, level: Level, seed: int) -> Move | None:
+    """This seat's move before Grabac. None only if the seat is not awaited and has nothing to call."""
+    if view.seat is None or not view.legal - {Grab}:
+        return None
+    player = plain.easy if level == "easy" else plain.normal
+    return player(view, view.seat, _rng(view, seed))
+
+
+def plan_grab(view: View, level: Level, seed: int) -> tuple[float, Grab] | None:
+    """The seconds until this seat's next grab, and that grab. None if it may not grab."""
+    if view.seat is None or Grab not in view.legal:
+        return None
+    rng = _rng(view, seed)
+    cards = grabbing.pick(view, level, rng)
+    return (rng.uniform(*grabbing.SECONDS[level]), Grab(view.seat, cards)) if cards else None
+
+
+def advise(view: View, seed: int) -> Advice | None:
+    """The hard player's move with a reason. None if there is nothing to do now."""
+    plan = plan_grab(view, "hard", seed)
+    move = plan[1] if plan else decide(view, "hard", seed)
+    return explain(view, move) if move else None
+
+
+def _rng(view: View, seed: int) -> Random:
+    """Differs by seat and by move, so that a caller may keep one seed for a whole deal."""
+    return Random(f"{seed} {view.seat} {len(view.events)}")
