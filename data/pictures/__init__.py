@@ -1,0 +1,1 @@
+"""Everything the bot draws, and the font it draws with."""
