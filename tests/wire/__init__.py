@@ -1,0 +1,52 @@
+"""A loopback Discord, gateway and REST, against which an unmodified bot runs as its own process.
+
+    async with Wire(latency=0.05, seed=7) as wire, BotProcess(wire, tmp_path) as bot:
+        channel = wire.add_channel()
+        ana = wire.add_user("ana")
+        boris = wire.add_user("boris", nickname="**B**", dms_closed=True)
+        requests = []
+        wire.on_request.append(requests.append)
+        await until(lambda: wire.commands)
+
+        lobby = (await ana.command(channel, "dimnjak new", deals=1)).message
+        wire.weather.fail("POST", "/callback", 502, after_effect=True)
+        join = await boris.click(lobby, "Join")
+        assert not join.missed
+
+        await bot.restart()  # kill -9
+        await ana.click(lobby.latest, "Start")
+        await wire.settle()
+        print(ana.dm.messages[-1].text, boris.ephemerals(channel), wire.counts.under_global_limit)
+
+Start reading at `wire` and `person`. What Discord leaves unpublished about its rate limits is in `limits`.
+"""
+
+from tests.wire.errors import NotOffered
+from tests.wire.interaction import TOKEN_PREFIX, Answer, Interaction
+from tests.wire.launcher import allow_only_loopback
+from tests.wire.limits import Rule
+from tests.wire.message import NOBODY, PUBLIC, Message
+from tests.wire.model import Permission
+from tests.wire.person import Person
+from tests.wire.process import BotProcess
+from tests.wire.routing import Request
+from tests.wire.waiting import until
+from tests.wire.wire import Wire
+
+__all__ = [
+    "NOBODY",
+    "PUBLIC",
+    "TOKEN_PREFIX",
+    "Answer",
+    "BotProcess",
+    "Interaction",
+    "Message",
+    "NotOffered",
+    "Permission",
+    "Person",
+    "Request",
+    "Rule",
+    "Wire",
+    "allow_only_loopback",
+    "until",
+]

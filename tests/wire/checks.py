@@ -1,0 +1,129 @@
+"""Discord's limits on what a bot sends. Breaking one is error 50035."""
+
+import re
+
+from tests.wire.errors import Code
+from tests.wire.message import COMPONENTS_V2, Kind, walk
+
+IN_CONTAINER = {Kind.ROW, Kind.SECTION, Kind.TEXT, Kind.GALLERY, Kind.FILE, Kind.SEPARATOR}
+AT_TOP = IN_CONTAINER | {Kind.CONTAINER}
+LINK_STYLE = 5
+
+
+def require(condition, problem):
+    if not condition:
+        raise Code.INVALID_FORM_BODY.error(problem)
+
+
+def check_length(name, value, most, least=1):
+    if not isinstance(value, str | list) or not least <= len(value) <= most:
+        raise Code.INVALID_FORM_BODY.error(f"{name} must be {least} to {most} long")
+
+
+def check_message(message):
+    if not (message.content or message.components or message.embeds or message.attachments):
+        raise Code.EMPTY_MESSAGE.error()
+    check_length("content", message.content, 2000, least=0)
+    check_length("embeds", message.embeds, 10, least=0)
+    require(len(message.attachments) <= 10, "more than 10 attachments")
+    parts = list(walk(message.components))
+    if message.flags & COMPONENTS_V2:
+        require(not message.content and not message.embeds, "content or embeds with Components V2")
+        _check_children("components", message.components, AT_TOP, 40)
+        check_length("all components", parts, 40)
+    else:
+        _check_children("components without the V2 flag", message.components, {Kind.ROW}, 5, least=0)
+    characters = 0
+    for part in parts:
+        _check_part(part, message)
+        characters += len(part.get("content", ""))
+    require(characters <= 4000, "more than 4000 characters of text")
+    custom_ids = [part["custom_id"] for part in parts if "custom_id" in part]
+    require(len(custom_ids) == len(set(custom_ids)), "a custom_id is used twice")
+
+
+def check_choices(choices):
+    check_length("choices", choices, 25, least=0)
+    for choice in choices:
+        check_length("a choice's name", choice.get("name"), 100)
+        check_length("a choice's value", str(choice.get("value", "")), 100)
+
+
+def check_modal(modal):
+    check_length("custom_id", modal.get("custom_id"), 100)
+    check_length("title", modal.get("title"), 45)
+    check_length("components", modal.get("components"), 5)
+
+
+def check_command(command):
+    """A slash command, or one of its subcommands or options."""
+    for name in [command["name"], *(command.get("name_localizations") or {}).values()]:
+        require(re.fullmatch(r"[-\w]{1,32}", name) and name == name.lower(), f"bad name {name}")
+    for text in [command.get("description"), *(command.get("description_localizations") or {}).values()]:
+        check_length(f"the description of {command['name']}", text, 100)
+    check_choices(command.get("choices", []))
+    check_length("options", command.get("options", []), 25, least=0)
+    for option in command.get("options", []):
+        check_command(option)
+
+
+def _check_children(name, children, kinds, most, least=1):
+    check_length(name, children, most, least)
+    require(all(child.get("type") in kinds for child in children), f"a component is misplaced in {name}")
+
+
+def _check_part(part, message):
+    children = part.get("components")
+    match part.get("type"):
+        case Kind.BUTTON:
+            _check_button(part)
+        case Kind.TEXT:
+            check_length("a text display", part.get("content"), 4000)
+        case Kind.ROW if children and children[0].get("type") == Kind.SELECT:
+            _check_children("a select's row", children, {Kind.SELECT}, 1)
+        case Kind.ROW:
+            _check_children("a row", children, {Kind.BUTTON}, 5)
+        case Kind.CONTAINER:
+            _check_children("a container", children, IN_CONTAINER, 40)
+        case Kind.SECTION:
+            _check_children("a section", children, {Kind.TEXT}, 3)
+            _check_children("an accessory", [part.get("accessory", {})], {Kind.BUTTON, Kind.THUMBNAIL}, 1)
+        case Kind.SELECT:
+            _check_select(part)
+        case Kind.GALLERY:
+            check_length("a gallery", part.get("items"), 10)
+            for item in part["items"]:
+                _check_media(item, "media", message)
+        case Kind.THUMBNAIL:
+            _check_media(part, "media", message)
+        case Kind.FILE:
+            _check_media(part, "file", message)
+
+
+def _check_button(button):
+    require(button.get("label") or button.get("emoji"), "a button has neither label nor emoji")
+    check_length("label", button.get("label") or "", 80, least=0)
+    if button.get("style") == LINK_STYLE:
+        check_length("url", button.get("url"), 512)
+        require("custom_id" not in button, "a link has a custom_id")
+    else:
+        require(button.get("style") in (1, 2, 3, 4) and "url" not in button, "a button has the wrong style")
+        check_length("custom_id", button.get("custom_id"), 100)
+
+
+def _check_select(select):
+    check_length("custom_id", select.get("custom_id"), 100)
+    check_length("placeholder", select.get("placeholder") or "", 150, least=0)
+    check_length("options", select.get("options"), 25)
+    for option in select["options"]:
+        check_length("an option's label", option.get("label"), 100)
+        check_length("an option's value", option.get("value"), 100)
+    values = [option["value"] for option in select["options"]]
+    require(len(values) == len(set(values)), "an option's value is used twice")
+
+
+def _check_media(part, key, message):
+    check_length("description", part.get("description") or "", 1024, least=0)
+    scheme, _, name = part.get(key, {}).get("url", "").partition("://")
+    if scheme == "attachment" or key == "file":
+        require(name in message.files, f"no attachment is named {name}")

@@ -1,0 +1,221 @@
+"""The gateway: one session for each shard, which outlives its connection and can be resumed."""
+
+import asyncio
+import time
+import zlib
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from enum import IntEnum
+from typing import NamedTuple
+
+import orjson
+from aiohttp import WSMsgType, web
+
+from tests.wire.model import shard_of
+
+HEARTBEAT_INTERVAL_MS = 41_250
+REPLAY_LIMIT = 10_000  # events; a resume from further back is refused
+
+
+class Op(IntEnum):
+    HEARTBEAT = 1
+    IDENTIFY = 2
+    RESUME = 6
+    INVALID_SESSION = 9
+    HELLO = 10
+    HEARTBEAT_ACK = 11
+
+
+class Intent(IntEnum):
+    GUILDS = 1 << 0
+    GUILD_MESSAGES = 1 << 9
+    GUILD_REACTIONS = 1 << 10
+    DM_MESSAGES = 1 << 12
+    DM_REACTIONS = 1 << 13
+    MESSAGE_CONTENT = 1 << 15
+
+
+def intent_for(event, guild):
+    if event.startswith("MESSAGE_REACTION"):
+        return Intent.GUILD_REACTIONS if guild else Intent.DM_REACTIONS
+    if event.startswith("MESSAGE"):
+        return Intent.GUILD_MESSAGES if guild else Intent.DM_MESSAGES
+    return Intent.GUILDS if event.startswith(("GUILD", "CHANNEL", "THREAD")) else 0
+
+
+class Frame(NamedTuple):
+    data: bytes
+    on_sent: Callable | None = None
+
+
+class Connection:
+    """A websocket whose frames leave in order, each after half a round trip."""
+
+    def __init__(self, socket, weather, compression):
+        self.socket = socket
+        self.session = None
+        self._weather = weather
+        self._compressor = zlib.compressobj(1) if compression == "zlib-stream" else None
+        self._outbox = asyncio.Queue()
+        self._writer = asyncio.create_task(self._write())
+
+    def send(self, frame):
+        self._outbox.put_nowait((time.monotonic() + self._weather.round_trip() / 2, frame))
+
+    def send_op(self, op, data=None):
+        self.send(Frame(orjson.dumps({"op": op, "d": data})))
+
+    def detach(self):
+        self._writer.cancel()
+        if self.session and self.session.connection is self:
+            self.session.connection = None
+
+    async def close(self, code):
+        self.detach()
+        await self.socket.close(code=code)
+
+    async def _write(self):
+        with suppress(ConnectionError):
+            while True:
+                due, frame = await self._outbox.get()
+                if (wait := due - time.monotonic()) > 0:
+                    await asyncio.sleep(wait)
+                if frame.on_sent:
+                    frame.on_sent()
+                if zipper := self._compressor:
+                    await self.socket.send_bytes(
+                        zipper.compress(frame.data) + zipper.flush(zlib.Z_SYNC_FLUSH)
+                    )
+                else:
+                    await self.socket.send_str(frame.data.decode())
+
+
+class Session:
+    def __init__(self, login, intents):
+        self.login = login
+        self.id = f"session-{login}"
+        self.intents = intents
+        self.connection = None
+        self.sequence = 0
+        self.replay = deque(maxlen=REPLAY_LIMIT)
+
+    def attach(self, connection):
+        self.connection, connection.session = connection, self
+
+    def wants(self, intent):
+        return self.intents & intent == intent
+
+    def send(self, event, data, on_sent=None):
+        self.sequence += 1
+        frame = Frame(orjson.dumps({"op": 0, "t": event, "s": self.sequence, "d": data}), on_sent)
+        self.replay.append(frame)
+        if self.connection:
+            self.connection.send(frame)
+
+    def forget_up_to(self, sequence):
+        while len(self.replay) > max(self.sequence - sequence, 0):
+            self.replay.popleft()
+
+
+class Gateway:
+    def __init__(self, world, shard_count):
+        self.shard_count = shard_count
+        self.sessions = {}  # by shard
+        self.logins = 0
+        self.resumes = 0
+        self._world = world
+        self._connections = set()
+        self._held_until = 0
+
+    @property
+    def url(self):
+        return f"ws://127.0.0.1:{self._world.port}/"
+
+    def all_connected(self, after_login=0):
+        live = [each for each in self.sessions.values() if each.connection and each.login > after_login]
+        return len(live) == self.shard_count
+
+    def session_for(self, guild):
+        return self.sessions.get(shard_of(guild.id, self.shard_count) if guild else 0)
+
+    def dispatch(self, event, data, guild, on_sent=None):
+        """Send an event about `guild`, or about a DM if it is None. Without a session it is lost."""
+        session = self.session_for(guild)
+        if session and session.wants(intent_for(event, guild)) and (not guild or guild.has_bot):
+            session.send(event, data, on_sent)
+            if self._world.weather.repeats_event():
+                session.send(event, data)
+
+    async def drop(self, hold=0.0, resumable=True):
+        self._held_until = time.monotonic() + hold
+        if not resumable:
+            self.sessions.clear()
+        await asyncio.gather(*(connection.close(4000) for connection in self._connections))
+
+    async def serve(self, request):
+        await asyncio.sleep(self._held_until - time.monotonic())
+        socket = web.WebSocketResponse(compress=False, timeout=1)
+        try:
+            await socket.prepare(request)
+        except ConnectionError:
+            return web.Response(status=400)
+        connection = Connection(socket, self._world.weather, request.query.get("compress"))
+        self._connections.add(connection)
+        connection.send_op(Op.HELLO, {"heartbeat_interval": HEARTBEAT_INTERVAL_MS})
+        try:
+            async for received in socket:
+                if received.type is WSMsgType.TEXT:
+                    await self._receive(connection, orjson.loads(received.data))
+        finally:
+            connection.detach()
+            self._connections.remove(connection)
+        return socket
+
+    async def _receive(self, connection, payload):
+        op, data = payload["op"], payload["d"]
+        if op == Op.HEARTBEAT:
+            if connection.session and data:
+                connection.session.forget_up_to(data)
+            connection.send_op(Op.HEARTBEAT_ACK)
+        elif op in (Op.IDENTIFY, Op.RESUME) and data["token"] != self._world.token:
+            await connection.close(4004)
+        elif op == Op.IDENTIFY:
+            await self._identify(connection, data)
+        elif op == Op.RESUME:
+            self._resume(connection, data["session_id"], data["seq"])
+
+    async def _identify(self, connection, data):
+        shard, count = data.get("shard", (0, 1))
+        if count != self.shard_count or not 0 <= shard < count:
+            await connection.close(4010)
+            return
+        self.logins += 1
+        session = self.sessions[shard] = Session(self.logins, data["intents"])
+        session.attach(connection)
+        guilds = [each for each in self._world.guilds if each.has_bot and self.session_for(each) is session]
+        ready = {
+            "v": 10,
+            "user": self._world.bot.json(),
+            "application": {"id": str(self._world.bot.id), "flags": 0},
+            "guilds": [{"id": str(guild.id), "unavailable": True} for guild in guilds],
+            "session_id": session.id,
+            "resume_gateway_url": self.url,
+            "shard": [shard, count],
+        }
+        session.send("READY", ready)
+        if session.wants(Intent.GUILDS):
+            for guild in guilds:
+                session.send("GUILD_CREATE", guild.json() | {"unavailable": False})
+
+    def _resume(self, connection, session_id, sequence):
+        session = next((each for each in self.sessions.values() if each.id == session_id), None)
+        if session is None or not 0 <= session.sequence - sequence <= len(session.replay):
+            connection.send_op(Op.INVALID_SESSION, False)
+            return
+        self.resumes += 1
+        session.attach(connection)
+        session.forget_up_to(sequence)
+        for frame in session.replay:
+            connection.send(frame)
+        session.send("RESUMED", {})

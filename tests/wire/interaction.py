@@ -1,0 +1,137 @@
+"""An interaction as the test holds it, and the much smaller token that the wire keeps for 15 minutes."""
+
+import asyncio
+import time
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+from tests.wire.model import Channel, User, snowflake
+
+TOKEN_PREFIX = "wire-interaction-token-"  # for scanning logs
+
+
+class Trigger(IntEnum):
+    COMMAND = 2
+    COMPONENT = 3
+    AUTOCOMPLETE = 4
+
+
+class Answer(IntEnum):
+    MESSAGE = 4
+    DEFERRED_MESSAGE = 5
+    DEFERRED_UPDATE = 6
+    UPDATE = 7
+    CHOICES = 8
+    MODAL = 9
+
+
+@dataclass(slots=True)
+class Token:
+    user: User
+    channel: Channel
+    made_at: float
+    waiting: "Interaction | None"
+    answered: bool = False
+    original: int | None = None  # the id of the message that `@original` means
+    audiences: dict = field(default_factory=dict)  # of the messages that it reaches, by id
+
+    @property
+    def age(self):
+        return time.monotonic() - self.made_at
+
+    def reach(self, message):
+        self.audiences[message.id] = message.audience
+        return message
+
+
+class Interaction:
+    """Sent as soon as it is made. Awaiting it gives itself, once it is answered or has missed the deadline.
+
+    Times are `time.monotonic()`. The deadline runs from `made_at`, so latency counts against it.
+    """
+
+    def __init__(self, world, user, channel, trigger, data, clicked=None):
+        self.id = snowflake()
+        self.token = f"{TOKEN_PREFIX}{self.id}"
+        self.user = user
+        self.channel = channel
+        self.trigger = trigger
+        self.clicked = clicked
+        self.made_at = time.monotonic()
+        self.dispatched_at = None  # the event reached the bot's socket
+        self.callback_at = None  # the accepted callback left the bot
+        self.answered_at = None  # it took effect, half a round trip later
+        self.missed = False
+        self.type = None  # an `Answer`
+        self.payload = None  # the callback's `data`
+        self.message = None  # what the callback posted or updated, as it was then
+        self._gateway = world.gateway
+        self._event = self._json(world, data)
+        self._done = asyncio.Event()
+        self._token = world.tokens[self.token] = Token(user, channel, self.made_at, waiting=self)
+        if clicked:
+            self._token.original = self._token.reach(clicked).id
+        self._deadline = asyncio.get_running_loop().call_later(world.answer_deadline, self._miss)
+        self.dispatch()
+
+    def __await__(self):
+        yield from self._done.wait().__await__()
+        return self
+
+    @property
+    def done(self):
+        return self._done.is_set()
+
+    @property
+    def choices(self):
+        return self.payload["choices"]
+
+    def dispatch(self):
+        """Call it to have the same event arrive once more."""
+        self._gateway.dispatch("INTERACTION_CREATE", self._event, self.channel.guild, self._note_sent)
+
+    def accept(self, answer, payload, message, callback_at):
+        self.type, self.payload, self.message = answer, payload, message
+        self.callback_at, self.answered_at = callback_at, time.monotonic()
+        self._token.answered = True
+        self._deadline.cancel()
+        self._finish()
+
+    def _miss(self):
+        self.missed = True
+        self._finish()
+
+    def _finish(self):
+        self._token.waiting = None
+        self._done.set()
+
+    def _note_sent(self):
+        self.dispatched_at = self.dispatched_at or time.monotonic()
+
+    def _json(self, world, data):
+        channel, guild = self.channel, self.channel.guild
+        event = {
+            **channel.location,
+            "id": str(self.id),
+            "application_id": str(world.bot.id),
+            "type": self.trigger,
+            "data": data,
+            "token": self.token,
+            "version": 1,
+            "channel": channel.json(),
+            "app_permissions": str(channel.bot_permissions.value),
+            "locale": self.user.locale,
+            "entitlements": [],
+            "authorizing_integration_owners": {"0": str(guild.id) if guild else "0"},
+            "context": 0 if guild else 1,
+            "attachment_size_limit": 10 * 1024 * 1024,
+        }
+        if guild:
+            event["guild"] = {"id": str(guild.id), "locale": "en-US", "features": []}
+            event["guild_locale"] = "en-US"
+            event["member"] = self.user.resolved_member_json()
+        else:
+            event["user"] = self.user.json()
+        if self.clicked:
+            event["message"] = self.clicked.json()
+        return event

@@ -1,0 +1,154 @@
+"""One version of a message. An edit makes a new one, so an old one is what a slow screen still shows."""
+
+import re
+import time
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+from typing import NamedTuple
+
+from tests.wire.model import Channel, User, iso_now, snowflake, snowflake_time
+
+EPHEMERAL = 1 << 6
+LOADING = 1 << 7
+COMPONENTS_V2 = 1 << 15
+EDITABLE_FLAGS = COMPONENTS_V2 | 1 << 2
+SENDABLE_FLAGS = EDITABLE_FLAGS | 1 << 12
+
+PUBLIC = None  # an audience is this, NOBODY, or one user's id
+NOBODY = 0  # of a request that has no place to appear in, such as an edit by an expired token
+
+
+class Kind(IntEnum):
+    ROW = 1
+    BUTTON = 2
+    SELECT = 3
+    SECTION = 9
+    TEXT = 10
+    THUMBNAIL = 11
+    GALLERY = 12
+    FILE = 13
+    SEPARATOR = 14
+    CONTAINER = 17
+
+
+def walk(components):
+    for component in components:
+        yield component
+        if "components" in component:
+            yield from walk(component["components"])
+        if "accessory" in component:
+            yield component["accessory"]
+
+
+class Attachment(NamedTuple):
+    id: int
+    name: str
+    content: bytes
+
+    def json(self):
+        url = f"http://127.0.0.1/attachments/{self.id}/{self.name}"
+        size = len(self.content)
+        return {"id": str(self.id), "filename": self.name, "size": size, "url": url, "proxy_url": url}
+
+
+@dataclass(eq=False, slots=True)
+class Message:
+    channel: Channel = field(repr=False)
+    author: User = field(repr=False)
+    audience: int | None
+    flags: int = 0
+    content: str = ""
+    components: list = field(default_factory=list)
+    embeds: list = field(default_factory=list)
+    attachments: tuple = field(default=(), repr=False)
+    allowed_mentions: dict | None = None
+    nonce: str | int | None = None
+    reactions: dict = field(default_factory=dict)  # emoji to user ids, shared by all versions
+    id: int = field(default_factory=snowflake)
+    timestamp: str = field(default_factory=iso_now)
+    edited_timestamp: str | None = None
+
+    @property
+    def latest(self):
+        """The current version, or None if the message is gone."""
+        return self.channel.by_id.get(self.id)
+
+    @property
+    def ephemeral(self):
+        return bool(self.flags & EPHEMERAL)
+
+    @property
+    def age(self):
+        return time.time() - snowflake_time(self.id)
+
+    @property
+    def text(self):
+        return self.content or "\n".join(part["content"] for part in self.parts(Kind.TEXT))
+
+    @property
+    def buttons(self):
+        return self.parts(Kind.BUTTON)
+
+    @property
+    def selects(self):
+        return self.parts(Kind.SELECT)
+
+    @property
+    def files(self):
+        return {attachment.name: attachment.content for attachment in self.attachments}
+
+    @property
+    def pings(self):
+        """Whom this text notifies when it is first sent: user ids, "everyone", and "&ID" for a role."""
+        allowed = self.allowed_mentions
+        if allowed is None:
+            allowed = {"parse": ["users", "roles", "everyone"]}
+        parsed = allowed.get("parse", ())
+
+        def mentioned(kind, pattern):
+            ids = set(re.findall(pattern, self.text))
+            return ids if kind in parsed else ids & set(map(str, allowed.get(kind, ())))
+
+        pings = {int(id) for id in mentioned("users", r"<@!?(\d+)>")}
+        pings |= {f"&{id}" for id in mentioned("roles", r"<@&(\d+)>")}
+        return pings | ({"everyone"} if mentioned("everyone", "@everyone|@here") else set())
+
+    def parts(self, kind):
+        return [part for part in walk(self.components) if part["type"] == kind]
+
+    def revised(self, body, files, flags_allowed):
+        """A copy with a request applied: absent fields stay, and null ones are emptied."""
+        attachments = self.attachments
+        if "attachments" in body:
+            kept = {str(attachment["id"]) for attachment in body["attachments"] or ()}
+            attachments = tuple(each for each in attachments if str(each.id) in kept)
+        return replace(
+            self,
+            flags=self.flags & ~LOADING | (body.get("flags") or 0) & flags_allowed,
+            content=body.get("content", self.content) or "",
+            components=body.get("components", self.components) or [],
+            embeds=body.get("embeds", self.embeds) or [],
+            attachments=attachments + tuple(Attachment(snowflake(), *file) for file in files.items()),
+            allowed_mentions=body.get("allowed_mentions"),
+        )
+
+    def json(self):
+        return {
+            "id": str(self.id),
+            "channel_id": str(self.channel.id),
+            "type": 0,
+            "author": self.author.json(),
+            "content": self.content,
+            "components": self.components,
+            "embeds": self.embeds,
+            "attachments": [attachment.json() for attachment in self.attachments],
+            "flags": self.flags,
+            "nonce": self.nonce,
+            "timestamp": self.timestamp,
+            "edited_timestamp": self.edited_timestamp,
+            "tts": False,
+            "pinned": False,
+            "mention_everyone": False,
+            "mentions": [],
+            "mention_roles": [],
+        }

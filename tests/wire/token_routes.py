@@ -1,0 +1,170 @@
+"""The REST routes that take an interaction's token. They need no channel permissions."""
+
+from tests.wire.checks import check_choices, check_modal, require
+from tests.wire.errors import Code
+from tests.wire.interaction import Answer, Trigger
+from tests.wire.message import EPHEMERAL, LOADING, NOBODY
+from tests.wire.routing import Routes
+from tests.wire.world import audience_in
+
+routes = Routes(by_token=True)
+WEBHOOK = "/webhooks/{application}/{token}"
+MESSAGE = WEBHOOK + "/messages/{message}"
+
+NEW_MESSAGE = {Answer.MESSAGE, Answer.DEFERRED_MESSAGE}
+UPDATES = {Answer.UPDATE, Answer.DEFERRED_UPDATE}
+ANSWERS = {
+    Trigger.COMMAND: NEW_MESSAGE | {Answer.MODAL},
+    Trigger.COMPONENT: NEW_MESSAGE | UPDATES | {Answer.MODAL},
+    Trigger.AUTOCOMPLETE: {Answer.CHOICES},
+}
+
+
+def callback_address(world, request):
+    token = world.tokens.get(request.params["token"])
+    if token is None:
+        return None
+    answer = request.body.get("type")
+    if answer in NEW_MESSAGE:
+        return token.channel, _new_audience(token, request.body.get("data") or {})
+    if answer in UPDATES:
+        return token.channel, token.audiences.get(token.original, NOBODY)
+    return token.channel, token.user.id
+
+
+def follow_up_address(world, request):
+    token = world.tokens.get(request.params["token"])
+    if token is None:
+        return None
+    loading = _loading_message(token)
+    return token.channel, loading.audience if loading else _new_audience(token, request.body)
+
+
+def message_address(world, request):
+    token = world.tokens.get(request.params["token"])
+    return token and (token.channel, token.audiences.get(_message_id(token, request), NOBODY))
+
+
+@routes.add("POST", "/interactions/{interaction}/{token}/callback", bucket=None, address=callback_address)
+def answer_interaction(world, request):
+    token = world.tokens.get(request.params["token"])
+    if token and token.answered:
+        raise Code.ALREADY_ACKNOWLEDGED.error()
+    interaction = token and token.waiting
+    if not interaction or request.params["interaction"] != str(interaction.id):
+        raise Code.UNKNOWN_INTERACTION.error()
+    require(request.body.get("type") in ANSWERS[interaction.trigger], "the wrong type of answer")
+    answer, data = Answer(request.body["type"]), request.body.get("data") or {}
+    message = _carry_out(world, token, answer, data, request.files)
+    if answer in NEW_MESSAGE:
+        token.audiences.pop(token.original, None)
+        token.original = token.reach(message).id
+    interaction.accept(answer, data, message, request.at)
+    if request.params.get("with_response", "").lower() in ("1", "true"):
+        return _callback_json(interaction)
+    return None
+
+
+@routes.add("POST", WEBHOOK, bucket="token", address=follow_up_address)
+def follow_up(world, request):
+    token = _live_token(world, request)
+    if loading := _loading_message(token):
+        return world.edit(loading, request.body, request.files).json()
+    only_for = _only_for(token, request.body)
+    return token.reach(world.post(token.channel, request.body, request.files, only_for=only_for)).json()
+
+
+@routes.add("GET", MESSAGE, bucket="token", address=message_address)
+def get_message(world, request):
+    return _message(world, request).json()
+
+
+@routes.add("PATCH", MESSAGE, bucket="token", address=message_address)
+def edit_message(world, request):
+    message = _message(world, request)
+    world.limits.spend_edit(message)
+    return world.edit(message, request.body, request.files).json()
+
+
+@routes.add("DELETE", MESSAGE, bucket="token", address=message_address)
+def delete_message(world, request):
+    world.delete(_message(world, request))
+
+
+def _carry_out(world, token, answer, data, files):
+    """Apply a callback, and return the message that it is about."""
+    _check_channel(token.channel)
+    only_for = _only_for(token, data)
+    match answer:
+        case Answer.MESSAGE:
+            return world.post(token.channel, data, files, only_for=only_for)
+        case Answer.DEFERRED_MESSAGE:
+            return world.publish(world.draft(token.channel, only_for=only_for, flags=LOADING))
+        case Answer.DEFERRED_UPDATE:
+            return token.waiting.clicked
+        case Answer.UPDATE:
+            return world.edit(_reached(token, token.original), data, files)
+        case Answer.CHOICES:
+            check_choices(data.get("choices"))
+        case Answer.MODAL:
+            check_modal(data)
+    return None
+
+
+def _callback_json(interaction):
+    summary = {"id": str(interaction.id), "type": interaction.trigger}
+    resource = {"type": interaction.type}
+    if message := interaction.message:
+        summary["response_message_id"] = str(message.id)
+        summary["response_message_loading"] = bool(message.flags & LOADING)
+        summary["response_message_ephemeral"] = message.ephemeral
+    if interaction.type in (Answer.MESSAGE, Answer.UPDATE):
+        resource["message"] = message.json()
+    return {"interaction": summary, "resource": resource}
+
+
+def _only_for(token, body):
+    return token.user if (body.get("flags") or 0) & EPHEMERAL else None
+
+
+def _new_audience(token, body):
+    return token.user.id if _only_for(token, body) else audience_in(token.channel)
+
+
+def _loading_message(token):
+    """The placeholder of a deferred answer, which the first follow-up fills in."""
+    original = token.channel.by_id.get(token.original)
+    return original if original and original.flags & LOADING else None
+
+
+def _check_channel(channel):
+    if channel.deleted:
+        raise Code.UNKNOWN_CHANNEL.error()
+    if channel.guild and not channel.guild.has_bot:
+        raise Code.MISSING_ACCESS.error()
+
+
+def _live_token(world, request):
+    token = world.tokens.get(request.params["token"])
+    if token is None or token.age > world.token_lifetime:
+        raise Code.INVALID_WEBHOOK_TOKEN.error()
+    if not token.answered or request.params["application"] != str(world.bot.id):
+        raise Code.UNKNOWN_WEBHOOK.error()
+    _check_channel(token.channel)
+    return token
+
+
+def _message_id(token, request):
+    name = request.params["message"]
+    return token.original if name == "@original" else int(name)
+
+
+def _message(world, request):
+    token = _live_token(world, request)
+    return _reached(token, _message_id(token, request))
+
+
+def _reached(token, message_id):
+    if message_id not in token.audiences or message_id not in token.channel.by_id:
+        raise Code.UNKNOWN_MESSAGE.error()
+    return token.channel.by_id[message_id]

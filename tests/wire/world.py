@@ -1,0 +1,142 @@
+"""What Discord stores, and the changes to messages that the bot and people both make."""
+
+from collections import OrderedDict
+
+from tests.wire.checks import check_message
+from tests.wire.errors import Code
+from tests.wire.gateway import Gateway, Intent
+from tests.wire.limits import Limits
+from tests.wire.message import EDITABLE_FLAGS, EPHEMERAL, PUBLIC, SENDABLE_FLAGS, Message
+from tests.wire.model import User, iso_now
+from tests.wire.weather import Weather
+
+NONCE_MEMORY = 120  # seconds; the docs say only "a few minutes"
+MOST_REACTIONS = 20
+
+
+def audience_in(channel):
+    return channel.recipient.id if channel.recipient else PUBLIC
+
+
+class World:
+    def __init__(self, *, shards=1, seed=0, latency=0.0, rate_limits=True):
+        self.token = "wire.bot-token.not-a-real-one"
+        self.port = None
+        self.answer_deadline = 3.0
+        self.token_lifetime = 900.0
+        self.weather = Weather(seed, latency)
+        self.limits = Limits(rate_limits)
+        self.gateway = Gateway(self, shards)
+        self.bot = User("Dimnjak", is_bot=True)  # its id is the application's too
+        self.users = {}
+        self.guilds = []
+        self.channels = {}
+        self.commands = {}  # by name
+        self.emojis = {}  # by name
+        self.tokens = OrderedDict()  # of interactions, oldest first
+        self.nonces = OrderedDict()  # to the message that each made, oldest first
+        self.on_message = []  # each is called with ("create" | "edit" | "delete", message)
+
+    def post(self, channel, body, files, *, author=None, only_for=None):
+        draft = self.draft(channel, author=author, only_for=only_for)
+        message = draft.revised(body, files, SENDABLE_FLAGS)
+        message.nonce = body.get("nonce")
+        check_message(message)
+        return self.publish(message)
+
+    def draft(self, channel, *, author=None, only_for=None, flags=0):
+        if only_for:
+            return Message(channel, self.bot, only_for.id, flags | EPHEMERAL)
+        return Message(channel, author or self.bot, audience_in(channel), flags)
+
+    def publish(self, message):
+        channel = message.channel
+        if channel.archived and not message.ephemeral:
+            if channel.locked:
+                raise Code.THREAD_ARCHIVED.error()
+            self.set_archived(channel, False)
+        self._store("create", "MESSAGE_CREATE", message)
+        return message
+
+    def edit(self, message, body, files):
+        if message.channel.archived:
+            raise Code.THREAD_ARCHIVED.error()
+        message = message.revised(body, files, EDITABLE_FLAGS)
+        message.edited_timestamp = iso_now()
+        check_message(message)
+        self._store("edit", "MESSAGE_UPDATE", message)
+        return message
+
+    def delete(self, message):
+        channel = message.channel
+        del channel.by_id[message.id]
+        if not message.ephemeral:
+            self._announce("MESSAGE_DELETE", {"id": str(message.id)}, channel)
+        self._notify("delete", message)
+
+    def set_reaction(self, message, user, emoji, present):
+        channel, reactions = message.channel, message.reactions
+        if channel.archived:
+            raise Code.THREAD_ARCHIVED.error()
+        if present == (user.id in reactions.get(emoji, ())):
+            return
+        if emoji not in reactions and len(reactions) >= MOST_REACTIONS:
+            raise Code.TOO_MANY_REACTIONS.error()
+        reactions[emoji] = reactions.get(emoji, set()) ^ {user.id}
+        if not reactions[emoji]:
+            del reactions[emoji]
+        name, _, emoji_id = emoji.partition(":")
+        data = {
+            "user_id": str(user.id),
+            "message_id": str(message.id),
+            "emoji": {"id": emoji_id or None, "name": name},
+            "burst": False,
+            "type": 0,
+        }
+        if present:
+            data["message_author_id"] = str(message.author.id)
+            if channel.guild:
+                data["member"] = user.member_json()
+        event = "MESSAGE_REACTION_ADD" if present else "MESSAGE_REACTION_REMOVE"
+        self._announce(event, data, channel)
+
+    def set_archived(self, thread, archived=True, *, locked=False):
+        thread.archived, thread.locked = archived, locked
+        self.gateway.dispatch("THREAD_UPDATE", thread.json(), thread.guild)
+
+    def prune(self):
+        self.limits.prune()
+        _drop_older(self.tokens, self.token_lifetime)
+        _drop_older(self.nonces, NONCE_MEMORY)
+
+    def _store(self, change, event, message):
+        channel = message.channel
+        channel.by_id[message.id] = message
+        if not message.ephemeral:
+            data = message.json()
+            if channel.guild:
+                data["member"] = message.author.member_json()
+                del data["member"]["user"]
+                if not self._bot_may_read(message):
+                    data["content"] = ""
+            self._announce(event, data, channel)
+        self._notify(change, message)
+
+    def _announce(self, event, data, channel):
+        if channel.bot_sees:
+            self.gateway.dispatch(event, data | channel.location, channel.guild)
+
+    def _bot_may_read(self, message):
+        if message.author is self.bot or f"<@{self.bot.id}>" in message.content:
+            return True
+        session = self.gateway.session_for(message.channel.guild)
+        return session and session.wants(Intent.MESSAGE_CONTENT)
+
+    def _notify(self, change, message):
+        for hook in self.on_message:
+            hook(change, message)
+
+
+def _drop_older(entries, age):
+    while entries and next(iter(entries.values())).age > age:
+        entries.popitem(last=False)
