@@ -1,6 +1,7 @@
 """Each server's settings, kept in memory because every answer needs its language."""
 
 import asyncio
+import sqlite3
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -59,3 +60,8 @@ class Servers:
     def drop(self, guild_id: int) -> None:
         """Go back to the defaults for a server whose data has been purged."""
         self._known.pop(guild_id, None)
+
+
+def register_server(db: sqlite3.Connection, guild_id: int) -> None:
+    """Whatever stores something for a server calls this, so that the purge finds it."""
+    db.execute("INSERT OR IGNORE INTO servers (guild_id) VALUES (?)", (guild_id,))

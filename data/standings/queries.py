@@ -28,3 +28,9 @@ async def read(database: Database, work: Callable[[sqlite3.Connection], T]) -> T
             db.rollback()
 
     return await run(database.reader, in_snapshot)
+
+
+async def write(database: Database, work: Callable[[sqlite3.Connection], T]) -> T:
+    """One transaction. Moves that are waiting go before the next."""
+    async with database.transaction() as db:
+        return await run(db, work)

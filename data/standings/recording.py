@@ -7,6 +7,7 @@ from collections import Counter
 
 import aiosqlite
 
+from data.servers import register_server
 from data.standings import totals
 from data.standings.periods import period_keys
 from data.standings.queries import run
@@ -80,7 +81,7 @@ def _periods(db: sqlite3.Connection, result: DealResult | MatchResult) -> str:
 
 def _enrol(db: sqlite3.Connection, result: DealResult | MatchResult) -> list[int | None]:
     """Each seat's number in `players`, where a person's newest name is kept."""
-    db.execute("INSERT OR IGNORE INTO servers (guild_id) VALUES (?)", (result.guild_id,))
+    register_server(db, result.guild_id)
     upsert = (
         "INSERT INTO players (guild_id, user_id, name) VALUES (?, ?, ?)"
         " ON CONFLICT (user_id, guild_id) DO UPDATE SET name = excluded.name RETURNING id"

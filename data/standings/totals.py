@@ -70,6 +70,20 @@ def add_match(db: sqlite3.Connection, match: int) -> None:
     db.execute(_MATCH_STANDINGS, (match,))
 
 
+def rebuild(db: sqlite3.Connection) -> None:
+    """Make every total afresh from the results. It is slow on a large file, so stop the bot first."""
+    tables = ("careers", "rating_changes", "rivalries", "standings")
+    for table in tables:
+        db.execute(f"DELETE FROM {table}")
+    for (deal,) in db.execute("SELECT id FROM deals"):
+        add_deal(db, deal)
+    for (match,) in db.execute("SELECT id FROM matches ORDER BY id"):
+        add_match(db, match)
+    # Erased players were needed until now, since their ratings shaped those of everyone they met.
+    for table, column in [(table, "player") for table in tables] + [("rivalries", "rival")]:
+        db.execute(f"DELETE FROM {table} WHERE {column} NOT IN (SELECT id FROM players)")
+
+
 def _rate(db: sqlite3.Connection, match: int) -> None:
     seats = db.execute(_RATED_SEATS, (match,)).fetchall()
     if not seats:

@@ -1,0 +1,69 @@
+"""Finished deals, found again for review."""
+
+import sqlite3
+import zlib
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from data.database import Database
+from data.standings.queries import read
+from engine.record import Record, read_record
+
+_LISTING = "SELECT id, match_id, number, channel_id, finished_at FROM deals"
+
+
+class Listing(Struct, frozen=True):
+    match_id: str
+    number: int
+    channel_id: int
+    finished_at: float
+    names: tuple[str, ...]  # by seat; "" for an erased player
+    points: tuple[int, ...]
+
+
+class ArchivedDeal(Struct, frozen=True):
+    listing: Listing
+    record: Record
+    numbers: tuple[int, ...]  # of all the match's finished deals
+
+
+async def latest_deals(database: Database, guild_id: int, channel_id: int, limit: int) -> list[Listing]:
+    """Newest first."""
+
+    def query(db: sqlite3.Connection) -> list[Listing]:
+        rows = db.execute(
+            f"{_LISTING} WHERE guild_id = ? AND channel_id = ? ORDER BY id DESC LIMIT ?",
+            (guild_id, channel_id, limit),
+        )
+        return [_listing(db, *row) for row in rows.fetchall()]
+
+    return await read(database, query)
+
+
+async def find_deal(database: Database, match_id: str, number: int) -> ArchivedDeal | None:
+    """The caller must check that whoever asks can see the channel where it was played."""
+
+    def query(db: sqlite3.Connection) -> ArchivedDeal | None:
+        row = db.execute(f"{_LISTING} WHERE match_id = ? AND number = ?", (match_id, number)).fetchone()
+        if row is None:
+            return None
+        listing = _listing(db, *row)
+        (packed,) = db.execute("SELECT record FROM deals WHERE id = ?", (row[0],)).fetchone()
+        record = replace(read_record(zlib.decompress(packed)), players=listing.names)
+        numbers = db.execute("SELECT number FROM deals WHERE match_id = ? ORDER BY number", (match_id,))
+        return ArchivedDeal(listing, record, tuple(number for (number,) in numbers))
+
+    return await read(database, query)
+
+
+def _listing(
+    db: sqlite3.Connection, deal: int, match_id: str, number: int, channel_id: int, finished_at: float
+) -> Listing:
+    seats = db.execute(
+        "SELECT coalesce(name, computer_name, ''), points FROM deal_seats LEFT JOIN players ON id = player"
+        " WHERE deal = ? ORDER BY seat",
+        (deal,),
+    )
+    names, points = zip(*seats, strict=True)
+    return Listing(match_id, number, channel_id, finished_at, names, points)

@@ -1,0 +1,152 @@
+"""One server's standings: a page of them, all of them as CSV, and its seasons."""
+
+import csv
+import io
+import re
+import sqlite3
+from itertools import count
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from data.database import Database
+from data.names import printable
+from data.servers import register_server
+from data.standings.periods import Period, open_season, period_keys, season_key
+from data.standings.queries import read, write
+
+Measure: TypeAlias = Literal["rating", "wins", "points", "grabs"]
+
+PAGE_SIZE = 10
+CSV_BATCH = 2000  # other queries get their turn between batches
+_COLUMNS: dict[Measure, str] = {
+    "rating": "rating_order",
+    "wins": "wins",
+    "points": "points",
+    "grabs": "grabs",
+}
+_FIELDS = "user_id, name, rating, provisional, rating_gain, matches, wins, points, grabs"
+_FORMULA_START = re.compile(r"(^|[,;])(?=[\s\"]*[-=+@＝＋－＠])")
+
+
+class Board(Struct, frozen=True):
+    guild_id: int
+    by: Measure = "rating"
+    period: Period | int = "season"  # the one under way, or a season by its number
+
+
+class Standing(Struct, frozen=True):
+    rank: int  # shared by equals
+    user_id: int
+    name: str
+    rating: int | None
+    provisional: bool
+    rating_gain: int
+    matches: int
+    wins: int
+    points: int
+    grabs: int
+
+
+class Page(Struct, frozen=True):
+    board: Board
+    number: int  # from 0
+    players: int
+    rows: list[Standing]
+    own: Standing | None
+    open_season: int
+
+    @property
+    def pages(self) -> int:
+        return max(1, -(-self.players // PAGE_SIZE))
+
+
+class _Ranking:
+    """The queries of one board. They count along an index, and look up only the rows they return."""
+
+    def __init__(self, db: sqlite3.Connection, board: Board, period_key: str) -> None:
+        self._db = db
+        self._column = _COLUMNS[board.by]
+        self._where = f"guild_id = :guild AND period = :period AND {self._column} IS NOT NULL"
+        self._values = {"guild": board.guild_id, "period": period_key}
+
+    def count(self, condition: str = "TRUE", **values: int) -> int:
+        query = f"SELECT count(*) FROM standings WHERE {self._where} AND {condition}"
+        return int(self._db.execute(query, self._values | values).fetchone()[0])
+
+    def rows(self, start: int, limit: int) -> list[Standing]:
+        found = self._db.execute(
+            f"""SELECT {self._column}, {_FIELDS} FROM (
+                    SELECT player, period FROM standings WHERE {self._where}
+                    ORDER BY {self._column} DESC, player LIMIT {limit} OFFSET {start}
+                ) CROSS JOIN standings USING (player, period) JOIN players ON id = player
+                ORDER BY {self._column} DESC, player""",
+            self._values,
+        ).fetchall()
+        ranks = {found[0][0]: self._rank(found[0][0])} if found else {}
+        return [
+            Standing(ranks.setdefault(score, position), *fields)
+            for position, (score, *fields) in enumerate(found, start + 1)
+        ]
+
+    def row_of(self, user_id: int) -> Standing | None:
+        found = self._db.execute(
+            f"""SELECT {self._column}, {_FIELDS} FROM players CROSS JOIN standings USING (guild_id)
+                WHERE user_id = :user AND player = id AND {self._where}""",
+            self._values | {"user": user_id},
+        ).fetchone()
+        return Standing(self._rank(found[0]), *found[1:]) if found else None
+
+    def _rank(self, score: int) -> int:
+        return 1 + self.count(f"{self._column} > :score", score=score)
+
+
+async def page(database: Database, board: Board, number: int, user_id: int, now: float) -> Page:
+    """A page, or the nearest one that exists, with the row of whoever asks."""
+
+    def query(db: sqlite3.Connection) -> Page:
+        ranking = _Ranking(db, board, _period_key(db, board, now))
+        players = ranking.count()
+        nearest = max(0, min(number, (players - 1) // PAGE_SIZE))
+        rows = ranking.rows(nearest * PAGE_SIZE, PAGE_SIZE)
+        return Page(board, nearest, players, rows, ranking.row_of(user_id), open_season(db, board.guild_id))
+
+    return await read(database, query)
+
+
+async def as_csv(database: Database, board: Board, now: float) -> bytes:
+    key = await read(database, lambda db: _period_key(db, board, now))
+    sheet = io.StringIO()
+    writer = csv.writer(sheet)
+    writer.writerow(field for field in Standing.__struct_fields__ if field != "user_id")
+    starts = count(0, CSV_BATCH)
+    while rows := await read(database, lambda db: _Ranking(db, board, key).rows(next(starts), CSV_BATCH)):
+        writer.writerows([row.rank, _cell(row.name), *astuple(row)[3:]] for row in rows)
+    return sheet.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles š and ш
+
+
+async def current_season(database: Database, guild_id: int) -> int:
+    return await read(database, lambda db: open_season(db, guild_id))
+
+
+async def close_season(database: Database, guild_id: int, number: int, now: float) -> None:
+    """Close this season if it is the open one, so that a second tap does not close the next."""
+
+    def close(db: sqlite3.Connection) -> None:
+        if number == open_season(db, guild_id):
+            register_server(db, guild_id)
+            db.execute("INSERT INTO closed_seasons VALUES (?, ?, ?)", (guild_id, number, now))
+
+    await write(database, close)
+
+
+def _period_key(db: sqlite3.Connection, board: Board, now: float) -> str:
+    if isinstance(board.period, int):
+        return season_key(board.period)
+    return period_keys(db, board.guild_id, now)[board.period]
+
+
+def _cell(name: str) -> str:
+    """A name that no spreadsheet reads as a formula, even one that splits cells at semicolons."""
+    return _FORMULA_START.sub(r"\1'", printable(name, 100))

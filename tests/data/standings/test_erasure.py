@@ -1,0 +1,118 @@
+import json
+import subprocess
+import sys
+from random import Random
+
+from data.servers import Servers
+from data.standings import erasure, personal
+from data.standings.archive import find_deal
+from data.standings.erasure import erase_person, note_membership, purge_overdue
+from data.standings.leaderboard import Board, close_season, page
+from data.standings.personal import personal_data
+from data.standings.queries import write
+from data.standings.stats import stats
+from engine.results import Participant
+from tests.data.history import DAY, GUILD, NOON, OTHER_GUILD, person, play
+
+ANA, BOBA, CECA = map(person, range(3))
+
+
+def file_bytes(folder):
+    # Read by another process, because closing a file here would drop SQLite's locks on it.
+    script = "import sys; [sys.stdout.buffer.write(open(path, 'rb').read()) for path in sys.argv[1:]]"
+    return subprocess.check_output(
+        [sys.executable, "-c", script, *folder.glob("*.db"), *folder.glob("*-wal")]
+    )
+
+
+def traces(who, content):
+    forms = who.user_id.to_bytes(8, "big"), str(who.user_id).encode(), who.name.encode()
+    return [form for form in forms if form in content]
+
+
+async def everything(database):
+    tables = await database.reader.execute_fetchall("SELECT name FROM sqlite_master WHERE type = 'table'")
+    names = [name for (name,) in tables if name != "sqlite_sequence"]
+    return {name: await database.reader.execute_fetchall(f"SELECT * FROM {name}") for name in names}
+
+
+async def test_an_erased_person_is_in_neither_the_file_nor_its_log(database, tmp_path, monkeypatch):
+    monkeypatch.setattr(erasure, "BATCH", 2)
+    earlier = Participant(ANA.user_id, "An earlier nickname")
+    await play(database, "there", [earlier, CECA], guild=OTHER_GUILD)
+    for number in range(5):
+        await play(database, f"m{number}", [person(10 + number), ANA if number else earlier, BOBA])
+    before = await stats(database, GUILD, BOBA.user_id)
+    assert len(traces(ANA, file_bytes(tmp_path))) == 2
+
+    await erase_person(database, ANA.user_id)
+
+    content = file_bytes(tmp_path)
+    assert traces(ANA, content) == traces(earlier, content) == []
+    assert traces(BOBA, content)
+    assert await stats(database, GUILD, BOBA.user_id) == before
+    assert (await find_deal(database, "m0", 1)).record.players == (person(10).name, "", BOBA.name)
+    assert json.loads(await personal_data(database, ANA.user_id))["servers"] == []
+
+
+async def test_an_erasure_reaches_the_stale_copies_that_page_splits_leave(database, tmp_path):
+    rng = Random(1)
+    crowd = [rng.getrandbits(59) | 1 << 59 for _ in range(8000)]
+    insert = f"INSERT INTO players VALUES (NULL, {GUILD}, ?, 'x')"
+    await write(database, lambda db: db.executemany(insert, [(user_id,) for user_id in crowd]))
+    await database.write("PRAGMA wal_checkpoint(TRUNCATE)")
+    content = file_bytes(tmp_path)
+    # One copy is the row and one its index entry.
+    copied = next(user_id for user_id in crowd if content.count(user_id.to_bytes(8, "big")) > 2)
+    await erase_person(database, copied)
+    assert copied.to_bytes(8, "big") not in file_bytes(tmp_path)
+    assert await database.reader.execute_fetchall("SELECT count(*) FROM players") == [(len(crowd) - 1,)]
+
+
+async def test_a_newcomer_does_not_inherit_an_erased_players_seats(database):
+    await play(database, "old", [ANA, BOBA], places=(2, 1))
+    await erase_person(database, BOBA.user_id)
+    changes = await play(database, "new", [ANA, BOBA])
+    assert changes[1].before == 1500
+    assert (await find_deal(database, "old", 1)).listing.names == (ANA.name, "")
+
+
+async def test_the_export_has_every_result_of_the_person_and_nobody_elses(database, monkeypatch):
+    monkeypatch.setattr(personal, "BATCH", 2)
+    for number in range(5):
+        await play(database, f"m{number}", [ANA, BOBA], places=(1, 2))
+    await play(database, "there", [ANA, CECA], seeds=(0, 1), guild=OTHER_GUILD)
+    exported = await personal_data(database, ANA.user_id)
+    here, there = json.loads(exported)["servers"]
+    assert (here["name"], here["totals"]["wins"], len(here["matches"]), len(there["deals"])) == (
+        ANA.name,
+        5,
+        5,
+        2,
+    )
+    assert (here["matches"][0]["rating"], here["matches"][0]["finished_at"]) == (1522, "2027-01-06T12:00:00Z")
+    assert traces(BOBA, exported) == traces(CECA, exported) == []
+
+
+async def test_a_servers_data_goes_thirty_days_after_the_bot(database, tmp_path, monkeypatch):
+    monkeypatch.setattr(erasure, "BATCH", 2)
+    await play(database, "stays", [ANA, BOBA], guild=OTHER_GUILD)
+    kept = await everything(database)
+    await (await Servers.load(database)).change(GUILD, language="sr")
+    await close_season(database, GUILD, 1, NOON)
+    for number in range(5):
+        await play(database, f"m{number}", [ANA, CECA])
+    for day in (0, 29):
+        await note_membership(database, {OTHER_GUILD}, NOON + day * DAY)
+    assert await purge_overdue(database, NOON + 30 * DAY - 1) == []
+    assert await purge_overdue(database, NOON + 30 * DAY) == [GUILD]
+    assert await everything(database) == kept
+    assert traces(CECA, file_bytes(tmp_path)) == []
+
+
+async def test_inviting_the_bot_back_cancels_the_purge(database):
+    await play(database, "m", [ANA, BOBA])
+    await note_membership(database, set(), NOON)
+    await note_membership(database, {GUILD}, NOON + 29 * DAY)
+    assert await purge_overdue(database, NOON + 99 * DAY) == []
+    assert (await page(database, Board(GUILD), 0, 0, NOON)).players == 2

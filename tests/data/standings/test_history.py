@@ -1,0 +1,128 @@
+"""A random history, checked against a rebuild and against a count made here without the database."""
+
+from collections import Counter, defaultdict
+from datetime import UTC, datetime
+from itertools import permutations, product
+from random import Random
+
+import pytest
+
+from data.standings.erasure import erase_person
+from data.standings.leaderboard import Board, close_season, page
+from data.standings.queries import write
+from data.standings.stats import stats
+from data.standings.totals import rebuild
+from engine.events import Declared, Fumbled, Grabbed
+from engine.rating import Skill, rate
+from tests.data.history import COMPUTER, DAY, ERASED, GUILD, NOON, OTHER_GUILD, person, results, store
+
+TOTALS = ("standings", "careers", "rating_changes", "rivalries")
+PEOPLE = [person(number) for number in range(9)]
+
+
+class Ledger:
+    """What one server's boards and stats should say."""
+
+    def __init__(self):
+        self.season = 1
+        self.people = defaultdict(
+            lambda: {"skill": Skill(), "stats": Counter(), "boards": defaultdict(Counter)}
+        )
+        self.meetings = Counter()
+
+    def periods(self, at):
+        day = datetime.fromtimestamp(at, UTC)
+        return {"all": "all", self.season: self.season, "week": day.isocalendar()[:2], "month": (day.month,)}
+
+    def add(self, deals, match):
+        players = deals[0].players
+        periods = [] if COMPUTER in players else self.periods(deals[0].finished_at).values()
+        entries = [self.people[who.user_id or object()] for who in players]
+        for (seat, entry), result in product(enumerate(entries), deals):
+            own = [e for e in result.deal.events if getattr(e, "seat", None) == seat]
+            kinds, types = (
+                [e.kind + "s" for e in own if isinstance(e, Declared | Grabbed)],
+                list(map(type, own)),
+            )
+            entry["stats"].update([*kinds, "deals", *["wrong_grabs"] * types.count(Fumbled)])
+            for counter in (entry["stats"], *(entry["boards"][period] for period in periods)):
+                counter.update(points=result.deal.scores[seat], grabs=types.count(Grabbed))
+        if match:
+            self._finish(match, entries, periods)
+
+    def _finish(self, match, entries, periods):
+        skills = rate([entry["skill"] for entry in entries], match.places)
+        for seat, entry in enumerate(entries):
+            won, own = match.places[seat] == 1 and seat not in match.forfeited, entry["stats"]
+            own.update(matches=1, wins=won, rated_matches=bool(periods))
+            own["streak"] = own["streak"] + 1 if won else 0
+            own["best_streak"] = max(own["best_streak"], own["streak"])
+            for period in periods:
+                entry["skill"] = skills[seat]
+                entry["boards"][period].update(wins=won)
+                entry["boards"][period]["rating"] = skills[seat].rating
+        for (a, mine), (b, theirs) in permutations(zip(match.players, match.places, strict=True), 2):
+            self.meetings[a.user_id, b.user_id, (mine > theirs) - (mine < theirs)] += 1
+
+    def erase(self, user_id):
+        self.people.pop(user_id, None)
+        self.meetings = Counter({key: n for key, n in self.meetings.items() if user_id not in key[:2]})
+
+    async def check(self, database, guild, now):
+        known = {who.user_id: self.people[who.user_id] for who in PEOPLE if who.user_id in self.people}
+        periods = self.periods(now) | {season: season for season in range(1, self.season)}
+        for (period, key), by in product(periods.items(), ("rating", "wins", "points", "grabs")):
+            rows = (await page(database, Board(guild, by, period), 0, 0, now)).rows
+            boards = {user: entry["boards"][key] for user, entry in known.items() if key in entry["boards"]}
+            expected = {user: board[by] for user, board in boards.items() if by != "rating" or by in board}
+            assert {row.user_id: getattr(row, by) for row in rows} == expected
+        for user, rival in permutations(known, 2):
+            found = await stats(database, guild, user, rival)
+            assert {name: getattr(found.career, name) for name in known[user]["stats"]} == known[user][
+                "stats"
+            ]
+            versus = found.versus.ahead, found.versus.level, found.versus.behind
+            assert versus == tuple(self.meetings[user, rival, sign] for sign in (-1, 0, 1))
+
+
+async def totals(database):
+    return [
+        await database.reader.execute_fetchall(f"SELECT * FROM {table} ORDER BY 1, 2") for table in TOTALS
+    ]
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_rebuilt_standings_equal_the_live_ones(database, seed):
+    rng, now, seen = Random(seed), NOON, Counter()
+    ledgers = {GUILD: Ledger(), OTHER_GUILD: Ledger()}
+    for number in range(300):
+        now += rng.random() * DAY / 2
+        guild, luck = rng.choice(list(ledgers)), rng.random()
+        if luck < 0.03:
+            await close_season(database, guild, ledgers[guild].season, now)
+            ledgers[guild].season += 1
+            seen["season"] += 1
+        elif luck < 0.06:
+            user_id = rng.choice(PEOPLE).user_id
+            await erase_person(database, user_id)
+            for ledger in ledgers.values():
+                ledger.erase(user_id)
+            seen["erasure"] += 1
+        else:
+            players = rng.sample([*PEOPLE, COMPUTER, ERASED], rng.randint(2, 6))
+            gone = [seat for seat in range(len(players)) if rng.random() < 0.1]
+            seeds = rng.sample(range(8), rng.randint(1, 2))
+            deals, match = results(f"m{number}", players, seeds=seeds, forfeited=gone, guild=guild, at=now)
+            seen.update(tie=match.places.count(1) > 1, walk_out=bool(gone), stopped=luck > 0.95)
+            match = None if luck > 0.95 else match
+            await store(database, deals, match)
+            ledgers[guild].add(deals, match)
+    assert min(seen[kind] for kind in ("season", "erasure", "tie", "walk_out", "stopped")) >= 3
+
+    for guild, ledger in ledgers.items():
+        await ledger.check(database, guild, now)
+    live = await totals(database)
+    await database.write("UPDATE careers SET mu = 0")
+    await database.write("UPDATE standings SET wins = -1")
+    await write(database, rebuild)
+    assert await totals(database) == live
