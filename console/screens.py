@@ -1,0 +1,106 @@
+"""What the terminal game prints. It is drawn from the player's view alone."""
+
+from collections.abc import Iterable, Sequence
+
+from rich.text import Text
+
+from console.ink import prose, tile
+from data.narration import tell
+from data.wording import Voice
+from engine import events
+from engine.actions import Odzacar, Sulundar
+from engine.cards import Cards, in_order, label, labels
+from engine.combinations import POINTS, Kind, kind_of
+from engine.rules import Level
+from engine.view import View
+
+BLANK = Text()
+_EXAMPLES: dict[Kind, Cards] = {
+    "suit": ("2H", "6H", "9H", "KH"),
+    "rank": ("8S", "8H", "8D", "8C"),
+    "run": ("3D", "3C", "4S", "5H"),
+}
+_POOL_ROW = 12
+_CAPTION_WIDTH = 12
+
+
+def welcome(say: Voice, names: Sequence[str], level: Level) -> list[Text]:
+    title = say("terminal.title", you=names[0], level=say(f"level.{level}"), names=", ".join(names[1:]))
+    return [prose(title), *_basics(say)]
+
+
+def help_page(say: Voice, grabac_seconds: int) -> list[Text]:
+    return [*_basics(say), prose(say("terminal.more_help", seconds=grabac_seconds))]
+
+
+def news(say: Voice, view: View, since: int, names: Sequence[str]) -> list[Text]:
+    """The view's events from an index on."""
+    lines = []
+    for event in view.events[since:]:
+        if not isinstance(event, events.Chose):
+            lines.append(tell(say, event, names))
+        if isinstance(event, events.Declared) and event.seat == view.seat and view.hand:
+            lines.append(say("terminal.draws", name=names[event.seat], cards=labels(view.hand)))
+    return [prose(line) for line in lines]
+
+
+def board(say: Voice, view: View, names: Sequence[str]) -> list[Text]:
+    scores = " · ".join(f"{name} {score}" for name, score in zip(names, view.scores, strict=True))
+    if view.phase == "grabac":
+        return [*_pool(view), prose(f"{scores}   {say('terminal.ask.grab')}")]
+    reserve = f"    {say('word.reserve')}: {say('unit.cards', n=view.reserve_size)}"
+    return [
+        BLANK,
+        _row(say("word.centre"), view.centre[:2]).append(reserve),
+        _row("", view.centre[2:]).append(f"    {say('terminal.points')}: {scores}"),
+        BLANK,
+        _row(say("word.hand"), view.hand),
+        prose(_question(say, view, names)),
+    ]
+
+
+def _basics(say: Voice) -> list[Text]:
+    examples = [
+        prose(f"  {labels(cards)}   {say('unit.points', n=POINTS[kind]):<9} {say(f'terminal.kind.{kind}')}")
+        for kind, cards in _EXAMPLES.items()
+    ]
+    return [prose(say("terminal.goal")), BLANK, *examples, BLANK, prose(say("terminal.commands"))]
+
+
+def _question(say: Voice, view: View, names: Sequence[str]) -> str:
+    assert view.seat is not None
+    awaited = view.seat in view.awaited
+    if Sulundar in view.legal:
+        kind = kind_of(view.hand, view.rules.ace)
+        choice = (
+            "declare_early" if not awaited else "declare_or_give" if view.phase == "odzacar" else "declare"
+        )
+        return say(f"terminal.ask.{choice}", kind=say(f"kind.{kind}"))
+    if not awaited:
+        return say("terminal.ask.wait", names=", ".join(names[seat] for seat in view.awaited))
+    if view.phase == "odzacar":
+        return say("terminal.ask.give", name=names[view.seat - 1], card=_typed(say, view.hand[:1]))
+    if view.phase == "remont":
+        return say("terminal.ask.remont", cards=_typed(say, view.centre[:2]))
+    choice = "turn" if Odzacar in view.legal else "turn_after_odzacar"
+    return say(f"terminal.ask.{choice}", cards=_typed(say, (view.hand[0], view.centre[0])))
+
+
+def _typed(say: Voice, cards: Cards) -> str:
+    """Cards as the help says to type them in this language."""
+    return " ".join(card[:-1].lower() + say(f"terminal.suit_letter.{card[-1]}") for card in cards)
+
+
+def _row(caption: str, cards: Cards) -> Text:
+    return Text(caption.ljust(_CAPTION_WIDTH)) + _spaced(tile(label(card)) for card in cards)
+
+
+def _pool(view: View) -> list[Text]:
+    """A taken card leaves a gap, so that the eye finds the others where they were."""
+    taken = [card for event in view.events if isinstance(event, events.Grabbed) for card in event.cards]
+    places = [Text("  · ") if card in taken else tile(label(card)) for card in in_order([*view.pool, *taken])]
+    return [_spaced(places[start : start + _POOL_ROW]) for start in range(0, len(places), _POOL_ROW)]
+
+
+def _spaced(tiles: Iterable[Text]) -> Text:
+    return Text(" ").join(tiles)

@@ -1,0 +1,58 @@
+"""A game record told move by move, with every hand in the open."""
+
+from collections.abc import Iterator, Sequence
+
+import msgspec
+
+from console.ink import new_console, standings, with_cards
+from data.names import printable
+from data.narration import explain, tell
+from data.wording import Voice
+from engine import events
+from engine.cards import labels
+from engine.deal import Deal
+from engine.record import Record, replay
+from engine.refusal import Refused
+
+_NAME_SHOWN = 32
+_ACTION_SHOWN = 100
+
+
+def tell_story(say: Voice, title: str, record: Record) -> bool:
+    """Whether every action was accepted."""
+    names = [printable(name, _NAME_SHOWN) for name in record.players]
+    deals = replay(record)
+    last, accepted = next(deals), True
+    lines = [title, *_opening(say, last, names), ""]
+    try:
+        for deal in deals:
+            first, *rest = _step(say, deal, deal.events[len(last.events) :], names)
+            lines += [f"{len(last.actions):>4}  {first}", *(f"      {line}" for line in rest)]
+            last = deal
+    except Refused as refusal:
+        index, accepted = len(last.actions), False
+        action = printable(msgspec.json.encode(record.actions[index]).decode(), _ACTION_SHOWN)
+        lines += [say("replay.refused", index=index, action=action), explain(say, refusal)]
+    lines += ["", *standings(say, names, last.scores, last.phase == "over"), ""]
+    console = new_console()
+    for line in lines:
+        console.print(with_cards(line), soft_wrap=True)
+    return accepted
+
+
+def _opening(say: Voice, deal: Deal, names: Sequence[str]) -> Iterator[str]:
+    rules = ", ".join(f"{rule}={value}" for rule, value in msgspec.structs.asdict(deal.rules).items())
+    yield say("replay.rules", rules=rules)
+    for seat, hand in enumerate(deal.hands):
+        role = f" ({say('word.dealer')})" if seat == deal.dealer else ""
+        yield f"{names[seat]}{role}: {labels(hand)}"
+    yield f"{say('word.centre')}: {labels(deal.centre)}"
+
+
+def _step(say: Voice, deal: Deal, happened: Sequence[events.Event], names: Sequence[str]) -> Iterator[str]:
+    for event in happened:
+        yield tell(say, event, names)
+        if isinstance(event, events.Declared) and deal.hands[event.seat]:
+            yield say("terminal.draws", name=names[event.seat], cards=labels(deal.hands[event.seat]))
+        elif isinstance(event, events.GrabacBegan):
+            yield labels(deal.pool)
