@@ -16,23 +16,24 @@ def require(condition, problem):
 
 
 def check_length(name, value, most, least=1):
-    if not isinstance(value, str | list) or not least <= len(value) <= most:
+    if not isinstance(value, (str, list)) or not least <= len(value) <= most:
         raise Code.INVALID_FORM_BODY.error(f"{name} must be {least} to {most} long")
 
 
 def check_message(message):
-    if not (message.content or message.components or message.embeds or message.attachments):
+    components = message.components
+    if not (message.content or components or message.embeds or message.attachments):
         raise Code.EMPTY_MESSAGE.error()
     check_length("content", message.content, 2000, least=0)
     check_length("embeds", message.embeds, 10, least=0)
     require(len(message.attachments) <= 10, "more than 10 attachments")
-    parts = list(walk(message.components))
+    parts = list(walk(components))
     if message.flags & COMPONENTS_V2:
         require(not message.content and not message.embeds, "content or embeds with Components V2")
-        _check_children("components", message.components, AT_TOP, 40)
+        _check_children("components", components, AT_TOP, 40)
         check_length("all components", parts, 40)
     else:
-        _check_children("components without the V2 flag", message.components, {Kind.ROW}, 5, least=0)
+        _check_children("components without the V2 flag", components, {Kind.ROW}, 5, least=0)
     characters = 0
     for part in parts:
         _check_part(part, message)

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import NamedTuple
 
+import orjson
+
 from tests.wire.model import Channel, User, iso_now, snowflake, snowflake_time
 
 EPHEMERAL = 1 << 6
@@ -58,7 +60,8 @@ class Message:
     audience: int | None
     flags: int = 0
     content: str = ""
-    components: list = field(default_factory=list)
+    # Encoded, since thousands of stored trees of dicts make the garbage collector stall a benchmark.
+    components_json: bytes = b"[]"
     embeds: list = field(default_factory=list)
     attachments: tuple = field(default=(), repr=False)
     allowed_mentions: dict | None = None
@@ -72,6 +75,10 @@ class Message:
     def latest(self):
         """The current version, or None if the message is gone."""
         return self.channel.by_id.get(self.id)
+
+    @property
+    def components(self):
+        return orjson.loads(self.components_json)
 
     @property
     def ephemeral(self):
@@ -118,7 +125,9 @@ class Message:
 
     def revised(self, body, files, flags_allowed):
         """A copy with a request applied: absent fields stay, and null ones are emptied."""
-        attachments = self.attachments
+        attachments, components_json = self.attachments, self.components_json
+        if "components" in body:
+            components_json = orjson.dumps(body["components"] or [])
         if "attachments" in body:
             kept = {str(attachment["id"]) for attachment in body["attachments"] or ()}
             attachments = tuple(each for each in attachments if str(each.id) in kept)
@@ -126,7 +135,7 @@ class Message:
             self,
             flags=self.flags & ~LOADING | (body.get("flags") or 0) & flags_allowed,
             content=body.get("content", self.content) or "",
-            components=body.get("components", self.components) or [],
+            components_json=components_json,
             embeds=body.get("embeds", self.embeds) or [],
             attachments=attachments + tuple(Attachment(snowflake(), *file) for file in files.items()),
             allowed_mentions=body.get("allowed_mentions"),
@@ -139,7 +148,7 @@ class Message:
             "type": 0,
             "author": self.author.json(),
             "content": self.content,
-            "components": self.components,
+            "components": orjson.Fragment(self.components_json),
             "embeds": self.embeds,
             "attachments": [attachment.json() for attachment in self.attachments],
             "flags": self.flags,
