@@ -22,13 +22,12 @@ class StorageError(Exception):
 class Database:
     """One writer, and a reader on a thread of its own so that no query holds up a move."""
 
-    def __init__(
-        self, writer: aiosqlite.Connection, reader: aiosqlite.Connection, held: AsyncExitStack
-    ) -> None:
+    def __init__(self, writer: aiosqlite.Connection, reader: aiosqlite.Connection, held: AsyncExitStack) -> None:
         self._writer = writer
         self.reader = reader
         self._held = held
         self._writing = asyncio.Lock()
+        self._lockouts = 0
 
     @classmethod
     async def open(cls, path: Path) -> "Database":
@@ -42,14 +41,11 @@ class Database:
                     ) from None
                 await asyncio.to_thread(migrate, path, migrations())
                 writer, reader = [
-                    await held.enter_async_context(
-                        aiosqlite.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
-                    )
+                    await held.enter_async_context(aiosqlite.connect(path, timeout=BUSY_SECONDS, isolation_level=None))
                     for _ in range(2)
                 ]
                 await writer.executescript(
-                    "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
-                    "PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON;"
+                    "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON;"
                 )
                 await reader.executescript("PRAGMA query_only=ON")
             return cls(writer, reader, held.pop_all())
@@ -58,23 +54,39 @@ class Database:
         async with self._writing:
             await self._held.aclose()
 
+    async def read(self, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
+        with _explained("Cannot read the database"):
+            return list(await self.reader.execute_fetchall(sql, parameters))
+
     async def write(self, sql: str, parameters: Sequence[Any] = ()) -> None:
         """Commit one statement, in one trip to the writer's thread."""
-        async with self._writing:
-            with _explained("Cannot write to the database"):
-                await self._writer.execute_fetchall(sql, parameters)
+        async with self._turn_to_write():
+            await self._writer.execute_fetchall(sql, parameters)
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[aiosqlite.Connection]:
         """All or nothing. Every table's next move waits meanwhile, so keep it to milliseconds."""
+        async with self._turn_to_write():
+            try:
+                await self._writer.execute_fetchall("BEGIN IMMEDIATE")
+                yield self._writer
+                await self._writer.commit()
+            except BaseException:
+                await self._writer.rollback()
+                raise
+
+    @asynccontextmanager
+    async def _turn_to_write(self) -> AsyncIterator[None]:
+        lockouts = self._lockouts
         async with self._writing:
             with _explained("Cannot write to the database"):
+                # Those who queued behind a locked file fail with it, or their waits would add up past 3 s.
+                if self._lockouts != lockouts:
+                    raise sqlite3.OperationalError("database is locked")
                 try:
-                    await self._writer.execute_fetchall("BEGIN IMMEDIATE")
-                    yield self._writer
-                    await self._writer.commit()
-                except BaseException:
-                    await self._writer.rollback()
+                    yield
+                except sqlite3.OperationalError as error:
+                    self._lockouts += error.sqlite_errorcode == sqlite3.SQLITE_BUSY
                     raise
 
 

@@ -78,9 +78,7 @@ def link(label: str, url: str) -> Part:
     return {"type": 2, "style": 5, "label": label, "url": url}
 
 
-def menu(
-    custom_id: str, choices: Iterable[tuple[str, str]], placeholder: str, chosen: str | None = None
-) -> Part:
+def menu(custom_id: str, choices: Iterable[tuple[str, str]], placeholder: str, chosen: str | None = None) -> Part:
     """A drop-down of (value, label) pairs, for a row of its own."""
     options = [{"value": value, "label": label, "default": value == chosen} for value, label in choices]
     return {"type": 3, "custom_id": custom_id, "placeholder": placeholder, "options": options}

@@ -1,0 +1,118 @@
+"""Dimnjak, the Serbian card game, for Discord. With no command, runs the bot."""
+
+# Each command imports its own parts, so that none pays for another's start-up.
+
+import argparse
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import get_args
+
+from data import settings
+from engine.rules import MAX_PLAYERS, MIN_PLAYERS, Level
+
+NO_TOKEN = """\
+Dimnjak needs a Discord bot token.
+  1. Open https://discord.com/developers/applications and press New Application.
+  2. On its Bot page, press Reset Token and copy the token.
+  3. Put DISCORD_TOKEN=<the token> in a file named .env in this folder.
+To try the game without Discord, add `play` to this command."""
+BAD_SETUP = 2  # starting again will not help, which a service manager may want to know
+
+
+def main() -> None:
+    arguments = _parser().parse_args()
+    try:
+        sys.exit(_run(arguments, settings.load()))
+    except settings.BadSetting as error:
+        sys.exit(_fail(error, BAD_SETUP))
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=__doc__)
+    commands = parser.add_subparsers(dest="command")
+    play = commands.add_parser("play", help="play against the computer in this terminal")
+    play.add_argument(
+        "--players",
+        type=int,
+        choices=range(MIN_PLAYERS, MAX_PLAYERS + 1),
+        default=2,
+        metavar="N",
+        help="2 to 11",
+    )
+    play.add_argument("--level", type=str.lower, choices=get_args(Level), default="normal")
+    play.add_argument("--seed", type=int, help="the same seed deals the same cards")
+    replay = commands.add_parser("replay", help="tell recorded games move by move")
+    replay.add_argument("--json", action="store_true", help="print each game's last state as a line of JSON")
+    replay.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    for command in (play, replay):
+        command.add_argument("--language", help="en, sr or sr-Cyrl")
+    backup = commands.add_parser("backup", help="copy the database, also while the bot runs")
+    backup.add_argument("file", type=Path, metavar="FILE")
+    return parser
+
+
+def _run(arguments: argparse.Namespace, chosen: settings.Settings) -> int:
+    typed = getattr(arguments, "language", None)
+    language = settings.read_language(typed) if typed else chosen.language
+    if arguments.command == "play":
+        from console.play import play
+
+        return play(arguments.players, arguments.level, arguments.seed, language)
+    if arguments.command == "replay":
+        from console.replay import replay_files
+
+        return replay_files(arguments.files, arguments.json, language)
+
+    from data.database import StorageError, backup
+
+    try:
+        if arguments.command != "backup":
+            return _serve(chosen)
+        backup(chosen.database, arguments.file)
+    except StorageError as error:
+        return _fail(error, BAD_SETUP)
+    print(f"Saved a copy of {chosen.database} as {arguments.file}.")
+    return 0
+
+
+def _serve(chosen: settings.Settings) -> int:
+    token = settings.clean_token(chosen.token) or _ask_for_token()
+    if not token:
+        return BAD_SETUP
+
+    import asyncio
+
+    from cogs.serve import Unreachable, serve
+
+    try:
+        asyncio.run(serve(replace(chosen, token=token)))
+    except Unreachable as error:
+        return _fail(error, 1)
+    return 0
+
+
+def _ask_for_token() -> str:
+    from getpass import getpass
+
+    print(NO_TOKEN, file=sys.stderr)
+    if not sys.stdin.isatty():
+        return ""
+    try:
+        token = settings.clean_token(getpass("\nOr paste the token here, and I will save it (it stays hidden): "))
+    except EOFError:
+        return ""
+    if token:
+        settings.save_token(token)
+    return token
+
+
+def _fail(error: Exception, code: int) -> int:
+    print(error, file=sys.stderr)
+    return code
+
+
+if __name__ == "__main__":
+    main()

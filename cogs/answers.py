@@ -1,0 +1,94 @@
+"""Answering an interaction with a screen. A failure to reach Discord is logged, never raised."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Iterable
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import discord
+from discord import InteractionResponseType as Kind
+
+from cogs.delivery.rest import EPHEMERAL, FAILURES, code_of, describe, is_passing, message
+from cogs.screens.parts import Screen
+
+if TYPE_CHECKING:
+    from cogs.client import Dimnjak
+
+    Interaction: TypeAlias = discord.Interaction[Dimnjak]
+else:
+    Interaction = discord.Interaction  # discord.py reads a command's annotations at run time
+
+log = logging.getLogger(__name__)
+
+RETRY_PAUSES = (0.02, 0.1, 0.3, 0.6)  # all within the 3 s that an answer has
+ALREADY_ANSWERED = 40060
+
+
+async def tell(interaction: Interaction, screen: Screen, *, public: bool = False) -> int | None:
+    """Answer with a new message. Returns its id: 0 if that got lost, and None if the answer did."""
+    data = _with_files(screen, 0 if public else EPHEMERAL)
+    result = await _respond(interaction, Kind.channel_message, data, screen)
+    return None if result is None else int(result.get("resource", {}).get("message", {}).get("id", 0))
+
+
+async def update(interaction: Interaction, screen: Screen) -> bool:
+    """Answer a click by changing the message that was clicked."""
+    return await _respond(interaction, Kind.message_update, _with_files(screen), screen) is not None
+
+
+async def acknowledge(interaction: Interaction) -> None:
+    """Answer a click and leave its message as it is. `finish` can change it later."""
+    await _respond(interaction, Kind.deferred_message_update, {})
+
+
+async def suggest(interaction: Interaction, choices: Iterable[tuple[str, str]]) -> None:
+    """Answer an autocomplete with (name, value) pairs."""
+    data = {"choices": [{"name": name, "value": value} for name, value in choices][:25]}
+    await _respond(interaction, Kind.autocomplete_result, data)
+
+
+async def defer(interaction: Interaction, *, public: bool = False) -> None:
+    """Promise a new message for work that may take over 3 s. `finish` delivers it."""
+    await _respond(interaction, Kind.deferred_channel_message, {"flags": 0 if public else EPHEMERAL})
+
+
+async def finish(interaction: Interaction, screen: Screen) -> None:
+    """Replace the answer that was already given or promised."""
+    rest, body = interaction.client.rest, _with_files(screen)
+    await _persist(lambda: rest.by_token("PATCH", interaction.token, "/messages/@original", body, screen))
+
+
+async def tell_anyway(interaction: Interaction, screen: Screen) -> None:
+    """A private message, whether or not the interaction has had its answer."""
+    if interaction.response.is_done():
+        rest, body = interaction.client.rest, message(screen, EPHEMERAL)
+        await _persist(lambda: rest.by_token("POST", interaction.token, "", body))
+    else:
+        await tell(interaction, screen)
+
+
+def _with_files(screen: Screen, flags: int = 0) -> dict[str, Any]:
+    attachments = [{"id": index, "filename": name} for index, (name, _) in enumerate(screen.files)]
+    return message(screen, flags) | {"attachments": attachments}
+
+
+async def _respond(
+    interaction: Interaction, kind: Kind, data: dict[str, Any], screen: Screen | None = None
+) -> dict[str, Any] | None:
+    interaction.response._response_type = kind  # or discord.py would answer an autocomplete again
+    body = {"type": kind.value, "data": data}
+    return await _persist(lambda: interaction.client.rest.callback(interaction, body, screen))
+
+
+async def _persist(request: Callable[[], Awaitable[Any]]) -> dict[str, Any] | None:
+    for pause in (*RETRY_PAUSES, None):
+        try:
+            return await request() or {}
+        except FAILURES as error:
+            if code_of(error) == ALREADY_ANSWERED:
+                return {}  # an attempt that seemed to fail did arrive
+            if pause is None or not is_passing(error):
+                log.warning("An answer did not get through: %s", describe(error))
+                break
+            await asyncio.sleep(pause)
+    return None

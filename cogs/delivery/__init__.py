@@ -1,0 +1,1 @@
+"""Getting screens to Discord: the cheapest way, newest first, within the rate limit."""

@@ -1,0 +1,85 @@
+"""What the screens of a table have in common."""
+
+from cogs.screens.markup import Faces, literal
+from cogs.screens.parts import Part, Style, button, route, timestamp
+from data.narration import tell
+from data.wording import Voice
+from engine.events import Chose, Event, Received
+from engine.table.state import Player, Public
+from engine.table.taps import stamp
+from engine.table.view import TableView
+
+TABLE_CLICK = "t"
+PILE = "▮"
+
+
+def name_of(say: Voice, player: Player, limit: int = 20) -> str:
+    name = literal(player.name or say("word.erased"), limit)
+    return f"🤖 {name}" if player.level else name
+
+
+def table_url(table: Public, message_id: int | None = None) -> str:
+    channel = f"https://discord.com/channels/{table.guild_id}/{table.channel_id}"
+    return f"{channel}/{message_id}" if message_id else channel
+
+
+def piles(points: int) -> str:
+    return f"{PILE * points} {points}".lstrip()
+
+
+class Scene:
+    """One audience's view of a table, with the words and cards to draw it."""
+
+    def __init__(self, table: TableView, faces: Faces) -> None:
+        self.table = table
+        self.faces = faces
+        self.say = Voice(table.language)
+        self.names = [name_of(self.say, player) for player in table.players]
+
+    def click(self, verb: str, *arguments: object) -> str:
+        return route(TABLE_CLICK, self.table.id, verb, *arguments)
+
+    def move_click(self, verb: str, *arguments: object) -> str:
+        """A click that counts only while it still means what it does now."""
+        return self.click(verb, stamp(self.table, verb), *arguments)
+
+    def button(self, verb: str, *arguments: object, style: Style = Style.PLAIN) -> Part:
+        return button(self.say(f"button.{verb}"), self.click(verb, *arguments), style)
+
+    def rules_button(self) -> Part:
+        return button(self.say("button.rules"), route("rules", self.table.language))
+
+    def heading(self, title: str = "Dimnjak") -> str:
+        table = self.table
+        if table.deals == 1:
+            return title
+        return f"{title} · {self.say('board.deal', number=table.deal_number, of=table.deals)}"
+
+    def clock(self) -> str:
+        deadline = self.table.deadline
+        return f" · ⏳ {timestamp(deadline)}" if deadline else ""
+
+    def listed(self, seats: tuple[int, ...]) -> str:
+        return ", ".join([self.names[seat] for seat in seats])
+
+    def waiting_for(self) -> str:
+        """Who must act, and by when."""
+        deal = self.table.deal
+        assert deal
+        key = "swapped" if deal.phase == "turn" and deal.swapped else deal.phase
+        return self.say(f"waiting.{key}", names=self.listed(self.table.awaited)) + self.clock()
+
+    def last_moves(self, count: int) -> str:
+        assert self.table.deal
+        lines: list[str] = []
+        for event in reversed(self.table.deal.events):
+            if type(event) is not Chose:
+                lines.append(f"-# {self.told(event)}")
+                if len(lines) == count:
+                    break
+        return "\n".join(reversed(lines))
+
+    def told(self, event: Event) -> str:
+        if type(event) is Received:
+            return self.say("panel.received", gave=self.faces((event.gave,)), got=self.faces((event.got,)))
+        return tell(self.say, event, self.names, self.faces)

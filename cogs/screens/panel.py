@@ -1,0 +1,126 @@
+"""The hand panel: one player's cards and every control.
+
+Whatever changes its length stands above the buttons, which Discord then keeps in place.
+"""
+
+from collections.abc import Hashable
+
+from cogs.screens.common import Scene, piles
+from cogs.screens.parts import Accent, Part, Screen, Style, box, button, link, row, screen, text
+from cogs.screens.result import closing_words, standings
+from engine.actions import Dalje, Give, Move, Odzacar, Sulundar
+from engine.cards import Cards, label
+from engine.table.state import RACING
+from engine.table.taps import tappable
+from engine.table.view import TableView
+
+
+def panel(scene: Scene, board_url: str, picks: Cards = (), notice: str | None = None) -> Screen:
+    table = scene.table
+    assert table.seat is not None
+    to_table = link(scene.say("button.table"), board_url)
+    if table.stage in ("result", "closed"):
+        lines = standings(scene) if table.stage == "result" or table.closure == "finished" else []
+        return screen(box(text(f"### {closing_words(scene)}", *lines), accent=Accent.GREY), row(to_table))
+    if table.players[table.seat].away:
+        back = scene.button("back", style=Style.GO)
+        return screen(box(text(scene.say("panel.away"), notice), accent=Accent.GREY), row(back, to_table))
+    if table.stage != "play":
+        return _grabac_panel(scene, board_url, notice)
+    must_act = table.seat in table.awaited
+    hint = scene.button("hint") if is_solo(table) else None
+    return screen(
+        box(*hand_parts(scene, picks, notice), accent=Accent.GREEN if must_act else Accent.GREY),
+        row(to_table, scene.button("refresh"), hint),
+    )
+
+
+def essence(table: TableView) -> Hashable:
+    """What a panel must never show wrongly: the hand, and whether its owner has to act."""
+    assert table.deal and table.seat is not None
+    if table.stage in ("result", "closed"):
+        return table.match, "over"
+    if table.players[table.seat].away:
+        return table.match, "away"
+    must_act = table.stage == "play" and table.seat in table.awaited
+    return table.match, table.deal_number, table.deal.hand, must_act and (table.wait, table.deal.swapped)
+
+
+def is_solo(table: TableView) -> bool:
+    return sum(player.level is None for player in table.players) == 1
+
+
+def hand_parts(scene: Scene, picks: Cards, notice: str | None) -> list[Part | None]:
+    table, say = scene.table, scene.say
+    deal = table.deal
+    assert deal
+
+    enabled, marked = tappable(deal), (*picks, deal.given)
+
+    def cards(shown: Cards) -> Part | None:
+        return row(
+            *[
+                scene.faces.button(card, scene.move_click("card", card), picked=card in marked, enabled=card in enabled)
+                for card in shown
+            ]
+        )
+
+    scores = " · ".join(f"{name} {piles(points)}" for name, points in zip(scene.names, deal.scores, strict=True))
+    return [
+        text(f"-# **{scene.heading()}** · {scores}", scene.last_moves(3)),
+        text(_instruction(scene, picks), notice),
+        text(f"-# **{say('word.centre')}** · {say('word.reserve')}: {say('unit.cards', n=deal.reserve_size)}"),
+        cards(deal.centre),
+        text(f"-# **{say('word.hand')}**"),
+        cards(deal.hand),
+        text(f"-# {say('panel.goal')}"),
+        row(
+            _call_button(scene, "dalje", Dalje, Style.PLAIN),
+            _call_button(scene, "sulundar", Sulundar, Style.GO),
+            _give_button(scene, picks) if Give in deal.legal else _call_button(scene, "odzacar", Odzacar, Style.PLAIN),
+        ),
+    ]
+
+
+def _instruction(scene: Scene, picks: Cards) -> str:
+    table, say = scene.table, scene.say
+    deal = table.deal
+    assert deal
+    can_score = Sulundar in deal.legal
+    if table.seat not in table.awaited:
+        return scene.waiting_for() + (f"\n{say('panel.do.declare')}" if can_score else "")
+    if deal.phase == "turn":
+        step = "keep" if deal.swapped else "swap" if not picks else "take" if picks[0] in deal.hand else "leave"
+    else:
+        step = f"{deal.phase}_picked" if picks else deal.phase
+    if can_score and step == "swap":
+        step = "declare"
+    assert table.seat is not None
+    words = say(f"panel.do.{step}", card=scene.faces(picks), neighbour=scene.names[table.seat - 1])
+    return f"**{say(f'panel.title.{deal.phase}')}**{scene.clock()}\n{words}"
+
+
+def _call_button(scene: Scene, verb: str, move: type[Move], style: Style) -> Part:
+    assert scene.table.deal
+    legal = move in scene.table.deal.legal
+    return button(scene.say(f"word.{verb}"), scene.move_click(verb), style if legal else Style.PLAIN, enabled=legal)
+
+
+def _give_button(scene: Scene, picks: Cards) -> Part:
+    words = scene.say("button.give", card=label(picks[0]) if picks else "…")
+    return button(words, scene.move_click("give", *picks), Style.PRIMARY, enabled=bool(picks))
+
+
+def _grabac_panel(scene: Scene, board_url: str, notice: str | None) -> Screen:
+    table, say = scene.table, scene.say
+    assert table.deal
+    if table.stage == "break":
+        lines = [f"### {scene.heading(say('result.deal_over'))}", *standings(scene)]
+    elif table.stage in RACING:
+        lines = ["### Grabac!", say("panel.race"), scene.faces(table.deal.pool), scene.last_moves(2)]
+    else:
+        lines = ["### Grabac!", scene.last_moves(2), say("panel.call")]
+    return screen(
+        box(text(*lines, notice), accent=Accent.GOLD),
+        row(link(say("button.to_grabac"), board_url), scene.button("refresh")),
+    )

@@ -1,0 +1,106 @@
+"""The end of a deal, a match or a table."""
+
+from collections import Counter
+
+from cogs.screens.board import remarks
+from cogs.screens.common import Scene
+from cogs.screens.parts import (
+    Accent,
+    Part,
+    Screen,
+    Style,
+    box,
+    button,
+    divider,
+    route,
+    row,
+    screen,
+    text,
+    timestamp,
+)
+from engine.events import Declared, Grabbed
+
+MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+
+
+def result(scene: Scene) -> Screen:
+    table = scene.table
+    return screen(
+        box(
+            text(f"## {closing_words(scene)}", scene.last_moves(2)),
+            divider(),
+            text(*standings(scene, details=True)),
+            accent=Accent.GOLD,
+        ),
+        row(scene.button("rematch", table.match, style=Style.GO), _review_button(scene)),
+    )
+
+
+def deal_over(scene: Scene) -> Screen:
+    table, say = scene.table, scene.say
+    assert table.deadline
+    return screen(
+        box(
+            text(f"### {scene.heading(say('result.deal_over'))}", scene.last_moves(2)),
+            divider(),
+            text(*standings(scene, details=True)),
+            text(say("result.next_deal", when=timestamp(table.deadline)), *remarks(scene)),
+        ),
+        row(_review_button(scene)),
+    )
+
+
+def closed(scene: Scene) -> Screen:
+    settled = [scene.say("result.settled"), *standings(scene)] if scene.table.outcome else []
+    return screen(
+        box(
+            text(f"### {closing_words(scene)}", *settled, f"-# {scene.say('closed.again')}"),
+            accent=Accent.GREY,
+        )
+    )
+
+
+def closing_words(scene: Scene) -> str:
+    table = scene.table
+    if table.closure not in (None, "finished"):
+        return scene.say(f"closed.{table.closure}")
+    assert table.outcome
+    winners = tuple(seat for seat, place in enumerate(table.outcome.places) if place == 1)
+    return scene.say("result.winner" if len(winners) == 1 else "result.tie", names=scene.listed(winners))
+
+
+def standings(scene: Scene, *, details: bool = False) -> list[str]:
+    table, say = scene.table, scene.say
+    outcome = table.outcome
+    places = outcome.places if outcome else [1 + sum(p > own for p in table.banked) for own in table.banked]
+    ratings = {change.seat: change for change in table.ratings}
+    lines = []
+    for place, seat in sorted((place, seat) for seat, place in enumerate(places)):
+        facts = [
+            f"{MEDALS.get(place, f'{place}·')} **{scene.names[seat]}**",
+            say("unit.points", n=table.banked[seat]),
+        ]
+        if outcome and seat in outcome.forfeited:
+            facts.append(say("result.forfeited"))
+        if change := ratings.get(seat):
+            rating = f"{change.after}{'?' if change.provisional else ''}"
+            facts.append(say("result.rating", rating=rating, change=f"{change.after - change.before:+}"))
+        lines.append(" · ".join(facts))
+        if details and (made := _combinations(scene, seat)):
+            lines.append(f"-# {made}")
+    return lines
+
+
+def _combinations(scene: Scene, seat: int) -> str:
+    """A deal's combinations card by card, and a whole match's by kind."""
+    table = scene.table
+    assert table.deal
+    if table.outcome and table.deals > 1:
+        kinds = Counter(table.made[seat]).most_common()
+        return " · ".join(f"{count} × {scene.say(f'kind.{kind}')}" for kind, count in kinds)
+    made = [e.cards for e in table.deal.events if isinstance(e, Declared | Grabbed) and e.seat == seat]
+    return " · ".join(map(scene.faces, made))
+
+
+def _review_button(scene: Scene) -> Part:
+    return button(scene.say("button.review"), route("review", scene.table.match_id, scene.table.deal_number))

@@ -1,0 +1,52 @@
+"""Running the bot until it is told to stop."""
+
+import asyncio
+import signal
+
+import aiohttp
+import discord
+
+from cogs import logs
+from cogs.client import Dimnjak
+from data.database import Database
+from data.settings import BadSetting, Settings
+
+
+class Unreachable(Exception):
+    """Discord did not let the bot in, for a reason that may pass."""
+
+
+async def serve(settings: Settings) -> None:
+    logs.start(settings.token)
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # the bot has no use for voice
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    database = await Database.open(settings.database)
+    try:
+        async with Dimnjak(database, settings.language) as bot:
+            running = asyncio.create_task(_run(bot, settings.token))
+            running.add_done_callback(lambda _: stop.set())
+            await stop.wait()
+            if running.done():
+                running.result()
+            await bot.close()
+            running.cancel()
+            await asyncio.wait([running])
+    finally:
+        await database.close()
+    print("Dimnjak has stopped. Running games go on at the next start.")
+
+
+async def _run(bot: Dimnjak, token: str) -> None:
+    try:
+        await bot.login(token)
+        print(f"Dimnjak is running as {bot.user}. Invite it to a server:\n{bot.invite_url}", flush=True)
+        await bot.connect()
+    except discord.LoginFailure:
+        raise BadSetting(
+            "Discord rejected DISCORD_TOKEN: press Reset Token on the Bot page of the developer portal, "
+            "and put the new one in .env."
+        ) from None
+    except (discord.DiscordException, aiohttp.ClientError, OSError) as error:
+        raise Unreachable(f"Cannot reach Discord ({type(error).__name__}). Check the network and try again.") from None

@@ -1,0 +1,1 @@
+"""Live tables: their commands, buttons, clocks and messages."""

@@ -1,0 +1,158 @@
+"""The buttons and menus of a table. A `custom_id` holds the table's id, a verb and its arguments."""
+
+import asyncio
+from typing import cast
+
+from cogs import answers
+from cogs.answers import Interaction
+from cogs.runtime import now
+from cogs.screens.lobby import REMOVE
+from cogs.screens.markup import literal
+from cogs.screens.panel import is_solo
+from cogs.screens.parts import Style, note, row, screen, text
+from cogs.tables import hosting, playing
+from cogs.tables.live import LiveTable
+from data.hints import word_hint
+from data.narration import explain
+from engine.options import Language
+from engine.refusal import Refused
+from engine.rules import Level
+from engine.table import seating
+from engine.table.state import Table
+from engine.table.taps import Verb
+
+PANEL_VERBS = (
+    "card",
+    "swap",
+    "dalje",
+    "sulundar",
+    "odzacar",
+    "give",
+    "remont",
+    "grab",
+    "refresh",
+    "back",
+    "hint",
+)
+HINT_PATIENCE = 1.5  # seconds; the first search also has to start its process
+
+
+async def on_click(interaction: Interaction, fields: list[str]) -> None:
+    bot = interaction.client
+    table_id, verb, *arguments = fields
+    live = interaction.extras["table"] = bot.hall.by_id.get(table_id)
+    if live is None and verb == "rematch":
+        await hosting.open_table(interaction, bot.servers.settings(interaction.guild_id).options)
+    elif live is None:
+        raise Refused("table_closed")
+    elif verb in PANEL_VERBS:
+        await _on_panel(interaction, live, verb, arguments)
+    elif verb == "pool":
+        await _on_pool(interaction, live, *arguments)
+    else:
+        await _on_board(interaction, live, verb, arguments)
+
+
+async def _on_panel(interaction: Interaction, live: LiveTable, verb: str, arguments: list[str]) -> None:
+    """The answer is always the panel as it now stands, with the reason if the press was refused."""
+    user_id, notice = interaction.user.id, ""
+    try:
+        if verb == "card":
+            await playing.tap_card(live, user_id, arguments[1], arguments[0])
+        elif verb == "back":
+            await hosting.join(interaction, live)
+        elif verb == "refresh":
+            await playing.show_up(live, user_id)
+        elif verb == "hint":
+            notice = await _hint(live, user_id)
+        else:
+            await playing.make_move(live, user_id, cast(Verb, verb), tuple(arguments[1:]), arguments[0])
+    except Refused as refusal:
+        if live.table.deal is None or live.table.seat_of(user_id) is None:
+            raise
+        notice = f"⚠️ {explain(live.scene().say, refusal, literal)}"
+    live.drafts.notify(live.view(live.table.seat_of(user_id)), notice)
+    await live.display.answer_with_panel(interaction, new=False)
+
+
+async def _hint(live: LiveTable, user_id: int) -> str:
+    await playing.show_up(live, user_id)
+    scene = live.scene(live.table.seated(user_id))
+    if not is_solo(scene.table):
+        raise Refused("no_hints")
+    deal, position = scene.table.deal, live.table.deal
+    assert deal
+
+    async def think() -> str:
+        advice = await live.bot.thinker.advise(deal) if scene.table.stage == "play" else None
+        words = f"💡 {word_hint(scene.say, advice, scene.faces) if advice else scene.say('panel.no_hint')}"
+        if live.table.deal is not position:
+            return ""
+        live.drafts.notify(scene.table, words)
+        live.display.refresh_panels(user_id)
+        return words
+
+    thinking = live.bot.background.spawn(think(), live.name)
+    await asyncio.wait([thinking], timeout=HINT_PATIENCE)
+    return thinking.result() if thinking.done() else f"💡 {scene.say('panel.thinking')}"
+
+
+async def _on_pool(interaction: Interaction, live: LiveTable, stamp: str, sheet: str, card: str | None = None) -> None:
+    await playing.tap_pool(live, interaction.user.id, card, stamp)
+    if sheet == "0":
+        await live.display.answer_with_board(interaction)
+    elif live.table.options.grab_by == "reactions":
+        await answers.acknowledge(interaction)
+    elif not await live.display.answer_with_sheet(interaction, int(sheet)):
+        await answers.update(interaction, note(live.scene().last_moves(2)))  # this grab was the last
+
+
+async def _on_board(interaction: Interaction, live: LiveTable, verb: str, arguments: list[str]) -> None:
+    user_id = interaction.user.id
+    match verb, arguments:
+        case "hand", _:
+            await playing.show_up(live, user_id)
+            return await live.display.answer_with_panel(interaction, new=True)
+        case "stop", [number]:
+            hosting.stop_step(interaction, live.table, now())  # refuses whoever could not confirm it
+            scene = live.scene()
+            confirm = scene.button("stop_now", number, style=Style.DANGER)
+            await answers.tell(interaction, screen(text(scene.say("ask.stop")), row(confirm)))
+            return None
+        case "stop_now", [number]:
+            return await hosting.stop(interaction, live, int(number))
+        case "rematch", _:
+            if not await hosting.join(interaction, live):
+                await answers.tell(interaction, note(joined_words(interaction, live)))
+            return None
+        case "join", _:
+            if await hosting.join(interaction, live):
+                return None
+        case "leave", _:
+            await hosting.leave(interaction, live)
+        case "start", [wait]:
+            await hosting.start(interaction, live, int(wait))
+        case "language", [language]:
+            await live.change(lambda t, moment: seating.set_language(t, user_id, cast(Language, language), moment))
+        case "computer", [count, choice]:
+            await live.change(lambda t, moment: _change_computers(t, user_id, int(count), choice, moment))
+        case "ready", [source]:
+            await playing.say_ready(live, user_id)
+            if source == "ping":
+                return await answers.acknowledge(interaction)
+        case _:
+            raise Refused("stale")
+    return await live.display.answer_with_board(interaction)
+
+
+def joined_words(interaction: Interaction, live: LiveTable) -> str:
+    seated = live.table.seat_of(interaction.user.id) is not None
+    return interaction.client.voice(interaction)("done.joined" if seated else "done.queued")
+
+
+def _change_computers(table: Table, user_id: int, count: int, choice: str, moment: float) -> Table:
+    if count != sum(player.level is not None for player in table.players):
+        raise Refused("stale")
+    if choice == REMOVE:
+        return seating.remove_computer(table, user_id, moment)
+    return seating.add_computer(table, user_id, cast(Level, choice), moment)

@@ -1,0 +1,291 @@
+"""The messages of one table: which exist, where they are, and what to do when one fails."""
+
+import logging
+from collections import deque
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import msgspec
+from msgspec import Struct
+
+from cogs.answers import Interaction
+from cogs.delivery.budget import Urgency
+from cogs.delivery.rest import Place, Token
+from cogs.delivery.slot import MALFORMED, Slot, Wish
+from cogs.runtime import now
+from cogs.screens.grabac import sheets
+from cogs.tables import wishes
+from data.database import StorageError
+from engine.table import match
+from engine.table.clock import ping_at
+from engine.table.outcome import close
+from engine.table.state import BEFORE_RACE, RACING, Closure
+
+if TYPE_CHECKING:
+    from cogs.tables.live import LiveTable
+
+log = logging.getLogger(__name__)
+
+# A slot's key is its kind, then a colon and what tells it from others of that kind.
+BOARD, SHEET, PING, OLD, DM, EPHEMERAL = "board", "sheet", "ping", "old", "dm", "ephemeral"
+UNKNOWN_CHANNEL = 10003
+CLOSURES: dict[int, Closure] = {50001: "view_channel", 50013: "send_messages"}
+BURIED_AFTER_MESSAGES = 8
+MOVE_AT_MOST_EVERY = 30
+
+
+class Stored(Struct, omit_defaults=True):
+    places: dict[str, Place] = {}
+    closed_dms: set[int] = set()
+    untold: set[int] = set()
+
+
+class Display:
+    def __init__(self, live: "LiveTable", stored: bytes | None) -> None:
+        bot = live.bot
+        self.name, self.restored = live.name, stored is not None
+        self.rest, self.budget, self.background = bot.rest, bot.budget, bot.background
+        self._live = live
+        kept = msgspec.json.decode(stored, type=Stored) if stored else Stored()
+        self._closed_dms = kept.closed_dms
+        self.untold = kept.untold  # have closed DMs, and have not opened My cards yet
+        self._slots: dict[str, Slot] = {}
+        for key, place in kept.places.items():
+            self._slot(key).place = place
+        self.board = self._slot(BOARD)
+        self._sheets: list[str] = []
+        self._dm_channels: dict[int, int] = {}
+        self._dropped_ping = ""
+        self._known = deque([place.message_id for place in kept.places.values()], maxlen=32)
+        self._sighted: list[int] = []
+        self._chat = 0
+        self._moved_at = 0.0
+        self._saving = False
+
+    @property
+    def closed(self) -> bool:
+        return self._live.table.stage == "closed"
+
+    def encode(self) -> bytes:
+        places = {key: slot.place for key, slot in self._slots.items() if slot.place}
+        return msgspec.json.encode(Stored(places, self._closed_dms, self.untold))
+
+    def refresh(self) -> None:
+        """Bring every message up to date."""
+        table = self._live.table
+        self._sheets = self._wanted_sheets()
+        self._resurface()
+        for key in self._sheets:
+            self._slot(key)
+        if self._ping_is_due():
+            self._slot(f"{PING}:{table.wait}")
+        if table.deal:
+            for player in table.players:
+                if player.present and player.id not in self._closed_dms:
+                    self._slot(f"{DM}:{player.id}")
+        for slot in list(self._slots.values()):
+            slot.touch()
+
+    def refresh_race(self) -> None:
+        for key in (BOARD, *self._sheets):
+            self._slot(key).touch()
+
+    def refresh_panels(self, user_id: int) -> None:
+        for kind in (DM, EPHEMERAL):
+            if slot := self._slots.get(f"{kind}:{user_id}"):
+                slot.touch()
+
+    async def answer_with_board(self, interaction: Interaction, *, new: bool = False) -> None:
+        await self.board.answer(interaction, wishes.board_wish(self._live), new=new, ephemeral=False)
+
+    async def answer_with_sheet(self, interaction: Interaction, sheet: int) -> bool:
+        """False if that sheet is no longer there to update."""
+        key = self._sheet_key(sheet)
+        if key not in self._sheets:
+            return False
+        await self._slot(key).answer(interaction, wishes.sheet_wish(self._live, sheet), new=False, ephemeral=False)
+        return True
+
+    async def answer_with_panel(self, interaction: Interaction, *, new: bool) -> None:
+        """Update the clicked panel, or open one here in place of the last."""
+        user_id, clicked = interaction.user.id, interaction.message
+        ephemeral = interaction.guild_id is not None or bool(not new and clicked and clicked.flags.ephemeral)
+        wish = wishes.panel_wish(self._live, user_id, may_post=False)
+        assert wish
+        if user_id in self.untold:
+            self.untold.remove(user_id)
+            self.board.touch()
+        slot = self._slot(f"{EPHEMERAL if ephemeral else DM}:{user_id}")
+        await slot.answer(interaction, wish, new=new, ephemeral=ephemeral)
+
+    def sheet_at(self, message_id: int) -> int | None:
+        slot = self._slot_at(message_id)
+        return int(slot.key.rpartition(":")[2]) if slot and slot.key in self._sheets else None
+
+    def notice_chat(self) -> None:
+        self._chat += 1
+
+    def notice_own(self, message_id: int) -> None:
+        """A post that seemed to fail may have arrived, and then no slot knows it."""
+        if message_id not in self._known:
+            self._sighted.append(message_id)
+            self._sweep()
+
+    def notice_deleted(self, message_id: int) -> None:
+        if slot := self._slot_at(message_id):
+            if slot.key.startswith(PING):
+                self._dropped_ping = slot.key
+            slot.lose()
+            if slot is self.board and self._live.table.stage == "result":
+                self._live.change_soon(lambda table, moment: close(table, "finished", moment))
+            else:
+                self._live.change_soon(lambda table, _: table)  # which also wakes a resting table
+
+    def forget(self, user_id: int) -> None:
+        self._closed_dms.discard(user_id)
+        self.untold.discard(user_id)
+        for kind in (DM, EPHEMERAL):
+            self._slots.pop(f"{kind}:{user_id}", None)
+
+    # What slots ask of their owner.
+
+    def wish(self, slot: Slot) -> Wish | None:
+        kind, _, rest = slot.key.partition(":")
+        live = self._live
+        if kind == BOARD:
+            return wishes.board_wish(live)
+        if kind in (DM, EPHEMERAL):
+            reachable = kind == DM and int(rest) not in self._closed_dms
+            return wishes.panel_wish(live, int(rest), may_post=reachable) if slot.place or reachable else None
+        if kind == PING and int(rest) == live.table.wait and slot.key != self._dropped_ping:
+            return wishes.ping_wish(live) if ping_at(live.table) is not None else None
+        if slot.key in self._sheets and (slot.place or self._is_next_to_post(slot.key)):
+            return wishes.sheet_wish(live, int(rest.rpartition(":")[2]))
+        return None
+
+    def token_to_post(self, slot: Slot) -> Token | None:
+        if slot.key.startswith(DM):
+            return None
+        channel_id = self._live.table.channel_id
+        here = (s.token for s in self._slots.values() if s.place and s.place.channel_id == channel_id)
+        return self.board.token or max(filter(None, here), key=lambda token: token.until, default=None)
+
+    def token_died(self, token: Token) -> None:
+        for slot in self._slots.values():
+            if slot.place and slot.place.token == token:
+                slot.place.token = None
+
+    async def channel_for(self, slot: Slot) -> int:
+        kind, _, rest = slot.key.partition(":")
+        if kind != DM:
+            return self._live.table.channel_id
+        user_id, store = int(rest), self._live.bot.store
+        channel_id = self._dm_channels.get(user_id) or await store.dm_channel(user_id)
+        if channel_id is None:
+            await self.budget.request(Urgency.MUST_ACT)
+            opened = await self.rest.by_bot("POST", "/users/@me/channels", {"recipient_id": user_id})
+            channel_id = int(opened["id"])
+            self.background.spawn(store.save_dm_channel(user_id, channel_id), self.name)
+        self._dm_channels[user_id] = channel_id
+        return channel_id
+
+    def discard(self, place: Place) -> None:
+        slot = self._slot(f"{OLD}:{place.message_id}")
+        slot.place = place
+        slot.touch()
+
+    def moved(self, slot: Slot) -> None:
+        if slot.place and slot.place.channel_id == self._live.table.channel_id and not slot.place.ephemeral:
+            self._known.append(slot.place.message_id)
+            if slot is self.board:
+                self._chat = 0
+            self.refresh()  # panels link to the board, and sheets follow it in order
+        if not self._saving:
+            self._saving = True
+            self.background.spawn(self._save(), self.name)
+
+    def delivered(self, slot: Slot) -> None:
+        if slot.idle and slot.place is None and slot is not self.board and self._slots.get(slot.key) is slot:
+            del self._slots[slot.key]
+        self._sweep()
+        table = self._live.table
+        if table.stage in ("laying", "reveal") and all(
+            key in self._slots and self._slots[key].wait_shown == table.wait for key in (BOARD, *self._sheets)
+        ):
+            self._live.change_soon(lambda latest, moment: match.confirm_shown(latest, table.wait, moment))
+
+    def refused(self, slot: Slot, code: int, *, reacting: bool) -> None:
+        kind, _, rest = slot.key.partition(":")
+        if code == MALFORMED:
+            return  # this screen is at fault, and the next may not be
+        if reacting:
+            self._live.change_soon(lambda table, _: match.use_buttons(table))
+        elif kind == BOARD or slot.key in self._sheets:
+            self._live.change_soon(lambda table, moment: close(table, CLOSURES.get(code, "gone"), moment))
+        else:
+            slot.lose()
+            if kind == PING:
+                self._dropped_ping = slot.key
+            elif kind == DM:
+                self._close_dm(int(rest), gone=code == UNKNOWN_CHANNEL)
+
+    def _close_dm(self, user_id: int, *, gone: bool) -> None:
+        self._closed_dms.add(user_id)
+        if f"{EPHEMERAL}:{user_id}" not in self._slots:
+            self.untold.add(user_id)
+            self.board.touch()
+        if gone:
+            self.background.spawn(self._live.bot.store.forget_dm_channel(user_id), self.name)
+
+    def _slot(self, key: str) -> Slot:
+        if key not in self._slots:
+            self._slots[key] = Slot(self, key, temporary=key.startswith((SHEET, PING, OLD)))
+        return self._slots[key]
+
+    def _slot_at(self, message_id: int) -> Slot | None:
+        return next((s for s in self._slots.values() if s.place and s.place.message_id == message_id), None)
+
+    def _sheet_key(self, sheet: int) -> str:
+        table = self._live.table
+        return f"{SHEET}:{table.match}.{table.deal_number}.{table.options.grab_by}:{sheet}"
+
+    def _wanted_sheets(self) -> list[str]:
+        table = self._live.table
+        by_buttons = table.options.grab_by == "buttons"
+        if table.stage not in (*RACING, *(("countdown",) if by_buttons else BEFORE_RACE)):
+            return []
+        count = len(sheets(self._live.scene().table))
+        return [self._sheet_key(sheet) for sheet in range(by_buttons, count)]
+
+    def _is_next_to_post(self, key: str) -> bool:
+        above = self._slots.get([BOARD, *self._sheets][self._sheets.index(key)])
+        return bool(above and above.place and not above.moving)
+
+    def _ping_is_due(self) -> bool:
+        due = ping_at(self._live.table)
+        return due is not None and due <= now()
+
+    def _resurface(self) -> None:
+        """Chat has pushed the board up. It comes down with the next change, but never under a race."""
+        stage = self._live.table.stage
+        if not self._chat or stage in ("laying", "countdown", *RACING, "closed"):
+            return
+        if stage == "call":
+            due = not any(key in self._slots for key in self._sheets) and self._moved_at < self._live.table.since
+        else:
+            due = self._chat >= BURIED_AFTER_MESSAGES and now() - self._moved_at >= MOVE_AT_MOST_EVERY
+        if due:
+            self.board.moving, self._chat, self._moved_at = True, 0, now()
+
+    def _sweep(self) -> None:
+        if self._sighted and all(slot.idle for slot in self._slots.values()):
+            strays, self._sighted = set(self._sighted).difference(self._known), []
+            for message_id in strays:
+                self._known.append(message_id)
+                self.discard(Place(self._live.table.channel_id, message_id))
+
+    async def _save(self) -> None:
+        self._saving = False
+        if not self.closed:
+            with suppress(StorageError):  # the next move's commit carries the same
+                await self._live.bot.store.save_messages(self._live.table.channel_id, self.encode())

@@ -1,0 +1,54 @@
+"""The hard player's search, in a process of its own that gives way to everything else."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from multiprocessing import get_context
+from typing import TypeVar
+
+from cogs.runtime import rng
+from cogs.worker import prepare
+from engine import computer
+from engine.actions import Move
+from engine.rules import Level
+from engine.view import View
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+MAX_QUEUE = 40  # about a second of searching. Past it, hard plays like normal rather than keep people waiting
+
+
+class Thinker:
+    def __init__(self) -> None:
+        self._pool: ProcessPoolExecutor | None = None
+        self._queued = 0
+
+    async def decide(self, view: View, level: Level) -> Move | None:
+        seed = rng.getrandbits(32)
+        if level == "hard" and self._queued < MAX_QUEUE:
+            try:
+                return await self._search(computer.decide, view, level, seed)
+            except BrokenExecutor:
+                log.warning("The search process ended, and starts again with the next move")
+        return computer.decide(view, "normal" if level == "hard" else level, seed)
+
+    async def advise(self, view: View) -> computer.Advice | None:
+        return await self._search(computer.advise, view, rng.getrandbits(32))
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown(wait=False, cancel_futures=True)
+
+    async def _search(self, function: Callable[..., T], *arguments: object) -> T:
+        pool = self._pool = self._pool or ProcessPoolExecutor(1, get_context("spawn"), prepare)
+        self._queued += 1
+        try:
+            return await asyncio.get_running_loop().run_in_executor(pool, function, *arguments)
+        except BrokenExecutor:
+            if self._pool is pool:
+                self._pool = None
+            raise
+        finally:
+            self._queued -= 1

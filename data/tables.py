@@ -1,0 +1,76 @@
+"""Live tables in the database, and the small facts that the bot keeps beside them."""
+
+import logging
+
+import msgspec
+from msgspec.structs import replace
+
+from data.database import Database
+from data.standings.recording import record_deal, record_match
+from engine.table.outcome import deal_finished, match_finished
+from engine.table.state import Table
+
+log = logging.getLogger(__name__)
+
+_SAVE = (
+    "INSERT INTO live_tables VALUES (?, ?, ?) "
+    "ON CONFLICT (channel_id) DO UPDATE SET snapshot = excluded.snapshot, messages = excluded.messages"
+)
+_DROP = "DELETE FROM live_tables WHERE channel_id = ?"
+
+
+class TableStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def load(self) -> list[tuple[Table, bytes]]:
+        """Every live table with its messages. One that is damaged is left in the file, and harms no other."""
+        decoder = msgspec.json.Decoder(Table)
+        tables = []
+        for channel_id, snapshot, messages in await self._database.read("SELECT * FROM live_tables"):
+            try:
+                tables.append((decoder.decode(snapshot), messages))
+            except msgspec.DecodeError:
+                log.error("The table in channel %s is damaged and cannot be restored", channel_id)
+        return tables
+
+    async def save(self, before: Table, after: Table, messages: bytes) -> Table:
+        """Commit a step together with the results that it finishes, so that they count exactly once."""
+        deal, match = deal_finished(before, after), match_finished(before, after)
+        if not deal and not match:
+            await self._database.write(*_statement(after, messages))
+            return after
+        async with self._database.transaction() as db:
+            if deal:
+                await record_deal(db, deal)
+            if match:
+                after = replace(after, ratings=await record_match(db, match))
+            await db.execute_fetchall(*_statement(after, messages))
+        return after
+
+    async def save_messages(self, channel_id: int, messages: bytes) -> None:
+        sql = "UPDATE live_tables SET messages = ? WHERE channel_id = ?"
+        await self._database.write(sql, (messages, channel_id))
+
+    async def dm_channel(self, user_id: int) -> int | None:
+        rows = await self._database.read("SELECT channel_id FROM dm_channels WHERE user_id = ?", (user_id,))
+        return int(rows[0][0]) if rows else None
+
+    async def save_dm_channel(self, user_id: int, channel_id: int) -> None:
+        await self._database.write("REPLACE INTO dm_channels VALUES (?, ?)", (user_id, channel_id))
+
+    async def forget_dm_channel(self, user_id: int) -> None:
+        await self._database.write("DELETE FROM dm_channels WHERE user_id = ?", (user_id,))
+
+    async def fact(self, name: str) -> str | None:
+        rows = await self._database.read("SELECT value FROM facts WHERE name = ?", (name,))
+        return str(rows[0][0]) if rows else None
+
+    async def save_fact(self, name: str, value: str) -> None:
+        await self._database.write("REPLACE INTO facts VALUES (?, ?)", (name, value))
+
+
+def _statement(table: Table, messages: bytes) -> tuple[str, tuple[object, ...]]:
+    if table.stage == "closed":
+        return _DROP, (table.channel_id,)
+    return _SAVE, (table.channel_id, msgspec.json.encode(table), messages)

@@ -1,0 +1,151 @@
+"""Opening a table, and people and computers coming and going."""
+
+from random import Random
+
+from msgspec.structs import replace
+
+from engine.options import Language, Options
+from engine.refusal import Refused
+from engine.rules import MAX_PLAYERS, Level
+from engine.table.clock import begin_wait, restart_clock
+from engine.table.match import attend, count_ready
+from engine.table.outcome import close, participants
+from engine.table.state import RUNNING, Player, Table, with_player
+
+COMPUTER_NAMES = ("Iskra", "Žar", "Čađa", "Plamen", "Pepeo", "Cigla", "Ugalj", "Vatra", "Promaja", "Dim")
+
+
+def open_table(
+    guild_id: int,
+    channel_id: int,
+    host: Player,
+    language: Language,
+    options: Options,
+    now: float,
+    rng: Random,
+) -> Table:
+    table = Table(
+        id=f"{rng.getrandbits(48):012x}",
+        guild_id=guild_id,
+        channel_id=channel_id,
+        host=host.id,
+        language=language,
+        options=options,
+        players=(host,),
+    )
+    return restart_clock(table, now)
+
+
+def join(table: Table, person: Player, now: float) -> Table:
+    """Take a seat, take one's own seat back, or wait for the next match. After a result it is a rematch."""
+    if table.stage == "result":
+        return _rematch(table, person, now)
+    seat = table.seat_of(person.id)
+    if seat is not None:
+        if table.players[seat].present:
+            raise Refused("already_seated")
+        return attend(table, seat, now)
+    if any(player.id == person.id for player in table.waiting):
+        raise Refused("next_match")
+    return _add(table, person, now)
+
+
+def leave(table: Table, user_id: int, now: float) -> Table:
+    if any(player.id == user_id for player in table.waiting):
+        return replace(table, waiting=tuple(player for player in table.waiting if player.id != user_id))
+    seat = table.seated(user_id)
+    table = _unseat(table, seat, now) if table.stage == "lobby" else with_player(table, seat, away=True, left=True)
+    return after_absence(replace(table, stop_votes=table.stop_votes - {seat}), now, seat)
+
+
+def after_absence(table: Table, now: float, last_to_leave: int | None = None) -> Table:
+    """Close a table with no people left; otherwise see that it has a host and waits for nobody who is gone."""
+    present = [player.id for player in table.players if player.present]
+    if not present:
+        return close(table, "deserted", now, last_to_leave)
+    return count_ready(table if table.host in present else replace(table, host=present[0]), now)
+
+
+def add_computer(table: Table, user_id: int, level: Level, now: float) -> Table:
+    _require_lobby_host(table, user_id)
+    number = next(number for number in range(MAX_PLAYERS) if table.seat_of(-1 - number) is None)
+    return _add(table, Player(-1 - number, COMPUTER_NAMES[number % len(COMPUTER_NAMES)], level), now)
+
+
+def remove_computer(table: Table, user_id: int, now: float) -> Table:
+    _require_lobby_host(table, user_id)
+    seats = [seat for seat, player in enumerate(table.players) if player.level]
+    return _unseat(table, seats[-1], now) if seats else table
+
+
+def set_language(table: Table, user_id: int, language: Language, now: float) -> Table:
+    table.seated(user_id)
+    if table.stage != "lobby":
+        raise Refused("already_started")
+    return restart_clock(replace(table, language=language), now)
+
+
+def stop(table: Table, user_id: int, now: float, *, moderator: bool) -> Table:
+    """A seated person's vote, or the word of a moderator who is not playing. A lobby is its host's to close."""
+    seat = table.seat_of(user_id)
+    if seat is None or table.players[seat].left:
+        if not moderator:
+            raise Refused("cannot_stop")
+    elif table.stage in RUNNING:
+        table = replace(table, stop_votes=table.stop_votes | {seat})
+        if len(table.stop_votes) < table.votes_to_stop:
+            return table
+    elif table.stage == "lobby":
+        _require_lobby_host(table, user_id)
+    return close(table, "stopped", now)
+
+
+def erase(table: Table, user_id: int, now: float) -> Table:
+    """The person leaves, and their id and name go with them."""
+    table = replace(table, waiting=tuple(player for player in table.waiting if player.id != user_id))
+    seat = table.seat_of(user_id)
+    if seat is None:
+        return table
+    nobody = -1 - MAX_PLAYERS - seat
+    table = with_player(table, seat, id=nobody, name="")
+    table = replace(table, outcome=table.outcome and replace(table.outcome, players=participants(table)))
+    return table if table.players[seat].left else leave(table, nobody, now)
+
+
+def _add(table: Table, player: Player, now: float) -> Table:
+    if sum(not other.left for other in table.players) + len(table.waiting) >= MAX_PLAYERS:
+        raise Refused("table_full", n=MAX_PLAYERS)
+    if table.stage == "lobby":
+        return restart_clock(replace(table, players=(*table.players, player)), now)
+    return replace(table, waiting=(*table.waiting, player))
+
+
+def _unseat(table: Table, seat: int, now: float) -> Table:
+    return restart_clock(replace(table, players=table.players[:seat] + table.players[seat + 1 :]), now)
+
+
+def _rematch(table: Table, person: Player, now: float) -> Table:
+    """A lobby with everyone who is still here, hosted by whoever asked, since they surely are."""
+    staying = [Player(p.id, p.name, p.level) for p in table.players + table.waiting if not p.away]
+    if all(player.id != person.id for player in staying[:MAX_PLAYERS]):
+        staying = [*staying[:MAX_PLAYERS], person]
+        if len(staying) > MAX_PLAYERS:
+            raise Refused("table_full", n=MAX_PLAYERS)
+    lobby = Table(
+        id=table.id,
+        guild_id=table.guild_id,
+        channel_id=table.channel_id,
+        host=person.id,
+        language=table.language,
+        options=table.options,
+        players=tuple(staying[:MAX_PLAYERS]),
+        match=table.match,
+        wait=table.wait,
+    )
+    return begin_wait(lobby, "lobby", now)
+
+
+def _require_lobby_host(table: Table, user_id: int) -> None:
+    if table.stage != "lobby":
+        raise Refused("already_started")
+    table.require_host(user_id)
