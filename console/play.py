@@ -20,10 +20,11 @@ from engine.options import Language
 from engine.play import apply
 from engine.refusal import Refused
 from engine.rules import Level, Rules
+from engine.table.clock import RACE_SECONDS
+from engine.table.seating import COMPUTER_NAMES
 from engine.view import View, view_of
 
 YOU = 0
-GRABAC_SECONDS = 30
 PAUSE_SECONDS = 1.0  # before a computer's move, so that it can be followed
 SHOUT_SECONDS = 6.0  # instead, when the person has just been dealt a combination out of turn
 _SEEDS = 10**9
@@ -56,7 +57,7 @@ class Game:
         self._say = say
         self._level: Level = level
         self._seed = seed
-        self._names = [say("terminal.you"), *say("terminal.computers").split()][: deal.seats]
+        self._names = [say("terminal.you"), *COMPUTER_NAMES][: deal.seats]
         self._offered: Cards = ()  # the last combination for which the computers waited
         self._watching = False  # the person has stopped looking for grabs
 
@@ -87,6 +88,8 @@ class Game:
     def _computer_move(self) -> Move | None:
         """Calls out of turn come first, or they would never be heard."""
         seats = sorted(self._computers(), key=lambda seat: seat in self.deal.awaited)
+        if not self.deal.actions:  # nobody shouts before the first move, while the person is still reading
+            seats = [seat for seat in seats if seat in self.deal.awaited]
         moves = (decide(view_of(self.deal, seat), self._level, self._seed) for seat in seats)
         return next((move for move in moves if move is not None), None)
 
@@ -107,7 +110,7 @@ class Game:
         return self.deal.actions[-1:] == (Dalje(YOU),)
 
     def _call_grabac(self) -> None:
-        self._tell("terminal.grabac", seconds=GRABAC_SECONDS)
+        self._tell("terminal.grabac", seconds=RACE_SECONDS)
         if self._terminal.live:
             self._tell("terminal.ready")
             if request_in(self._terminal.read() or "") == "quit":
@@ -115,7 +118,7 @@ class Game:
 
     def _next_grab(self) -> None:
         plans = (plan_grab(view_of(self.deal, seat), self._level, self._seed) for seat in self._computers())
-        due: list[tuple[float, Action]] = [(GRABAC_SECONDS, Stop()), *filter(None, plans)]
+        due: list[tuple[float, Action]] = [(RACE_SECONDS, Stop()), *filter(None, plans)]
         seconds, action = min(due, key=lambda plan: plan[0])
         if self._watching or YOU in self.deal.out:
             moved = self._interrupted()
@@ -132,7 +135,7 @@ class Game:
                 case "quit":
                     raise EOFError
                 case "help":
-                    self._terminal.show(*screens.help_page(self._say, GRABAC_SECONDS))
+                    self._terminal.show(*screens.help_page(self._say, RACE_SECONDS))
                     self._show_board()
                 case "look":
                     self._show_board()

@@ -45,14 +45,15 @@ def news(say: Voice, view: View, since: int, names: Sequence[str]) -> list[Text]
 
 
 def board(say: Voice, view: View, names: Sequence[str]) -> list[Text]:
-    scores = " · ".join(f"{name} {score}" for name, score in zip(names, view.scores, strict=True))
     if view.phase == "grabac":
-        return [*_pool(view), prose(f"{scores}   {say('terminal.ask.grab')}")]
+        return [BLANK, *_pool(view), prose(say("terminal.ask.grab"))]
+    scores = " · ".join(f"{name} {score}" for name, score in zip(names, view.scores, strict=True))
     reserve = f"    {say('word.reserve')}: {say('unit.cards', n=view.reserve_size)}"
     return [
         BLANK,
+        Text(say("terminal.points").ljust(_CAPTION_WIDTH) + scores),
         _row(say("word.centre"), view.centre[:2]).append(reserve),
-        _row("", view.centre[2:]).append(f"    {say('terminal.points')}: {scores}"),
+        _row("", view.centre[2:]),
         BLANK,
         _row(say("word.hand"), view.hand),
         prose(_question(say, view, names)),
@@ -72,9 +73,7 @@ def _question(say: Voice, view: View, names: Sequence[str]) -> str:
     awaited = view.seat in view.awaited
     if Sulundar in view.legal:
         kind = kind_of(view.hand, view.rules.ace)
-        choice = (
-            "declare_early" if not awaited else "declare_or_give" if view.phase == "odzacar" else "declare"
-        )
+        choice = "declare_early" if not awaited else "declare_or_give" if view.phase == "odzacar" else "declare"
         return say(f"terminal.ask.{choice}", kind=say(f"kind.{kind}"))
     if not awaited:
         return say("terminal.ask.wait", names=", ".join(names[seat] for seat in view.awaited))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import msgspec
+from rich.segment import Segments
 
 from console.ink import new_console, standings, with_cards
 from data.names import printable
@@ -35,8 +36,8 @@ def tell_story(say: Voice, title: str, record: Record) -> bool:
         lines += [say("replay.refused", index=index, action=action), explain(say, refusal)]
     lines += ["", *standings(say, names, last.scores, last.phase == "over"), ""]
     console = new_console()
-    for line in lines:
-        console.print(with_cards(line), soft_wrap=True)
+    # As ready segments, since laying out a long record line by line takes rich several seconds.
+    console.print(Segments(with_cards("\n".join(lines)).render(console, end="\n")), crop=False)
     return accepted
 
 

@@ -14,11 +14,12 @@ from rich.text import Text
 
 from console import play
 from console.terminal import Terminal
+from data.hints import word_hint
 from data.wording import Voice
 from engine import events
 from engine.actions import Give, Grab, Odzacar, Stop, Sulundar
 from engine.cards import DECK, label, labels, shuffled
-from engine.computer import decide, plan_grab
+from engine.computer import advise, decide, plan_grab
 from engine.deal import new_deal
 from engine.rules import Rules
 from engine.view import view_of
@@ -119,11 +120,10 @@ def test_refusals_and_hints_change_nothing():
     assert sitting.run() == deal
     assert "no combination yet" in sitting.text
     assert f"{not_mine}: not in your hand" in sitting.text
+    assert word_hint(Voice("en"), advise(view_of(deal, play.YOU), 1)) in sitting.text
 
 
-@pytest.mark.parametrize(
-    ("line", "moves"), [("sulundar", (Sulundar(0),)), ("odzacar ah", (Odzacar(0), Give(0, "AH")))]
-)
+@pytest.mark.parametrize(("line", "moves"), [("sulundar", (Sulundar(0),)), ("odzacar ah", (Odzacar(0), Give(0, "AH")))])
 def test_calls_out_of_turn(line, moves):
     sitting = Sitting(new_deal(DECK, 2, 0, Rules()), script(line))
     assert sitting.run().actions[: len(moves)] == moves
