@@ -4,7 +4,7 @@ from random import Random
 
 from engine.actions import Grab, Move
 from engine.computer import grabbing, plain
-from engine.computer.advice import Advice, explain
+from engine.computer.advice import Advice
 from engine.rules import Level
 from engine.view import View
 
@@ -15,8 +15,12 @@ def decide(view: View, level: Level, seed: int) -> Move | None:
     """This seat's move before Grabac. None only if the seat is not awaited and has nothing to call."""
     if view.seat is None or not view.legal - {Grab}:
         return None
-    player = plain.easy if level == "easy" else plain.normal
-    return player(view, view.seat, _rng(view, seed))
+    rng = _rng(view, seed)
+    if level != "hard":
+        return (plain.easy if level == "easy" else plain.normal)(view, view.seat, rng)
+    from engine.computer.hard import hard  # brings in NumPy, which only the worker process should load
+
+    return hard(view, view.seat, rng.getrandbits(64))
 
 
 def plan_grab(view: View, level: Level, seed: int) -> tuple[float, Grab] | None:
@@ -30,9 +34,11 @@ def plan_grab(view: View, level: Level, seed: int) -> tuple[float, Grab] | None:
 
 def advise(view: View, seed: int) -> Advice | None:
     """The hard player's move with a reason. None if there is nothing to do now."""
+    from engine.computer.hard import advice_for
+
     plan = plan_grab(view, "hard", seed)
     move = plan[1] if plan else decide(view, "hard", seed)
-    return explain(view, move) if move else None
+    return advice_for(view, move, _rng(view, seed).getrandbits(64)) if move else None
 
 
 def _rng(view: View, seed: int) -> Random:

@@ -9,8 +9,8 @@ from engine.play import REMONT_SIZE
 from engine.view import View
 
 EASY_GLANCE = 2  # centre cards that the easy player looks at when it is careless
-EASY_CARELESS = 0.6
-CALLS_WHEN_STUCK = 0.3
+EASY_CARELESS = 0.75  # its share of careless moves
+CALLS_WHEN_STUCK = 0.15  # the share of would-be passes that try an Odžačar first
 
 
 def may_call(view: View) -> bool:
@@ -63,7 +63,5 @@ def _turn(view: View, seat: int, noticed: Cards, rng: Random) -> Move:
 def _remont(view: View, seat: int) -> Remont:
     """Bury the cards that would do the least for this hand."""
     outs = Outs(view)
-    use = {
-        take: max(outs.worth(swapped(view.hand, give, take)) for give in view.hand) for take in view.centre
-    }
+    use = {take: max(outs.worth(swapped(view.hand, give, take)) for give in view.hand) for take in view.centre}
     return Remont(seat, tuple(sorted(view.centre, key=use.__getitem__)[:REMONT_SIZE]))

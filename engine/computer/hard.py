@@ -1,0 +1,92 @@
+"""The hard player: which moves it weighs, and how the search's choice becomes a move or a hint."""
+
+from collections.abc import Iterator
+from itertools import combinations, product
+
+from engine.actions import Dalje, Give, Move, Odzacar, Remont, Sulundar, Swap
+from engine.cards import HAND_SIZE, in_order
+from engine.combinations import POINTS, points_of
+from engine.computer.advice import Advice, explain
+from engine.computer.outs import Outs, swapped
+from engine.computer.plain import best_swap, may_call
+from engine.computer.search import Plan, Search
+from engine.events import Declared, Event, Kept, Passed, Renewed, Swapped
+from engine.play import REMONT_SIZE
+from engine.view import View
+
+PATIENCE = 2  # own turns since a Sulundar or a remont
+LONG_LULL = 5  # rounds since a Sulundar
+CLEAR_BLOCK = 10  # percentage points off the next player's chance, for a hint to name it as the reason
+
+
+def hard(view: View, seat: int, seed: int) -> Move | None:
+    options = _options(view, seat)
+    plans = list(options)
+    return options[plans[0] if len(plans) == 1 else Search(view, seat, seed).best(plans)]
+
+
+def advice_for(view: View, move: Move, seed: int) -> Advice:
+    advice = explain(view, move)
+    if advice.reason != "completes" and Swap in view.legal and isinstance(move, Swap | Dalje):
+        obvious = best_swap(view, move.seat, view.centre) or Dalje(move.seat)
+        plans = {option: plan for plan, option in _turns(view, move.seat).items()}
+        threats = Search(view, move.seat, seed).threats([plans[move], plans[obvious]])
+        now, instead = (round(100 * threat) for threat in threats)
+        if instead - now >= CLEAR_BLOCK:
+            return Advice(move, "blocks", now, instead)
+    return advice
+
+
+def _options(view: View, seat: int) -> dict[Plan, Move | None]:
+    points = points_of(view.hand, view.rules.ace)
+    if Remont in view.legal:
+        return {
+            Plan(Remont, *spots): Remont(seat, tuple(view.centre[spot] for spot in spots))
+            for spots in combinations(range(HAND_SIZE), REMONT_SIZE)
+        }
+    if Give in view.legal and not points:
+        return {Plan(Give, place): Give(seat, card) for place, card in enumerate(in_order(view.hand))}
+    declare: dict[Plan, Move | None] = {Plan(Sulundar): Sulundar(seat)} if points else {}
+    if Swap in view.legal and _is_lull(view, seat):
+        return {**declare, **_improving(view, seat)} or {Plan(Dalje): Dalje(seat)}
+    if Swap in view.legal:
+        calls = range(HAND_SIZE if may_call(view) and not points else 0)
+        return {**declare, **_turns(view, seat), **{Plan(Odzacar, place): Odzacar(seat) for place in calls}}
+    if Give in view.legal or points > POINTS["suit"]:
+        return declare
+    # A one-point hand may be worth keeping, to make two of it. Once kept, it waits for the next turn.
+    if seat in view.awaited:
+        return {**declare, Plan(Dalje): Dalje(seat)}
+    if isinstance(next(_own_turns(view, seat), None), Kept):
+        return {Plan(None): None}
+    return {**declare, Plan(None): None}
+
+
+def _turns(view: View, seat: int) -> dict[Plan, Move]:
+    pairs = product(enumerate(in_order(view.hand)), enumerate(view.centre))
+    swaps = {Plan(Swap, place, spot): Swap(seat, give, take) for (place, give), (spot, take) in pairs}
+    return {**swaps, Plan(Dalje): Dalje(seat)}
+
+
+def _improving(view: View, seat: int) -> dict[Plan, Move]:
+    outs = Outs(view)
+    now = outs.worth(view.hand)
+    return {
+        plan: move
+        for plan, move in _turns(view, seat).items()
+        if isinstance(move, Swap) and outs.worth(swapped(view.hand, move.give, move.take)) > now
+    }
+
+
+def _is_lull(view: View, seat: int) -> bool:
+    """Whether to stop manoeuvring. Idle swaps and calls could put off a remont until the deal runs dry."""
+    return len(list(_own_turns(view, seat))) >= PATIENCE or view.dry_turns >= LONG_LULL * view.seats
+
+
+def _own_turns(view: View, seat: int) -> Iterator[Event]:
+    """What this seat has done on its turns since the last Sulundar or remont, newest first."""
+    for event in reversed(view.events):
+        if isinstance(event, Declared | Renewed):
+            return
+        if isinstance(event, Swapped | Passed | Kept) and event.seat == seat:
+            yield event

@@ -1,0 +1,188 @@
+"""The computer players, as their callers see them."""
+
+import pickle
+import subprocess
+import sys
+from collections import Counter
+from itertools import chain, islice, pairwise
+from pathlib import Path
+from random import Random
+from typing import get_args
+
+import pytest
+from msgspec.structs import replace
+
+from data.hints import word_hint
+from data.wording import Voice
+from engine.actions import Dalje, Give, Grab, Odzacar, Remont, Sulundar, Swap
+from engine.cards import DECK, in_order, label, shuffled
+from engine.combinations import points_of
+from engine.computer import Advice, advise, decide, plan_grab
+from engine.computer.advice import Reason
+from engine.deal import new_deal
+from engine.events import Fumbled
+from engine.play import apply
+from engine.rules import Level, Rules
+from engine.view import view_of
+from tests.bench.strength import measure, player, positions
+from tests.bench.yardstick import greedy
+
+LEVELS = get_args(Level)
+RULES = Rules()
+
+
+def staged(*groups, seats=2, rules=RULES):
+    """A deal from the top of its deck: each hand, the centre, then the reserve. Seat 0 starts."""
+    top = tuple(" ".join(groups).split())
+    return new_deal(top + tuple(card for card in DECK if card not in top), seats, seats - 1, rules)
+
+
+def played(levels, seed, rules=RULES):
+    deal = new_deal(shuffled(Random(seed)), len(levels), 0, rules)
+    return list(positions(deal, [player(level) for level in levels], seed))
+
+
+@pytest.mark.parametrize(
+    ("levels", "rules"),
+    [
+        (["hard", "hard"], Rules(odzacar="free", grabac_start="late")),
+        (["hard", "easy", "normal"], Rules(ace="low", odzacar="free")),
+        (["normal", "hard", "easy", "hard", "easy"], Rules(odzacar="off", grabac_start="late")),
+        (["hard"] * 11, Rules(odzacar="free", grabac_start="late")),
+        *[((["easy", "normal"] * 6)[:seats], Rules("high", "free", "late")) for seats in range(2, 12)],
+    ],
+)
+def test_any_mix_plays_a_deal_to_its_end(levels, rules):
+    deal = played(levels, len(levels), rules)[-1]
+    while deal.phase == "grabac":
+        plans = [plan_grab(view_of(deal, seat), level, 0) for seat, level in enumerate(levels)]
+        deal = apply(deal, min(filter(None, plans), key=lambda plan: plan[0])[1])
+    assert deal.phase == "over"
+    assert [decide(view_of(deal, seat), level, 0) for seat, level in enumerate(levels)] == [None] * deal.seats
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_reshuffling_hidden_cards_never_changes_a_decision(level):
+    rng, phases = Random(1), Counter()
+    deals = chain.from_iterable(played(["easy"] * (2 + seed % 2), seed) for seed in range(8))
+    for deal in (deal for deal in deals if deal.awaited):
+        phases[deal.phase, deal.seats] += 1
+        if phases[deal.phase, deal.seats] > (15 if deal.phase == "turn" else 5):
+            continue
+        seat = deal.awaited[0]
+        hidden = [card for card in chain(*deal.hands, deal.reserve) if card not in deal.hands[seat]]
+        moved = dict(zip(hidden, rng.sample(hidden, len(hidden)), strict=True))
+        twin = replace(
+            deal,
+            deck=shuffled(rng),
+            hands=tuple(in_order(moved.get(card, card) for card in hand) for hand in deal.hands),
+            reserve=tuple(map(moved.get, deal.reserve)),
+            given=tuple(map(moved.get, deal.given)),
+        )
+        assert twin.hands != deal.hands
+        assert decide(view_of(twin, seat), level, 7) == decide(view_of(deal, seat), level, 7)
+    assert {phase for phase, _ in phases} == {"turn", "odzacar", "remont"}
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_run_is_declared_out_of_turn_and_before_giving(level):
+    deal = staged("2S 6H 9D QC", "3S 3H 4D 5C")
+    assert decide(view_of(deal, 1), level, 0) == Sulundar(1)
+    assert decide(view_of(apply(deal, Odzacar(0)), 1), level, 0) == Sulundar(1)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_nobody_calls_twice_in_a_turn_even_when_that_is_free(level):
+    deal = staged("2S 6H 9D QC", "3S 6D 9H KC", "2H 6S 9C QD", rules=Rules(odzacar="free"))
+    for action in (Odzacar(0), Give(0, "6H"), Give(1, "6D")):
+        deal = apply(deal, action)
+    assert Odzacar(0) not in [decide(view_of(deal, 0), level, seed) for seed in range(20)]
+
+
+def test_hard_keeps_a_card_that_the_rival_is_seen_to_need():
+    deal = staged("5D 10S JH KC", "4C 8H JD AS", "5S 5H 2D 8D", rules=Rules(odzacar="off"))
+    for swap in (Swap(1, "8H", "5S"), Swap(1, "JD", "5H")):
+        deal = apply(replace(deal, turn=1), swap)
+    view = view_of(deal, 0)
+    assert decide(view, "normal", 0).give == "5D"
+    advice = advise(view, 0)
+    assert advice.reason == "blocks"
+    assert "5D" in apply(deal, advice.move).hands[0]
+
+
+def test_hard_lets_a_remont_come_rather_than_stall():
+    # A remont is likelier to help this rival, who passes for good: idle swaps would put it off for ever.
+    deal = staged("AH 6C 7H JS", "6H 7D 8C KC", "AC 3H 3S 4H")
+
+    def passer(view, seed):
+        return Dalje(1) if Dalje in view.legal else greedy(view, seed)
+
+    for seed in range(3):
+        states = positions(deal, [player("hard"), passer], seed)
+        end = next(state for state in states if state.phase in ("remont", "grabac") or any(state.scores))
+        assert end.dry_turns <= 12
+
+
+def test_normal_beats_easy():
+    assert measure("normal", "easy", 2, RULES, 25, "test")["win_share"] > 0.55
+
+
+def test_only_hard_loads_numpy():
+    script = """
+import sys
+import data.hints
+from engine.computer import decide, plan_grab
+from tests.bench.strength import Random, Rules, new_deal, player, positions, shuffled, view_of
+first, *_, last = positions(new_deal(shuffled(Random(1)), 6, 0, Rules()), [player("easy"), player("normal")] * 3, 1)
+assert plan_grab(view_of(last, 0), "hard", 0) and "numpy" not in sys.modules
+decide(view_of(first, 0), "hard", 0)
+assert "numpy" in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[2], check=True)
+
+
+def test_grabs_leave_a_person_time_and_only_easy_ones_go_wrong():
+    deal = played(["normal"] * 6, 2)[-1]
+    waits, wrong = {}, {}
+    for level in LEVELS:
+        plans = [plan_grab(view_of(deal, 0), level, seed) for seed in range(60)]
+        waits[level] = [seconds for seconds, _ in plans]
+        wrong[level] = sum(Fumbled(0, grab.cards) in apply(deal, grab).events for _, grab in plans)
+    assert all(7 <= seconds < 25 for seconds in chain(*waits.values()))
+    assert all(sum(waits[slower]) > sum(waits[faster]) for slower, faster in pairwise(LEVELS))
+    assert 0 < wrong["easy"] < 30
+    assert wrong["normal"] == wrong["hard"] == 0
+    assert plan_grab(view_of(replace(deal, out=frozenset({0})), 0), "hard", 0) is None
+
+
+def test_a_hint_is_the_hard_move_and_its_facts_are_true():
+    reasons = set()
+    for deal in islice((deal for deal in played(["hard", "easy"], 3) if 0 in deal.awaited), 14):
+        view = view_of(deal, 0)
+        advice = pickle.loads(pickle.dumps(advise(view, 3)))
+        assert advice.move == decide(view, "hard", 3)
+        after = apply(deal, advice.move)
+        if advice.reason == "scores":
+            assert advice.n == after.scores[0] - deal.scores[0]
+        if advice.reason == "completes":
+            assert advice.n == points_of(after.hands[0], "both")
+        if advice.reason == "new_card":
+            assert not any(apply(deal, Swap(0, a, b)).swapped for a in view.hand for b in view.centre)
+        reasons.add(advice.reason)
+    assert reasons >= {"scores", "completes", "new_card"}
+
+
+def test_a_hint_in_grabac_is_a_combination_and_a_waiting_seat_gets_none():
+    advice = advise(view_of(played(["normal"] * 6, 2)[-1], 0), 0)
+    assert points_of(advice.move.cards, "both") == advice.n == 2
+    assert advise(view_of(staged("2S 6H 9D QC", "3S 6D 9H KC"), 1), 0) is None
+
+
+@pytest.mark.parametrize("language", ["en", "sr", "sr-Cyrl"])
+def test_every_move_and_reason_has_words(language):
+    moves = [Swap(0, "7H", "KS"), Give(0, "7H"), Remont(0, ("7H", "KS")), Grab(0, ("7H", "7S", "8D", "8C"))]
+    for move in [*moves, Dalje(0), Sulundar(0), Odzacar(0)]:
+        for reason in get_args(Reason):
+            line = word_hint(Voice(language), Advice(move, reason, 2, 1, "run"))
+            assert "\n" not in line
+            assert (label("7H") in line) == (move in moves)

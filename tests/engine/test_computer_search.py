@@ -1,0 +1,174 @@
+"""The hard player's fast tables, memory and playouts, each held against the real engine."""
+
+from functools import cache
+from itertools import chain, pairwise
+from random import Random
+from typing import get_args
+
+import numpy as np
+import pytest
+
+from engine.actions import Dalje, Give, Odzacar, Remont, Sulundar, Swap
+from engine.cards import DECK, shuffled
+from engine.combinations import points_of
+from engine.computer.memory import Memory
+from engine.computer.outs import Outs, swapped, without
+from engine.computer.playouts import Playouts
+from engine.computer.tables import POINT_WORTH, Values, indices, numbering
+from engine.computer.worlds import Worlds, imagine
+from engine.deal import new_deal
+from engine.events import Declared, Swapped
+from engine.play import apply
+from engine.rules import Ace, Rules
+from engine.view import view_of
+from tests.bench.strength import player, positions
+from tests.bench.yardstick import greedy
+
+
+def cards_of(hand):
+    return tuple(DECK[index] for index in numbering().cards[hand])
+
+
+def wanderer(view, seed):
+    """Passes and calls far more than is wise, so that buried cards come round again."""
+    rng = Random(f"{seed} {len(view.events)}")
+    if Swap in view.legal and rng.random() < 0.6:
+        return Odzacar(view.seat) if Odzacar in view.legal and rng.random() < 0.3 else Dalje(view.seat)
+    return greedy(view, seed)
+
+
+@cache
+def wandering(seats, seed):
+    deal = new_deal(shuffled(Random(seed)), seats, 0, Rules())
+    return list(positions(deal, [wanderer] * seats, seed))[:-1]
+
+
+def test_the_tables_hold_the_known_number_of_combinations():
+    assert np.bincount(Values("both", 0).points).tolist() == [260_740, 2_816, 7_156 + 13]
+
+
+@pytest.mark.parametrize("ace", get_args(Ace))
+def test_outs_and_tables_agree_with_trying_every_card(ace):
+    rng = Random(ace)
+    *_, deal, _ = positions(new_deal(shuffled(rng), 6, 0, Rules(ace=ace)), [player("normal")] * 6, 0)
+    gone = [card for event in deal.events if isinstance(event, Declared) for card in event.cards]
+    live = [card for card in DECK if card not in gone]
+    outs = Outs(view_of(deal))
+    values = Values(ace, outs.live)
+    for _ in range(150):
+        hand = tuple(rng.sample(live, 4))
+        others = [card for card in live if card not in hand]
+        gains = [max(points_of(swapped(hand, give, take), ace) for give in hand) for take in others]
+        points = points_of(hand, ace)
+        assert outs.worth(hand) == (points, 0 if points else sum(gains))
+        assert outs.count(hand) == np.count_nonzero(gains)
+        assert values.worth[numbering().hand_of(indices(hand))] == (points * POINT_WORTH or sum(gains))
+        three = hand[1:]
+        assert outs.weighted(three) == sum(points_of((*three, card), ace) for card in [*others, hand[0]])
+    assert Values(ace, 2**52 - 1).worth[values.points == 0].max() < POINT_WORTH
+
+
+def test_memory_of_two_players_is_exact_and_forgets_nothing():
+    drew_buried = False
+    for seed in range(6):
+        seen = set()
+        for before, deal in pairwise(wandering(2, seed)):
+            seen.update(before.hands[0], before.centre, deal.hands[0], deal.centre)
+            memory = Memory(view_of(deal, 0), 0)
+            assert set(memory.held[1]) == seen.intersection(deal.hands[1])
+            assert memory.buried == tuple(card for card in deal.reserve if card in seen)
+            assert set(memory.unseen) == {*deal.hands[1], *deal.reserve} - seen
+            drew_buried |= deal.actions[-1] == Sulundar(1) and bool(memory.held[1])
+    assert drew_buried
+
+
+@pytest.mark.parametrize("seats", [2, 3, 5, 11])
+def test_each_imagined_world_holds_every_hidden_card_once(seats):
+    for deal in wandering(seats, 1)[::4]:
+        view = view_of(deal, 0)
+        worlds = imagine(Memory(view, 0), 0, Values("both", Outs(view).live), 8, np.random.default_rng(0))
+        for hands, reserve in zip(worlds.hands.T, worlds.reserve, strict=True):
+            assert cards_of(hands[0]) == view.hand
+            cards = chain(*map(cards_of, hands), (DECK[index] for index in reserve))
+            assert sorted(cards) == sorted(chain(*deal.hands, deal.reserve))
+
+
+def test_reading_the_rivals_moves_finds_more_of_their_cards_than_memory_alone():
+    hits = {True: 0, False: 0}
+    for deal in positions(new_deal(shuffled(Random(4)), 2, 0, Rules()), [greedy] * 2, 0):
+        if deal.events and isinstance(deal.events[-1], Swapped) and deal.events[-1].seat == 1:
+            view = view_of(deal, 0)
+            for reading in hits:
+                memory = Memory(view, 0)
+                secret = indices(set(deal.hands[1]) - set(memory.held[1]))
+                memory.choices[1] *= reading
+                worlds = imagine(memory, 0, Values("both", Outs(view).live), 500, np.random.default_rng(0))
+                hits[reading] += np.isin(numbering().cards[worlds.hands[1]], secret).sum()
+    assert hits[True] > 1.1 * hits[False]
+
+
+def mirrored(deal, luck):
+    """One playout of a deal with all its cards known."""
+    hands = numbering().hand_of(np.array([[indices(hand)] for hand in deal.hands]))
+    worlds = Worlds(hands, indices(deal.reserve)[None], 0, np.array([luck], np.int16))
+    view = view_of(deal, 0)
+    return Playouts(view, 0, Values(deal.rules.ace, Outs(view).live), worlds, np.array([0]))
+
+
+def follow_turn(deal, playouts, outs, luck):
+    """Take a turn in the playout, check that it is a greedy one, and take the same in the engine."""
+    seat, hand, centre = deal.turn, deal.hands[deal.turn], deal.centre
+    hands = [swapped(hand, give, take) for give in hand for take in centre]
+    playouts.take_turn(seat, playouts.rows)
+    if max(map(outs.worth, hands)) > outs.worth(hand):
+        after = {DECK[index] for index in playouts.centre[:, 0]}
+        deal = apply(deal, Swap(seat, *after.difference(centre), *set(centre) - after))
+        assert deal.turn is None or outs.worth(deal.hands[seat]) == max(map(outs.worth, hands))
+        return apply(deal, Sulundar(seat)) if deal.swapped else deal
+    deal = apply(deal, Sulundar(seat) if points_of(hand, deal.rules.ace) else Dalje(seat))
+    if deal.phase == "remont":
+        deal = apply(deal, Remont(deal.dealer, (centre[luck % 4], centre[(luck + 1) % 4])))
+    return deal
+
+
+def follow_odzacar(deal, playouts, outs):
+    playouts.exchange(playouts.rows, np.array([2]))
+    deal = apply(deal, Odzacar(deal.turn))
+    for seat, hand in enumerate(deal.hands):
+        (card,) = set(hand) - set(cards_of(playouts.hands[seat, 0]))
+        left = {give: outs.weighted(without(hand, give)) for give in hand}
+        assert left[card] == max(left.values()) if seat else card == hand[2]
+        deal = apply(deal, Give(seat, card))
+    return deal
+
+
+@pytest.mark.parametrize("start", ["empty", "late"])
+@pytest.mark.parametrize("seats", [2, 3, 6])
+def test_playouts_follow_the_engine(seats, start):
+    for luck in range(16):
+        rng = Random(luck)
+        deal = new_deal(shuffled(rng), seats, 0, Rules(grabac_start=start, odzacar="free"))
+        playouts, outs = mirrored(deal, luck), Outs(view_of(deal))
+        while deal.turn is not None:
+            assert tuple(map(cards_of, playouts.hands[:, 0])) == deal.hands
+            assert tuple(DECK[index] for index in playouts.centre[:, 0]) == deal.centre
+            assert playouts.left[0] > 0
+            if rng.random() < 0.1:
+                deal = follow_odzacar(deal, playouts, outs)
+            else:
+                deal = follow_turn(deal, playouts, outs, luck)
+            assert tuple(playouts.scores[:, 0]) == deal.scores
+        assert playouts.left[0] == 0 or deal.dry_turns == 15 * seats
+
+
+def test_guessed_cards_are_each_drawn_once_and_before_the_buried_ones():
+    deal = new_deal(DECK, 2, 0, Rules())
+    worlds = Worlds(np.zeros((2, 1), np.int32), indices(deal.reserve)[None], 34, np.zeros(1, np.int16))
+    playouts = Playouts(view_of(deal, 0), 0, Values("both", 0), worlds, np.array([0]))
+    drawn = []
+    for seat in (0, 1, 1, 0, 0, 0, 1, 0, 1, 0):
+        playouts.hands[seat] = numbering().hand_of(indices(DECK[:4]))
+        playouts.declare(seat, playouts.rows)
+        drawn.append(cards_of(playouts.hands[seat, 0]))
+    assert sorted(chain(*drawn)) == sorted(deal.reserve)
+    assert drawn[-1] == deal.reserve[-4:]
