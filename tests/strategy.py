@@ -25,6 +25,11 @@ def centre_and_hand(buttons):
     return cards[:4], cards[4:]
 
 
+def unpicked(buttons, cards):
+    picked = {card_of(button) for button in enabled(buttons, "card") if button["style"] == 1}
+    return [card for card in cards if card not in picked]
+
+
 def pool_of(buttons):
     return [card_of(button) for button in enabled(buttons, "pool") if card_of(button) in DECK]
 

@@ -17,10 +17,12 @@ def board(scene: Scene, without_dm: Iterable[int] = ()) -> Screen:
         box(
             text(
                 f"**{scene.heading()}**",
+                f"-# {say('word.centre')}",
                 f"# {faces(deal.centre[:2])}",
                 f"# {faces(deal.centre[2:])}",
-                f"-# {say('word.centre')} · {say('word.reserve')}: {reserve}",
+                f"-# {say('word.reserve')}: {reserve}",
             ),
+            divider(),
             text(*[_seat_line(scene, seat) for seat in range(deal.seats)]),
             divider(),
             text(scene.last_moves(4)),
@@ -61,7 +63,7 @@ def _seat_line(scene: Scene, seat: int) -> str:
     table, say = scene.table, scene.say
     assert table.deal
     points = table.deal.scores[seat]
-    name = f"▶ **{scene.names[seat]}**" if seat in table.awaited else scene.names[seat]
+    name = f"👉 **{scene.names[seat]}**" if seat in table.awaited else scene.names[seat]
     facts = [
         f"{name}  {piles(points)}",
         say("board.total", n=table.banked[seat] + points) if table.deal_number > 1 else None,

@@ -7,8 +7,9 @@ from collections.abc import Collection, Mapping
 
 from cogs.screens.board import remarks
 from cogs.screens.common import Scene, name_of
+from cogs.screens.markup import as_text
 from cogs.screens.parts import Accent, Part, Screen, Style, box, button, row, rows, screen, text, timestamp
-from engine.cards import Card, Cards, label, labels
+from engine.cards import Card, Cards
 from engine.events import Grabbed
 from engine.table.state import RACING
 from engine.table.view import TableView, laid_out
@@ -105,9 +106,11 @@ def _pick_line(scene: Scene, seat: int, picks: Cards, late: bool) -> str:
     if seat in deal.out:
         doing = f"❌ {say('grabac.out')}"
     elif picks:
-        doing = "✋ " + " ".join(label(card) if card in deal.pool else f"~~{label(card)}~~" for card in picks)
+        doing = "✋ " + " ".join(
+            scene.faces((card,)) if card in deal.pool else f"~~{as_text(card)}~~" for card in picks
+        )
     elif late:
         doing = f"⌛ {say('grabac.late')}"
     else:
-        doing = f"✅ {labels(grabs[-1].cards)}" if grabs else "…"
+        doing = f"✅ {scene.faces(grabs[-1].cards)}" if grabs else "👀"
     return f"**{name_of(say, scene.table.players[seat], LINE_NAME_LIMIT)}** {deal.scores[seat]} · {doing}"

@@ -27,6 +27,11 @@ def emoji_name(card: Card) -> str:
     return f"card_{card}"
 
 
+def as_text(card: Card) -> str:
+    """The selector asks for a suit in the text's own colour: as emojis, ♠ and ♣ vanish on the dark theme."""
+    return label(card) + "\ufe0e"
+
+
 class Faces:
     """Draws cards as the application's emojis, or as text until all of those are uploaded."""
 
@@ -36,9 +41,12 @@ class Faces:
         self._emoji = {card: {"id": str(id_), "name": emoji_name(card)} for card, id_ in ids.items()}
 
     def __call__(self, cards: Cards) -> str:
-        return " ".join([self._inline.get(card) or label(card) for card in cards])
+        return " ".join([self._inline.get(card) or as_text(card) for card in cards])
 
-    def button(self, card: Card, custom_id: str, *, picked: bool = False, enabled: bool = True) -> Part:
-        # The label stays beside the picture, for screen readers and small screens.
-        style = Style.PRIMARY if picked else Style.PLAIN
-        return button(label(card), custom_id, style, enabled=enabled, emoji=self._emoji.get(card))
+    def button(
+        self, card: Card, custom_id: str, *, words: str = "", picked: bool = False, enabled: bool = True
+    ) -> Part:
+        # With a label beside each picture, four cards would not fit one row of a phone.
+        emoji = self._emoji.get(card)
+        caption = words if emoji else f"{words} {as_text(card)}".lstrip()
+        return button(caption, custom_id, Style.PRIMARY if picked else Style.PLAIN, enabled=enabled, emoji=emoji)

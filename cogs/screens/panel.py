@@ -6,10 +6,10 @@ Whatever changes its length stands above the buttons, which Discord then keeps i
 from collections.abc import Hashable
 
 from cogs.screens.common import Scene, piles
-from cogs.screens.parts import Accent, Part, Screen, Style, box, button, link, row, screen, text
+from cogs.screens.parts import Accent, Part, Screen, Style, box, button, divider, link, row, screen, text
 from cogs.screens.result import closing_words, standings
 from engine.actions import Dalje, Give, Move, Odzacar, Sulundar
-from engine.cards import Cards, label
+from engine.cards import Cards
 from engine.table.state import RACING
 from engine.table.taps import tappable
 from engine.table.view import TableView
@@ -57,22 +57,22 @@ def hand_parts(scene: Scene, picks: Cards, notice: str | None) -> list[Part | No
 
     enabled, marked = tappable(deal), (*picks, deal.given)
 
-    def cards(shown: Cards) -> Part | None:
-        return row(
-            *[
-                scene.faces.button(card, scene.move_click("card", card), picked=card in marked, enabled=card in enabled)
-                for card in shown
-            ]
-        )
+    def cards(title: str, shown: Cards, remark: str = "") -> list[Part | None]:
+        # Discord dims a disabled button, so cards that cannot be tapped are also written out.
+        written = "" if shown[0] in enabled else f" {scene.faces(shown)}"
+        buttons = [
+            scene.faces.button(card, scene.move_click("card", card), picked=card in marked, enabled=card in enabled)
+            for card in shown
+        ]
+        return [text(f"-# **{say(title)}**{written}{remark}"), row(*buttons)]
 
     scores = " · ".join(f"{name} {piles(points)}" for name, points in zip(scene.names, deal.scores, strict=True))
     return [
         text(f"-# **{scene.heading()}** · {scores}", scene.last_moves(3)),
+        divider(),
         text(_instruction(scene, picks), notice),
-        text(f"-# **{say('word.centre')}** · {say('word.reserve')}: {say('unit.cards', n=deal.reserve_size)}"),
-        cards(deal.centre),
-        text(f"-# **{say('word.hand')}**"),
-        cards(deal.hand),
+        *cards("word.centre", deal.centre, f" · {say('word.reserve')} {deal.reserve_size}"),
+        *cards("word.hand", deal.hand),
         text(f"-# {say('panel.goal')}"),
         row(
             _call_button(scene, "dalje", Dalje, Style.PLAIN),
@@ -107,8 +107,10 @@ def _call_button(scene: Scene, verb: str, move: type[Move], style: Style) -> Par
 
 
 def _give_button(scene: Scene, picks: Cards) -> Part:
-    words = scene.say("button.give", card=label(picks[0]) if picks else "…")
-    return button(words, scene.move_click("give", *picks), Style.PRIMARY, enabled=bool(picks))
+    words, click = scene.say("button.give"), scene.move_click("give", *picks)
+    return (
+        scene.faces.button(picks[0], click, words=words, picked=True) if picks else button(words, click, enabled=False)
+    )
 
 
 def _grabac_panel(scene: Scene, board_url: str, notice: str | None) -> Screen:

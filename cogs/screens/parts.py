@@ -66,7 +66,9 @@ def rows(buttons: Sequence[Part], width: int) -> list[Part | None]:
 def button(
     label: str, custom_id: str, style: Style = Style.PLAIN, *, enabled: bool = True, emoji: Part | None = None
 ) -> Part:
-    part: Part = {"type": 2, "style": style.value, "label": label, "custom_id": custom_id}
+    part: Part = {"type": 2, "style": style.value, "custom_id": custom_id}
+    if label:
+        part["label"] = label
     if not enabled:
         part["disabled"] = True
     if emoji:

@@ -39,7 +39,7 @@ class Shown(ResponseMessage):
     @property
     def labels(self):
         """Of the buttons that can be pressed."""
-        return [button["label"] for button in self.buttons if not button.get("disabled")]
+        return [button["label"] for button in self.buttons if "label" in button and not button.get("disabled")]
 
     def id_of(self, name):
         """The `custom_id` of a button, by its label or its card."""
@@ -96,7 +96,7 @@ class Friend:
             options = dict(zip(names, map(label, cards), strict=True))
             return await self.command("odzacar" if verb == "give" else verb, channel=channel, **options)
         panel = self.panel(channel)
-        for card in cards:
+        for card in strategy.unpicked(panel.buttons, cards):
             answer = await self.press(panel, card)
         if verb not in ("swap", "remont"):
             answer = await self.club.answered(
