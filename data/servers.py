@@ -34,9 +34,7 @@ class Servers:
 
     @classmethod
     async def load(cls, database: Database) -> "Servers":
-        rows = await database.reader.execute_fetchall(
-            "SELECT guild_id, language, time_zone, options FROM servers"
-        )
+        rows = await database.read("SELECT guild_id, language, time_zone, options FROM servers")
         known = {
             guild_id: ServerSettings(language, time_zone, msgspec.json.decode(options, type=Options))
             for guild_id, language, time_zone, options in rows

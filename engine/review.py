@@ -1,5 +1,6 @@
 """A finished deal, step by step, with the chances that its players missed."""
 
+from collections.abc import Iterator
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -41,18 +42,15 @@ class Step(Struct, frozen=True):
     missed: tuple[Chance, ...]
 
 
-def review(record: Record) -> list[Step]:
+def review(record: Record) -> Iterator[Step]:
     """The deal as dealt, then one step for each action."""
-    deals = list(replay(record))
-    steps = [Step(deals[0], (), ())]
-    for before, action, after in zip(deals, record.actions, deals[1:], strict=False):
-        missed: list[Chance] = [
-            *_missed_swap(before, action, after),
-            *_lost_hands(before, action, after),
-            *_left(after),
-        ]
-        steps.append(Step(after, after.events[len(before.events) :], tuple(missed)))
-    return steps
+    deals = replay(record)
+    before = next(deals)
+    yield Step(before, (), ())
+    for action, after in zip(record.actions, deals, strict=True):
+        missed: list[Chance] = [*_missed_swap(before, action, after), *_lost_hands(before, action, after)]
+        yield Step(after, after.events[len(before.events) :], (*missed, *_left(after)))
+        before = after
 
 
 def _missed_swap(before: Deal, action: Action, after: Deal) -> list[MissedSwap]:
@@ -60,9 +58,7 @@ def _missed_swap(before: Deal, action: Action, after: Deal) -> list[MissedSwap]:
         return []
     hand, ace = before.hands[action.seat], before.rules.ace
     swaps = [
-        MissedSwap(action.seat, give, take, in_order({*hand, take} - {give}))
-        for give in hand
-        for take in before.centre
+        MissedSwap(action.seat, give, take, in_order({*hand, take} - {give})) for give in hand for take in before.centre
     ]
     best = max(swaps, key=lambda swap: points_of(swap.cards, ace))
     # If this turn began Grabac the hand is gone, and a swap that did so had made no combination.

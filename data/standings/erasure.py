@@ -1,34 +1,28 @@
-"""Removing a person, or a server that removed the bot, down to the file's bytes."""
+"""Removing a person, or a server that removed the bot."""
 
-import asyncio
-import logging
 import sqlite3
-from contextlib import closing
 from functools import partial
 
 from data.database import Database
-from data.standings.queries import read, write
+from data.standings.queries import write
+from data.standings.scrub import scrub
 
 KEPT_DAYS = 30
-BATCH = 100  # rows to a transaction, so that a move never waits long
+BATCH = 50  # rows to a transaction, so that a move never waits long
 PURGING = 0  # as `removed_at`: long overdue, and too late to cancel
-CHECKPOINT_TRIES = 100
-TABLES_NAMING_PEOPLE = ("players", "dm_channels", "live_tables")
-
-log = logging.getLogger(__name__)
 
 
 async def erase_person(database: Database, user_id: int) -> None:
     """In every server. Their seats stay in other people's results, under a number that leads to nobody."""
-    rows = await database.reader.execute_fetchall("SELECT id FROM players WHERE user_id = ?", (user_id,))
+    rows = await database.read("SELECT id FROM players WHERE user_id = ?", (user_id,))
     for (player,) in rows:
         await _erase_player(database, player)
-    await _scrub(database)
+    await scrub(database)
 
 
 async def note_membership(database: Database, present: set[int], now: float) -> None:
     """Start the count of days for each server that the bot is not in, and cancel it for those it is in."""
-    rows = await database.reader.execute_fetchall("SELECT guild_id, removed_at FROM servers")
+    rows = await database.read("SELECT guild_id, removed_at FROM servers")
     for guild_id, removed_at in rows:
         if (guild_id in present) != (removed_at is None):
             await database.write(
@@ -44,17 +38,15 @@ async def purge_overdue(database: Database, now: float) -> list[int]:
     for (guild_id,) in rows:
         await _purge(database, guild_id)
     if rows:
-        await _scrub(database)
+        await scrub(database)
     return [guild_id for (guild_id,) in rows]
 
 
 async def _purge(database: Database, guild_id: int) -> None:
     for table in ("deals", "matches"):
-        while await write(
-            database, partial(_delete_batch, table=table, key="id", column="guild_id", value=guild_id)
-        ):
+        while await write(database, partial(_delete_batch, table=table, key="id", column="guild_id", value=guild_id)):
             pass
-    players = await database.reader.execute_fetchall("SELECT id FROM players WHERE guild_id = ?", (guild_id,))
+    players = await database.read("SELECT id FROM players WHERE guild_id = ?", (guild_id,))
     for (player,) in players:
         await _erase_player(database, player)
     await database.write("DELETE FROM closed_seasons WHERE guild_id = ?", (guild_id,))
@@ -84,33 +76,3 @@ def _erase_some(db: sqlite3.Connection, player: int) -> bool:
 def _delete_batch(db: sqlite3.Connection, table: str, key: str, column: str, value: int) -> int:
     chosen = f"SELECT {key} FROM {table} WHERE {column} = ? LIMIT {BATCH}"
     return db.execute(f"DELETE FROM {table} WHERE ({key}) IN ({chosen})", (value,)).rowcount
-
-
-async def _scrub(database: Database) -> None:
-    for table in TABLES_NAMING_PEOPLE:
-        await write(database, partial(_rewrite, table=table))
-    path = await read(database, lambda db: db.execute("PRAGMA database_list").fetchone()[2])
-    for _ in range(CHECKPOINT_TRIES):
-        if await asyncio.to_thread(_empty_log, path):
-            return
-        await asyncio.sleep(0.1)
-    log.warning("Another program is reading the database, so erased rows stay in its -wal file for now.")
-
-
-def _rewrite(db: sqlite3.Connection, table: str) -> None:
-    """secure_delete misses the stale copies that splitting a page leaves, but it does zero freed pages."""
-    (schema,) = db.execute("SELECT sql FROM sqlite_master WHERE name = ?", (table,)).fetchone()
-    # Between tables of one schema, SQLite copies rows and indexes as they are, without sorting.
-    db.execute(schema.replace(table, "temp.copy", 1))
-    db.execute(f"INSERT INTO temp.copy SELECT * FROM {table}")
-    db.execute(f"DELETE FROM {table}")
-    db.execute(f"INSERT INTO {table} SELECT * FROM temp.copy")
-    db.execute("DROP TABLE temp.copy")
-
-
-def _empty_log(path: str) -> bool:
-    # Its own connection gives up quickly when the file is busy, since moves wait while it does.
-    with closing(sqlite3.connect(path, timeout=0.01)) as db:
-        db.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
-        busy, *_ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-    return not busy

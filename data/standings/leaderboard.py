@@ -19,13 +19,14 @@ from data.standings.queries import read, write
 Measure: TypeAlias = Literal["rating", "wins", "points", "grabs"]
 
 PAGE_SIZE = 10
-CSV_BATCH = 2000  # other queries get their turn between batches
+CSV_BATCH = 500  # moves and other queries get their turn between batches
 _COLUMNS: dict[Measure, str] = {
     "rating": "rating_order",
     "wins": "wins",
     "points": "points",
     "grabs": "grabs",
 }
+_BOARD = "guild_id = :guild AND period = :period"
 _FIELDS = "user_id, name, rating, provisional, rating_gain, matches, wins, points, grabs"
 _FORMULA_START = re.compile(r"(^|[,;])(?=[\s\"]*[-=+@＝＋－＠])")
 
@@ -68,38 +69,42 @@ class _Ranking:
     def __init__(self, db: sqlite3.Connection, board: Board, period_key: str) -> None:
         self._db = db
         self._column = _COLUMNS[board.by]
-        self._where = f"guild_id = :guild AND period = :period AND {self._column} IS NOT NULL"
+        self._where = f"{_BOARD} AND {self._column} IS NOT NULL"
         self._values = {"guild": board.guild_id, "period": period_key}
-
-    def count(self, condition: str = "TRUE", **values: int) -> int:
-        query = f"SELECT count(*) FROM standings WHERE {self._where} AND {condition}"
-        return int(self._db.execute(query, self._values | values).fetchone()[0])
 
     def rows(self, start: int, limit: int) -> list[Standing]:
         found = self._db.execute(
-            f"""SELECT {self._column}, {_FIELDS} FROM (
+            f"""SELECT player, {self._column}, {_FIELDS} FROM (
                     SELECT player, period FROM standings WHERE {self._where}
                     ORDER BY {self._column} DESC, player LIMIT {limit} OFFSET {start}
                 ) CROSS JOIN standings USING (player, period) JOIN players ON id = player
                 ORDER BY {self._column} DESC, player""",
             self._values,
         ).fetchall()
-        ranks = {found[0][0]: self._rank(found[0][0])} if found else {}
+        if not found:
+            return []
+        first, best, *_ = found[0]
+        ranks = {best: start + 1 - self._count("= :score AND player < :first", score=best, first=first)}
         return [
             Standing(ranks.setdefault(score, position), *fields)
-            for position, (score, *fields) in enumerate(found, start + 1)
+            for position, (_, score, *fields) in enumerate(found, start + 1)
         ]
 
-    def row_of(self, user_id: int) -> Standing | None:
+    def size_and_row_of(self, user_id: int) -> tuple[int, Standing | None]:
+        """Both from one pass along the index."""
         found = self._db.execute(
             f"""SELECT {self._column}, {_FIELDS} FROM players CROSS JOIN standings USING (guild_id)
                 WHERE user_id = :user AND player = id AND {self._where}""",
             self._values | {"user": user_id},
         ).fetchone()
-        return Standing(self._rank(found[0]), *found[1:]) if found else None
+        if found is None:
+            return self._count("IS NOT NULL"), None
+        ahead = self._count("> :score", score=found[0])
+        return ahead + self._count("<= :score", score=found[0]), Standing(ahead + 1, *found[1:])
 
-    def _rank(self, score: int) -> int:
-        return 1 + self.count(f"{self._column} > :score", score=score)
+    def _count(self, comparison: str, **values: int) -> int:
+        query = f"SELECT count(*) FROM standings WHERE {_BOARD} AND {self._column} {comparison}"
+        return int(self._db.execute(query, self._values | values).fetchone()[0])
 
 
 async def page(database: Database, board: Board, number: int, user_id: int, now: float) -> Page:
@@ -107,10 +112,10 @@ async def page(database: Database, board: Board, number: int, user_id: int, now:
 
     def query(db: sqlite3.Connection) -> Page:
         ranking = _Ranking(db, board, _period_key(db, board, now))
-        players = ranking.count()
+        players, own = ranking.size_and_row_of(user_id)
         nearest = max(0, min(number, (players - 1) // PAGE_SIZE))
         rows = ranking.rows(nearest * PAGE_SIZE, PAGE_SIZE)
-        return Page(board, nearest, players, rows, ranking.row_of(user_id), open_season(db, board.guild_id))
+        return Page(board, nearest, players, rows, own, open_season(db, board.guild_id))
 
     return await read(database, query)
 

@@ -20,9 +20,7 @@ def open_season(db: sqlite3.Connection, guild_id: int) -> int:
 
 def period_keys(db: sqlite3.Connection, guild_id: int, moment: float) -> dict[Period, str]:
     """The periods under way in a server. Weeks start on Monday, in the server's time zone."""
-    (zone,) = db.execute("SELECT time_zone FROM servers WHERE guild_id = ?", (guild_id,)).fetchone() or [
-        "UTC"
-    ]
+    (zone,) = db.execute("SELECT time_zone FROM servers WHERE guild_id = ?", (guild_id,)).fetchone() or ["UTC"]
     local = datetime.fromtimestamp(moment, ZoneInfo(zone))
     return {
         "week": f"{local:%G-W%V}",

@@ -1,41 +1,45 @@
 """Everything that is kept about one person, for them to take away."""
 
-import sqlite3
-from datetime import UTC, datetime
-from functools import partial
-from typing import Any
-
 import msgspec
 
 from data.database import Database
-from data.standings.queries import read
+from data.standings.stats import Career
 
-BATCH = 2000  # other queries get their turn between batches
+BATCH = 500  # moves and other queries get their turn between batches
 
+
+def _object(*columns: str, **expressions: str) -> str:
+    fields = {column: column for column in columns} | expressions
+    return f"json_object({', '.join(f'{name!r}, {value}' for name, value in fields.items())})"
+
+
+_WHEN = "strftime('%Y-%m-%dT%H:%M:%SZ', finished_at, 'unixepoch')"
+_TOTALS = _object(*Career.__struct_fields__, rating="mu", rating_uncertainty="sigma")
+_DEAL = _object(
+    *("match_id", "number", "seat", "points", "suits", "ranks", "runs", "grabs", "wrong_grabs"),
+    channel_id="CAST(channel_id AS TEXT)",
+    finished_at=_WHEN,
+)
+_MATCH = _object("match_id", "seat", "points", "place", "forfeited", rating="after", finished_at=_WHEN)
 _HISTORIES = {
-    "deals": """
-        SELECT deal AS position, match_id, number, CAST(channel_id AS TEXT) AS channel_id, finished_at,
-            seat, points, suits, ranks, runs, grabs, wrong_grabs
-        FROM deal_seats JOIN deals ON id = deal WHERE player = ? AND deal > ? ORDER BY deal""",
-    "matches": """
-        SELECT match AS position, match_id, finished_at, seat, points, place, forfeited, after AS rating
+    "deals": f"""SELECT deal, {_DEAL} FROM deal_seats JOIN deals ON id = deal
+        WHERE player = ? AND deal > ? ORDER BY deal LIMIT ?""",
+    "matches": f"""SELECT match, {_MATCH}
         FROM match_seats JOIN matches ON id = match LEFT JOIN rating_changes USING (player, match)
-        WHERE player = ? AND match > ? ORDER BY match""",
+        WHERE player = ? AND match > ? ORDER BY match LIMIT ?""",
 }
 
 
 async def personal_data(database: Database, user_id: int) -> bytes:
     """JSON, with nothing about anyone else. Ids are strings, as Discord writes them."""
     servers = []
-    for guild_id, player, name in await database.reader.execute_fetchall(
-        "SELECT guild_id, id, name FROM players WHERE user_id = ?", (user_id,)
+    for guild_id, player, totals in await database.read(
+        f"SELECT guild_id, id, {_TOTALS} FROM players JOIN careers ON player = id WHERE user_id = ?",
+        (user_id,),
     ):
-        totals = await read(database, partial(_rows, "SELECT * FROM careers WHERE player = ?", (player,)))
         histories = {part: await _history(database, query, player) for part, query in _HISTORIES.items()}
-        servers.append({"server_id": str(guild_id), "name": name, "totals": totals[0]} | histories)
-    channels = await database.reader.execute_fetchall(
-        "SELECT channel_id FROM dm_channels WHERE user_id = ?", (user_id,)
-    )
+        servers.append({"server_id": str(guild_id)} | msgspec.json.decode(totals) | {"results": histories})
+    channels = await database.read("SELECT channel_id FROM dm_channels WHERE user_id = ?", (user_id,))
     dm_channel = next((str(channel_id) for (channel_id,) in channels), None)
     return msgspec.json.encode({"user_id": str(user_id), "dm_channel_id": dm_channel, "servers": servers})
 
@@ -43,15 +47,7 @@ async def personal_data(database: Database, user_id: int) -> bytes:
 async def _history(database: Database, query: str, player: int) -> list[msgspec.Raw]:
     entries: list[msgspec.Raw] = []
     position = 0
-    while rows := await read(database, partial(_rows, f"{query} LIMIT {BATCH}", (player, position))):
-        for row in rows:
-            position = row.pop("position")
-            row["finished_at"] = datetime.fromtimestamp(round(row["finished_at"]), UTC)
-            entries.append(msgspec.Raw(msgspec.json.encode(row)))
+    while rows := await database.read(query, (player, position, BATCH)):
+        position = rows[-1][0]
+        entries += [msgspec.Raw(entry) for _, entry in rows]
     return entries
-
-
-def _rows(query: str, values: tuple[int, ...], db: sqlite3.Connection) -> list[dict[str, Any]]:
-    cursor = db.execute(query, values)
-    names = [column[0] for column in cursor.description]
-    return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]

@@ -87,9 +87,7 @@ def _enrol(db: sqlite3.Connection, result: DealResult | MatchResult) -> list[int
         " ON CONFLICT (user_id, guild_id) DO UPDATE SET name = excluded.name RETURNING id"
     )
     return [
-        None
-        if who.user_id is None
-        else db.execute(upsert, (result.guild_id, who.user_id, who.name)).fetchone()[0]
+        None if who.user_id is None else db.execute(upsert, (result.guild_id, who.user_id, who.name)).fetchone()[0]
         for who in result.players
     ]
 

@@ -82,9 +82,7 @@ async def stats(database: Database, guild_id: int, user_id: int, rival_id: int |
 
 
 def _player(db: sqlite3.Connection, guild_id: int, user_id: int) -> int | None:
-    row = db.execute(
-        "SELECT id FROM players WHERE user_id = ? AND guild_id = ?", (user_id, guild_id)
-    ).fetchone()
+    row = db.execute("SELECT id FROM players WHERE user_id = ? AND guild_id = ?", (user_id, guild_id)).fetchone()
     return int(row[0]) if row else None
 
 

@@ -14,7 +14,7 @@ def missed(hand, *actions):
     dealt = f"{hand} {JUNK} {CENTRE}".split()
     deck = (*dealt, *(card for card in DECK if card not in dealt))
     record = Record(format=1, players=("a", "b"), dealer=1, deck=deck, actions=actions)
-    return [step.missed for step in review(record)[1:]]
+    return [step.missed for step in review(record)][1:]
 
 
 def test_passing_over_a_scoring_swap_names_the_best_one():
@@ -41,7 +41,7 @@ def test_the_last_step_shows_what_could_still_have_been_grabbed():
     stopped = 0
     for seed in range(30):
         deal = finished_deal(6, seed)
-        steps = review(record_of(deal, "abcdef"))
+        steps = list(review(record_of(deal, "abcdef")))
         left = [chance.cards for step in steps for chance in step.missed if isinstance(chance, LeftInPool)]
         cards = [card for four in left for card in four]
         assert steps[-1].deal == deal

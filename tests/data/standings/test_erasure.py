@@ -1,10 +1,11 @@
+import asyncio
 import json
 import subprocess
 import sys
 from random import Random
 
 from data.servers import Servers
-from data.standings import erasure, personal
+from data.standings import erasure, personal, scrub
 from data.standings.archive import find_deal
 from data.standings.erasure import erase_person, note_membership, purge_overdue
 from data.standings.leaderboard import Board, close_season, page
@@ -20,9 +21,7 @@ ANA, BOBA, CECA = map(person, range(3))
 def file_bytes(folder):
     # Read by another process, because closing a file here would drop SQLite's locks on it.
     script = "import sys; [sys.stdout.buffer.write(open(path, 'rb').read()) for path in sys.argv[1:]]"
-    return subprocess.check_output(
-        [sys.executable, "-c", script, *folder.glob("*.db"), *folder.glob("*-wal")]
-    )
+    return subprocess.check_output([sys.executable, "-c", script, *folder.glob("*.db"), *folder.glob("*-wal")])
 
 
 def traces(who, content):
@@ -31,9 +30,9 @@ def traces(who, content):
 
 
 async def everything(database):
-    tables = await database.reader.execute_fetchall("SELECT name FROM sqlite_master WHERE type = 'table'")
+    tables = await database.read("SELECT name FROM sqlite_master WHERE type = 'table'")
     names = [name for (name,) in tables if name != "sqlite_sequence"]
-    return {name: await database.reader.execute_fetchall(f"SELECT * FROM {name}") for name in names}
+    return {name: await database.read(f"SELECT * FROM {name}") for name in names}
 
 
 async def test_an_erased_person_is_in_neither_the_file_nor_its_log(database, tmp_path, monkeypatch):
@@ -66,7 +65,31 @@ async def test_an_erasure_reaches_the_stale_copies_that_page_splits_leave(databa
     copied = next(user_id for user_id in crowd if content.count(user_id.to_bytes(8, "big")) > 2)
     await erase_person(database, copied)
     assert copied.to_bytes(8, "big") not in file_bytes(tmp_path)
-    assert await database.reader.execute_fetchall("SELECT count(*) FROM players") == [(len(crowd) - 1,)]
+    assert await database.read("SELECT count(*) FROM players") == [(len(crowd) - 1,)]
+
+
+async def test_what_is_written_during_an_erasure_is_kept_and_so_is_the_schema(database, monkeypatch):
+    monkeypatch.setattr(scrub, "TABLES_NAMING_PEOPLE", dict.fromkeys(scrub.TABLES_NAMING_PEOPLE, 2))
+    schema_query = "SELECT replace(sql, '\"', '') FROM sqlite_master ORDER BY name"
+    schema, rng, names, tables = await database.read(schema_query), Random(0), {}, {}
+    await play(database, "first", [ANA, BOBA])
+    erasures = asyncio.gather(erase_person(database, ANA.user_id), erase_person(database, BOBA.user_id))
+    number = 0
+    while not erasures.done():
+        number += 1
+        players = [Participant(user_id, f"name {number}") for user_id in rng.sample(range(1, 30), 2)]
+        await play(database, f"m{number}", players)
+        names |= {who.user_id: who.name for who in players}
+        opened, closed = rng.sample(range(1, 30), 2)
+        await database.write("INSERT OR REPLACE INTO live_tables VALUES (?, ?, '')", (opened, number))
+        await database.write("DELETE FROM live_tables WHERE channel_id = ?", (closed,))
+        tables[opened] = number
+        tables.pop(closed, None)
+    await erasures
+    assert number > 10
+    assert dict(await database.read("SELECT user_id, name FROM players")) == names
+    assert dict(await database.read("SELECT channel_id, snapshot FROM live_tables")) == tables
+    assert await database.read(schema_query) == schema
 
 
 async def test_a_newcomer_does_not_inherit_an_erased_players_seats(database):
@@ -84,13 +107,9 @@ async def test_the_export_has_every_result_of_the_person_and_nobody_elses(databa
     await play(database, "there", [ANA, CECA], seeds=(0, 1), guild=OTHER_GUILD)
     exported = await personal_data(database, ANA.user_id)
     here, there = json.loads(exported)["servers"]
-    assert (here["name"], here["totals"]["wins"], len(here["matches"]), len(there["deals"])) == (
-        ANA.name,
-        5,
-        5,
-        2,
-    )
-    assert (here["matches"][0]["rating"], here["matches"][0]["finished_at"]) == (1522, "2027-01-06T12:00:00Z")
+    matches = here["results"]["matches"]
+    assert (here["name"], here["wins"], len(matches), len(there["results"]["deals"])) == (ANA.name, 5, 5, 2)
+    assert (matches[0]["rating"], matches[0]["finished_at"]) == (1522, "2027-01-06T12:00:00Z")
     assert traces(BOBA, exported) == traces(CECA, exported) == []
 
 

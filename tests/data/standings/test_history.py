@@ -25,9 +25,7 @@ class Ledger:
 
     def __init__(self):
         self.season = 1
-        self.people = defaultdict(
-            lambda: {"skill": Skill(), "stats": Counter(), "boards": defaultdict(Counter)}
-        )
+        self.people = defaultdict(lambda: {"skill": Skill(), "stats": Counter(), "boards": defaultdict(Counter)})
         self.meetings = Counter()
 
     def periods(self, at):
@@ -78,17 +76,13 @@ class Ledger:
             assert {row.user_id: getattr(row, by) for row in rows} == expected
         for user, rival in permutations(known, 2):
             found = await stats(database, guild, user, rival)
-            assert {name: getattr(found.career, name) for name in known[user]["stats"]} == known[user][
-                "stats"
-            ]
+            assert {name: getattr(found.career, name) for name in known[user]["stats"]} == known[user]["stats"]
             versus = found.versus.ahead, found.versus.level, found.versus.behind
             assert versus == tuple(self.meetings[user, rival, sign] for sign in (-1, 0, 1))
 
 
 async def totals(database):
-    return [
-        await database.reader.execute_fetchall(f"SELECT * FROM {table} ORDER BY 1, 2") for table in TOTALS
-    ]
+    return [await database.read(f"SELECT * FROM {table} ORDER BY 1, 2") for table in TOTALS]
 
 
 @pytest.mark.parametrize("seed", range(3))

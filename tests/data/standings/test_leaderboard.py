@@ -116,9 +116,7 @@ async def test_closing_a_season_twice_closes_one_and_keeps_it_viewable(database)
 
 async def test_one_server_never_sees_anothers_data(database):
     await play(database, "here", [ANA, BOBA], places=(1, 2))
-    await play(
-        database, "there", [Participant(ANA.user_id, "Elsewhere"), CECA], places=(2, 1), guild=OTHER_GUILD
-    )
+    await play(database, "there", [Participant(ANA.user_id, "Elsewhere"), CECA], places=(2, 1), guild=OTHER_GUILD)
     await close_season(database, OTHER_GUILD, 1, NOON)
     shown = await page(database, Board(GUILD), 0, CECA.user_id, NOON)
     assert [(row.name, row.rating, row.matches) for row in shown.rows] == [
