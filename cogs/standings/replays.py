@@ -1,0 +1,91 @@
+"""`/dimnjak replay` and the Review button."""
+
+import asyncio
+import re
+from datetime import datetime
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from cogs import answers
+from cogs.answers import Interaction
+from cogs.commands import UNDER_DIMNJAK, describe_options, described
+from cogs.screens.parts import Screen
+from cogs.standings.common import server_of
+from cogs.standings.review_screen import game_id, review_screen
+from data.names import printable
+from data.spelling import plain
+from data.standings.archive import Listing, find_deal, latest_deals
+from engine.refusal import Refused
+
+SEARCHED_DEALS = 100
+# As the review shows it, or the name of its file.
+_GAME_ID = re.compile(r"\W*(?:dimnjak-)?([\w-]{1,60})-(\d{1,3})(?:\.json)?\W*", re.ASCII)
+
+
+class Replays(commands.Cog):
+    @app_commands.command(description=described("command.replay"), extras=UNDER_DIMNJAK)
+    @describe_options("game")
+    async def replay(self, interaction: Interaction, game: str | None = None) -> None:
+        server_of(interaction)
+        if game and (named := _GAME_ID.fullmatch(game)):
+            match_id, number = named[1], int(named[2])
+        elif found := await _search(interaction, game or ""):
+            match_id, number = found[0][1].match_id, found[0][1].number
+        else:
+            raise Refused("no_such_deal" if game else "no_deals")
+        await answers.tell(interaction, await _screen(interaction, match_id, number))
+
+    @replay.autocomplete("game")
+    async def offer_deals(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        found = await _search(interaction, typed)
+        await answers.suggest(interaction, [(label, game_id(deal.match_id, deal.number)) for label, deal in found])
+        return []
+
+    async def on_click(self, interaction: Interaction, fields: list[str]) -> None:
+        match fields:
+            case [match_id, number]:
+                await answers.tell(interaction, await _screen(interaction, match_id, int(number)))
+            case [match_id, "deal", number]:
+                await answers.update(interaction, await _screen(interaction, match_id, int(number)))
+            case [match_id, number, _, position]:
+                await answers.update(interaction, await _screen(interaction, match_id, int(number), int(position)))
+            case _:
+                raise Refused("stale")
+
+
+async def _search(interaction: Interaction, typed: str) -> list[tuple[str, Listing]]:
+    """This channel's latest deals whose labels hold the typed text, with those labels."""
+    bot, guild_id = interaction.client, interaction.guild_id
+    say, zone = bot.voice(interaction), bot.servers.settings(guild_id).zone
+
+    def label(deal: Listing) -> str:
+        seats = sorted(zip(deal.names, deal.points, strict=True), key=lambda seat: -seat[1])
+        scores = ", ".join(f"{printable(name or say('word.erased'), 16)} {points}" for name, points in seats)
+        return printable(f"{datetime.fromtimestamp(deal.finished_at, zone):%Y-%m-%d %H:%M} · {scores}", 100)
+
+    deals = await latest_deals(
+        bot.database, guild_id or 0, interaction.channel_id or 0, SEARCHED_DEALS if typed else 25
+    )
+    wanted = plain(typed[:100]).strip()
+    return [(name, deal) for deal in deals if wanted in plain(name := label(deal))]
+
+
+async def _screen(interaction: Interaction, match_id: str, number: int, position: int = 0) -> Screen:
+    bot = interaction.client
+    found = await find_deal(bot.database, match_id, number)
+    # One answer for both, so that it does not tell whether a hidden channel has such a deal.
+    if found is None or not _can_see(interaction, found.listing.channel_id):
+        raise Refused("no_such_deal")
+    return await asyncio.to_thread(review_screen, bot.voice(interaction), bot.faces, found, position)
+
+
+def _can_see(interaction: Interaction, channel_id: int) -> bool:
+    if channel_id == interaction.channel_id:
+        return True
+    channel = interaction.guild and interaction.guild.get_channel_or_thread(channel_id)
+    # Discord does not tell a bot who is in a private thread, so those deals open only there.
+    if not channel or (isinstance(channel, discord.Thread) and channel.is_private()):
+        return False
+    return isinstance(interaction.user, discord.Member) and channel.permissions_for(interaction.user).view_channel

@@ -1,0 +1,154 @@
+"""`/dimnjak-settings`: a server's language, time zone, table defaults and seasons."""
+
+import asyncio
+from datetime import datetime
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from discord import app_commands
+from discord.ext import commands
+
+from cogs import answers
+from cogs.answers import Interaction
+from cogs.commands import describe_options, described
+from cogs.runtime import now
+from cogs.screens.lobby import describe_options as options_in_words
+from cogs.screens.parts import Accent, Screen, Style, box, button, menu, route, row, screen, text
+from cogs.standings.common import server_of
+from cogs.tables.options import chosen_options, with_table_options
+from data.spelling import plain
+from data.standings.leaderboard import close_season, current_season
+from data.wording import LANGUAGE_NAMES, Voice
+from engine.refusal import Refused
+
+CLICK = "settings"
+HOME_ZONE = "Europe/Belgrade"
+
+
+class Settings(commands.Cog):
+    @app_commands.command(name="dimnjak-settings", description=described("command.settings"))
+    @app_commands.guild_only()
+    @app_commands.default_permissions(manage_guild=True)
+    @describe_options("language", "time_zone")
+    @app_commands.choices(
+        language=[app_commands.Choice(name=name, value=code) for code, name in LANGUAGE_NAMES.items()]
+    )
+    @with_table_options
+    async def settings(
+        self,
+        interaction: Interaction,
+        language: str | None = None,
+        time_zone: str | None = None,
+        deals: str | None = None,
+        turn_time: str | None = None,
+        grabac: str | None = None,
+        ace: str | None = None,
+        odzacar: str | None = None,
+        grabac_start: str | None = None,
+    ) -> None:
+        servers, guild_id = interaction.client.servers, _managed_server(interaction)
+        zone = time_zone and await _read_zone(time_zone)
+        usual = servers.settings(guild_id).options
+        options = chosen_options(usual, deals, turn_time, grabac, ace=ace, odzacar=odzacar, grabac_start=grabac_start)
+        given: dict[str, Any] = {"language": language, "time_zone": zone, "options": options != usual and options}
+        if changes := {name: value for name, value in given.items() if value}:
+            await servers.change(guild_id, **changes)
+        await answers.tell(interaction, await _overview(interaction, "settings.saved" if changes else None))
+
+    @settings.autocomplete("time_zone")
+    async def offer_zones(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        await answers.suggest(interaction, [(zone, zone) for zone in await _zones_like(typed or "Europe")])
+        return []
+
+    async def on_click(self, interaction: Interaction, fields: list[str]) -> None:
+        bot, guild_id = interaction.client, _managed_server(interaction)
+        match fields:
+            case ["language", language] if language in LANGUAGE_NAMES:
+                await bot.servers.change(guild_id, language=language)
+                shown = await _overview(interaction, "settings.saved")
+            case ["ask", number]:
+                shown = _confirmation(_voice(interaction), int(number))
+            case ["close", number]:
+                await close_season(bot.database, guild_id, int(number), now())
+                shown = await _overview(interaction, "settings.closed")
+            case _:
+                shown = await _overview(interaction)
+        await answers.update(interaction, shown)
+
+
+def _managed_server(interaction: Interaction) -> int:
+    guild_id = server_of(interaction)
+    if not interaction.permissions.manage_guild:
+        raise Refused("managers_only")
+    return guild_id
+
+
+def _voice(interaction: Interaction) -> Voice:
+    """The server's own language, so that a change shows at once even beside a table in another."""
+    return Voice(interaction.client.server_language(interaction.guild_id))
+
+
+async def _overview(interaction: Interaction, news: str | None = None) -> Screen:
+    bot, guild_id, say = interaction.client, server_of(interaction), _voice(interaction)
+    settings, season = bot.servers.settings(guild_id), await current_season(bot.database, guild_id)
+    clock = f"{datetime.fromtimestamp(now(), settings.zone):%H:%M}"
+    return screen(
+        box(
+            text(f"### {say('settings.title')}", news and f"✅ {say(news)}"),
+            text(say("settings.time_zone", zone=settings.time_zone, clock=clock), f"-# {say('settings.zone_hint')}"),
+            text(
+                say("settings.tables", options=options_in_words(say, settings.options)),
+                f"-# {say('settings.tables_hint')}",
+            ),
+            text(say("settings.season", number=season)),
+            accent=Accent.GREY,
+        ),
+        row(menu(route(CLICK, "language"), LANGUAGE_NAMES.items(), say("option.language"), say.language)),
+        row(button(say("settings.ask", number=season), route(CLICK, "ask", season))),
+    )
+
+
+def _confirmation(say: Voice, season: int) -> Screen:
+    return screen(
+        box(
+            text(
+                f"### {say('settings.sure', number=season)}",
+                say("settings.consequences", number=season, next=season + 1),
+            )
+        ),
+        row(
+            button(say("privacy.cancel"), route(CLICK, "show")),
+            button(say("settings.close", number=season), route(CLICK, "close", season), Style.DANGER),
+        ),
+    )
+
+
+@cache
+def _zones() -> dict[str, str]:
+    """Each zone's name as it is compared, the game's own first."""
+    names = [HOME_ZONE, *sorted(available_timezones() - {"localtime", "Factory"})]
+    return {name: _comparable(name) for name in names}
+
+
+def _comparable(name: str) -> str:
+    return "_".join(plain(name[:100]).split()).replace("beograd", "belgrade")
+
+
+async def _zones_like(typed: str) -> list[str]:
+    """The zones that hold the text, and before them one that it names in full or by its city."""
+    zones, wanted = await asyncio.to_thread(_zones), _comparable(typed)
+    found = [zone for zone, name in zones.items() if wanted in name]
+    return sorted(found, key=lambda zone: (zones[zone] != wanted, not _names(typed, zone)))
+
+
+def _names(typed: str, zone: str) -> bool:
+    return f"/{_comparable(zone)}".endswith(f"/{_comparable(typed)}")
+
+
+async def _read_zone(typed: str) -> str:
+    found = await _zones_like(typed)
+    # Etc/GMT+1 is an hour behind Greenwich, so a typed `GMT+1` must not land there.
+    if not found or not _names(typed, found[0]) or (found[0].startswith("Etc/") and "/" not in typed):
+        raise Refused("bad_time_zone", typed=typed[:40])
+    return found[0]
