@@ -10,7 +10,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from cogs import answers, emojis
+from cogs import answers, emojis, tutorial
 from cogs.answers import Interaction
 from cogs.commands import described, register
 from cogs.delivery.budget import Budget
@@ -34,7 +34,7 @@ log = logging.getLogger(__name__)
 
 ClickHandler: TypeAlias = Callable[[Interaction, list[str]], Awaitable[None]]
 
-FEATURES = (table_cogs,)
+FEATURES = (table_cogs, tutorial)
 PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,
