@@ -1,6 +1,9 @@
 """The real bot under simcord, and friends who play at it through what Discord shows them."""
 
-from contextlib import asynccontextmanager
+import re
+import sqlite3
+from contextlib import asynccontextmanager, closing
+from fnmatch import fnmatch
 from functools import cache, partial
 from random import Random
 
@@ -11,9 +14,9 @@ from simcord.results import ResponseMessage
 from cogs import emojis
 from cogs.client import Dimnjak
 from cogs.runtime import rng
-from cogs.screens.grabac import LETTERS
 from data.database import Database
 from engine.cards import DECK, label
+from engine.refusal import Refused
 from tests import strategy
 
 NAMES = ("Ana", "Boris", "Ceca", "Dejan", "Ema", "Filip", "Goca", "Hana", "Ivan", "Jelena", "Kosta", "Lena")
@@ -149,6 +152,27 @@ class Club:
         self.friends.append(Friend(self, (guild or self.guild).add_member(user, **membership)))
         return self.friends[-1]
 
+    def thread(self, name="sto"):
+        thread = self.env.backend.create_thread(self.channel.id, name, self.guild.owner.id)
+        return simcord.builders.ChannelHandle(self.env, self.guild, thread)
+
+    def close_dms(self, friend):
+        """Returns the id of their DM channel."""
+        channel_id = friend.member.user.dm_channel.id
+        self.env.inject_error("*", f"/channels/{channel_id}/messages*", status=403, code=50007, times=None)
+        return channel_id
+
+    def demote_bot(self):
+        """Leave the bot with the permissions that everyone has."""
+        self.env.backend.get_guild(self.guild.id).members[self.bot.user.id].role_ids.clear()
+
+    def count(self, table):
+        with closing(sqlite3.connect(self.path)) as db:
+            return db.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
+
+    def requests(self, method, path):
+        return sum(fnmatch(r.method, method) and fnmatch(r.path, path) for r in self.env.http_requests)
+
     def messages(self, channel_id, viewer=None):
         """A channel's public messages, or the ephemeral ones of a viewer."""
         backend = self.env.backend
@@ -173,13 +197,11 @@ class Club:
 
     def legend(self, channel=None):
         """Each card that can be grabbed by reaction, with its message and letter."""
-        found = {}
-        for sheet in self.public(channel):
-            for card in DECK:
-                for letter in LETTERS:
-                    if f"{letter} {self.bot.faces((card,))}" in sheet.text:
-                        found[card] = sheet, letter
-        return found
+        return {
+            card: (sheet, letter)
+            for sheet in self.public(channel)
+            for letter, card in re.findall(r"([🇦-🇹]) <:card_(\w+):", sheet.text)
+        }
 
     def pool(self, channel=None):
         on_buttons = [card for shown in self.public(channel) for card in strategy.pool_of(shown.buttons)]
@@ -236,7 +258,8 @@ class Club:
                 )
         board = self.board(channel)
         for friend in friends:
-            if strategy.enabled(board.buttons, "ready") and f"⏳ {friend.name}" in board.text:
+            table = self.table(channel)
+            if table.stage == "call" and table.seat_of(friend.id) in table.awaited:
                 ready = strategy.enabled(board.buttons, "ready")[0]["label"]
                 return await (
                     friend.command("grabac", channel=channel) if by == "commands" else friend.press(board, ready)
@@ -291,7 +314,8 @@ async def open_club(folder, seed=0, language="en"):
         club = Club(env, path)
         await env.settle(idle=0.001)
         yield club
-        env.raise_errors()
+        # A command's refusal passes through the error handler, where simcord notes it.
+        assert not [error for error in env.errors if not isinstance(error.__cause__, Refused)]
     finally:
         await env.shutdown()
         await _close(env.bot)

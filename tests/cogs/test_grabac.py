@@ -1,0 +1,96 @@
+import discord
+
+from tests import strategy
+from tests.cogs.decks import ELEVEN
+
+JACKS, QUEENS = ("JS", "JH", "JD", "JC"), ("QS", "QH", "QD", "QC")
+
+
+async def race_of_eleven(club, **options):
+    friends = await club.seat(11, deck=ELEVEN, **options)
+    await friends[0].move("sulundar")
+    await club.play_until("race", friends)
+    return friends
+
+
+def layout(club):
+    return [(shown.id, shown.text.count("\n"), len(shown.buttons)) for shown in club.public()]
+
+
+async def test_no_button_ever_moves(club):
+    friends = await club.seat(11, deck=ELEVEN)
+    await friends[0].move("sulundar")
+    await club.play_until("countdown", friends)
+    face_down = layout(club)
+    await club.wait(3.1)
+    places = [button["custom_id"] for shown in club.public() for button in shown.buttons]
+    await friends[1].grab(JACKS)
+    await friends[2].grab(("AS", "3S", "7D", "QH"))
+    await friends[3].grab(QUEENS[:2])
+    assert layout(club) == face_down
+    assert [button["custom_id"] for shown in club.public() for button in shown.buttons] == places
+    assert len(club.pool()) == 44
+
+
+async def test_a_second_tap_and_clear_put_cards_back(club):
+    ana, *_ = await race_of_eleven(club)
+    await ana.grab(("AS", "AS", "7D"))
+    await ana.press(club.board(), "Clear")
+    await ana.grab(("2S", "2S", *JACKS))
+    assert club.table().deal.scores[0] == 4
+
+
+async def test_a_double_tap_on_the_last_card_of_a_grab_picks_nothing(club):
+    ana, *_ = await race_of_eleven(club)
+    sheet = club.public()[-1]
+    last = sheet.id_of("JC")
+    await ana.grab(JACKS)
+    await ana.press_stale(sheet, last)
+    await ana.grab(QUEENS)
+    assert club.table().deal.scores[0] == 6
+
+
+async def test_nothing_can_be_grabbed_or_seen_before_the_reveal(club):
+    ana, *_ = await club.seat(11, deck=ELEVEN, grabac="reactions")
+    await ana.move("sulundar")
+    sheets = club.public()[1:]
+    assert [len(sheet._message.reactions) for sheet in sheets] == [20, 20, 8]
+    assert club.legend() == {}
+    assert "face down" in (await ana.grab(JACKS, by="commands")).text
+    await ana.member.react(sheets[0], "🇦")
+    await club.wait(34)
+    assert "✋" not in club.board().text
+
+
+async def test_removing_a_reaction_is_a_tap_too(club):
+    ana, *_ = await race_of_eleven(club, grabac="reactions")
+    await ana.grab(JACKS[:1], by="reactions")
+    await ana.press(club.board(), "Clear")
+    await ana.grab(JACKS, by="reactions")
+    assert club.table().deal.scores[0] == 4
+    assert "JS" not in club.legend()
+
+
+async def test_an_unreadable_grab_is_never_a_wrong_one(club):
+    ana, *_ = await race_of_eleven(club)
+    for typed in ("jh jd jc 7x", "jh jd jc", "jh jh jd jc", "3h jh jd jc"):
+        assert (await ana.command("grabac", cards=typed)).ephemeral
+    assert club.table().deal.out == frozenset()
+
+
+async def test_without_the_permission_to_react_the_table_uses_buttons_and_says_so(club):
+    channel = club.guild.create_text_channel(
+        "quiet", overwrites={club.guild.default_role: discord.PermissionOverwrite(add_reactions=False)}
+    )
+    club.demote_bot()
+    await club.seat(2, channel=channel, grabac="reactions")
+    assert "Add Reactions" in club.board(channel).text
+    assert club.table(channel).options.grab_by == "buttons"
+
+
+async def test_losing_the_permission_to_react_mid_game_falls_back_to_buttons(club):
+    friends = await club.seat(2, grabac="reactions")
+    club.env.inject_error("PUT", "*/reactions/*", status=403, code=50013, times=None)
+    await club.play_until("race", friends)
+    assert len(club.public()) == 1
+    assert strategy.pool_of(club.board().buttons)

@@ -1,0 +1,109 @@
+"""What happens to a table's messages and channel, and what time does to it."""
+
+import discord
+import pytest
+
+from cogs.tables import playing
+from tests.cogs.decks import THREE
+
+
+async def test_an_hour_of_downtime_costs_nobody_a_turn(club):
+    await club.seat(3, deck=THREE)
+    await club.wait(50)
+    await club.restart(downtime=3600)
+    await club.wait(59)
+    assert club.table().deal.actions == ()
+    assert f"<t:{round(club.table().deadline)}:R>" in club.board().text
+    await club.wait(2)
+    assert len(club.table().deal.actions) == 1
+
+
+async def test_a_deleted_board_is_posted_again(club):
+    ana, *_ = await club.seat(3, deck=THREE)
+    old = club.board()
+    club.env.backend.delete_message(old.channel_id, old.id)
+    await club.wait(0)
+    assert [shown.text for shown in club.public()] == [old.text]
+    assert str(club.board().id) in str((await ana.press(ana.panel(), "Refresh")).buttons)
+
+
+async def test_a_deleted_panel_is_posted_again(club):
+    ana, boris, _ = await club.seat(3, deck=THREE)
+    club.env.backend.delete_message(boris.panel().channel_id, boris.panel().id)
+    await ana.move("dalje")
+    assert "Your turn" in boris.panel().text
+
+
+async def test_a_deleted_channel_closes_its_table(club):
+    ana, *_ = await club.seat(3, deck=THREE)
+    club.env.backend.delete_channel(club.channel.id)
+    await club.wait(0)
+    assert club.table() is None
+    assert "no longer reach its channel" in ana.dms[0].text
+
+
+async def test_a_missing_permission_is_named(club):
+    muted = club.guild.create_text_channel(
+        "muted", overwrites={club.guild.default_role: discord.PermissionOverwrite(send_messages=False)}
+    )
+    club.demote_bot()
+    assert "Send Messages" in (await club.friend().command("dimnjak new", channel=muted)).text
+    assert club.table(muted) is None
+
+
+@pytest.mark.parametrize("by", ["buttons", "commands"])
+async def test_a_game_outlasts_its_tokens(club, by):
+    friends = await club.seat(2, turn_time="24h", by=by)
+    while club.table().stage == "play":
+        await club.wait(2 * 3600)
+        await club.step(friends, by=by)
+    await club.play_until("result", friends, by=by)
+    assert "Rematch" in club.board().labels
+    assert len(club.public()) == 1
+
+
+async def test_a_message_too_old_to_edit_is_posted_again(club):
+    ana, *_ = await club.seat(3, deck=THREE, turn_time="24h")
+    await club.wait(2 * 3600)
+    old = club.board()
+    club.env.inject_error("PATCH", f"/channels/*/messages/{old.id}", status=429, code=30046, times=None)
+    await ana.move("dalje")
+    assert "Ana says Dalje" in club.board().text
+    assert old.id not in [shown.id for shown in club.public()]
+
+
+async def test_a_buried_board_comes_down_without_spam(club):
+    ana, boris, ceca = await club.seat(3, deck=THREE)
+
+    async def chat():
+        for _ in range(10):
+            last = await ceca.member.send(club.channel, "hej")
+        return last
+
+    last = await chat()
+    assert club.board().id < last.id
+    await ana.move("dalje")
+    assert [shown.id > last.id for shown in club.public()] == [True]
+    moved = club.board()
+    await chat()
+    await boris.move("dalje")
+    assert club.board().id == moved.id
+    assert (await ana.command("dimnjak board")).id == club.board().id != moved.id
+    assert len(club.public()) == 1
+
+
+async def test_an_unexpected_error_gets_an_apology_and_harms_no_other_table(club, monkeypatch, caplog):
+    other = club.guild.create_text_channel("other")
+    ana, *_ = await club.seat(3, deck=THREE)
+    dejan, *_ = await club.seat(3, deck=THREE, channel=other)
+    with monkeypatch.context() as patch:
+        patch.setattr(playing.taps, "moves_for", lambda *_: 1 / 0)
+        answer = await ana.move("dalje")
+    reference = answer.text.split("`")[1]
+    assert answer.ephemeral
+    assert f"{reference} in table {club.table().id}" in caplog.text
+    assert "ZeroDivisionError" in caplog.text
+    caplog.clear()
+    await dejan.move("dalje", channel=other)
+    await ana.move("dalje")
+    assert len(club.table().deal.actions) == len(club.table(other).deal.actions) == 1

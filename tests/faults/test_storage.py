@@ -1,0 +1,113 @@
+"""A database that is full, locked, damaged, someone else's or from another release."""
+
+import sqlite3
+from contextlib import closing
+
+import msgspec
+import pytest
+
+from data.database import Database, StorageError, backup, migrate, migrations
+from engine.table.state import Table
+from tests.cogs.decks import THREE
+
+
+def stored(path):
+    with closing(sqlite3.connect(path)) as db:
+        return msgspec.json.decode(db.execute("SELECT snapshot FROM live_tables").fetchone()[0], type=Table)
+
+
+async def test_a_locked_database_refuses_the_move_and_stops_the_clock(club, caplog):
+    ana, *_ = await club.seat(3, deck=THREE)
+    await club.bot.database.write("PRAGMA busy_timeout=1")
+    with closing(sqlite3.connect(club.path)) as rival:
+        rival.execute("BEGIN IMMEDIATE")
+        assert "could not save" in (await ana.move("dalje")).text
+        assert club.table() == stored(club.path)
+        await club.wait(90)
+    assert "locked" in caplog.text
+    caplog.clear()
+    await club.wait(20)
+    await ana.move("swap", ("KC", "4C"))
+    assert len(stored(club.path).deal.actions) == 1
+
+
+async def test_a_full_disk_refuses_the_move_and_loses_no_result(club, caplog):
+    friends = await club.seat(2)
+    database = club.bot.database
+    await database.write("VACUUM")
+    await database.write("PRAGMA max_page_count=1")  # SQLite stops at the size that the file has now
+    await database.write("CREATE TEMP TRIGGER fill AFTER UPDATE ON live_tables BEGIN "
+                         "REPLACE INTO facts VALUES ('ballast', zeroblob(99999)); END")  # fmt: skip
+    before = club.table()
+    assert "could not save" in (await club.step(friends)).text
+    assert "disk is full" in caplog.text
+    caplog.clear()
+    assert club.table() == before == stored(club.path)
+    await database.write("DROP TRIGGER fill")
+    await database.write("PRAGMA max_page_count=1000000")
+    await club.play_until("result", friends)
+    assert club.count("deals") == club.count("matches") == 1
+
+
+async def test_one_damaged_table_harms_no_other(club, caplog):
+    other = club.guild.create_text_channel("other")
+    await club.seat(2)
+    await club.seat(2, channel=other)
+    await club.bot.database.write("UPDATE live_tables SET snapshot = 'x' WHERE channel_id = ?", (other.id,))
+    await club.restart()
+    assert "damaged" in caplog.text
+    caplog.clear()
+    assert club.table()
+    assert club.count("live_tables") == 2
+
+
+def newer(path):
+    migrate(path, [*migrations(), "CREATE TABLE from_the_future (x)"])
+
+
+def foreign(path):
+    with closing(sqlite3.connect(path)) as db:
+        db.execute("CREATE TABLE recipes (x)")
+
+
+def torn(path):
+    migrate(path, migrations())
+    path.write_bytes(path.read_bytes()[:6000])
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (newer, "newer release"),
+        (foreign, "another program"),
+        (torn, "malformed"),
+        (lambda path: path.write_text("shopping list " * 100), "not a database"),
+    ],
+)
+async def test_a_file_that_is_not_ours_to_change_is_refused_and_left_alone(tmp_path, make, cause):
+    path = tmp_path / "dimnjak.db"
+    make(path)
+    before = path.read_bytes()
+    with pytest.raises(StorageError, match=cause):
+        await Database.open(path)
+    assert path.read_bytes() == before
+
+
+def test_a_migration_takes_a_backup_first_and_is_all_or_nothing(tmp_path):
+    path, current = tmp_path / "dimnjak.db", migrations()
+    migrate(path, current)
+    with pytest.raises(sqlite3.Error):
+        migrate(path, [*current, "CREATE TABLE half (x); CREATE TABLE facts (x)"])
+    for file in (path, tmp_path / f"dimnjak.db.v{len(current)}.backup"):
+        with closing(sqlite3.connect(file)) as db:
+            assert db.execute("PRAGMA user_version").fetchone() == (len(current),)
+            assert not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'half'").fetchone()
+
+
+def test_a_backup_overwrites_nothing(tmp_path):
+    path = tmp_path / "dimnjak.db"
+    with pytest.raises(StorageError, match="no database"):
+        backup(path, tmp_path / "copy.db")
+    migrate(path, migrations())
+    with pytest.raises(StorageError, match="already exists"):
+        backup(path, path)
