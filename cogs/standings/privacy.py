@@ -89,19 +89,23 @@ class Purging(commands.Cog):
 
     @commands.Cog.listener("on_ready")
     @commands.Cog.listener("on_guild_join")
+    @commands.Cog.listener("on_guild_available")
     @commands.Cog.listener("on_guild_remove")
     async def on_servers_changed(self, *_: object) -> None:
-        self._sweep_now()
+        self._sweep_in(1)  # a login brings an event for every server, and one sweep does for them all
 
     async def cog_unload(self) -> None:
         if self._timer:
             self._timer.cancel()
 
-    def _sweep_now(self) -> None:
+    def _sweep_in(self, seconds: float) -> None:
         if self._timer:
             self._timer.cancel()
-        self._timer = asyncio.get_running_loop().call_later(PURGE_EVERY, self._sweep_now)
-        # Until then the list of servers may be incomplete.
+        self._timer = asyncio.get_running_loop().call_later(seconds, self._start_sweep)
+
+    def _start_sweep(self) -> None:
+        self._sweep_in(PURGE_EVERY)
+        # Otherwise the list of servers may be incomplete.
         if self._bot.is_ready() and self._bot.online:
             self._bot.background.spawn(self._sweep(), "the purge of departed servers")
 
