@@ -1,16 +1,26 @@
 """The tutorial: a coach's words over the game's own screens, with the buttons to press in green."""
 
 from collections.abc import Collection
+from typing import Any
 
 from cogs.screens import grabac
 from cogs.screens.common import Scene
 from cogs.screens.markup import Faces
 from cogs.screens.panel import hand_parts
-from cogs.screens.parts import Accent, Part, Screen, Style, box, button, route, row, screen, text
+from cogs.screens.parts import Accent, Part, Screen, Style, box, button, divider, route, row, screen, text
+from data.wording import Voice
 from engine.refusal import Refused
 from engine.tutorial import LEARNER, RIVAL, STEPS, Lesson, Position, Step
 
 LEARN_CLICK = "learn"
+MOST_MOVES = 2  # with more, the coach would scroll off a phone
+
+
+class _WithoutPrompts(Voice):
+    """The panel's own prompts offer every move, which would contradict the coach."""
+
+    def __call__(self, key: str, /, **values: Any) -> str:
+        return "" if key.startswith("panel.do.") else super().__call__(key, **values)
 
 
 class LessonScene(Scene):
@@ -19,6 +29,7 @@ class LessonScene(Scene):
     def __init__(self, lesson: Lesson, faces: Faces) -> None:
         super().__init__(lesson.view, faces)
         self.lesson = lesson
+        self.say = _WithoutPrompts(lesson.view.language)
 
     def click(self, verb: str, *arguments: object) -> str:
         at = self.lesson.position
@@ -31,6 +42,9 @@ class LessonScene(Scene):
 
     def clock(self) -> str:
         return ""
+
+    def last_moves(self, count: int) -> str:
+        return super().last_moves(min(count, MOST_MOVES))
 
 
 def read_position(done: str, picks: str, buried: str) -> Position:
@@ -81,7 +95,12 @@ def _lit(part: Part, wanted: Collection[str]) -> Part:
 
 def _farewell(scene: LessonScene) -> Screen:
     say = scene.say
+    own, other = scene.table.banked
     return screen(
-        box(text(say("tutorial.end.title"), scene.last_moves(2)), text(say("tutorial.end.next"))),
+        box(
+            text(say("tutorial.end.title"), scene.last_moves(2), say("tutorial.end.score", own=own, other=other)),
+            divider(),
+            text(say("tutorial.end.next")),
+        ),
         row(scene.rules_button(), button(say("button.learn_again"), route(LEARN_CLICK, say.language))),
     )
