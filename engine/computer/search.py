@@ -15,12 +15,12 @@ from engine.view import View
 WORLDS = 1536
 BATCH = 2048  # playouts in one round of the search
 ROUNDS = 4
-TURNS = 4  # played after the move, or a whole round at a larger table
+TURNS = 6  # played after the move, or a whole round at a larger table
 DOUBT = 1.5  # standard errors behind the leader at which a move is dropped
 OUT_POINTS = 0.02  # what a weighted out is worth when a playout stops
 SWING = 1.1  # how far one Sulundar to come may yet move a lead, as a variance
 GRABAC_SWING = 0.4
-CALL_BONUS = 0.0
+CALL_COST = 0.015  # an Odžačar interrupts everyone, so it must add this much to the chance to win
 
 
 class Plan(NamedTuple):
@@ -71,7 +71,7 @@ class Search:
         for step in range(max(TURNS, seats)):
             playouts.take_turn((turn + step) % seats, playouts.rows)
         results = self._chances(playouts).reshape(len(plans), -1)
-        return results + np.array([[CALL_BONUS * (plan.kind is Odzacar)] for plan in plans], np.float32)
+        return results - np.array([[CALL_COST * (plan.kind is Odzacar)] for plan in plans], np.float32)
 
     def _open(self, plans: list[Plan], picks: Array) -> tuple[Playouts, int]:
         """Playouts in which each plan has been carried out, and the seat that plays next in all of them."""

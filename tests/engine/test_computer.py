@@ -20,12 +20,11 @@ from engine.combinations import points_of
 from engine.computer import Advice, advise, decide, plan_grab
 from engine.computer.advice import Reason
 from engine.deal import new_deal
-from engine.events import Fumbled
+from engine.events import Fumbled, GrabacBegan
 from engine.play import apply
 from engine.rules import Level, Rules
 from engine.view import view_of
 from tests.bench.strength import measure, player, positions
-from tests.bench.yardstick import greedy
 
 LEVELS = get_args(Level)
 RULES = Rules()
@@ -110,17 +109,10 @@ def test_hard_keeps_a_card_that_the_rival_is_seen_to_need():
     assert "5D" in apply(deal, advice.move).hands[0]
 
 
-def test_hard_lets_a_remont_come_rather_than_stall():
-    # A remont is likelier to help this rival, who passes for good: idle swaps would put it off for ever.
-    deal = staged("AH 6C 7H JS", "6H 7D 8C KC", "AC 3H 3S 4H")
-
-    def passer(view, seed):
-        return Dalje(1) if Dalje in view.legal else greedy(view, seed)
-
-    for seed in range(3):
-        states = positions(deal, [player("hard"), passer], seed)
-        end = next(state for state in states if state.phase in ("remont", "grabac") or any(state.scores))
-        assert end.dry_turns <= 12
+@pytest.mark.parametrize("seed", [4, 19])
+def test_hard_does_not_run_a_deal_dry(seed):
+    # In these deals the search alone would swap to and fro for 15 rounds, to put off a remont.
+    assert GrabacBegan("dry") not in played(["hard", "yardstick"], seed)[-1].events
 
 
 def test_normal_beats_easy():
