@@ -55,14 +55,14 @@ async def defer(interaction: Interaction, *, public: bool = False) -> None:
 async def finish(interaction: Interaction, screen: Screen) -> None:
     """Replace the answer that was already given or promised."""
     rest, body = interaction.client.rest, _with_files(screen)
-    await _persist(lambda: rest.by_token("PATCH", interaction.token, "/messages/@original", body, screen))
+    await _persist(interaction, lambda: rest.by_token("PATCH", interaction.token, "/messages/@original", body, screen))
 
 
 async def tell_anyway(interaction: Interaction, screen: Screen) -> None:
     """A private message, whether or not the interaction has had its answer."""
     if interaction.response.is_done():
         rest, body = interaction.client.rest, message(screen, EPHEMERAL)
-        await _persist(lambda: rest.by_token("POST", interaction.token, "", body))
+        await _persist(interaction, lambda: rest.by_token("POST", interaction.token, "", body))
     else:
         await tell(interaction, screen)
 
@@ -77,10 +77,10 @@ async def _respond(
 ) -> dict[str, Any] | None:
     interaction.response._response_type = kind  # or discord.py would answer an autocomplete again
     body = {"type": kind.value, "data": data}
-    return await _persist(lambda: interaction.client.rest.callback(interaction, body, screen))
+    return await _persist(interaction, lambda: interaction.client.rest.callback(interaction, body, screen))
 
 
-async def _persist(request: Callable[[], Awaitable[Any]]) -> dict[str, Any] | None:
+async def _persist(interaction: Interaction, request: Callable[[], Awaitable[Any]]) -> dict[str, Any] | None:
     for pause in (*RETRY_PAUSES, None):
         try:
             return await request() or {}
@@ -88,7 +88,7 @@ async def _persist(request: Callable[[], Awaitable[Any]]) -> dict[str, Any] | No
             if code_of(error) == ALREADY_ANSWERED:
                 return {}  # an attempt that seemed to fail did arrive
             if pause is None or not is_passing(error):
-                log.warning("An answer did not get through: %s", describe(error))
+                log.warning("An answer in channel %s did not get through: %s", interaction.channel_id, describe(error))
                 break
             await asyncio.sleep(pause)
     return None

@@ -10,7 +10,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from cogs import answers, emojis, tutorial
+from cogs import answers, emojis, standings, tutorial
 from cogs.answers import Interaction
 from cogs.commands import described, register
 from cogs.delivery.budget import Budget
@@ -34,7 +34,7 @@ log = logging.getLogger(__name__)
 
 ClickHandler: TypeAlias = Callable[[Interaction, list[str]], Awaitable[None]]
 
-FEATURES = (table_cogs, tutorial)
+FEATURES = (table_cogs, standings, tutorial)
 PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,
@@ -72,6 +72,8 @@ class Dimnjak(commands.AutoShardedBot):
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
             max_messages=None,
         )
+        # Discord echoes every edit of a board, and nothing here needs the parsed message.
+        self._connection.parsers["MESSAGE_UPDATE"] = lambda _: None
         self.database = database
         self.language: Language = language
         self.store = TableStore(database)

@@ -1,6 +1,7 @@
 """Running the bot until it is told to stop."""
 
 import asyncio
+import gc
 import signal
 
 import aiohttp
@@ -19,6 +20,7 @@ class Unreachable(Exception):
 async def serve(settings: Settings) -> None:
     logs.start(settings.token)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # the bot has no use for voice
+    gc.freeze()  # the libraries' objects never die, and walking them would pause every table
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))

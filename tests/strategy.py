@@ -9,7 +9,7 @@ from engine.combinations import combinations_in, points_of
 
 def fields(button):
     """A table button's verb and arguments."""
-    return button.get("custom_id", "::").split(":")[2:]
+    return button.get("custom_id", "").split(":")[2:]
 
 
 def enabled(buttons, verb):

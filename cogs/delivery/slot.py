@@ -68,6 +68,7 @@ class Owner(Protocol):
     def token_died(self, token: Token) -> None: ...
     async def channel_for(self, slot: "Slot") -> int: ...
     def discard(self, place: Place) -> None: ...
+    def has_discarded(self, message_id: int) -> bool: ...
     def moved(self, slot: "Slot") -> None: ...
     def delivered(self, slot: "Slot") -> None: ...
     def refused(self, slot: "Slot", code: int, *, reacting: bool) -> None: ...
@@ -138,7 +139,7 @@ class Slot:
                     message_id = clicked.id if await answers.update(interaction, wish.screen) else None
                 if message_id is not None:
                     place = Place(interaction.channel_id or 0, message_id, token, True, ephemeral)
-                    if self._settle_at(place) and message_id:
+                    if self._settle_at(place, clicked=not new) and message_id:
                         self._note_shown(wish)
         finally:
             self._answers -= 1
@@ -272,19 +273,20 @@ class Slot:
             self._dirty = False
             self._owner.refused(self, code, reacting=self._reacting)
 
-    def _settle_at(self, place: Place) -> bool:
-        """Of two messages the newer stays, but for an ephemeral one the one in use. Whether that is `place`."""
+    def _settle_at(self, place: Place, *, clicked: bool = False) -> bool:
+        """Of two messages the newer stays, but of two private ones the one in use. Whether that is `place`."""
         old = self.place
-        if old and old.message_id == place.message_id and place.message_id:
-            place.reactions = old.reactions
-            self.place = place
+        if clicked and self._owner.has_discarded(place.message_id):
+            return False
+        if clicked and old and old.message_id == place.message_id:
+            old.token, old.original = place.token, True
             return True
         if old and not place.ephemeral and 0 < place.message_id < old.message_id:
             self._owner.discard(place)
             return False
         self.place, self.moving = place, False
-        if old and (old.message_id or not place.message_id):
-            self._owner.discard(old)
+        if old and old.message_id != (place.message_id or None) and (old.message_id or not clicked):
+            self._owner.discard(old)  # one whose id got lost may be the very message that was clicked
         self._owner.moved(self)
         return True
 

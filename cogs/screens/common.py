@@ -15,7 +15,7 @@ PILE = "▮"
 
 def name_of(say: Voice, player: Player, limit: int = 20) -> str:
     name = literal(player.name or say("word.erased"), limit)
-    return f"🤖 {name}" if player.level else name
+    return f"🤖\u00a0{name}" if player.level else name
 
 
 def table_url(table: Public, message_id: int | None = None) -> str:
@@ -49,8 +49,8 @@ class Scene:
     def rules_button(self) -> Part:
         return button(self.say("button.rules"), route("rules", self.table.language))
 
-    def heading(self, title: str = "Dimnjak") -> str:
-        table = self.table
+    def heading(self, key: str = "word.dimnjak") -> str:
+        table, title = self.table, self.say(key)
         if table.deals == 1:
             return title
         return f"{title} · {self.say('board.deal', number=table.deal_number, of=table.deals)}"

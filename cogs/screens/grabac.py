@@ -37,7 +37,7 @@ def call(scene: Scene) -> Screen:
     prompt = say("grabac.get_ready") + scene.clock() if calling else say("grabac.laying")
     return screen(
         box(
-            text(f"## {scene.heading('Grabac!')}", scene.last_moves(2)),
+            text(f"## {scene.heading('word.grabac')}", scene.last_moves(2)),
             text(say(f"grabac.how.{table.options.grab_by}"), f"-# {say('panel.goal')}"),
             text(" · ".join(states), prompt, *remarks(scene)),
             accent=Accent.GOLD,
@@ -61,7 +61,7 @@ def race(scene: Scene, sheet: int, picks: Mapping[int, Cards], late: Collection[
     lines = [_pick_line(scene, seat, picks.get(seat, ()), seat in late) for seat in range(len(table.players))]
     cards = _card_buttons(scene, sheet) if table.options.grab_by == "buttons" else []
     return screen(
-        box(text(f"### Grabac!\n{status}", *lines), accent=Accent.GOLD),
+        box(text(f"### {say('word.grabac')}", status, *lines), accent=Accent.GOLD),
         *rows(cards, ROW),
         row(_clear_button(scene, sheet)),
     )

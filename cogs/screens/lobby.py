@@ -24,7 +24,7 @@ def lobby(scene: Scene) -> Screen:
     next_step = "alone" if count < MIN_PLAYERS else "crowded" if count > BEST_UP_TO else "ready"
     return screen(
         box(
-            text("## Dimnjak", say("lobby.pitch")),
+            text(f"## {say('word.dimnjak')}", say("lobby.pitch")),
             text(f"**{say('lobby.seats', count=count, most=MAX_PLAYERS)}**", *seats),
             text(
                 say(f"lobby.{next_step}", host=scene.names[table.seated(table.host)]),

@@ -117,11 +117,11 @@ def _grabac_panel(scene: Scene, board_url: str, notice: str | None) -> Screen:
     table, say = scene.table, scene.say
     assert table.deal
     if table.stage == "break":
-        lines = [f"### {scene.heading(say('result.deal_over'))}", *standings(scene)]
+        lines = [f"### {scene.heading('result.deal_over')}", *standings(scene)]
     elif table.stage in RACING:
-        lines = ["### Grabac!", say("panel.race"), scene.faces(table.deal.pool), scene.last_moves(2)]
+        lines = [f"### {say('word.grabac')}", say("panel.race"), scene.faces(table.deal.pool), scene.last_moves(2)]
     else:
-        lines = ["### Grabac!", scene.last_moves(2), say("panel.call")]
+        lines = [f"### {say('word.grabac')}", scene.last_moves(2), say("panel.call")]
     return screen(
         box(text(*lines, notice), accent=Accent.GOLD),
         row(link(say("button.to_grabac"), board_url), scene.button("refresh")),

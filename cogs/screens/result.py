@@ -41,7 +41,7 @@ def deal_over(scene: Scene) -> Screen:
     assert table.deadline
     return screen(
         box(
-            text(f"### {scene.heading(say('result.deal_over'))}", scene.last_moves(2)),
+            text(f"### {scene.heading('result.deal_over')}", scene.last_moves(2)),
             divider(),
             text(*standings(scene, details=True)),
             text(say("result.next_deal", when=timestamp(table.deadline)), *remarks(scene)),

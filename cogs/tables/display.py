@@ -1,7 +1,6 @@
 """The messages of one table: which exist, where they are, and what to do when one fails."""
 
 import logging
-from collections import deque
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -32,6 +31,7 @@ UNKNOWN_CHANNEL = 10003
 CLOSURES: dict[int, Closure] = {50001: "view_channel", 50013: "send_messages"}
 BURIED_AFTER_MESSAGES = 8
 MOVE_AT_MOST_EVERY = 30
+REMEMBERED = 32  # message ids, enough to outlast any event that is still on its way
 
 
 class Stored(Struct, omit_defaults=True):
@@ -56,7 +56,8 @@ class Display:
         self._sheets: list[str] = []
         self._dm_channels: dict[int, int] = {}
         self._dropped_ping = ""
-        self._known = deque([place.message_id for place in kept.places.values()], maxlen=32)
+        self._known = [place.message_id for place in kept.places.values()]
+        self._discarded: list[int] = []
         self._sighted: list[int] = []
         self._chat = 0
         self._moved_at = 0.0
@@ -190,13 +191,17 @@ class Display:
         return channel_id
 
     def discard(self, place: Place) -> None:
-        slot = self._slot(f"{OLD}:{place.message_id}")
+        self._discarded = [*self._discarded[-REMEMBERED:], place.message_id]
+        slot = self._slot(f"{OLD}:{place.message_id or id(place)}")
         slot.place = place
         slot.touch()
 
+    def has_discarded(self, message_id: int) -> bool:
+        return message_id in self._discarded
+
     def moved(self, slot: Slot) -> None:
         if slot.place and slot.place.channel_id == self._live.table.channel_id and not slot.place.ephemeral:
-            self._known.append(slot.place.message_id)
+            self._known = [*self._known[-REMEMBERED:], slot.place.message_id]
             if slot is self.board:
                 self._chat = 0
             self.refresh()  # panels link to the board, and sheets follow it in order
@@ -279,9 +284,8 @@ class Display:
 
     def _sweep(self) -> None:
         if self._sighted and all(slot.idle for slot in self._slots.values()):
-            strays, self._sighted = set(self._sighted).difference(self._known), []
+            strays, self._sighted = set(self._sighted).difference(self._known, self._discarded), []
             for message_id in strays:
-                self._known.append(message_id)
                 self.discard(Place(self._live.table.channel_id, message_id))
 
     async def _save(self) -> None:

@@ -1,6 +1,7 @@
 """All the live tables: finding, opening, pausing and waking them."""
 
 import asyncio
+import gc
 import logging
 from collections import defaultdict
 from contextlib import suppress
@@ -38,7 +39,14 @@ class Hall:
         self._openings = Allowance(OPENINGS_A_MINUTE, 60)
 
     async def restore(self) -> None:
-        for table, messages in sorted(await self._bot.store.load(), key=lambda row: row[0].since):
+        gc.disable()  # it would walk the growing heap again and again, tripling the time
+        try:
+            self._admit(await self._bot.store.load())
+        finally:
+            gc.enable()
+
+    def _admit(self, stored: list[tuple[Table, bytes]]) -> None:
+        for table, messages in sorted(stored, key=lambda row: row[0].since):
             try:
                 live = LiveTable(self._bot, table, messages)
             except msgspec.DecodeError:

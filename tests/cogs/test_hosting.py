@@ -78,8 +78,18 @@ async def test_options_are_shown_and_played(club):
 
 @pytest.mark.parametrize(
     ("typed", "seconds"),
-    [("90", 90), ("90s", 90), ("1,5 min", 90), ("1m 30s", 90), ("5 minuta", 300), ("24H", 86400), ("2 сата", 7200)]
-    + [("Off", 0), ("isključeno", 0), ("0", 0)],
+    [
+        ("90", 90),
+        ("90s", 90),
+        ("1,5 min", 90),
+        ("1m 30s", 90),
+        ("5 minuta", 300),
+        ("24H", 86400),
+        ("2 сата", 7200),
+        ("Off", 0),
+        ("isključeno", 0),
+        ("0", 0),
+    ],
 )
 def test_turn_times(typed, seconds):
     assert read_turn_time(typed) == seconds

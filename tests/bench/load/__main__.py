@@ -1,0 +1,28 @@
+"""Runs the real bot against the loopback Discord, and prints a line of JSON for each measure.
+
+uv run python -m tests.bench.load                                   # everything, about 45 minutes
+uv run python -m tests.bench.load crowd tables=200 ramp=60 seconds=60 hard_seconds=60
+"""
+
+import asyncio
+import json
+import sys
+
+from tests.bench.load.cpu import cpu
+from tests.bench.load.crowd import crowd
+from tests.bench.load.requests import grabac, requests
+from tests.bench.load.restart import restart
+from tests.wire import allow_only_loopback
+
+SCENARIOS = {scenario.__name__: scenario for scenario in (requests, grabac, cpu, restart, crowd)}
+
+
+async def main(arguments):
+    sizes = {name: json.loads(value) for name, _, value in (word.partition("=") for word in arguments) if value}
+    for scenario in [word for word in arguments if "=" not in word] or SCENARIOS:
+        async for name, figures in SCENARIOS[scenario](**sizes):
+            print(json.dumps({"measure": name} | figures), flush=True)
+
+
+allow_only_loopback()
+asyncio.run(main(sys.argv[1:]))

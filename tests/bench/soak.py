@@ -1,0 +1,40 @@
+"""The long ordeals of docs/reliability.md: uv run python -m tests.bench.soak kills|storm|races"""
+
+import argparse
+import asyncio
+import json
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.crowd import trials
+from tests.wire import allow_only_loopback
+
+SIZES = {"kills": ("times", 200, 20), "storm": ("deals", 1000, 150), "races": ("times", 1000, 10)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("trial", choices=SIZES)
+    parser.add_argument("--count", type=int, help="how many kills, deals or races")
+    parser.add_argument("--tables", type=int, help="how many play at once")
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+    allow_only_loopback()
+    unit, count, tables = SIZES[arguments.trial]
+    size = {unit: arguments.count or count, "tables": arguments.tables or tables}
+    started = time.monotonic()
+    with TemporaryDirectory() as folder:
+        report = asyncio.run(getattr(trials, arguments.trial)(Path(folder), seed=arguments.seed, **size))
+        if report["faults"]:
+            print((Path(folder) / "output.log").read_text()[-6000:], file=sys.stderr)
+    for name, found in report["faults"].items():
+        print(f"{name}:", *found[:10], sep="\n  ", file=sys.stderr)
+    report["faults"] = {name: len(found) for name, found in report["faults"].items()}
+    print(json.dumps(report | {"seconds": round(time.monotonic() - started)}))
+    sys.exit(bool(report["faults"]))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,170 @@
+"""Holds what was sent on the wire against the database, which is the truth."""
+
+import re
+import sqlite3
+import zlib
+from collections import Counter
+
+import msgspec
+import orjson
+
+from engine import events
+from engine.actions import Give, Grab, Remont, Swap
+from engine.cards import in_order
+from engine.record import Record
+from engine.table.state import RACING, Table
+from tests.crowd.party import verbs, with_codes
+from tests.wire import NOBODY, TOKEN_PREFIX
+
+_CARD = re.compile(r"(?<![A-Za-z0-9])(?:10|[2-9AJQK])[SHDC](?![A-Za-z0-9])")
+_DEAL = re.compile(r"deal (\d+) of")
+
+
+def cards_in(text):
+    return set(_CARD.findall(with_codes(text)))
+
+
+def known_cards(table, seat):
+    """Worked out from the deal itself, without the views that are under test."""
+    deal = table.deal
+    if deal is None:
+        return set()
+    size = deal.seats * 4
+    known = set(deal.deck[size : size + 4])
+    if table.stage in RACING or deal.phase == "over":
+        known.update(deal.pool)
+    if seat is not None:
+        known.update(deal.deck[seat * 4 : seat * 4 + 4])
+    reserve = list(deal.deck[size + 4 :])
+    for event in deal.events:
+        match event:
+            case events.Swapped(_, give, _):
+                known.add(give)
+            case events.Renewed(_, buried, drawn):
+                known.update(drawn)
+                reserve = reserve[2:] + list(buried)
+            case events.Declared(who, cards):
+                known.update(cards, reserve[:4] if who == seat else ())
+                del reserve[:4]
+            case events.Grabbed(_, cards):
+                known.update(cards)
+            case events.Received(who, _, got) if who == seat:
+                known.add(got)
+    return known
+
+
+class Audit:
+    def __init__(self, wire, path):
+        self.wire, self.path = wire, path
+        self.scanned = 0  # requests that held a card
+        self.leaks = []
+        self._parties = {}  # by the id of their channel, and of each one's DM
+        self._states = {}  # by channel id, then by deal number: the last that was seen
+        self._db = None
+        wire.on_request.append(self.scan)
+
+    def watch(self, party):
+        for channel in (party.channel, *(person.dm for person in party.people)):
+            self._parties[channel.id] = party
+
+    def query(self, sql, *parameters):
+        self._db = self._db or sqlite3.connect(self.path, isolation_level=None)
+        return self._db.execute(sql, parameters).fetchall()
+
+    def close(self):
+        if self._db:
+            self._db.close()
+        self._db = None
+
+    def table(self, party):
+        """Its last stored state. A table that has closed is no longer stored, so that one is remembered."""
+        states = self._states.setdefault(party.channel.id, {})
+        for (snapshot,) in self.query("SELECT snapshot FROM live_tables WHERE channel_id = ?", party.channel.id):
+            table = msgspec.json.decode(snapshot, type=Table)
+            states[table.deal_number] = table
+        return states[max(states)] if states else None
+
+    def scan(self, request):
+        party = self._parties.get(request.channel_id)
+        text = orjson.dumps(request.body).decode()
+        files = "".join(content.decode() for name, content in request.files.items() if name.endswith(".json"))
+        cards = cards_in(text + files)
+        if party is None or request.audience == NOBODY or not cards:
+            return
+        self.scanned += 1
+        table = self.table(party)
+        if files or ("custom_id" in text and '"custom_id":"t:' not in text):
+            # A review opens every card, so it must be of a deal that is over.
+            finished = [set(record.deck) for record in self.records(party)]
+            secret = table.deal.phase != "over" and orjson.dumps(table.deal.deck).decode() in re.sub(r"\s", "", files)
+            unknown = cards if secret or not finished else set()
+        else:
+            number = int(found[1]) if (found := _DEAL.search(text)) else table.deal_number
+            about = self._states[party.channel.id].get(number, table)
+            unknown = cards - known_cards(about, about.seat_of(request.audience))
+            if '"custom_id"' not in text or request.body.get("type") == 8:
+                # A refusal or a suggestion does not say which deal it is about, and may be slow to arrive.
+                for state in self._states[party.channel.id].values():
+                    unknown -= known_cards(state, state.seat_of(request.audience))
+        if unknown:
+            self.leaks.append((request.route, request.audience, sorted(unknown), text))
+
+    def records(self, party):
+        rows = self.query("SELECT record FROM deals WHERE channel_id = ? ORDER BY id", party.channel.id)
+        return [msgspec.json.decode(zlib.decompress(record), type=Record) for (record,) in rows]
+
+    def lost_moves(self, party):
+        """Moves that a player saw accepted, and that no stored record holds."""
+        table = self.table(party)
+        deals = {record.deck: record.actions for record in self.records(party)}
+        deals.update({table.deal.deck: table.deal.actions} if table.deal.deck not in deals else {})
+        kept = Counter(
+            (table.players[action.seat].name, type(action).__name__.lower(), _cards_of(action))
+            for actions in deals.values()
+            for action in actions
+            if hasattr(action, "seat")
+        )
+        return list((party.accepted - kept).elements())
+
+    def miscounted(self):
+        """Players whose running totals are not those of their stored results, and results stored twice."""
+        return self.query(
+            "SELECT player FROM careers c WHERE (deals, points, matches) != ("
+            " (SELECT count(*) FROM deal_seats WHERE player = c.player),"
+            " (SELECT total(points) FROM deal_seats WHERE player = c.player),"
+            " (SELECT count(*) FROM match_seats WHERE player = c.player))"
+            " OR matches > 1 UNION ALL SELECT min(id) FROM deals GROUP BY record HAVING count(*) > 1"
+        )
+
+    def stale_screens(self, party):
+        """Of a table that is over: each message that does not show how it ended."""
+        table, board = self.table(party), party.board()
+        stale = [m for m in party.channel.messages if m.author is self.wire.bot and m is not board]
+        ending = board.text.partition("\n")[0].lstrip("# ")
+        if "rematch" in verbs(board):
+            scores = [f"{p.name}** · {points} point" for p, points in zip(table.players, table.banked, strict=True)]
+            stale += [board] * (table.stage != "result" or not all(score in board.text for score in scores))
+        else:
+            stale += [board] * len(self.query("SELECT 1 FROM live_tables WHERE channel_id = ?", party.channel.id))
+        for person in party.people:
+            panels = [m for m in person.dm.messages + person.ephemerals(party.channel) if "refresh" in verbs(m)]
+            stale += panels + [m for m in person.dm.messages if ending not in m.text and m not in panels]
+        return stale
+
+    def log_faults(self, output):
+        """Lines that tell of an unhandled error, or hold a token or a card."""
+        secrets = (self.wire.token, TOKEN_PREFIX, "Traceback", " ERROR ")
+        return [line for line in output.splitlines() if any(s in line for s in secrets) or cards_in(line)]
+
+
+def _cards_of(action):
+    match action:
+        case Swap(_, give, take):
+            return give, take
+        case Give(_, card):
+            return (card,)
+        case Grab(_, cards):
+            return in_order(cards)
+        case Remont(_, cards):
+            return cards
+    return ()

@@ -1,0 +1,206 @@
+"""Friends who play one match on the wire, going by nothing but their screens."""
+
+import asyncio
+import re
+import time
+from collections import Counter
+from contextlib import suppress
+from itertools import count
+
+from engine.cards import SYMBOLS, label
+from tests import strategy
+from tests.wire import NotOffered
+
+_numbers = count(1)
+_SUIT_OF = {symbol: suit for suit, symbol in SYMBOLS.items()}
+_DRAWN = re.compile(r"<:card_(\w+):\d+>|(10|[2-9AJQK])([♠♥♦♣])\ufe0e?")
+OPTION_NAMES = {"swap": ("give", "take"), "give": ("card",), "remont": ("first", "second")}
+
+
+def with_codes(text):
+    """The text with each card, emoji or not, as its code."""
+    return _DRAWN.sub(lambda card: card[1] or card[2] + _SUIT_OF[card[3]], text)
+
+
+def verbs(message):
+    return {fields[0] for button in message.buttons if (fields := strategy.fields(button))}
+
+
+class Party:
+    """`pace` is the seconds from one action of the game record to the next."""
+
+    def __init__(self, wire, rng, size=4, *, by="buttons", pace=0.0, computers=(), guild=None, **options):
+        self.wire, self.rng, self.by, self.pace, self.options = wire, rng, by, pace, options
+        self.computers = computers
+        self.channel = wire.add_channel(guild)
+        self.people = [wire.add_user(f"P{next(_numbers)}x") for _ in range(size)]
+        self.active = list(self.people)
+        self.accepted = Counter()  # (name, verb, cards) of each move that its player saw accepted
+        self.typed = set()  # cards, which a refusal may repeat
+        self.on_interaction = []  # each is called with the party, an interaction as it is made, and its role
+        self.odzacar_share = 0.0
+        self._next_action = 0.0
+
+    def board(self):
+        """The newest message that is no ping, further sheet of Grabac, or sheet's last word."""
+        for message in reversed(self.channel.messages):
+            sheets = {fields[2] for fields in map(strategy.fields, message.buttons) if fields[:1] == ["pool"]}
+            if not message.content and sheets <= {"0"} and not message.text.startswith("-#"):
+                return message
+        return None
+
+    def panel(self, person):
+        own = person.dm.messages
+        if self.by == "commands" or person.dms_closed:
+            own = own + [message for message in person.ephemerals(self.channel) if "refresh" in verbs(message)]
+        return own[-1] if own else None
+
+    @property
+    def over(self):
+        board = self.board()
+        return bool(board and ("rematch" in verbs(board) or "opens another" in board.text))
+
+    async def play(self):
+        while not self.over:
+            with suppress(NotOffered):  # the screen changed under a finger
+                if await self.step():
+                    continue
+            await asyncio.sleep(0.05 + self.pace / 50)
+
+    async def step(self):
+        """Whether there was something to do."""
+        board = self.board()
+        if board is None:
+            await self.send(self.people[0].command(self.channel, "dimnjak new", **self.options), "setup")
+            return self.board() is not None
+        if board.selects:
+            return await self._fill_lobby(board)
+        if strategy.enabled(board.buttons, "ready"):
+            late = [person for person in self.active if f"⏳ {person.name}" in board.text]
+            for person in late:
+                await self._use(person, board, "Ready", "grabac", "ready")
+                await asyncio.sleep(self.pace / 20)
+            return bool(late) and not self.pace
+        if self.pool():
+            await self._wait_for_pace()
+            return await self.race()
+        for person in self.rng.sample(self.active, len(self.active)):
+            if await self._take_turn(person, board):
+                return True
+        return False
+
+    def pool(self):
+        """Each card that can be grabbed, with its message and button."""
+        return {
+            strategy.card_of(button): (message, button)
+            for message in self.channel.messages
+            for button in strategy.enabled(message.buttons, "pool")
+            if len(strategy.fields(button)) == 4
+        }
+
+    async def race(self):
+        pool, board = self.pool(), self.board()
+        racers = [person for person in self.active if "❌" not in _line_of(person, board.text)]
+        cards = strategy.next_grab(pool)
+        if not racers or not cards:
+            return False
+        person = self.rng.choice(racers)
+        if self.by == "commands":
+            typed = " ".join(map(label, cards))
+            self.typed.update(cards)
+            answer = await self.send(person.command(self.channel, "grabac", cards=typed), "action")
+        else:
+            if "✋" in _line_of(person, board.text) and (await self.send(person.click(board, "Clear"))).missed:
+                return False
+            for card in cards:
+                answer = await self.send(person.click(*pool[card]), "action" if card == cards[-1] else "tap")
+                if answer.missed:
+                    return False
+        self.note(answer, "grab", cards)
+        return True
+
+    async def send(self, interaction, role="tap"):
+        for observer in self.on_interaction:
+            observer(self, interaction, role)
+        return await interaction
+
+    def note(self, answer, verb, cards):
+        """Count the move if its answer shows it accepted."""
+        if answer.message is None:
+            return
+        name, text, listed = answer.user.name, with_codes(answer.message.text), " ".join(cards)
+        if verb == "grab":
+            accepted = f"{name} grabs {listed} " in text or f"✅ {listed}" in _line_of(answer.user, text)
+        elif verb == "swap":
+            accepted = f"{name} takes {cards[1]} and leaves {cards[0]}" in text
+        elif verb == "remont":
+            accepted = f"{name} replaces {listed}" in text
+        else:
+            accepted = "refresh" in verbs(answer.message)
+        if accepted and "⚠️" not in text:
+            key = name, verb, tuple(cards)
+            # A swap or a grab is told by a line that stays on screen, so a repeat of it proves nothing new.
+            self.accepted[key] = 1 if verb in ("swap", "remont", "grab") else self.accepted[key] + 1
+
+    async def _fill_lobby(self, board):
+        host = self.people[0]
+        if missing := [person for person in self.people if person.name not in board.text]:
+            await self._use(missing[0], board, "Join", "dimnjak join", "setup")
+        elif (seated := board.text.count("🤖")) < len(self.computers):
+            await self.send(host.select(board, "Add computer", self.computers[seated]), "setup")
+        else:
+            await self._use(host, board, "Start", "dimnjak start", "setup")
+            self._next_action = time.monotonic() + self.pace * self.rng.random()
+        return False
+
+    async def _use(self, person, board, button, command, role):
+        by_command = self.by == "commands"
+        await self.send(person.command(self.channel, command) if by_command else person.click(board, button), role)
+
+    async def _take_turn(self, person, board):
+        panel = self.panel(person)
+        if panel and strategy.next_move(panel.buttons):
+            await self._wait_for_pace()
+            panel = self.panel(person)
+        elif f"👉 **{person.name}" in board.text and self._may_have_lost_panel(person):
+            await self._use(person, board, "My cards", "dimnjak hand", "tap")
+            self._next_action = time.monotonic()
+            panel = self.panel(person)
+        if not panel or not (move := strategy.next_move(panel.buttons)):
+            return False
+        if strategy.enabled(panel.buttons, "odzacar") and self.rng.random() < self.odzacar_share:
+            move = "odzacar", ()
+        self.note(await self._move(person, panel, *move), *move)
+        return True
+
+    def _may_have_lost_panel(self, person):
+        """A private panel dies with its token, and then its owner opens another."""
+        return (person.dms_closed or self.by == "commands") and time.monotonic() > self._next_action + 2
+
+    async def _move(self, person, panel, verb, cards):
+        if self.by == "commands":
+            self.typed.update(cards)
+            options = dict(zip(OPTION_NAMES.get(verb, ()), map(label, cards), strict=True))
+            return await self.send(person.command(self.channel, verb.replace("give", "odzacar"), **options), "action")
+        by_card = {strategy.card_of(button): button for button in strategy.enabled(panel.buttons, "card")}
+        for card in strategy.unpicked(panel.buttons, cards):
+            last = verb != "give" and card == strategy.unpicked(panel.buttons, cards)[-1]
+            answer = await self.send(person.click(panel, by_card[card]), "action" if last else "tap")
+            if last or not answer.message:
+                return answer
+        if verb == "give":
+            panel = self.panel(person)
+        offered = [b for b in strategy.enabled(panel.buttons, verb) if strategy.fields(b)[2:] == list(cards)]
+        if not offered:
+            raise NotOffered(verb)
+        return await self.send(person.click(panel, offered[0]), "action")
+
+    async def _wait_for_pace(self):
+        now = time.monotonic()
+        due = max(now, self._next_action)
+        self._next_action = due + self.pace
+        await asyncio.sleep(due - now)
+
+
+def _line_of(person, text):
+    return next((line for line in text.splitlines() if line.startswith(f"**{person.name}")), "")

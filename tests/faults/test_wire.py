@@ -1,0 +1,137 @@
+"""Faults that need the bot as its own process, on a wire with latency, deadlines and rate limits."""
+
+import asyncio
+import time
+
+import pytest
+
+from engine.actions import Dalje, Give
+from tests import strategy
+from tests.crowd import trials
+from tests.crowd.party import verbs
+from tests.wire import Permission, until
+
+
+@pytest.fixture
+async def trial(tmp_path):
+    async with trials.running(tmp_path, latency=0.02) as trial:
+        yield trial
+        assert not trial.report()["faults"]
+
+
+async def started(trial, size=3, channel=None, **options):
+    """A party whose first panels have arrived, and the player on turn."""
+    party = trial.party(size, **options)
+    if channel:
+        party.channel = channel
+        trial.audit.watch(party)
+    while not (party.board() and "hand" in verbs(party.board())):
+        await party.step()
+    await until(lambda: all(map(party.panel, party.people)))
+    return party, on_turn(trial, party)
+
+
+def on_turn(trial, party):
+    table = trial.audit.table(party)
+    return trial.wire.users[table.players[table.deal.turn].id]
+
+
+def actions(trial, party):
+    return trial.audit.table(party).deal.actions
+
+
+async def test_simultaneous_repeated_and_late_clicks(trial):
+    party, mover = await started(trial)
+    panel = party.panel(mover)
+    taps = [mover.click(panel, "Dalje") for _ in range(2)]
+    taps[0].dispatch()
+    assert [tap.missed for tap in await asyncio.gather(*taps)] == [False, False]
+    assert len(actions(trial, party)) == 1
+
+    await mover.click(party.panel(mover), "Odžačar")
+    await trial.wire.settle()
+    await asyncio.gather(
+        *(p.click(party.panel(p), strategy.enabled(party.panel(p).buttons, "card")[0]) for p in party.people)
+    )
+    await asyncio.gather(*(p.click(party.panel(p), "Give") for p in party.people))
+    assert sum(isinstance(action, Give) for action in actions(trial, party)) == 3
+
+    await trial.wire.settle()
+    mover, before = on_turn(trial, party), actions(trial, party)
+    await trial.wire.drop_gateway(3.5)
+    assert (await mover.click(party.panel(mover), "Dalje")).missed
+    await until(lambda: "did not get through" in trial.bot.output, 30)
+    assert actions(trial, party) == before
+    await mover.click(party.panel(mover), "Dalje")
+    assert len(actions(trial, party)) == len(before) + 1
+
+
+async def test_a_move_and_its_timeout_count_once(trial):
+    parties = [await started(trial, turn_time="15s") for _ in range(4)]
+
+    async def pass_at_the_bell(party, mover, offset):
+        table, panel = trial.audit.table(party), party.panel(mover)
+        await asyncio.sleep(table.deadline - time.time() + offset)
+        assert not (await mover.click(panel, "Dalje")).missed
+        await asyncio.sleep(0.3)
+        assert [action.seat for action in actions(trial, party)] == [table.deal.turn]
+
+    offsets = (-0.02, -0.011, -0.009, 0.01)  # an event takes 0.01 s to arrive
+    await asyncio.gather(*(pass_at_the_bell(*each, offset) for each, offset in zip(parties, offsets, strict=True)))
+
+
+async def test_failing_slow_and_reordered_requests_end_on_the_newest_state(trial):
+    party, mover = await started(trial)
+    weather = trial.wire.weather
+    weather.fail("POST", "/callback", 500, times=2)
+    weather.fail("PATCH", "/channels/", 503)
+    weather.fail("PATCH", "/channels/", 429)
+    assert "says Dalje" in (await mover.click(party.panel(mover), "Dalje")).message.text
+    second = on_turn(trial, party)
+    await until(lambda: "Your turn" in party.panel(second).text)
+
+    slow = weather.delay("PATCH", "/webhooks/", 1.0, times=2)
+    await second.click(party.panel(second), "Dalje")
+    await until(lambda: slow.times == 0)
+    await mover.click(party.panel(mover), "Odžačar")  # its answer overtakes the slow edit of the same panel
+    await trial.wire.settle(0.6)
+    assert all("Odžačar!" in shown.text for shown in (party.board(), *map(party.panel, party.people)))
+
+
+async def test_dead_tokens_old_messages_and_an_archived_thread(trial):
+    wire = trial.wire
+    party, mover = await started(trial, channel=wire.add_thread(wire.add_channel(trial.guild)))
+    wire.token_lifetime = 0.5
+    await asyncio.sleep(0.6)
+    wire.set_archived(party.channel, True)
+    await mover.click(party.panel(mover), "Dalje")
+    await until(lambda: "says Dalje" in party.board().text)
+    await wire.settle()
+    assert len(party.channel.messages) == 1
+    assert wire.counts.by_error_code[50027] == 1  # a dead token is not tried again
+
+
+async def test_losing_a_permission_the_channel_or_the_server_closes_the_table(trial):
+    wire = trial.wire
+    (muted, mover), (deleted, _), (kicked, _) = [await started(trial, 2) for _ in range(3)]
+    wire.token_lifetime = 0.5
+    await asyncio.sleep(0.6)
+    wire.deny(muted.channel, Permission.VIEW_CHANNEL)
+    await mover.click(muted.panel(mover), "Dalje")
+    await until(lambda: "View Channel" in muted.panel(mover).text)
+    wire.delete_channel(deleted.channel)
+    await until(lambda: "closed" in deleted.panel(deleted.people[0]).text)
+    wire.remove_bot(trial.guild)
+    await until(lambda: "closed" in kicked.panel(kicked.people[0]).text)
+    assert trial.audit.query("SELECT count(*) FROM live_tables") == [(0,)]
+
+
+async def test_two_shards(tmp_path):
+    async with trials.running(tmp_path, shards=2) as trial:
+        first, _ = await started(trial, 2)
+        trial.guild = trial.wire.add_guild()
+        second, mover = await started(trial, 2)
+        assert {(party.channel.guild.id >> 22) % 2 for party in (first, second)} == {0, 1}
+        await mover.click(second.panel(mover), "Dalje")  # a DM arrives on shard 0
+        await until(lambda: "says Dalje" in second.board().text)
+        assert isinstance(actions(trial, second)[0], Dalje)
