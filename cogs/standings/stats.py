@@ -41,6 +41,7 @@ class PlayerStats(commands.Cog):
 def stats_screen(say: Voice, record: Stats, rival: str, zone: ZoneInfo) -> Screen:
     career, ratings = record.career, record.ratings
     name = shown_name(say, career.name)
+    recent = ", ".join(map(str, record.recent_points))
     kinds = {"suit": career.suits, "run": career.runs, "rank": career.ranks}
     return screen(
         box(
@@ -52,7 +53,7 @@ def stats_screen(say: Voice, record: Stats, rival: str, zone: ZoneInfo) -> Scree
                 say("stats.wins", n=career.wins, of=career.matches, share=_share(career.wins, career.matches)),
                 say("stats.streak", now=career.streak, best=career.best_streak),
                 say("stats.points", n=career.deals, mean=_decimal(say, career.points / max(1, career.deals))),
-                "-# " + say("stats.recent", points=", ".join(map(str, record.recent_points))),
+                recent and f"-# {say('stats.recent', points=recent)}",
             ),
             divider(),
             text(

@@ -48,9 +48,7 @@ def _careless_action(deal, rng):
     return Dalje(deal.turn) if rng.random() < 0.2 else rng.choice(scoring or swaps)
 
 
-def results(
-    match_id, players, *, seeds=(0,), places=None, forfeited=(), guild=GUILD, channel=CHANNEL, at=NOON
-):
+def results(match_id, players, *, seeds=(0,), places=None, forfeited=(), guild=GUILD, channel=CHANNEL, at=NOON):
     """A match's deals and its result. The places follow the points unless they are given."""
     shared = {"match_id": match_id, "guild_id": guild, "finished_at": at, "players": tuple(players)}
     deals = [

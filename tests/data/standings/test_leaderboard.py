@@ -1,5 +1,7 @@
+import asyncio
 import csv
 import io
+import threading
 
 import pytest
 
@@ -7,6 +9,7 @@ from data.servers import Servers, ServerSettings
 from data.standings import leaderboard
 from data.standings.archive import find_deal, latest_deals
 from data.standings.leaderboard import Board, as_csv, close_season, page
+from data.standings.queries import read
 from data.standings.stats import HeadToHead, stats
 from engine.options import Options
 from engine.record import replay
@@ -149,3 +152,20 @@ async def test_settings_survive_a_restart(database):
     reloaded = await Servers.load(database)
     assert reloaded.settings(GUILD) == ServerSettings("sr", "UTC", Options(deals=3))
     assert reloaded.settings(OTHER_GUILD) == ServerSettings()
+
+
+async def test_a_result_is_committed_while_a_query_is_still_running(database):
+    started, committed = threading.Event(), threading.Event()
+
+    def endless_query(db):
+        before = db.execute("SELECT count(*) FROM standings").fetchone()
+        started.set()
+        assert committed.wait(30)
+        return before, db.execute("SELECT count(*) FROM standings").fetchone()
+
+    query = asyncio.create_task(read(database, endless_query))
+    await asyncio.to_thread(started.wait)
+    await play(database, "m", [ANA, BOBA])
+    committed.set()
+    assert await query == ((0,), (0,))
+    assert len(await column(database, "wins")) == 2

@@ -1,0 +1,88 @@
+import discord
+import pytest
+
+from cogs.screens.markup import Faces
+from cogs.standings.review_screen import review_screen
+from data.standings.archive import find_deal
+from data.wording import Voice
+from engine.cards import DECK
+from engine.record import read_record, replay
+from engine.results import Participant
+from tests.cogs.standings.support import attached, pick, played
+from tests.data.history import finished_deal, person
+
+
+async def test_review_steps_through_the_deal_just_played(club):
+    ana, boris = await club.seat(2)
+    assert "No deal has been finished" in (await ana.command("dimnjak replay")).text
+    running = f"{club.table().match_id}-1"
+    assert "no such finished deal" in (await ana.command("dimnjak replay", game=running)).text
+    await club.play_until("result", [ana, boris])
+
+    shown = await club.friend().press(club.board(), "Review")
+    record = read_record(await attached(shown))
+    deals = list(replay(record))
+    assert (shown.ephemeral, record.players, deals[-1]) == (True, ("Ana", "Boris"), club.table().deal)
+    viewer = club.friends[-1]
+    for deal in deals[:4]:
+        assert all(club.bot.faces(cards) in shown.text for cards in (*deal.hands, deal.centre))
+        await viewer.press(shown, "Next")
+    await viewer.press(shown, "End")
+    assert f"Move {len(deals) - 1} of {len(deals) - 1}" in shown.text
+    assert shown.labels == ["Start", "Back"]
+    assert read_record(await attached(shown)) == record
+
+
+async def test_missed_chances_and_the_other_deals_are_a_tap_away(club):
+    ana = club.friend()
+    await played(club, "m", [ana, person(1)], seeds=(0, 1))
+    shown = await ana.command("dimnjak replay")
+    assert "Deal 2" in shown.text
+    await pick(ana, shown, "1")
+    assert read_record(await attached(shown)).deck == finished_deal(2, 0).deck
+    assert "Missed chances: " in shown.text
+    await ana.press(shown, "Next missed chance")
+    assert "misses the swap of" in shown.text
+
+
+async def test_a_deal_is_found_by_autocomplete_its_file_name_or_a_players_name(club):
+    ana = club.friend()
+    await played(club, "old-1", [ana, Participant(5, "Đorđe")])
+    await played(club, "new-1", [ana, person(1)])
+    offered = await ana.member.autocomplete(club.channel, "dimnjak replay", "game", "")
+    assert [choice["value"] for choice in offered] == ["new-1-1", "old-1-1"]
+    for typed in ("old-1-1", "dimnjak-old-1-1.json", "ĐORĐE", offered[1]["name"]):
+        assert "`old-1-1`" in (await ana.command("dimnjak replay", game=typed)).text
+    assert "no such finished deal" in (await ana.command("dimnjak replay", game="@everyone")).text
+
+
+async def test_only_those_who_can_see_the_channel_get_its_deals(club):
+    ana, boris = club.friend(), club.friend()
+    overwrites = {
+        club.guild.default_role: discord.PermissionOverwrite(view_channel=False),
+        ana.member: discord.PermissionOverwrite(view_channel=True),
+    }
+    await played(club, "m", [ana, person(1)], channel=club.guild.create_text_channel("tajna", overwrites=overwrites))
+    assert "Move 0 of" in (await ana.command("dimnjak replay", game="m-1")).text
+    assert "no such finished deal" in (await boris.command("dimnjak replay", game="m-1")).text
+    assert await boris.member.autocomplete(club.channel, "dimnjak replay", "game", "") == []
+    assert "not in a DM" in (await ana.dm_command("dimnjak replay", game="m-1")).text
+
+
+@pytest.mark.parametrize(
+    ("kind", "opens"), [(discord.ChannelType.public_thread, True), (discord.ChannelType.private_thread, False)]
+)
+async def test_a_private_threads_deals_do_not_open_outside_it(club, kind, opens):
+    ana = club.friend()
+    thread = await club.bot.get_channel(club.channel.id).create_thread(name="tema", type=kind)
+    await played(club, "m", [ana, person(1)], channel=thread)
+    assert ("Move 0 of" in (await ana.command("dimnjak replay", game="m-1")).text) == opens
+
+
+@pytest.mark.parametrize("seed", range(6))
+async def test_every_step_of_a_full_table_with_long_names_fits_a_message(club, seed):
+    await played(club, "m", [Participant(number + 1, "*" * 32) for number in range(11)], seeds=(seed,))
+    found, faces = await find_deal(club.bot.database, "m", 1), Faces(dict.fromkeys(DECK, 10**19))
+    for position in range(len(found.record.actions) + 1):
+        box = review_screen(Voice("sr"), faces, found, position).parts[0]
+        assert sum(len(part.get("content", "")) for part in box["components"]) <= 4000
