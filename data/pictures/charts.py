@@ -57,9 +57,7 @@ def rating_chart(title: str, ratings: Sequence[int], first_day: str, last_day: s
         draw.line((left, level(mark), right, level(mark)), GRID, 2)
         draw.text((left - 14, level(mark)), str(mark), FAINT, font(22), anchor="rm")
     spacing = (right - left) / (len(ratings) - 1)
-    image.paste(
-        LINE, mask=_curve(image.size, [(left + i * spacing, level(r)) for i, r in enumerate(ratings)])
-    )
+    image.paste(LINE, mask=_curve(image.size, [(left + i * spacing, level(r)) for i, r in enumerate(ratings)]))
     draw.text((24, 38), _cut(_drawable(title), 28, WIDTH - 180), INK, font(28, bold=True), anchor="lm")
     draw.text((right + 8, 38), str(ratings[-1]), LINE, font(36, bold=True), anchor="rm")
     draw.text((left, bottom + 30), first_day, FAINT, font(22), anchor="lm")

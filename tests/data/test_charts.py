@@ -24,11 +24,7 @@ def opened(png):
 @pytest.mark.parametrize("name", NAMES)
 def test_any_name_stays_above_its_own_step(name):
     plain, named = (
-        opened(
-            podium(
-                "Rating", [Medallist(1, first, "1600"), Medallist(2, "B", "1500"), Medallist(3, "C", "1400")]
-            )
-        )
+        opened(podium("Rating", [Medallist(1, first, "1600"), Medallist(2, "B", "1500"), Medallist(3, "C", "1400")]))
         for first in ("A", name)
     )
     changed = ImageChops.difference(plain, named).convert("L").point(lambda level: level > 60 and 255)
