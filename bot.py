@@ -51,6 +51,7 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--language", help="en, sr or sr-Cyrl")
     backup = commands.add_parser("backup", help="copy the database, also while the bot runs")
     backup.add_argument("file", type=Path, metavar="FILE")
+    commands.add_parser("rebuild", help="work out ratings and standings afresh from the stored results")
     return parser
 
 
@@ -69,13 +70,34 @@ def _run(arguments: argparse.Namespace, chosen: settings.Settings) -> int:
     from data.database import StorageError, backup
 
     try:
-        if arguments.command != "backup":
+        if arguments.command == "backup":
+            backup(chosen.database, arguments.file)
+            print(f"Saved a copy of {chosen.database} as {arguments.file}.")
+        elif arguments.command == "rebuild":
+            _rebuild(chosen.database)
+            print("Rebuilt the standings.")
+        else:
             return _serve(chosen)
-        backup(chosen.database, arguments.file)
     except StorageError as error:
         return _fail(error, BAD_SETUP)
-    print(f"Saved a copy of {chosen.database} as {arguments.file}.")
     return 0
+
+
+def _rebuild(path: Path) -> None:
+    import asyncio
+
+    from data.database import Database, require_existing
+    from data.standings import queries, totals
+
+    async def rebuild() -> None:
+        database = await Database.open(path)
+        try:
+            await queries.write(database, totals.rebuild)
+        finally:
+            await database.close()
+
+    require_existing(path)
+    asyncio.run(rebuild())
 
 
 def _serve(chosen: settings.Settings) -> int:

@@ -21,6 +21,7 @@ else:
 log = logging.getLogger(__name__)
 
 RETRY_PAUSES = (0.02, 0.1, 0.3, 0.6)  # all within the 3 s that an answer has
+PATIENCE = 8
 ALREADY_ANSWERED = 40060
 
 
@@ -77,7 +78,12 @@ async def _respond(
 ) -> dict[str, Any] | None:
     interaction.response._response_type = kind  # or discord.py would answer an autocomplete again
     body = {"type": kind.value, "data": data}
-    return await _persist(interaction, lambda: interaction.client.rest.callback(interaction, body, screen))
+    try:
+        async with asyncio.timeout(PATIENCE):  # the message's other edits wait for this one
+            return await _persist(interaction, lambda: interaction.client.rest.callback(interaction, body, screen))
+    except TimeoutError:
+        log.warning("An answer in channel %s timed out", interaction.channel_id)
+        return None
 
 
 async def _persist(interaction: Interaction, request: Callable[[], Awaitable[Any]]) -> dict[str, Any] | None:

@@ -140,8 +140,6 @@ class Dimnjak(commands.AutoShardedBot):
         """There are no text commands to look for."""
 
     async def admit(self, interaction: Interaction) -> bool:
-        if self.stopping:
-            return False
         self.background.adopt(asyncio.current_task())  # so that a clean stop waits for the answer
         return await self.gate.admit(interaction)
 

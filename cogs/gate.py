@@ -41,6 +41,9 @@ class Gate:
         """Whoever is turned away has been told why, if they can still be reached."""
         if self._is_repeat(interaction.id):
             return False
+        if interaction.client.stopping:
+            await self._turn_away(interaction, "restarting")
+            return False
         age = now() - interaction.created_at.timestamp()
         self._clock_ahead = min(self._clock_ahead, age)
         if age - self._clock_ahead > ANSWER_SECONDS:

@@ -12,6 +12,11 @@ from cogs.client import Dimnjak
 from data.database import Database
 from data.settings import BadSetting, Settings
 
+REJECTED = (
+    "Discord rejected DISCORD_TOKEN: press Reset Token on the Bot page of the developer portal, "
+    "and put the new one in .env."
+)
+
 
 class Unreachable(Exception):
     """Discord did not let the bot in, for a reason that may pass."""
@@ -28,13 +33,17 @@ async def serve(settings: Settings) -> None:
     try:
         async with Dimnjak(database, settings.language) as bot:
             running = asyncio.create_task(_run(bot, settings.token))
-            running.add_done_callback(lambda _: stop.set())
-            await stop.wait()
-            if running.done():
-                running.result()
+            rejected = asyncio.create_task(bot.wait_for("token_rejected"))
+            ends = running, rejected, asyncio.create_task(stop.wait())
+            done, _ = await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
             await bot.close()
-            running.cancel()
-            await asyncio.wait([running])
+            for task in ends:
+                task.cancel()
+            await asyncio.wait(ends)
+            if running in done:
+                running.result()
+            if rejected in done:
+                raise BadSetting(REJECTED)
     finally:
         await database.close()
     print("Dimnjak has stopped. Running games go on at the next start.")
@@ -46,9 +55,6 @@ async def _run(bot: Dimnjak, token: str) -> None:
         print(f"Dimnjak is running as {bot.user}. Invite it to a server:\n{bot.invite_url}", flush=True)
         await bot.connect()
     except discord.LoginFailure:
-        raise BadSetting(
-            "Discord rejected DISCORD_TOKEN: press Reset Token on the Bot page of the developer portal, "
-            "and put the new one in .env."
-        ) from None
+        raise BadSetting(REJECTED) from None
     except (discord.DiscordException, aiohttp.ClientError, OSError) as error:
         raise Unreachable(f"Cannot reach Discord ({type(error).__name__}). Check the network and try again.") from None

@@ -17,7 +17,9 @@ from engine.view import View
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
-MAX_QUEUE = 40  # about a second of searching. Past it, hard plays like normal rather than keep people waiting
+# Past either of these, hard plays like normal rather than keep people waiting.
+MAX_QUEUE = 40
+PATIENCE = 4  # seconds
 
 
 class Thinker:
@@ -29,7 +31,10 @@ class Thinker:
         seed = rng.getrandbits(32)
         if level == "hard" and self._queued < MAX_QUEUE:
             try:
-                return await self._search(computer.decide, view, level, seed)
+                async with asyncio.timeout(PATIENCE):
+                    return await self._search(computer.decide, view, level, seed)
+            except TimeoutError:
+                pass  # the machine is busy with more urgent things
             except BrokenExecutor:
                 log.warning("The search process ended, and starts again with the next move")
         return computer.decide(view, "normal" if level == "hard" else level, seed)

@@ -117,8 +117,7 @@ def migrate(path: Path, scripts: Sequence[str]) -> None:
 
 def backup(path: Path, target: Path, *, overwrite: bool = False) -> None:
     """Copy one consistent moment of the database, also while the bot is writing to it."""
-    if not path.is_file():
-        raise StorageError(f"There is no database at {path}. Set DIMNJAK_DB to the bot's database.")
+    require_existing(path)
     if target.exists() and not overwrite:
         raise StorageError(f"{target} already exists. Choose another name.")
     partial = target.with_name(f"{target.name}.partial")
@@ -132,6 +131,11 @@ def backup(path: Path, target: Path, *, overwrite: bool = False) -> None:
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
+
+
+def require_existing(path: Path) -> None:
+    if not path.is_file():
+        raise StorageError(f"There is no database at {path}. Set DIMNJAK_DB to the bot's database.")
 
 
 def _version(db: sqlite3.Connection, path: Path) -> int:

@@ -33,7 +33,5 @@ def tell(say: Voice, event: events.Event, names: Sequence[str], show: Callable[[
 
 def explain(say: Voice, refusal: Refused, escape: Callable[[str], str] = str) -> str:
     """Why, and what to do instead. Text in a refusal is what a user typed, so it goes through `escape`."""
-    details = {
-        key: escape(value) if isinstance(value, str) else value for key, value in refusal.details.items()
-    }
+    details = {key: escape(value) if isinstance(value, str) else value for key, value in refusal.details.items()}
     return say(f"refused.{refusal.code}", cards=labels(refusal.cards), **details)

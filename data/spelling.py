@@ -62,9 +62,7 @@ _FORMS = tuple(
         ),
     )
 )
-_BETWEEN = re.compile(
-    rf"""(?:{_GAP}|[,;/|+&!()\[\]"'“”„‘’`*>→–—]|(?<![a-z])(?:{_any_of(LINK_WORDS)}){_END})*"""
-)
+_BETWEEN = re.compile(rf"""(?:{_GAP}|[,;/|+&!()\[\]"'“”„‘’`*>→–—]|(?<![a-z])(?:{_any_of(LINK_WORDS)}){_END})*""")
 _WORD_BREAK = re.compile(r"[\s,;]")
 
 

@@ -13,9 +13,7 @@ Forms: TypeAlias = str | list[str]  # a list holds the plural forms, chosen by t
 
 LANGUAGE_NAMES: dict[Language, str] = {"en": "English", "sr": "Srpski", "sr-Cyrl": "Српски"}
 
-_LETTERS = dict(
-    zip(["lj", "nj", "dž", *"abcčćdđefghijklmnoprsštuvzž"], "љњџабцчћдђефгхијклмнопрсштувзж", strict=True)
-)
+_LETTERS = dict(zip(["lj", "nj", "dž", *"abcčćdđefghijklmnoprsštuvzž"], "љњџабцчћдђефгхијклмнопрсштувзж", strict=True))
 # Placeholders, `code`, [[foreign words]] and cards (K♠) stay in Latin script.
 _PIECE = re.compile(r"(\{.*?\}|`.*?`|\[\[.*?\]\]|[AJQK][♠♥♦♣])|lj|nj|dž|\w", re.IGNORECASE)
 

@@ -18,9 +18,7 @@ def runs(ace: Ace) -> frozenset[frozenset[int]]:
     """Every set of two to four neighbouring ranks."""
     ladder = [0] * (ace != "high") + list(range(1, 13)) + [0] * (ace != "low")
     return frozenset(
-        frozenset(ladder[start : start + length])
-        for length in (2, 3, 4)
-        for start in range(len(ladder) - length + 1)
+        frozenset(ladder[start : start + length]) for length in (2, 3, 4) for start in range(len(ladder) - length + 1)
     )
 
 

@@ -86,9 +86,7 @@ def _swap(deal: Deal, seat: int, give: Card, take: Card) -> Deal:
     _require((take,), deal.centre, "not_in_centre")
     hand = in_order(_exchange(deal.hands[seat], give, take))
     deal = _log(deal, events.Swapped(seat, give, take))
-    deal = replace(
-        deal, hands=_put(deal.hands, seat, hand), centre=_exchange(deal.centre, take, give), passes=0
-    )
+    deal = replace(deal, hands=_put(deal.hands, seat, hand), centre=_exchange(deal.centre, take, give), passes=0)
     return replace(deal, swapped=True) if kind_of(hand, deal.rules.ace) else _end_dry_turn(deal)
 
 

@@ -115,7 +115,13 @@ class Rest:
     async def by_bot(self, method: str, path: str, body: dict[str, Any] | None = None, **values: Any) -> Any:
         """Counts under the global limit, so the caller has waited for the budget."""
         route = Route(method, path, **values)
-        return await (self._client.http.request(route, json=body) if body else self._client.http.request(route))
+        content: dict[str, Any] = {"json": body} if body else {}
+        try:
+            return await self._client.http.request(route, **content)
+        except discord.HTTPException as error:
+            if error.status == 401:
+                self._client.dispatch("token_rejected")
+            raise
 
     async def _exempt(
         self, route: Route, body: dict[str, Any] | None, screen: Screen | None, params: dict[str, str] | None

@@ -35,6 +35,7 @@ TOO_OLD_TO_EDIT = 30046
 THREAD_ARCHIVED = 50083
 MALFORMED = 50035
 MAX_PAUSE = 30
+MAX_PAUSE_WHEN_REFUSED = 600  # Discord bans a host that keeps repeating what it refuses
 MAX_FAILURES_WHEN_CLOSED = 8
 _MESSAGES = "/channels/{channel_id}/messages"
 _MESSAGE = _MESSAGES + "/{message_id}"
@@ -71,7 +72,7 @@ class Owner(Protocol):
     def has_discarded(self, message_id: int) -> bool: ...
     def moved(self, slot: "Slot") -> None: ...
     def delivered(self, slot: "Slot") -> None: ...
-    def refused(self, slot: "Slot", code: int, *, reacting: bool) -> None: ...
+    def refused(self, slot: "Slot", code: int, *, reacting: bool) -> bool: ...
 
 
 class Slot:
@@ -160,11 +161,11 @@ class Slot:
                     failures += 1
                     if self._owner.closed and failures > MAX_FAILURES_WHEN_CLOSED:
                         break
-                    if not is_passing(error) or code_of(error) == TOO_OLD_TO_EDIT:
-                        self._find_another_way(error, place)
-                        continue
-                    self._dirty = self._maybe_posted = True
-                    await asyncio.sleep(min(MAX_PAUSE, 0.1 * 2 ** min(failures, 10)))
+                    passing = is_passing(error) and code_of(error) != TOO_OLD_TO_EDIT
+                    if passing or not self._find_another_way(error, place):
+                        self._dirty = self._maybe_posted = True
+                        pause = (0.1 if passing else 1) * 2 ** min(failures, 10)
+                        await asyncio.sleep(min(pause, MAX_PAUSE if passing else MAX_PAUSE_WHEN_REFUSED))
         finally:
             self._running = self._paid = False
         self._owner.delivered(self)
@@ -258,7 +259,8 @@ class Slot:
             return await rest.by_token(method, token.value, f"/messages/{name}", body)
         return await rest.by_bot(method, _MESSAGE, body, channel_id=place.channel_id, message_id=place.message_id)
 
-    def _find_another_way(self, error: Exception, place: Place | None) -> None:
+    def _find_another_way(self, error: Exception, place: Place | None) -> bool:
+        """False if there is none but to try again later."""
         code = code_of(error)
         self._dirty = True
         if code == UNKNOWN_MESSAGE and place:
@@ -271,7 +273,8 @@ class Slot:
         else:
             log.warning("%s: Discord refused a message: %s", self._owner.name, describe(error))
             self._dirty = False
-            self._owner.refused(self, code, reacting=self._reacting)
+            return self._owner.refused(self, code, reacting=self._reacting)
+        return True
 
     def _settle_at(self, place: Place, *, clicked: bool = False) -> bool:
         """Of two messages the newer stays, but of two private ones the one in use. Whether that is `place`."""

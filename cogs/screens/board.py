@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from cogs.screens.common import Scene, name_of, piles
-from cogs.screens.parts import Screen, Style, box, divider, row, screen, text
+from cogs.screens.parts import Part, Screen, Style, box, divider, row, screen, text
 
 
 def board(scene: Scene, without_dm: Iterable[int] = ()) -> Screen:
@@ -33,8 +33,12 @@ def board(scene: Scene, without_dm: Iterable[int] = ()) -> Screen:
             ),
         ),
         row(scene.button("hand", style=Style.PRIMARY), scene.rules_button()),
-        row(scene.button("join"), scene.button("leave"), scene.button("stop", table.match)),
+        seat_controls(scene),
     )
+
+
+def seat_controls(scene: Scene) -> Part | None:
+    return row(scene.button("join"), scene.button("leave"), scene.button("stop", scene.table.match))
 
 
 def remarks(scene: Scene) -> list[str]:

@@ -5,12 +5,13 @@ From the countdown on, every line and every button keeps its place.
 
 from collections.abc import Collection, Mapping
 
-from cogs.screens.board import remarks
+from cogs.screens.board import remarks, seat_controls
 from cogs.screens.common import Scene, name_of
 from cogs.screens.markup import as_text
 from cogs.screens.parts import Accent, Part, Screen, Style, box, button, row, rows, screen, text, timestamp
 from engine.cards import Card, Cards
 from engine.events import Grabbed
+from engine.table.clock import is_brisk
 from engine.table.state import RACING
 from engine.table.view import TableView, laid_out
 
@@ -47,6 +48,8 @@ def call(scene: Scene) -> Screen:
             scene.button("start", table.wait) if calling and not table.deadline else None,
             scene.rules_button(),
         ),
+        # A brisk call is over in seconds, and these would lie where the cards are about to.
+        None if is_brisk(table) else seat_controls(scene),
     )
 
 

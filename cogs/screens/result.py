@@ -1,8 +1,11 @@
 """The end of a deal, a match or a table."""
 
 from collections import Counter
+from typing import Any, cast
 
-from cogs.screens.board import remarks
+from msgspec.structs import astuple
+
+from cogs.screens.board import remarks, seat_controls
 from cogs.screens.common import Scene
 from cogs.screens.parts import (
     Accent,
@@ -19,12 +22,13 @@ from cogs.screens.parts import (
     timestamp,
 )
 from engine.events import Declared, Grabbed
+from engine.options import Language, Options
+from engine.rules import Rules
 
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
 def result(scene: Scene) -> Screen:
-    table = scene.table
     return screen(
         box(
             text(f"## {closing_words(scene)}", scene.last_moves(2)),
@@ -32,7 +36,7 @@ def result(scene: Scene) -> Screen:
             text(*standings(scene, details=True)),
             accent=Accent.GOLD,
         ),
-        row(scene.button("rematch", table.match, style=Style.GO), _review_button(scene)),
+        row(_rematch_button(scene), _review_button(scene)),
     )
 
 
@@ -47,6 +51,7 @@ def deal_over(scene: Scene) -> Screen:
             text(say("result.next_deal", when=timestamp(table.deadline)), *remarks(scene)),
         ),
         row(_review_button(scene)),
+        seat_controls(scene),
     )
 
 
@@ -81,7 +86,9 @@ def standings(scene: Scene, *, details: bool = False) -> list[str]:
             say("unit.points", n=table.banked[seat]),
         ]
         if outcome and seat in outcome.forfeited:
-            facts.append(say("result.forfeited"))
+            facts.append(
+                say("result.forfeited" if table.players[seat].away or table.closure == "idle" else "result.covered")
+            )
         if change := ratings.get(seat):
             rating = f"{change.after}{'?' if change.provisional else ''}"
             facts.append(say("result.rating", rating=rating, change=f"{change.after - change.before:+}"))
@@ -100,6 +107,18 @@ def _combinations(scene: Scene, seat: int) -> str:
         return " · ".join(f"{count} × {scene.say(f'kind.{kind}')}" for kind, count in kinds)
     made = [e.cards for e in table.deal.events if isinstance(e, Declared | Grabbed) and e.seat == seat]
     return " · ".join(map(scene.faces, made))
+
+
+def _rematch_button(scene: Scene) -> Part:
+    """It carries the table's options, since it may be pressed long after the table has closed."""
+    options = scene.table.options
+    fields = scene.table.language, options.deals, options.turn_seconds, options.grab_by, *astuple(options.rules)
+    return scene.button("rematch", *fields, style=Style.GO)
+
+
+def read_rematch(fields: list[str]) -> tuple[Options, Language]:
+    language, deals, turn_seconds, grab_by, *rules = cast(list[Any], fields)
+    return Options(int(deals), int(turn_seconds), grab_by, Rules(*rules)), language
 
 
 def _review_button(scene: Scene) -> Part:

@@ -10,6 +10,7 @@ from cogs.screens.lobby import REMOVE
 from cogs.screens.markup import literal
 from cogs.screens.panel import is_solo
 from cogs.screens.parts import Style, note, row, screen, text
+from cogs.screens.result import read_rematch
 from cogs.tables import hosting, playing
 from cogs.tables.live import LiveTable
 from data.hints import word_hint
@@ -42,7 +43,7 @@ async def on_click(interaction: Interaction, fields: list[str]) -> None:
     table_id, verb, *arguments = fields
     live = interaction.extras["table"] = bot.hall.by_id.get(table_id)
     if live is None and verb == "rematch":
-        await hosting.open_table(interaction, bot.servers.settings(interaction.guild_id).options)
+        await hosting.open_table(interaction, *read_rematch(arguments))
     elif live is None:
         raise Refused("table_closed")
     elif verb in PANEL_VERBS:
@@ -59,10 +60,8 @@ async def _on_panel(interaction: Interaction, live: LiveTable, verb: str, argume
     try:
         if verb == "card":
             await playing.tap_card(live, user_id, arguments[1], arguments[0])
-        elif verb == "back":
-            await hosting.join(interaction, live)
-        elif verb == "refresh":
-            await playing.show_up(live, user_id)
+        elif verb in ("refresh", "back"):
+            await playing.show_up(live, user_id, even_if_left=verb == "back")
         elif verb == "hint":
             notice = await _hint(live, user_id)
         else:
@@ -122,12 +121,9 @@ async def _on_board(interaction: Interaction, live: LiveTable, verb: str, argume
         case "stop_now", [number]:
             return await hosting.stop(interaction, live, int(number))
         case "rematch", _:
-            if not await hosting.join(interaction, live):
-                await answers.tell(interaction, note(joined_words(interaction, live)))
-            return None
+            return await hosting.join(interaction, live, on_board=False)
         case "join", _:
-            if await hosting.join(interaction, live):
-                return None
+            return await hosting.join(interaction, live, on_board=True)
         case "leave", _:
             await hosting.leave(interaction, live)
         case "start", [wait]:
@@ -143,11 +139,6 @@ async def _on_board(interaction: Interaction, live: LiveTable, verb: str, argume
         case _:
             raise Refused("stale")
     return await live.display.answer_with_board(interaction)
-
-
-def joined_words(interaction: Interaction, live: LiveTable) -> str:
-    seated = live.table.seat_of(interaction.user.id) is not None
-    return interaction.client.voice(interaction)("done.joined" if seated else "done.queued")
 
 
 def _change_computers(table: Table, user_id: int, count: int, choice: str, moment: float) -> Table:

@@ -28,7 +28,16 @@ log = logging.getLogger(__name__)
 # A slot's key is its kind, then a colon and what tells it from others of that kind.
 BOARD, SHEET, PING, OLD, DM, EPHEMERAL = "board", "sheet", "ping", "old", "dm", "ephemeral"
 UNKNOWN_CHANNEL = 10003
-CLOSURES: dict[int, Closure] = {50001: "view_channel", 50013: "send_messages"}
+CLOSURES: dict[int, Closure] = {
+    UNKNOWN_CHANNEL: "gone",
+    10004: "gone",  # unknown server
+    50083: "gone",  # an archived thread that posting did not reopen
+    160005: "gone",  # a locked thread
+    50001: "view_channel",
+    50013: "send_messages",
+}
+DM_CLOSED = (UNKNOWN_CHANNEL, 10013, 50001, 50007, 50013, 50278)
+CANNOT_REACT = (30010, 50001, 50013)  # 30010: someone's stray reaction has taken one of the 20 places
 BURIED_AFTER_MESSAGES = 8
 MOVE_AT_MOST_EVERY = 30
 REMEMBERED = 32  # message ids, enough to outlast any event that is still on its way
@@ -125,6 +134,10 @@ class Display:
 
     def notice_chat(self) -> None:
         self._chat += 1
+        table = self._live.table
+        # Once for each change of the table, or a busy channel would get it again and again.
+        if self._live.awake and table.stage != "result" and self._moved_at < table.since and self._resurface():
+            self.board.touch()
 
     def notice_own(self, message_id: int) -> None:
         """A post that seemed to fail may have arrived, and then no slot knows it."""
@@ -219,20 +232,27 @@ class Display:
         ):
             self._live.change_soon(lambda latest, moment: match.confirm_shown(latest, table.wait, moment))
 
-    def refused(self, slot: Slot, code: int, *, reacting: bool) -> None:
+    def refused(self, slot: Slot, code: int, *, reacting: bool) -> bool:
+        """Whether the code is one to act on. No game is given up for one that is not understood."""
         kind, _, rest = slot.key.partition(":")
         if code == MALFORMED:
-            return  # this screen is at fault, and the next may not be
-        if reacting:
+            slot.wait_shown = self._live.table.wait  # this screen is at fault, and the next may not be
+        elif reacting and code in CANNOT_REACT:
             self._live.change_soon(lambda table, _: match.use_buttons(table))
         elif kind == BOARD or slot.key in self._sheets:
-            self._live.change_soon(lambda table, moment: close(table, CLOSURES.get(code, "gone"), moment))
+            if code not in CLOSURES:
+                return False
+            self._live.change_soon(lambda table, moment: close(table, CLOSURES[code], moment))
+        elif kind == DM:
+            if code not in DM_CLOSED:
+                return False
+            slot.lose()
+            self._close_dm(int(rest), gone=code == UNKNOWN_CHANNEL)
         else:
             slot.lose()
             if kind == PING:
                 self._dropped_ping = slot.key
-            elif kind == DM:
-                self._close_dm(int(rest), gone=code == UNKNOWN_CHANNEL)
+        return True
 
     def _close_dm(self, user_id: int, *, gone: bool) -> None:
         self._closed_dms.add(user_id)
@@ -270,17 +290,18 @@ class Display:
         due = ping_at(self._live.table)
         return due is not None and due <= now()
 
-    def _resurface(self) -> None:
-        """Chat has pushed the board up. It comes down with the next change, but never under a race."""
+    def _resurface(self) -> bool:
+        """Chat has pushed the board up. Whether it now comes down, which it never does under a race."""
         stage = self._live.table.stage
         if not self._chat or stage in ("laying", "countdown", *RACING, "closed"):
-            return
+            return False
         if stage == "call":
             due = not any(key in self._slots for key in self._sheets) and self._moved_at < self._live.table.since
         else:
             due = self._chat >= BURIED_AFTER_MESSAGES and now() - self._moved_at >= MOVE_AT_MOST_EVERY
         if due:
             self.board.moving, self._chat, self._moved_at = True, 0, now()
+        return due
 
     def _sweep(self) -> None:
         if self._sighted and all(slot.idle for slot in self._slots.values()):

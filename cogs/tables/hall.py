@@ -16,7 +16,7 @@ from engine.options import Language, Options
 from engine.refusal import Refused
 from engine.table import seating
 from engine.table.outcome import close
-from engine.table.state import Player, Table
+from engine.table.state import RUNNING, Player, Table
 
 if TYPE_CHECKING:
     from cogs.client import Dimnjak
@@ -25,7 +25,8 @@ log = logging.getLogger(__name__)
 
 MAX_TABLES_EACH = 5
 OPENINGS_A_MINUTE = 6
-WAKE_EVERY = 0.25  # waking a table redraws its messages, so after an outage they wake one by one
+# Waking a table redraws its messages, so after an outage they wake one by one, and a crowd of them slowly.
+WAKE_EVERY, WAKE_CROWD_EVERY, CROWD = 0.05, 0.25, 200
 
 
 class Hall:
@@ -46,7 +47,7 @@ class Hall:
             gc.enable()
 
     def _admit(self, stored: list[tuple[Table, bytes]]) -> None:
-        for table, messages in sorted(stored, key=lambda row: row[0].since):
+        for table, messages in sorted(stored, key=lambda row: (row[0].stage in RUNNING, row[0].since)):
             try:
                 live = LiveTable(self._bot, table, messages)
             except msgspec.DecodeError:
@@ -127,7 +128,8 @@ class Hall:
     def wake_gradually(self) -> None:
         """A table also wakes as soon as someone touches it."""
         if self._paused and not self._waker and not self._bot.stopping:
-            self._waker = asyncio.get_running_loop().call_later(WAKE_EVERY, self._wake_next)
+            pause = WAKE_EVERY if len(self._paused) < CROWD else WAKE_CROWD_EVERY
+            self._waker = asyncio.get_running_loop().call_later(pause, self._wake_next)
 
     def _wake_next(self) -> None:
         self._waker = None

@@ -8,7 +8,7 @@ from cogs.runtime import now, rng
 from cogs.screens.parts import note
 from cogs.tables.finding import person
 from cogs.tables.live import LiveTable
-from engine.options import Options
+from engine.options import Language, Options
 from engine.refusal import Refused
 from engine.table import match, seating
 from engine.table.state import Table
@@ -18,31 +18,36 @@ NEEDED_IN_CHANNEL = {"view_channel": "View Channel", "send_messages": "Send Mess
 NEEDED_IN_THREAD = {"view_channel": "View Channel", "send_messages_in_threads": "Send Messages in Threads"}
 
 
-async def open_table(interaction: Interaction, options: Options) -> None:
+async def open_table(interaction: Interaction, options: Options, language: Language | None = None) -> None:
     bot, granted = interaction.client, interaction.app_permissions
     if interaction.guild_id is None or interaction.channel_id is None:
         raise Refused("server_only")
     needed = NEEDED_IN_THREAD if isinstance(interaction.channel, discord.Thread) else NEEDED_IN_CHANNEL
     if missing := [name for flag, name in needed.items() if not getattr(granted, flag)]:
         raise Refused("missing_permissions", names=", ".join(missing))
-    language = bot.server_language(interaction.guild_id)
+    language = language or bot.server_language(interaction.guild_id)
     live = await bot.hall.open(interaction.guild_id, interaction.channel_id, person(interaction), language, options)
     await live.display.answer_with_board(interaction, new=True)
 
 
-async def join(interaction: Interaction, live: LiveTable) -> bool:
-    """Whether this opened a rematch, in which case its lobby has been given as the answer."""
-    in_channel = interaction.channel_id == live.table.channel_id
+async def join(interaction: Interaction, live: LiveTable, *, on_board: bool) -> None:
+    """Answers too: with a new lobby if this opens a rematch, else on the board or in a private word."""
+    user_id = interaction.user.id
     async with live.held() as table:
         rematch = table.stage == "result"
-        if rematch and not in_channel:
+        if rematch and interaction.channel_id != table.channel_id:
             raise Refused("server_only")
-        interaction.client.hall.require_room(interaction.user.id, live)
+        interaction.client.hall.require_room(user_id, live)
         await live.commit(seating.join(table, person(interaction), now()))
     if rematch:
         live.display.board.lose()  # the result stays in the channel
-        await live.display.answer_with_board(interaction, new=True)
-    return rematch
+    if rematch or on_board:
+        await live.display.answer_with_board(interaction, new=rematch)
+    elif live.table.deal and live.table.seat_of(user_id) is not None:
+        await live.display.answer_with_panel(interaction, new=True)
+    else:
+        say = interaction.client.voice(interaction)
+        await answers.tell(interaction, note(say("done.queued" if live.table.deal else "done.joined")))
 
 
 async def leave(interaction: Interaction, live: LiveTable) -> None:

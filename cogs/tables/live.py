@@ -108,7 +108,10 @@ class LiveTable:
             self._timer = asyncio.get_running_loop().call_later(max(due - moment, 0) + 0.001, self._ring)
 
     def _ring(self) -> None:
-        if self.bot.online:
-            self.change_soon(lambda table, moment: expire(table, moment, rng))
-        else:
+        table = self.table
+        # While Discord takes no edits, nobody knows that it is their turn.
+        unseen = table.stage in ("play", "call") and self.display.board.wait_shown != table.wait
+        if not self.bot.online or (unseen and table.deadline and table.deadline <= now()):
             self.bot.hall.pause(self)
+        else:
+            self.change_soon(lambda table, moment: expire(table, moment, rng))

@@ -5,7 +5,7 @@ from cogs.tables.live import LiveTable
 from engine.cards import Card, Cards
 from engine.refusal import Refused
 from engine.table import match, taps
-from engine.table.state import RACING, Table
+from engine.table.state import RACING, RUNNING, Table
 from engine.table.view import TableView, table_view
 
 
@@ -48,14 +48,16 @@ async def say_ready(live: LiveTable, user_id: int) -> None:
     await live.change(lambda table, moment: match.ready(table, table.seated(user_id), moment))
 
 
-async def show_up(live: LiveTable, user_id: int) -> None:
+async def show_up(live: LiveTable, user_id: int, *, even_if_left: bool = False) -> None:
     """Looking at one's cards takes the seat back from the computer."""
 
     def step(table: Table, moment: float) -> Table:
-        seat = table.seated(user_id)
+        seat = table.seat_of(user_id) if even_if_left else None
+        if seat is None:
+            seat = table.seated(user_id)
         if table.deal is None:
             raise Refused("not_started")
-        return match.attend(table, seat, moment) if table.players[seat].away else table
+        return match.attend(table, seat, moment) if table.players[seat].away and table.stage in RUNNING else table
 
     await live.change(step)
 
@@ -70,9 +72,10 @@ def _view(table: Table, user_id: int, verb: str, stamp: str | None) -> tuple[int
 
 async def _tap(live: LiveTable, view: TableView, seat: int, card: Card) -> None:
     assert view.deal
-    picks, moves = taps.tap(view.deal, live.drafts.picks(view, seat), card)
+    late = live.drafts.was_late(view, seat)
+    picks, moves = taps.tap(view.deal, live.drafts.picks(view, seat), card, late=late)
     if moves:
         await live.commit(match.move(live.table, moves, now()))
     elif view.players[seat].away:
         await live.commit(match.attend(live.table, seat, now()))
-    live.drafts.pick(view, seat, picks)
+    live.drafts.pick(view, seat, picks, late=late and not moves)

@@ -11,14 +11,13 @@ from cogs.commands import UNDER_DIMNJAK, described
 from cogs.screens.parts import note
 from cogs.screens.rules import rules
 from cogs.tables import hosting, playing
-from cogs.tables.clicks import joined_words
 from cogs.tables.finding import candidates, find, find_only
 from cogs.tables.move_commands import ask_which_table
 from cogs.tables.options import chosen_options, with_table_options
 from data.wording import Voice
 from engine.options import Language
 from engine.refusal import Refused
-from engine.table.state import RACING
+from engine.table.state import RACING, RUNNING
 
 
 class TableCommands(commands.Cog):
@@ -40,20 +39,21 @@ class TableCommands(commands.Cog):
 
     @app_commands.command(description=described("command.join"), extras=UNDER_DIMNJAK)
     async def join(self, interaction: Interaction) -> None:
-        live = find(interaction)
-        if not await hosting.join(interaction, live):
-            await answers.tell(interaction, note(joined_words(interaction, live)))
+        await hosting.join(interaction, find(interaction), on_board=False)
 
     @app_commands.command(description=described("command.leave"), extras=UNDER_DIMNJAK)
     async def leave(self, interaction: Interaction) -> None:
-        await hosting.leave(interaction, find_only(interaction))
-        await answers.tell(interaction, note(interaction.client.voice(interaction)("done.left")))
+        live = find_only(interaction)
+        await hosting.leave(interaction, live)
+        playing_on = live.table.stage in RUNNING and live.table.seat_of(interaction.user.id) is not None
+        say = interaction.client.voice(interaction)
+        await answers.tell(interaction, note(say("done.walked_out" if playing_on else "done.left")))
 
     @app_commands.command(description=described("command.start"), extras=UNDER_DIMNJAK)
     async def start(self, interaction: Interaction) -> None:
         live = find_only(interaction)
         if live.table.stage == "result":
-            await hosting.join(interaction, live)
+            await hosting.join(interaction, live, on_board=False)
         else:
             await hosting.start(interaction, live)
             await live.display.answer_with_panel(interaction, new=True)

@@ -61,7 +61,7 @@ def panel_wish(live: "LiveTable", user_id: int, *, may_post: bool) -> Wish | Non
         return None
     scene, place = live.scene(seat), live.display.board.place
     view = scene.table
-    url = table_url(table, place and place.message_id)
+    url = table_url(table, place.message_id if place else None)
     return Wish(
         panel(scene, url, live.drafts.picks(view, seat), live.drafts.notice(view)),
         table.wait,

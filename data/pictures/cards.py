@@ -41,9 +41,7 @@ def _stamp(tile: Image.Image, text: str, box: Box, ink: str) -> None:
     shape = sheet.crop(sheet.getbbox())
     height = bottom - top
     width = min(right - left, shape.width * height // shape.height)
-    tile.paste(
-        ink, ((left + right - width) // 2, top), shape.resize((width, height), Image.Resampling.LANCZOS)
-    )
+    tile.paste(ink, ((left + right - width) // 2, top), shape.resize((width, height), Image.Resampling.LANCZOS))
 
 
 def _scaled(box: Box) -> Box:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from engine.table.state import Stage, Table
+from engine.table.state import Public, Stage, Table
 
 IDLE_SECONDS = 15 * 60  # a lobby, or a result waiting for a rematch
 UNTIMED_IDLE_SECONDS = 7 * 24 * 3600
@@ -38,7 +38,7 @@ def due_at(table: Table) -> float:
     return table.deadline or table.active_at + UNTIMED_IDLE_SECONDS
 
 
-def is_brisk(table: Table) -> bool:
+def is_brisk(table: Public) -> bool:
     """Whether the players are expected to be watching, as opposed to dropping by for their turns."""
     return 0 < table.options.turn_seconds < BRISK_BELOW_SECONDS
 

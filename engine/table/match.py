@@ -5,10 +5,11 @@ from random import Random
 
 from msgspec.structs import replace
 
-from engine.actions import Action, Move, Stop
+from engine.actions import Action, Move, Odzacar, Stop
 from engine.cards import shuffled
 from engine.deal import Deal, new_deal
 from engine.play import apply
+from engine.record import MAX_ACTIONS
 from engine.refusal import Refused
 from engine.rules import MIN_PLAYERS
 from engine.table.clock import begin_wait, restart_clock
@@ -17,6 +18,8 @@ from engine.table.state import BEFORE_RACE, RUNNING, Table, with_player
 
 # An Odžačar changes the hand, so the turn that it paused gets long enough to look at it.
 MIN_RESUMED_SECONDS = 5
+# Endless free calls must not outgrow the game record. Without calls, a deal ends within 2,000 actions.
+LAST_CALL = MAX_ACTIONS - 2_000
 
 
 def start(table: Table, user_id: int, now: float, rng: Random) -> Table:
@@ -56,12 +59,14 @@ def current_deal(table: Table) -> Deal:
 
 def attend(table: Table, seat: int, now: float) -> Table:
     """The seat's owner is here, and takes it back from the computer."""
-    return replace(with_player(table, seat, timeouts=0, away=False, left=False), active_at=now)
+    return replace(with_player(table, seat, timeouts=0, away=False, left=False, missing_since=None), active_at=now)
 
 
 def move(table: Table, moves: Iterable[Move], now: float) -> Table:
     """A person's own moves: all of them, or none."""
     for action in moves:
+        if isinstance(action, Odzacar) and len(current_deal(table).actions) >= LAST_CALL:
+            raise Refused("last_call")
         table = play(attend(table, action.seat, now), action, now)
     return table
 
@@ -70,9 +75,10 @@ def play(table: Table, action: Action, now: float) -> Table:
     before = current_deal(table)
     deal = apply(before, action)
     table = replace(table, deal=deal)
-    if not isinstance(action, Stop) and action.seat == before.turn != deal.turn:
+    if not isinstance(action, Stop):
         player = table.players[action.seat]
-        table = with_player(table, action.seat, turns=player.turns + 1, covered=player.covered + player.away)
+        if action.seat == before.turn != deal.turn or (player.away and before.phase == "grabac"):
+            table = with_player(table, action.seat, turns=player.turns + 1, covered=player.covered + player.away)
     if deal.phase == "over":
         return finish_deal(table, now)
     if before.phase == "grabac":

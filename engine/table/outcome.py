@@ -1,11 +1,13 @@
 """How deals and matches end, and who has won."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
 from engine.events import Declared, Grabbed
 from engine.results import DealResult, MatchResult, Participant
 from engine.table.clock import begin_wait
-from engine.table.state import RUNNING, Closure, Table
+from engine.table.state import RUNNING, Closure, Player, Table
 
 
 def finish_deal(table: Table, now: float) -> Table:
@@ -20,23 +22,27 @@ def finish_deal(table: Table, now: float) -> Table:
     )
     if table.deal_number < table.deals:
         return begin_wait(table, "break", now)
-    outcome = _outcome(table, table.banked, _forfeited(table), now)
-    return begin_wait(replace(table, outcome=outcome), "result", now)
+    forfeited = _seats(table, lambda player: player.left or player.covered * 4 > player.turns)
+    if len(forfeited) == len(table.players):
+        forfeited = _seats(table, lambda player: player.left)  # all were equally absent, so the points decide
+    return begin_wait(replace(table, outcome=_outcome(table, table.banked, forfeited, now)), "result", now)
 
 
 def close(table: Table, closure: Closure, now: float, last_to_leave: int | None = None) -> Table:
-    """A match that ends early is void, unless someone walked out of a rated one.
+    """A match that ends early is void, unless someone deserted a rated one.
 
-    Then it is settled, so that leaving saves no rating: they come last and the others share first place.
+    Then it is settled, so that going saves no rating: they come last, and the others share first place.
     """
     if table.stage == "closed":
         return table
-    rated = all(player.level is None for player in table.players)
-    if table.stage in RUNNING and rated and any(player.left for player in table.players):
-        forfeited = _forfeited(table)
-        if len(forfeited) == len(table.players):
-            forfeited -= {last_to_leave}  # there was nobody left to walk out on
-        table = replace(table, outcome=_outcome(table, (0,) * len(table.players), forfeited, now))
+    if table.stage in RUNNING and all(player.level is None for player in table.players):
+        # Friends who all drift off together have deserted nobody, and neither has the last one to leave.
+        deserters = _seats(table, lambda p: p.left or (p.away and (p.missing_since or 0) < table.active_at))
+        deserters = deserters.union(table.awaited if closure == "idle" else ()) - {last_to_leave}
+        if len(deserters) == len(table.players):
+            deserters -= {max(deserters, key=lambda seat: table.players[seat].missing_since or now)}
+        if deserters and (len(table.awaited) < len(table.players) or closure != "idle"):
+            table = replace(table, outcome=_outcome(table, (0,) * len(table.players), deserters, now))
     return begin_wait(replace(table, closure="finished" if table.stage == "result" else closure), "closed", now)
 
 
@@ -63,8 +69,8 @@ def participants(table: Table) -> tuple[Participant, ...]:
     return tuple(Participant(p.id if p.id > 0 else None, p.name, p.level is not None) for p in table.players)
 
 
-def _forfeited(table: Table) -> frozenset[int]:
-    return frozenset(seat for seat, p in enumerate(table.players) if p.left or p.covered * 4 > p.turns)
+def _seats(table: Table, where: Callable[[Player], bool]) -> frozenset[int]:
+    return frozenset(seat for seat, player in enumerate(table.players) if where(player))
 
 
 def _outcome(table: Table, merit: tuple[int, ...], forfeited: frozenset[int], now: float) -> MatchResult:

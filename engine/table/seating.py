@@ -54,16 +54,21 @@ def leave(table: Table, user_id: int, now: float) -> Table:
     if any(player.id == user_id for player in table.waiting):
         return replace(table, waiting=tuple(player for player in table.waiting if player.id != user_id))
     seat = table.seated(user_id)
-    table = _unseat(table, seat, now) if table.stage == "lobby" else with_player(table, seat, away=True, left=True)
-    return after_absence(replace(table, stop_votes=table.stop_votes - {seat}), now, seat)
+    if table.stage == "lobby":
+        return after_absence(_unseat(table, seat, now), now)
+    table = with_player(table, seat, away=True, left=True, missing_since=table.players[seat].missing_since or now)
+    return after_absence(replace(table, active_at=now), now, seat)
 
 
 def after_absence(table: Table, now: float, last_to_leave: int | None = None) -> Table:
     """Close a table with no people left; otherwise see that it has a host and waits for nobody who is gone."""
-    present = [player.id for player in table.players if player.present]
+    present = {seat: player.id for seat, player in enumerate(table.players) if player.present}
     if not present:
         return close(table, "deserted", now, last_to_leave)
-    return count_ready(table if table.host in present else replace(table, host=present[0]), now)
+    host = table.host if table.host in present.values() else present[min(present)]
+    return _count_votes(
+        count_ready(replace(table, host=host, stop_votes=table.stop_votes.intersection(present)), now), now
+    )
 
 
 def add_computer(table: Table, user_id: int, level: Level, now: float) -> Table:
@@ -92,9 +97,7 @@ def stop(table: Table, user_id: int, now: float, *, moderator: bool) -> Table:
         if not moderator:
             raise Refused("cannot_stop")
     elif table.stage in RUNNING:
-        table = replace(table, stop_votes=table.stop_votes | {seat})
-        if len(table.stop_votes) < table.votes_to_stop:
-            return table
+        return _count_votes(replace(attend(table, seat, now), stop_votes=table.stop_votes | {seat}), now)
     elif table.stage == "lobby":
         _require_lobby_host(table, user_id)
     return close(table, "stopped", now)
@@ -124,13 +127,17 @@ def _unseat(table: Table, seat: int, now: float) -> Table:
     return restart_clock(replace(table, players=table.players[:seat] + table.players[seat + 1 :]), now)
 
 
+def _count_votes(table: Table, now: float) -> Table:
+    carried = table.stage in RUNNING and len(table.stop_votes) >= table.votes_to_stop
+    return close(table, "stopped", now) if carried else table
+
+
 def _rematch(table: Table, person: Player, now: float) -> Table:
-    """A lobby with everyone who is still here, hosted by whoever asked, since they surely are."""
-    staying = [Player(p.id, p.name, p.level) for p in table.players + table.waiting if not p.away]
-    if all(player.id != person.id for player in staying[:MAX_PLAYERS]):
-        staying = [*staying[:MAX_PLAYERS], person]
-        if len(staying) > MAX_PLAYERS:
-            raise Refused("table_full", n=MAX_PLAYERS)
+    """A lobby for whoever asked, those who were waiting, and the computers.
+
+    The others sit down themselves, so that nobody is entered in a rated match after putting the phone away.
+    """
+    others = [p for p in table.waiting if p.id != person.id] + [p for p in table.players if p.level]
     lobby = Table(
         id=table.id,
         guild_id=table.guild_id,
@@ -138,7 +145,7 @@ def _rematch(table: Table, person: Player, now: float) -> Table:
         host=person.id,
         language=table.language,
         options=table.options,
-        players=tuple(staying[:MAX_PLAYERS]),
+        players=(person, *(Player(p.id, p.name, p.level) for p in others[: MAX_PLAYERS - 1])),
         match=table.match,
         wait=table.wait,
     )

@@ -38,6 +38,7 @@ class Player(Struct, frozen=True, omit_defaults=True):
     timeouts: int = 0  # in a row
     away: bool = False  # the computer plays this person's seat
     left: bool = False  # away by their own choice
+    missing_since: float | None = None  # when they left, or first timed out
     turns: int = 0
     covered: int = 0  # turns that the computer played for this person
 
@@ -84,7 +85,7 @@ class Public(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def votes_to_stop(self) -> int:
-        return sum(player.level is None and not player.left for player in self.players) // 2 + 1
+        return sum(player.present for player in self.players) // 2 + 1
 
     def seat_of(self, user_id: int) -> int | None:
         for seat, player in enumerate(self.players):

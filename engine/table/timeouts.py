@@ -34,9 +34,11 @@ def expire(table: Table, now: float, rng: Random) -> Table:
     while table.wait == wait:
         table = play(table, _forced_move(view_of(current_deal(table), table.awaited[0]), rng), now)
     for seat in late:
-        if table.players[seat].present:
-            timeouts = table.players[seat].timeouts + 1
-            table = with_player(table, seat, timeouts=timeouts, away=timeouts >= TIMEOUTS_UNTIL_AWAY)
+        if (player := table.players[seat]).present:
+            timeouts, since = player.timeouts + 1, player.missing_since or now
+            table = with_player(
+                table, seat, timeouts=timeouts, away=timeouts >= TIMEOUTS_UNTIL_AWAY, missing_since=since
+            )
     return table if table.stage == "result" else after_absence(table, now)
 
 

@@ -16,7 +16,7 @@ class TableView(Public, frozen=True, kw_only=True):
 
 
 def table_view(table: Table, seat: int | None = None) -> TableView:
-    deal = table.deal and view_of(table.deal, seat)
+    deal = view_of(table.deal, seat) if table.deal else None
     pool_size = 0
     if deal and deal.phase == "grabac":
         pool_size = len(laid_out(deal))

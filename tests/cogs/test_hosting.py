@@ -60,7 +60,7 @@ async def test_walking_out_loses_a_rated_match_however_it_ends(club, then):
 async def test_the_computer_plays_for_someone_who_left_until_they_return(club):
     ana, boris, _ = await club.seat(3, deck=THREE)
     await ana.press(club.board(), "Leave")
-    assert "Press Join" in (await ana.command("dalje")).text
+    assert "takes your seat back" in (await ana.command("dalje")).text
     await club.wait(4)
     assert club.table().deal.scores[0] == 2
     assert club.table().host == boris.id

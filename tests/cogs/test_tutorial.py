@@ -75,7 +75,7 @@ async def test_doing_as_told_teaches_the_whole_game(tmp_path, language, choice, 
         seen = await follow(ana, shown, choice=choice)
         story = "\n".join([*seen, shown.text])
         assert len(seen) == TAPS
-        for scored in (f" {say('kind.suit')}, +1", f"{say('kind.rank')}, +2", f"{say('kind.run')}, +2"):
+        for scored in (f"+1 ({say('kind.suit')})", f"+2 ({say('kind.rank')})", f"+2 ({say('kind.run')})"):
             assert scored in story
         for event in ("exchanged", "grabacbegan.empty", "ended.bare"):
             assert say(f"event.{event}") in story

@@ -110,11 +110,24 @@ async def test_match_rotates_the_dealer_then_rematch(club):
 
     result = club.board()
     await boris.press(result, "Rematch")
+    assert [player.name for player in club.table().players] == ["Boris", "Ceca"]
+    await ana.press(result, "Rematch")
     assert "Players (3/11)" in club.board().text
     assert result.labels == ["Rematch", "Review"]
     await boris.press(club.board(), "Start")
     assert len(ana.dms) == len(late.dms) == 1
     assert len(ana.hand) == 4
+
+
+async def test_a_late_rematch_keeps_the_options_and_the_language(club):
+    friends = await club.seat(2, turn_time="24h", ace="low", odzacar="off")
+    await club.play_until("result", friends)
+    options = club.table().options
+    await club.wait(3600)
+    assert club.table() is None
+    club.bot.language = "sr"
+    await friends[1].press(club.board(), "Rematch")
+    assert (club.table().options, club.table().language) == (options, "en")
 
 
 async def test_alone_against_every_level_of_computer(club):

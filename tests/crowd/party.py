@@ -189,7 +189,7 @@ class Party:
             if last or not answer.message:
                 return answer
         if verb == "give":
-            panel = self.panel(person)
+            panel = self.panel(person) or panel
         offered = [b for b in strategy.enabled(panel.buttons, verb) if strategy.fields(b)[2:] == list(cards)]
         if not offered:
             raise NotOffered(verb)

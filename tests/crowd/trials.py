@@ -81,7 +81,7 @@ async def kills(folder, *, times, tables, seed=0, pace=0.3):
         for _ in range(times):
             if rng.random() < 0.9:
                 await trial.bot.wait_connected()
-            await asyncio.sleep(rng.expovariate(1 / 2))
+            await asyncio.sleep(rng.expovariate(1 / 2.5))
             await trial.bot.kill()
             await trial.bot.start(wait=False)
         killing = False

@@ -141,8 +141,7 @@ def reshuffled(deal, viewer, rng):
     hidden = [card for seat in others for card in deal.hands[seat]] + list(deal.reserve)
     rng.shuffle(hidden)
     hands = tuple(
-        in_order(hidden.pop() for _ in hand) if seat in others else hand
-        for seat, hand in enumerate(deal.hands)
+        in_order(hidden.pop() for _ in hand) if seat in others else hand for seat, hand in enumerate(deal.hands)
     )
 
     def anew(item):
@@ -158,8 +157,7 @@ def reshuffled(deal, viewer, rng):
         hands=hands,
         reserve=tuple(hidden),
         given=tuple(
-            rng.choice(hands[seat]) if card and seat in others else card
-            for seat, card in enumerate(deal.given)
+            rng.choice(hands[seat]) if card and seat in others else card for seat, card in enumerate(deal.given)
         ),
         actions=tuple(map(anew, deal.actions)),
         events=tuple(map(anew, deal.events)),

@@ -18,6 +18,20 @@ async def test_an_hour_of_downtime_costs_nobody_a_turn(club):
     assert len(club.table().deal.actions) == 1
 
 
+@pytest.mark.parametrize("status", [400, 403, 503])
+async def test_while_discord_takes_no_request_no_game_or_turn_is_lost(club, status):
+    ana, boris, _ = await club.seat(3, deck=THREE)
+    for method in ("PATCH", "DELETE", "PUT"):
+        club.env.inject_error(method, "*", status=status, times=None)
+    await ana.move("dalje")
+    await club.wait(600)
+    assert len(club.table().deal.actions) == 1
+    club.env.backend.faults.clear()
+    while "Your turn" not in boris.panel().text or "Ana says Dalje" not in club.board().text:
+        await club.wait(5)
+    assert "cannot DM" not in club.board().text
+
+
 async def test_a_deleted_board_is_posted_again(club):
     ana, *_ = await club.seat(3, deck=THREE)
     old = club.board()
@@ -73,21 +87,28 @@ async def test_a_message_too_old_to_edit_is_posted_again(club):
 
 
 async def test_a_buried_board_comes_down_without_spam(club):
-    ana, boris, ceca = await club.seat(3, deck=THREE)
+    ana, boris, ceca = await club.seat(3, deck=THREE, turn_time="4min")
 
     async def chat():
         for _ in range(10):
-            last = await ceca.member.send(club.channel, "hej")
-        return last
+            await ceca.member.send(club.channel, "hej")
 
-    last = await chat()
-    assert club.board().id < last.id
-    await ana.move("dalje")
-    assert [shown.id > last.id for shown in club.public()] == [True]
-    moved = club.board()
+    first = club.board()
     await chat()
+    moved = club.board()
+    assert [shown.id > first.id for shown in club.public()] == [True]
+    await club.wait(10)
+    await ana.move("dalje")
+    await chat()
+    assert club.board().id == moved.id  # too soon
+    await club.wait(25)
     await boris.move("dalje")
-    assert club.board().id == moved.id
+    assert club.board().id > moved.id
+    moved = club.board()
+    await club.wait(40)
+    await chat()
+    assert club.board().id == moved.id  # nothing has happened since
+    await ceca.move("dalje")
     assert (await ana.command("dimnjak board")).id == club.board().id != moved.id
     assert len(club.public()) == 1
 

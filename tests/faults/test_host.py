@@ -87,6 +87,12 @@ async def test_first_start_second_copy_signals_and_backup(tmp_path):
         await party.play()
         assert len(trial.audit.records(party)) == 1
 
+        assert await bot.terminate() == 0
+        standings = trial.audit.query("SELECT * FROM standings")
+        trial.audit.query("DELETE FROM standings")
+        assert (await run_to_exit(wire, elsewhere, env=same_database, args=["rebuild"]))[0] == 0
+        assert trial.audit.query("SELECT * FROM standings") == standings != []
+
 
 @pytest.mark.parametrize(
     "saved",

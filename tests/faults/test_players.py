@@ -149,6 +149,26 @@ async def test_the_loser_of_a_race_stays_in_even_when_tapping_on(club, by):
     assert club.table().deal.scores[:2] == (4, 2)
 
 
+async def test_a_loser_who_switches_combinations_unawares_is_never_put_out(club):
+    ana, boris, *_ = await race_of_eleven(club)
+    await boris.grab(("JS",))
+    await ana.grab(JACKS)
+    await boris.grab(("8S", "8H", "8D", "8C", "QS", "QH", "QD", "QC", "2S", "2H", "2D", "2C"))
+    assert club.table().deal.out == frozenset()
+    await boris.press(club.board(), "Clear")
+    await boris.grab(("8S", "QH", "2D", "AC"))
+    assert club.table().deal.out == {1}
+
+
+async def test_an_old_way_back_in_does_not_open_a_rematch(club):
+    ana, *others = await club.seat(3, deck=THREE)
+    await ana.command("dimnjak leave")
+    back = ana.panel().id_of("I'm back")
+    await club.play_until("result", others)
+    assert "win" in (await ana.press_stale(ana.panel(), back)).text
+    assert club.table().stage == "result"
+
+
 AWKWARD_NAMES = {
     "@everyone": "@\u200beveryone",
     "<@&1>": "\\<@\u200b&1\\>",

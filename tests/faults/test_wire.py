@@ -126,6 +126,15 @@ async def test_losing_a_permission_the_channel_or_the_server_closes_the_table(tr
     assert trial.audit.query("SELECT count(*) FROM live_tables") == [(0,)]
 
 
+async def test_a_token_that_is_reset_stops_the_bot_and_keeps_the_games(trial):
+    party, mover = await started(trial)
+    trial.wire.token += "-reset"
+    await mover.click(party.panel(mover), "Dalje")
+    assert await trial.bot.wait_exit() == 2
+    assert "Discord rejected DISCORD_TOKEN" in trial.bot.output
+    assert trial.audit.query("SELECT count(*) FROM live_tables") == [(1,)]
+
+
 async def test_two_shards(tmp_path):
     async with trials.running(tmp_path, shards=2) as trial:
         first, _ = await started(trial, 2)

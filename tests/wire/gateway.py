@@ -84,9 +84,7 @@ class Connection:
                 if frame.on_sent:
                     frame.on_sent()
                 if zipper := self._compressor:
-                    await self.socket.send_bytes(
-                        zipper.compress(frame.data) + zipper.flush(zlib.Z_SYNC_FLUSH)
-                    )
+                    await self.socket.send_bytes(zipper.compress(frame.data) + zipper.flush(zlib.Z_SYNC_FLUSH))
                 else:
                     await self.socket.send_str(frame.data.decode())
 

@@ -56,6 +56,7 @@ class Interaction:
         self.user = user
         self.channel = channel
         self.trigger = trigger
+        self.data = data
         self.clicked = clicked
         self.made_at = time.monotonic()
         self.dispatched_at = None  # the event reached the bot's socket

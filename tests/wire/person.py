@@ -88,9 +88,7 @@ class Person(User):
             needed = option["type"] in SUBCOMMAND_TYPES or (option.get("required") and not focused)
             if needed and option["name"] not in values:
                 raise NotOffered(f"/{name} needs {option['name']}")
-        level["options"] = [
-            _filled(_option(spec, key), value, key == focused) for key, value in values.items()
-        ]
+        level["options"] = [_filled(_option(spec, key), value, key == focused) for key, value in values.items()]
         if users := [value for value in values.values() if isinstance(value, User)]:
             data["resolved"] = _resolved(users, channel)
         return data
@@ -128,9 +126,7 @@ def _accepts(option, value):
         return value in [choice["value"] for choice in option["choices"]]
     if isinstance(value, str):
         return option.get("min_length", 0) <= len(value) <= option.get("max_length", 6000)
-    return isinstance(value, User) or option.get("min_value", value) <= value <= option.get(
-        "max_value", value
-    )
+    return isinstance(value, User) or option.get("min_value", value) <= value <= option.get("max_value", value)
 
 
 def _resolved(users, channel):

@@ -32,9 +32,7 @@ async def api(wire):
     async with aiohttp.ClientSession(headers={"Authorization": f"Bot {wire.token}"}) as session:
 
         async def call(method, path, body=None):
-            async with session.request(
-                method, f"http://127.0.0.1:{wire.port}/api/v10{path}", json=body
-            ) as got:
+            async with session.request(method, f"http://127.0.0.1:{wire.port}/api/v10{path}", json=body) as got:
                 return Reply(got.status, await got.json(content_type=None) or {}, got.headers)
 
         yield call

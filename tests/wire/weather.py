@@ -70,6 +70,4 @@ class Weather:
 
 
 def _error(status, code, retry_after):
-    return (
-        RateLimited(retry_after, "shared", code) if status == 429 else ApiError(status, code, "Bad weather")
-    )
+    return RateLimited(retry_after, "shared", code) if status == 429 else ApiError(status, code, "Bad weather")
