@@ -39,6 +39,7 @@ class Party:
         self.typed = set()  # cards, which a refusal may repeat
         self.on_interaction = []  # each is called with the party, an interaction as it is made, and its role
         self.odzacar_share = 0.0
+        self.glance_every = 0.05 + pace / 25
         self._next_action = 0.0
 
     def board(self):
@@ -65,7 +66,7 @@ class Party:
             with suppress(NotOffered):  # the screen changed under a finger
                 if await self.step():
                     continue
-            await asyncio.sleep(0.05 + self.pace / 50)
+            await asyncio.sleep(self.glance_every)
 
     async def step(self):
         """Whether there was something to do."""

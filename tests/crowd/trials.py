@@ -151,10 +151,13 @@ async def storm(folder, *, deals, tables, seed=0, latency=2.0):
                 planned += length
                 size, by = rng.choice([2, 3, 3, 4, 4, 5, 8]), rng.choice(["buttons"] * 3 + ["commands"])
                 party = trial.party(size, Unruly, by=by, deals=str(length), turn_time="15s")
+                party.glance_every += latency / 8
                 await trial.play(party)
                 planned -= length - len(audit.records(party))
-                with suppress(TimeoutError):
-                    await until(lambda party=party: not audit.stale_screens(party), 60)
+                for _ in range(120):  # the weather is still bad, so the last edits take their time
+                    if not audit.stale_screens(party):
+                        break
+                    await asyncio.sleep(0.5)
                 stale.extend(message.text for message in audit.stale_screens(party))
 
         async def drop_gateway():

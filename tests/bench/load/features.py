@@ -79,7 +79,8 @@ async def _use_everything(wire, rng, seats, note):
 
     (person, rival, *_), channel = parties[0].people, parties[0].channel
     person.permissions |= Permission.MANAGE_GUILD
-    review = await use(person.click(parties[0].board(), "Review"))
+    result = parties[0].board()
+    review = await use(person.click(result, "Review"))
     await use(person.click(review, next(b for b in review.buttons if not b.get("disabled"))))
     await use(person.command(channel, "dimnjak replay"))
     await use(person.autocomplete(channel, "dimnjak replay", "game"))
@@ -91,7 +92,8 @@ async def _use_everything(wire, rng, seats, note):
     await use(person.command(channel, "dimnjak forget"))
     rules = await use(person.command(channel, "dimnjak rules"))
     await use(person.click(rules, rules.buttons[0]))
-    await use(person.click(parties[0].board(), "Rematch"))
+    await use(person.click(result, "Rematch"))
+    await use(rival.command(channel, "dimnjak join"))
     await use(rival.command(channel, "dimnjak leave"))
     await use(person.command(channel, "dimnjak stop"))
 
