@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import discord
 from discord import InteractionResponseType as Kind
 
-from cogs.delivery.rest import EPHEMERAL, FAILURES, code_of, describe, is_passing, message
+from cogs.delivery.rest import EPHEMERAL, FAILURES, UNKNOWN_MESSAGE, code_of, describe, is_passing, message
 from cogs.screens.parts import Screen
 
 if TYPE_CHECKING:
@@ -34,7 +34,10 @@ async def tell(interaction: Interaction, screen: Screen, *, public: bool = False
 
 async def update(interaction: Interaction, screen: Screen) -> bool:
     """Answer a click by changing the message that was clicked."""
-    return await _respond(interaction, Kind.message_update, _with_files(screen), screen) is not None
+    updated = await _respond(interaction, Kind.message_update, _with_files(screen), screen) is not None
+    if not updated and interaction.extras.get("failure") == UNKNOWN_MESSAGE:
+        await acknowledge(interaction)  # it was deleted under the finger, which is no reason to show an error
+    return updated
 
 
 async def acknowledge(interaction: Interaction) -> None:
@@ -94,6 +97,7 @@ async def _persist(interaction: Interaction, request: Callable[[], Awaitable[Any
             if code_of(error) == ALREADY_ANSWERED:
                 return {}  # an attempt that seemed to fail did arrive
             if pause is None or not is_passing(error):
+                interaction.extras["failure"] = code_of(error)
                 log.warning("An answer in channel %s did not get through: %s", interaction.channel_id, describe(error))
                 break
             await asyncio.sleep(pause)

@@ -11,8 +11,10 @@ from cogs.runtime import rng
 from cogs.worker import prepare
 from engine import computer
 from engine.actions import Move
-from engine.rules import Level
-from engine.view import View
+from engine.cards import DECK
+from engine.deal import new_deal
+from engine.rules import MIN_PLAYERS, Level, Rules
+from engine.view import View, view_of
 
 log = logging.getLogger(__name__)
 
@@ -41,6 +43,11 @@ class Thinker:
 
     async def advise(self, view: View) -> computer.Advice | None:
         return await self._search(computer.advise, view, rng.getrandbits(32))
+
+    async def warm_up(self) -> None:
+        """The first search takes a second longer than the rest, which is better spent before anyone waits."""
+        if self._pool is None:
+            await self.advise(view_of(new_deal(DECK, MIN_PLAYERS, 1, Rules()), 0))
 
     def close(self) -> None:
         if self._pool:

@@ -16,6 +16,7 @@ from cogs.screens.parts import Screen
 EPHEMERAL = 1 << 6
 SILENT = 1 << 12
 COMPONENTS_V2 = 1 << 15
+UNKNOWN_MESSAGE = 10008
 TOKEN_SECONDS = 15 * 60 - 30  # less a margin for a slow request
 
 

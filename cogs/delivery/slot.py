@@ -17,6 +17,7 @@ from cogs.delivery.rest import (
     FAILURES,
     SILENT,
     TOKEN_SECONDS,
+    UNKNOWN_MESSAGE,
     Place,
     Rest,
     Token,
@@ -30,7 +31,6 @@ from cogs.screens.parts import Screen
 
 log = logging.getLogger(__name__)
 
-UNKNOWN_MESSAGE = 10008
 TOO_OLD_TO_EDIT = 30046
 THREAD_ARCHIVED = 50083
 MALFORMED = 50035

@@ -103,7 +103,7 @@ async def _on_pool(interaction: Interaction, live: LiveTable, stamp: str, sheet:
     elif live.table.options.grab_by == "reactions":
         await answers.acknowledge(interaction)
     elif not await live.display.answer_with_sheet(interaction, int(sheet)):
-        await answers.update(interaction, note(live.scene().last_moves(2)))  # this grab was the last
+        await answers.tell(interaction, note(live.scene().last_moves(2)))  # the last grab, so the sheet is going
 
 
 async def _on_board(interaction: Interaction, live: LiveTable, verb: str, arguments: list[str]) -> None:

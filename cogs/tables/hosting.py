@@ -66,6 +66,8 @@ async def start(interaction: Interaction, live: LiveTable, wait: int | None = No
         return match.start(table, interaction.user.id, moment, rng)
 
     await live.change(step)
+    if any(player.level for player in live.table.players):
+        live.bot.background.spawn(live.bot.thinker.warm_up(), live.name)
 
 
 def stop_step(interaction: Interaction, table: Table, moment: float) -> Table:

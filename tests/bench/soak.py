@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from tests.crowd import trials
 from tests.wire import allow_only_loopback
 
-SIZES = {"kills": ("times", 200, 20), "storm": ("deals", 1000, 150), "races": ("times", 1000, 10)}
+SIZES = {"kills": ("times", 200, 20), "storm": ("deals", 1000, 170), "races": ("times", 1000, 10)}
 
 
 def main():

@@ -98,6 +98,15 @@ async def test_failing_slow_and_reordered_requests_end_on_the_newest_state(trial
     assert all("Odžačar!" in shown.text for shown in (party.board(), *map(party.panel, party.people)))
 
 
+async def test_a_click_on_a_message_that_has_just_been_deleted_is_still_answered(trial):
+    party, mover = await started(trial)
+    panel = party.panel(mover)
+    click = mover.click(panel, "Dalje")
+    mover.delete(panel)
+    assert not (await click).missed
+    await until(lambda: party.panel(mover) and "says Dalje" in party.panel(mover).text)
+
+
 async def test_dead_tokens_old_messages_and_an_archived_thread(trial):
     wire = trial.wire
     party, mover = await started(trial, channel=wire.add_thread(wire.add_channel(trial.guild)))
