@@ -1,6 +1,5 @@
 """The messages of one table: which exist, where they are, and what to do when one fails."""
 
-import logging
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -14,6 +13,7 @@ from cogs.delivery.slot import MALFORMED, Slot, Wish
 from cogs.runtime import now
 from cogs.screens.grabac import sheets
 from cogs.tables import wishes
+from cogs.tables.channel_watch import Burial, Strays
 from data.database import StorageError
 from engine.table import match
 from engine.table.clock import ping_at
@@ -23,7 +23,6 @@ from engine.table.state import BEFORE_RACE, RACING, Closure
 if TYPE_CHECKING:
     from cogs.tables.live import LiveTable
 
-log = logging.getLogger(__name__)
 
 # A slot's key is its kind, then a colon and what tells it from others of that kind.
 BOARD, SHEET, PING, OLD, DM, EPHEMERAL = "board", "sheet", "ping", "old", "dm", "ephemeral"
@@ -38,9 +37,6 @@ CLOSURES: dict[int, Closure] = {
 }
 DM_CLOSED = (UNKNOWN_CHANNEL, 10013, 50001, 50007, 50013, 50278)
 CANNOT_REACT = (30010, 50001, 50013)  # 30010: someone's stray reaction has taken one of the 20 places
-BURIED_AFTER_MESSAGES = 8
-MOVE_AT_MOST_EVERY = 30
-REMEMBERED = 32  # message ids, enough to outlast any event that is still on its way
 
 
 class Stored(Struct, omit_defaults=True):
@@ -65,11 +61,8 @@ class Display:
         self._sheets: list[str] = []
         self._dm_channels: dict[int, int] = {}
         self._dropped_ping = ""
-        self._known = [place.message_id for place in kept.places.values()]
-        self._discarded: list[int] = []
-        self._sighted: list[int] = []
-        self._chat = 0
-        self._moved_at = 0.0
+        self._strays = Strays(place.message_id for place in kept.places.values())
+        self._burial = Burial()
         self._saving = False
 
     @property
@@ -133,17 +126,13 @@ class Display:
         return int(slot.key.rpartition(":")[2]) if slot and slot.key in self._sheets else None
 
     def notice_chat(self) -> None:
-        self._chat += 1
-        table = self._live.table
-        # Once for each change of the table, or a busy channel would get it again and again.
-        if self._live.awake and table.stage != "result" and self._moved_at < table.since and self._resurface():
+        self._burial.messages_below += 1
+        if self._live.awake and self._live.table.stage != "result" and self._resurface():
             self.board.touch()
 
     def notice_own(self, message_id: int) -> None:
-        """A post that seemed to fail may have arrived, and then no slot knows it."""
-        if message_id not in self._known:
-            self._sighted.append(message_id)
-            self._sweep()
+        self._strays.sighted.append(message_id)
+        self._sweep()
 
     def notice_deleted(self, message_id: int) -> None:
         if slot := self._slot_at(message_id):
@@ -155,11 +144,13 @@ class Display:
             else:
                 self._live.change_soon(lambda table, _: table)  # which also wakes a resting table
 
-    def forget(self, user_id: int) -> None:
+    def forget(self, user_id: int) -> bool:
+        """Whether there was anything of this person's, who may have played an earlier match here."""
+        panels = [self._slots.pop(f"{kind}:{user_id}", None) for kind in (DM, EPHEMERAL)]
+        known = any(panels) or user_id in self._closed_dms
         self._closed_dms.discard(user_id)
         self.untold.discard(user_id)
-        for kind in (DM, EPHEMERAL):
-            self._slots.pop(f"{kind}:{user_id}", None)
+        return known
 
     # What slots ask of their owner.
 
@@ -204,19 +195,19 @@ class Display:
         return channel_id
 
     def discard(self, place: Place) -> None:
-        self._discarded = [*self._discarded[-REMEMBERED:], place.message_id]
+        self._strays.discard(place.message_id)
         slot = self._slot(f"{OLD}:{place.message_id or id(place)}")
         slot.place = place
         slot.touch()
 
     def has_discarded(self, message_id: int) -> bool:
-        return message_id in self._discarded
+        return message_id in self._strays.discarded
 
     def moved(self, slot: Slot) -> None:
         if slot.place and slot.place.channel_id == self._live.table.channel_id and not slot.place.ephemeral:
-            self._known = [*self._known[-REMEMBERED:], slot.place.message_id]
+            self._strays.know(slot.place.message_id)
             if slot is self.board:
-                self._chat = 0
+                self._burial.messages_below = 0
             self.refresh()  # panels link to the board, and sheets follow it in order
         if not self._saving:
             self._saving = True
@@ -291,22 +282,13 @@ class Display:
         return due is not None and due <= now()
 
     def _resurface(self) -> bool:
-        """Chat has pushed the board up. Whether it now comes down, which it never does under a race."""
-        stage = self._live.table.stage
-        if not self._chat or stage in ("laying", "countdown", *RACING, "closed"):
-            return False
-        if stage == "call":
-            due = not any(key in self._slots for key in self._sheets) and self._moved_at < self._live.table.since
-        else:
-            due = self._chat >= BURIED_AFTER_MESSAGES and now() - self._moved_at >= MOVE_AT_MOST_EVERY
-        if due:
-            self.board.moving, self._chat, self._moved_at = True, 0, now()
+        due = not any(key in self._slots for key in self._sheets) and self._burial.is_due(self._live.table)
+        self.board.moving |= due
         return due
 
     def _sweep(self) -> None:
-        if self._sighted and all(slot.idle for slot in self._slots.values()):
-            strays, self._sighted = set(self._sighted).difference(self._known, self._discarded), []
-            for message_id in strays:
+        if self._strays.sighted and all(slot.idle for slot in self._slots.values()):
+            for message_id in self._strays.collect():
                 self.discard(Place(self._live.table.channel_id, message_id))
 
     async def _save(self) -> None:

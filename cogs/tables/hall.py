@@ -110,8 +110,8 @@ class Hall:
 
     async def erase(self, user_id: int) -> None:
         """Take a person out of every live table, and forget their DM channel."""
-        for live in list(self._by_person.get(user_id, ())):
-            live.display.forget(user_id)
+        seated = self._by_person.get(user_id, ())
+        for live in [live for live in self.by_id.values() if live.display.forget(user_id) or live in seated]:
             with suppress(Refused):  # it has closed meanwhile
                 await live.change(lambda table, moment: seating.erase(table, user_id, moment))
         await self._bot.store.forget_dm_channel(user_id)

@@ -91,3 +91,12 @@ async def test_inviting_the_bot_back_keeps_the_data(club):
     await club.restart(downtime=40 * DAY)
     await club.wait(2)
     assert await stored_servers(club) == [club.guild.id]
+
+
+async def test_erasure_reaches_a_table_that_has_gone_on_to_a_rematch_without_the_player(club):
+    friends = ana, boris = await club.seat(2)
+    await club.play_until("result", friends)
+    await boris.press(club.board(), "Rematch")
+    assert str(ana.id).encode() in file_bytes(club.path.parent)
+    await erase(ana)
+    assert str(ana.id).encode() not in file_bytes(club.path.parent)
