@@ -44,7 +44,7 @@ def play(players: int, level: Level, seed: int | None, language: Language) -> in
     except (EOFError, KeyboardInterrupt):
         farewell = "terminal.left"
     terminal.close_prompt()
-    terminal.show(prose(say(farewell, players=players, seed=seed)))
+    terminal.show(prose(say(farewell, players=players, level=level, seed=seed)))
     return 0
 
 

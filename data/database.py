@@ -32,7 +32,7 @@ class Database:
     @classmethod
     async def open(cls, path: Path) -> "Database":
         async with AsyncExitStack() as held:
-            with _explained(f"Cannot open the database {path}"):
+            with explained(f"Cannot open the database {path}"):
                 try:
                     held.enter_context(FileLock(f"{path.resolve()}.lock", blocking=False, thread_local=False))
                 except Timeout:
@@ -55,7 +55,7 @@ class Database:
             await self._held.aclose()
 
     async def read(self, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
-        with _explained("Cannot read the database"):
+        with explained("Cannot read the database"):
             return list(await self.reader.execute_fetchall(sql, parameters))
 
     async def write(self, sql: str, parameters: Sequence[Any] = ()) -> None:
@@ -79,7 +79,7 @@ class Database:
     async def _turn_to_write(self) -> AsyncIterator[None]:
         lockouts = self._lockouts
         async with self._writing:
-            with _explained("Cannot write to the database"):
+            with explained("Cannot write to the database"):
                 # Those who queued behind a locked file fail with it, or their waits would add up past 3 s.
                 if self._lockouts != lockouts:
                     raise sqlite3.OperationalError("database is locked")
@@ -121,7 +121,7 @@ def backup(path: Path, target: Path, *, overwrite: bool = False) -> None:
     if target.exists() and not overwrite:
         raise StorageError(f"{target} already exists. Choose another name.")
     partial = target.with_name(f"{target.name}.partial")
-    with _explained(f"Cannot back up {path} to {target}"), closing(sqlite3.connect(path)) as db:
+    with explained(f"Cannot back up {path} to {target}"), closing(sqlite3.connect(path)) as db:
         _version(db, path)
         partial.unlink(missing_ok=True)
         partial.touch(mode=0o600)
@@ -146,7 +146,7 @@ def _version(db: sqlite3.Connection, path: Path) -> int:
 
 
 @contextmanager
-def _explained(doing: str) -> Iterator[None]:
+def explained(doing: str) -> Iterator[None]:
     try:
         yield
     except (sqlite3.Error, OSError) as error:

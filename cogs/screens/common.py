@@ -23,6 +23,10 @@ def table_url(table: Public, message_id: int | None = None) -> str:
     return f"{channel}/{message_id}" if message_id else channel
 
 
+def shown_rating(rating: int | None, provisional: bool) -> str:
+    return f"{rating}{'?' if provisional else ''}"
+
+
 def piles(points: int) -> str:
     return f"{PILE * points} {points}".lstrip()
 

@@ -20,7 +20,7 @@ def panel(scene: Scene, board_url: str, picks: Cards = (), notice: str | None = 
     assert table.seat is not None
     to_table = link(scene.say("button.table"), board_url)
     if table.stage in ("result", "closed"):
-        lines = standings(scene) if table.stage == "result" or table.closure == "finished" else []
+        lines = standings(scene) if table.outcome else []
         return screen(box(text(f"### {closing_words(scene)}", *lines), accent=Accent.GREY), row(to_table))
     if table.players[table.seat].away:
         back = scene.button("back", style=Style.GO)

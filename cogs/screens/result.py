@@ -6,7 +6,7 @@ from typing import Any, cast
 from msgspec.structs import astuple
 
 from cogs.screens.board import remarks, seat_controls
-from cogs.screens.common import Scene
+from cogs.screens.common import Scene, shown_rating
 from cogs.screens.parts import (
     Accent,
     Part,
@@ -24,6 +24,7 @@ from cogs.screens.parts import (
 from engine.events import Declared, Grabbed
 from engine.options import Language, Options
 from engine.rules import Rules
+from engine.table.outcome import places
 
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
@@ -77,10 +78,11 @@ def closing_words(scene: Scene) -> str:
 def standings(scene: Scene, *, details: bool = False) -> list[str]:
     table, say = scene.table, scene.say
     outcome = table.outcome
-    places = outcome.places if outcome else [1 + sum(p > own for p in table.banked) for own in table.banked]
     ratings = {change.seat: change for change in table.ratings}
     lines = []
-    for place, seat in sorted((place, seat) for seat, place in enumerate(places)):
+    for place, seat in sorted(
+        (place, seat) for seat, place in enumerate(outcome.places if outcome else places(table.banked))
+    ):
         facts = [
             f"{MEDALS.get(place, f'{place}·')} **{scene.names[seat]}**",
             say("unit.points", n=table.banked[seat]),
@@ -90,7 +92,7 @@ def standings(scene: Scene, *, details: bool = False) -> list[str]:
                 say("result.forfeited" if table.players[seat].away or table.closure == "idle" else "result.covered")
             )
         if change := ratings.get(seat):
-            rating = f"{change.after}{'?' if change.provisional else ''}"
+            rating = shown_rating(change.after, change.provisional)
             facts.append(say("result.rating", rating=rating, change=f"{change.after - change.before:+}"))
         lines.append(" · ".join(facts))
         if details and (made := _combinations(scene, seat)):

@@ -25,10 +25,6 @@ def shown_name(say: Voice, name: str, limit: int = NAME_LIMIT) -> str:
     return literal(name or say("word.erased"), limit)
 
 
-def shown_rating(rating: int | None, provisional: bool) -> str:
-    return f"{rating}{'?' if provisional else ''}"
-
-
 class LongJobs:
     """Exports and erasures take a while, so each person gets only a few of a kind in a minute."""
 

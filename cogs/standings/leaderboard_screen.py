@@ -2,8 +2,9 @@
 
 from typing import get_args
 
+from cogs.screens.common import shown_rating
 from cogs.screens.parts import Accent, Part, Screen, box, button, divider, menu, picture, route, row, screen, text
-from cogs.standings.common import shown_name, shown_rating
+from cogs.standings.common import shown_name
 from data.names import printable
 from data.standings.leaderboard import Board, Measure, Page, Standing
 from data.standings.periods import Period

@@ -29,7 +29,8 @@ class Replays(commands.Cog):
     @describe_options("game")
     async def replay(self, interaction: Interaction, game: str | None = None) -> None:
         server_of(interaction)
-        if game and (named := _GAME_ID.fullmatch(game)):
+        named = _GAME_ID.fullmatch(game or "")
+        if named and await find_deal(interaction.client.database, named[1], int(named[2])):
             match_id, number = named[1], int(named[2])
         elif found := await _search(interaction, game or ""):
             match_id, number = found[0][1].match_id, found[0][1].number
@@ -56,7 +57,7 @@ class Replays(commands.Cog):
 
 
 async def _search(interaction: Interaction, typed: str) -> list[tuple[str, Listing]]:
-    """This channel's latest deals whose labels hold the typed text, with those labels."""
+    """This channel's latest deals of the typed player or day, the best matches first, with their labels."""
     bot, guild_id = interaction.client, interaction.guild_id
     say, zone = bot.voice(interaction), bot.servers.settings(guild_id).zone
 
@@ -68,8 +69,15 @@ async def _search(interaction: Interaction, typed: str) -> list[tuple[str, Listi
     deals = await latest_deals(
         bot.database, guild_id or 0, interaction.channel_id or 0, SEARCHED_DEALS if typed else 25
     )
-    wanted = plain(typed[:100]).strip()
-    return [(name, deal) for deal in deals if wanted in plain(name := label(deal))]
+    wanted = " ".join(plain(typed[:100]).split()).removeprefix("@")
+
+    def closeness(deal: Listing) -> int:
+        names = [" ".join(plain(name).split()) for name in deal.names]
+        if not wanted or wanted in names or ("-" in wanted and plain(label(deal)).startswith(wanted)):
+            return 2
+        return any(f" {wanted}" in f" {name}" for name in names)
+
+    return [(label(deal), deal) for deal in sorted(filter(closeness, deals), key=closeness, reverse=True)]
 
 
 async def _screen(interaction: Interaction, match_id: str, number: int, position: int = 0) -> Screen:

@@ -24,6 +24,18 @@ from engine.refusal import Refused
 
 CLICK = "settings"
 HOME_ZONE = "Europe/Belgrade"
+REGIONS = (
+    "Africa/",
+    "America/",
+    "Antarctica/",
+    "Arctic/",
+    "Asia/",
+    "Atlantic/",
+    "Australia/",
+    "Europe/",
+    "Indian/",
+    "Pacific/",
+)
 
 
 class Settings(commands.Cog):
@@ -127,7 +139,8 @@ def _confirmation(say: Voice, season: int) -> Screen:
 @cache
 def _zones() -> dict[str, str]:
     """Each zone's name as it is compared, the game's own first."""
-    names = [HOME_ZONE, *sorted(available_timezones() - {"localtime", "Factory"})]
+    # The other names mislead: Etc/GMT+1 is an hour behind Greenwich, and EST knows no summer time.
+    names = [HOME_ZONE, "UTC", *sorted(name for name in available_timezones() if name.startswith(REGIONS))]
     return {name: _comparable(name) for name in names}
 
 
@@ -148,7 +161,6 @@ def _names(typed: str, zone: str) -> bool:
 
 async def _read_zone(typed: str) -> str:
     found = await _zones_like(typed)
-    # Etc/GMT+1 is an hour behind Greenwich, so a typed `GMT+1` must not land there.
-    if not found or not _names(typed, found[0]) or (found[0].startswith("Etc/") and "/" not in typed):
+    if not found or not _names(typed, found[0]):
         raise Refused("bad_time_zone", typed=typed[:40])
     return found[0]

@@ -11,8 +11,9 @@ from discord.ext import commands
 from cogs import answers
 from cogs.answers import Interaction
 from cogs.commands import UNDER_DIMNJAK, describe_options, described
+from cogs.screens.common import shown_rating
 from cogs.screens.parts import Accent, Screen, box, divider, picture, screen, text
-from cogs.standings.common import server_of, shown_name, shown_rating
+from cogs.standings.common import server_of, shown_name
 from data.standings.stats import RatedMatch, Stats, stats
 from data.wording import Voice
 from engine.rating import PROVISIONAL_MATCHES

@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 
 import aiosqlite
 
-from data.database import Database
+from data.database import Database, explained
 
 T = TypeVar("T")
 
@@ -27,7 +27,8 @@ async def read(database: Database, work: Callable[[sqlite3.Connection], T]) -> T
         finally:
             db.rollback()
 
-    return await run(database.reader, in_snapshot)
+    with explained("Cannot read the database"):
+        return await run(database.reader, in_snapshot)
 
 
 async def write(database: Database, work: Callable[[sqlite3.Connection], T]) -> T:

@@ -59,7 +59,9 @@ def current_deal(table: Table) -> Deal:
 
 def attend(table: Table, seat: int, now: float) -> Table:
     """The seat's owner is here, and takes it back from the computer."""
-    return replace(with_player(table, seat, timeouts=0, away=False, left=False, missing_since=None), active_at=now)
+    return replace(
+        with_player(table, seat, timeouts=0, away=False, left=False, missing_since=None), active_at=now, played_at=now
+    )
 
 
 def move(table: Table, moves: Iterable[Move], now: float) -> Table:

@@ -1,6 +1,6 @@
 """How deals and matches end, and who has won."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
@@ -22,28 +22,25 @@ def finish_deal(table: Table, now: float) -> Table:
     )
     if table.deal_number < table.deals:
         return begin_wait(table, "break", now)
-    forfeited = _seats(table, lambda player: player.left or player.covered * 4 > player.turns)
-    if len(forfeited) == len(table.players):
-        forfeited = _seats(table, lambda player: player.left)  # all were equally absent, so the points decide
-    return begin_wait(replace(table, outcome=_outcome(table, table.banked, forfeited, now)), "result", now)
+    return begin_wait(_settle(table, _seats(table, lambda player: player.left), now), "result", now)
 
 
 def close(table: Table, closure: Closure, now: float, last_to_leave: int | None = None) -> Table:
     """A match that ends early is void, unless someone deserted a rated one.
 
-    Then it is settled, so that going saves no rating: they come last, and the others share first place.
+    Then it is settled on its finished deals, so that going saves no rating.
     """
     if table.stage == "closed":
         return table
-    if table.stage in RUNNING and all(player.level is None for player in table.players):
-        # Friends who all drift off together have deserted nobody, and neither has the last one to leave.
-        deserters = _seats(table, lambda p: p.left or (p.away and (p.missing_since or 0) < table.active_at))
-        deserters = deserters.union(table.awaited if closure == "idle" else ()) - {last_to_leave}
-        if len(deserters) == len(table.players):
-            deserters -= {max(deserters, key=lambda seat: table.players[seat].missing_since or now)}
-        if deserters and (len(table.awaited) < len(table.players) or closure != "idle"):
-            table = replace(table, outcome=_outcome(table, (0,) * len(table.players), deserters, now))
+    rated = all(player.level is None for player in table.players)
+    if table.stage in RUNNING and rated and (deserters := _deserters(table, closure, last_to_leave)):
+        table = _settle(table, deserters, now)
     return begin_wait(replace(table, closure="finished" if table.stage == "result" else closure), "closed", now)
+
+
+def places(merit: Sequence[int]) -> tuple[int, ...]:
+    """1 is the best, and equals share a place."""
+    return tuple(1 + sum(other > own for other in merit) for own in merit)
 
 
 def deal_finished(before: Table, after: Table) -> DealResult | None:
@@ -73,14 +70,27 @@ def _seats(table: Table, where: Callable[[Player], bool]) -> frozenset[int]:
     return frozenset(seat for seat, player in enumerate(table.players) if where(player))
 
 
-def _outcome(table: Table, merit: tuple[int, ...], forfeited: frozenset[int], now: float) -> MatchResult:
-    standing = [-1 if seat in forfeited else points for seat, points in enumerate(merit)]
-    return MatchResult(
+def _deserters(table: Table, closure: Closure, last_to_leave: int | None) -> frozenset[int]:
+    everyone = frozenset(range(len(table.players)))
+    if last_to_leave is not None:
+        return everyone - {last_to_leave}  # who had nobody left to walk out on
+    # Friends who all drift off together have deserted nobody.
+    gone = _seats(table, lambda p: p.left or (p.away and (p.missing_since or 0) < table.played_at))
+    gone = gone.union(table.awaited if closure == "idle" else ())
+    return _seats(table, lambda player: player.left) if gone == everyone else gone
+
+
+def _settle(table: Table, deserters: frozenset[int], now: float) -> Table:
+    forfeited = deserters | _seats(table, lambda player: player.covered * 4 > player.turns)
+    if len(forfeited) == len(table.players):
+        forfeited = deserters  # the others were equally absent, so the points decide between them
+    outcome = MatchResult(
         match_id=table.match_id,
         guild_id=table.guild_id,
         finished_at=now,
         players=participants(table),
         points=table.banked,
-        places=tuple(1 + sum(other > own for other in standing) for own in standing),
+        places=places([-1 if seat in forfeited else points for seat, points in enumerate(table.banked)]),
         forfeited=forfeited,
     )
+    return replace(table, outcome=outcome)

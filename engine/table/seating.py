@@ -56,8 +56,7 @@ def leave(table: Table, user_id: int, now: float) -> Table:
     seat = table.seated(user_id)
     if table.stage == "lobby":
         return after_absence(_unseat(table, seat, now), now)
-    table = with_player(table, seat, away=True, left=True, missing_since=table.players[seat].missing_since or now)
-    return after_absence(replace(table, active_at=now), now, seat)
+    return after_absence(with_player(table, seat, away=True, left=True), now, seat)
 
 
 def after_absence(table: Table, now: float, last_to_leave: int | None = None) -> Table:

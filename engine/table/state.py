@@ -38,7 +38,7 @@ class Player(Struct, frozen=True, omit_defaults=True):
     timeouts: int = 0  # in a row
     away: bool = False  # the computer plays this person's seat
     left: bool = False  # away by their own choice
-    missing_since: float | None = None  # when they left, or first timed out
+    missing_since: float | None = None  # the first of their timeouts in a row
     turns: int = 0
     covered: int = 0  # turns that the computer played for this person
 
@@ -67,7 +67,8 @@ class Public(Struct, frozen=True, kw_only=True, omit_defaults=True):
     since: float = 0
     deadline: float | None = None
     paused: float | None = None  # what is left of the turn, during an Odžačar
-    active_at: float = 0
+    active_at: float = 0  # what the wait of a table with no clock runs from
+    played_at: float = 0  # when a person last did something
     ready: frozenset[int] = frozenset()  # seats
     stop_votes: frozenset[int] = frozenset()  # seats
     reactions_refused: bool = False

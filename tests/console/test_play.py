@@ -175,7 +175,7 @@ def test_piped_input_ends_cleanly_under_a_windows_code_page():
     environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
     done = subprocess.run(PROGRAM, input=typed, cwd=ROOT, env=environment, capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
-    assert all(words in done.stdout.decode() for words in ("♥", "The ace is low or high", "You left"))
+    assert all(words in done.stdout.decode() for words in ("♥", "An ace starts or ends", "You left"))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process on Windows")

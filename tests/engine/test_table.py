@@ -19,7 +19,7 @@ from engine.options import Options
 from engine.refusal import Refused
 from engine.rules import Rules
 from engine.table import match, seating
-from engine.table.clock import due_at
+from engine.table.clock import due_at, resume
 from engine.table.outcome import deal_finished, match_finished
 from engine.table.state import BEFORE_RACE, Player, Table, with_player
 from engine.table.timeouts import expire
@@ -159,9 +159,26 @@ def test_whoever_vanishes_first_is_last_however_the_match_then_ends(then, seed):
     assert played_on(table, rng, (), is_closed).outcome.places == (1, 2)
 
 
-def test_friends_who_all_drift_off_together_score_nothing():
+@pytest.mark.parametrize("restarted", [False, True])
+def test_friends_who_all_drift_off_together_score_nothing(restarted):
     rng = Random(1)
-    assert played_on(started(3, rng), rng, (), is_closed).outcome is None
+    table = played_on(started(4, rng, turn_seconds=86400), rng, (), lambda table: table.since > 8 * 86400)
+    assert played_on(resume(table, table.since) if restarted else table, rng, (), is_closed).outcome is None
+
+
+def test_leaving_friends_who_have_missed_a_turn_is_still_walking_out():
+    rng = Random(1)
+    table = played_on(started(3, rng), rng, (), lambda table: all(player.timeouts for player in table.players))
+    table = seating.leave(table, 1, table.since + 1)
+    assert played_on(table, rng, (), is_closed).outcome.places == (3, 1, 1)
+
+
+def test_an_early_end_is_ranked_like_any_other():
+    table = with_player(replace(started(4, Random(1)), banked=(30, 2, 40, 50)), 2, turns=3, covered=3)
+    table = seating.leave(table, 4, 1)
+    for user_id in (2, 3):
+        table = seating.stop(table, user_id, 2, moderator=False)
+    assert table.outcome.places == (1, 2, 3, 3)
 
 
 def test_with_the_clock_off_whoever_never_moves_is_last():

@@ -86,3 +86,12 @@ async def test_every_step_of_a_full_table_with_long_names_fits_a_message(club, s
     for position in range(len(found.record.actions) + 1):
         box = review_screen(Voice("sr"), faces, found, position).parts[0]
         assert sum(len(part.get("content", "")) for part in box["components"]) <= 4000
+
+
+async def test_a_typed_name_opens_that_players_deal_and_nobody_elses(club):
+    ana = club.friend()
+    await played(club, "hers", [ana, Participant(5, "Ljubinka Zaboravljena")])
+    await played(club, "other", [Participant(6, "Jovana"), Participant(7, "Anastasija"), Participant(8, "marko-99")])
+    for typed, deal in {"Ana": "hers", "ljubinka zaboravljena": "hers", "marko-99": "other", "Anas": "other"}.items():
+        assert f"`{deal}-1`" in (await ana.command("dimnjak replay", game=typed)).text
+    assert "no such finished deal" in (await ana.command("dimnjak replay", game="1")).text

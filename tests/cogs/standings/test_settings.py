@@ -29,7 +29,17 @@ async def test_a_time_zone_is_read_by_its_name_or_its_city(club, typed, zone):
     assert offered[0]["value"] == zone
 
 
-@pytest.mark.parametrize("bad", [{"time_zone": "Mars"}, {"time_zone": "../x"}, {"time_zone": "GMT+1"}, {"deals": "99"}])
+@pytest.mark.parametrize(
+    "bad",
+    [
+        {"time_zone": "Mars"},
+        {"time_zone": "../x"},
+        {"time_zone": "GMT+1"},
+        {"time_zone": "Etc/GMT+1"},
+        {"time_zone": "EST"},
+        {"deals": "99"},
+    ],
+)
 async def test_one_bad_option_changes_nothing(club, bad):
     refusal = await manager(club).command("dimnjak-settings", language="sr", **bad)
     assert refusal.ephemeral
