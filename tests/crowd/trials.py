@@ -109,7 +109,7 @@ class Unruly(Party):
         rng, board = self.rng, self.board()
         if board and not board.selects and self.active:
             self._seen.extend((p, m) for p in self.people if (m := rng.choice([board, self.panel(p)])))
-            if rng.random() < 0.1:
+            if self._seen and rng.random() < 0.1:
                 await asyncio.gather(*(self._mash(*rng.choice(self._seen)) for _ in range(rng.randint(2, 4))))
             if rng.random() < 0.05:
                 await self._pry(board)
