@@ -31,7 +31,7 @@ class Burial:
 
 
 class Strays:
-    """A post that seemed to fail may have arrived, and then only its gateway event tells of it."""
+    """A post that seemed to fail may have arrived, and then only its gateway event or a click tells of it."""
 
     def __init__(self, known: Iterable[int]) -> None:
         self._known = list(known)

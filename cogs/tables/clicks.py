@@ -48,10 +48,17 @@ async def on_click(interaction: Interaction, fields: list[str]) -> None:
         raise Refused("table_closed")
     elif verb in PANEL_VERBS:
         await _on_panel(interaction, live, verb, arguments)
-    elif verb == "pool":
-        await _on_pool(interaction, live, *arguments)
     else:
-        await _on_board(interaction, live, verb, arguments)
+        try:
+            await (
+                _on_pool(interaction, live, *arguments)
+                if verb == "pool"
+                else _on_board(interaction, live, verb, arguments)
+            )
+        finally:
+            # A crash just after a post leaves a twin that nothing updates. Only old results are left on purpose.
+            if (clicked := interaction.message) and not clicked.flags.ephemeral and verb != "rematch":
+                live.display.notice_own(clicked.id)
 
 
 async def _on_panel(interaction: Interaction, live: LiveTable, verb: str, arguments: list[str]) -> None:

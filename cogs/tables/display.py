@@ -289,7 +289,8 @@ class Display:
     def _sweep(self) -> None:
         if self._strays.sighted and all(slot.idle for slot in self._slots.values()):
             for message_id in self._strays.collect():
-                self.discard(Place(self._live.table.channel_id, message_id))
+                if not self._slot_at(message_id):
+                    self.discard(Place(self._live.table.channel_id, message_id))
 
     async def _save(self) -> None:
         self._saving = False

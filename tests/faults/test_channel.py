@@ -41,6 +41,19 @@ async def test_a_deleted_board_is_posted_again(club):
     assert str(club.board().id) in str((await ana.press(ana.panel(), "Refresh")).buttons)
 
 
+async def test_a_twin_of_the_board_left_by_a_crash_goes_when_it_is_pressed(club):
+    ana, boris = club.friend(), club.friend()
+    real = await ana.command("dimnjak new")
+    await club.restart()
+    backend = club.env.backend
+    subscribers, backend.subscribers = backend.subscribers, []  # the bot was down, so it heard nothing
+    backend.create_message(club.channel.id, club.bot.user.id, "", components=real.components, flags=1 << 15)
+    backend.subscribers = subscribers
+    await boris.command("dimnjak join")
+    assert "already have a seat" in (await boris.press(club.board(), "Join")).text
+    assert [shown.id for shown in club.public()] == [real.id]
+
+
 async def test_a_deleted_panel_is_posted_again(club):
     ana, boris, _ = await club.seat(3, deck=THREE)
     club.env.backend.delete_message(boris.panel().channel_id, boris.panel().id)
