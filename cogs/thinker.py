@@ -31,7 +31,7 @@ class Thinker:
 
     async def decide(self, view: View, level: Level) -> Move | None:
         seed = rng.getrandbits(32)
-        if level == "hard" and self._queued < MAX_QUEUE:
+        if level == "hard" and computer.has_a_say(view) and self._queued < MAX_QUEUE:
             try:
                 async with asyncio.timeout(PATIENCE):
                     return await self._search(computer.decide, view, level, seed)

@@ -2,18 +2,23 @@
 
 from random import Random
 
-from engine.actions import Grab, Move
+from engine.actions import Grab, Move, Sulundar
 from engine.computer import grabbing, plain
 from engine.computer.advice import Advice
 from engine.rules import Level
 from engine.view import View
 
-__all__ = ["Advice", "advise", "decide", "plan_grab"]
+__all__ = ["Advice", "advise", "decide", "has_a_say", "plan_grab"]
+
+
+def has_a_say(view: View) -> bool:
+    """Whether `decide` may return a move. Out of turn, a computer calls nothing but Sulundar."""
+    return view.seat in view.awaited or Sulundar in view.legal
 
 
 def decide(view: View, level: Level, seed: int) -> Move | None:
     """This seat's move before Grabac. None only if the seat is not awaited and has nothing to call."""
-    if view.seat is None or not view.legal - {Grab}:
+    if view.seat is None or not has_a_say(view):
         return None
     rng = _rng(view, seed)
     if level != "hard":
