@@ -176,6 +176,7 @@ class Rivals(Party):
     """In Grabac everyone goes at once for a combination, and all of those share a card."""
 
     races = 0
+    unanswered = ()
 
     async def race(self):
         pool, rng = self.pool(), self.rng
@@ -187,7 +188,8 @@ class Rivals(Party):
         hands = {person: rng.sample(rng.choice(options), 4) for person in self.people}
         order = [person for person in self.people for _ in range(4)]
         rng.shuffle(order)
-        await asyncio.gather(*(self.send(person.click(*pool[hands[person].pop()])) for person in order))
+        taps = await asyncio.gather(*(self.send(person.click(*pool[hands[person].pop()])) for person in order))
+        self.unanswered += tuple(tap.user.name for tap in taps if tap.missed)
         self.races += 1
         await until(lambda: contested not in self.pool(), 30)
         await asyncio.sleep(0.8)  # a person's pace, which the flood limit allows
@@ -196,13 +198,13 @@ class Rivals(Party):
 
 async def races(folder, *, times, tables, seed=0):
     async with running(folder, seed, latency=(0.01, 0.1)) as trial:
-        taps = []
+        trial.wire.on_request.remove(trial.audit.scan)  # every card is face up
 
         async def keep_playing():
             while sum(party.races for party in trial.parties) < times:
                 party = trial.party(8, Rivals)
-                party.on_interaction.append(lambda _, interaction, __: taps.append(interaction))
                 await trial.play(party)
+                trial.audit.table(party)  # while it is still stored
 
         await asyncio.gather(*(keep_playing() for _ in range(tables)))
         twice, put_out, unequal = [], [], []
@@ -216,6 +218,6 @@ async def races(folder, *, times, tables, seed=0):
             "scored twice": twice,
             "put out": put_out,
             "races without exactly one winner": unequal,
-            "unanswered": [tap.user.name for tap in taps if tap.missed],
+            "unanswered": [name for party in trial.parties for name in party.unanswered],
         }
         return {"races": sum(party.races for party in trial.parties)} | trial.report(**faults)
