@@ -2,14 +2,16 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import aiosqlite
 from filelock import FileLock, Timeout
+
+T = TypeVar("T")
 
 APPLICATION_ID = 0x44494D4E  # "DIMN"
 BUSY_SECONDS = 0.5  # well inside Discord's 3 s, so a locked database still gets its refusal out
@@ -17,6 +19,27 @@ BUSY_SECONDS = 0.5  # well inside Discord's 3 s, so a locked database still gets
 
 class StorageError(Exception):
     """The database could not be opened or written. The message says why, and nothing was changed."""
+
+
+class _Batch:
+    def __init__(self, statements: list[tuple[str, Sequence[Any]]]) -> None:
+        self.statements = statements
+        self.done = asyncio.Event()
+        self.failure = "The write was interrupted."
+
+    def commit(self, db: sqlite3.Connection) -> None:
+        with db:
+            if len(self.statements) > 1:
+                db.execute("BEGIN IMMEDIATE")
+            for sql, parameters in self.statements:
+                db.execute(sql, parameters).fetchall()
+
+
+async def run(db: aiosqlite.Connection, work: Callable[[sqlite3.Connection], T]) -> T:
+    """Do several things in one trip to a connection's thread."""
+    # aiosqlite has no public way to do this, and each further trip would queue behind the event loop's work.
+    connection: Any = db
+    return cast(T, await connection._execute(work, connection._conn))
 
 
 class Database:
@@ -28,6 +51,7 @@ class Database:
         self._held = held
         self._writing = asyncio.Lock()
         self._lockouts = 0
+        self._batch: _Batch | None = None
 
     @classmethod
     async def open(cls, path: Path) -> "Database":
@@ -59,13 +83,30 @@ class Database:
             return list(await self.reader.execute_fetchall(sql, parameters))
 
     async def write(self, sql: str, parameters: Sequence[Any] = ()) -> None:
-        """Commit one statement, in one trip to the writer's thread."""
-        async with self._turn_to_write():
-            await self._writer.execute_fetchall(sql, parameters)
+        """Commit one statement. Those that queue up meanwhile share a commit, so a busy bot does not fall behind."""
+        if batch := self._batch:
+            batch.statements.append((sql, parameters))
+            await batch.done.wait()
+            if batch.failure:
+                raise StorageError(batch.failure)
+            return
+        batch = self._batch = _Batch([(sql, parameters)])
+        try:
+            async with self._turn_to_write():
+                self._close(batch)
+                await run(self._writer, batch.commit)
+            batch.failure = ""
+        except StorageError as error:
+            batch.failure = str(error)
+            raise
+        finally:
+            self._close(batch)
+            batch.done.set()
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[aiosqlite.Connection]:
         """All or nothing. Every table's next move waits meanwhile, so keep it to milliseconds."""
+        self._batch = None  # later statements must not overtake this
         async with self._turn_to_write():
             try:
                 await self._writer.execute_fetchall("BEGIN IMMEDIATE")
@@ -74,6 +115,10 @@ class Database:
             except BaseException:
                 await self._writer.rollback()
                 raise
+
+    def _close(self, batch: _Batch) -> None:
+        if self._batch is batch:
+            self._batch = None
 
     @asynccontextmanager
     async def _turn_to_write(self) -> AsyncIterator[None]:

@@ -6,7 +6,7 @@ Whatever changes its length stands above the buttons, which Discord then keeps i
 from collections.abc import Hashable
 
 from cogs.screens.common import Scene, piles
-from cogs.screens.parts import Accent, Part, Screen, Style, box, button, divider, link, row, screen, text
+from cogs.screens.parts import Accent, Part, Screen, Style, box, button, divider, link, route, row, screen, text
 from cogs.screens.result import closing_words, standings
 from engine.actions import Dalje, Give, Move, Odzacar, Sulundar
 from engine.cards import Cards
@@ -55,13 +55,13 @@ def hand_parts(scene: Scene, picks: Cards, notice: str | None) -> list[Part | No
     deal = table.deal
     assert deal
 
-    enabled, marked = tappable(deal), (*picks, deal.given)
+    enabled, marked, click = tappable(deal), (*picks, deal.given), scene.move_click("card")
 
     def cards(title: str, shown: Cards, remark: str = "") -> list[Part | None]:
         # Discord dims a disabled button, so cards that cannot be tapped are also written out.
         written = "" if shown[0] in enabled else f" {scene.faces(shown)}"
         buttons = [
-            scene.faces.button(card, scene.move_click("card", card), picked=card in marked, enabled=card in enabled)
+            scene.faces.button(card, route(click, card), picked=card in marked, enabled=card in enabled)
             for card in shown
         ]
         return [text(f"-# **{say(title)}**{written}{remark}"), row(*buttons)]

@@ -2,19 +2,11 @@
 
 import sqlite3
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import TypeVar
 
-import aiosqlite
-
-from data.database import Database, explained
+from data.database import Database, explained, run
 
 T = TypeVar("T")
-
-
-async def run(db: aiosqlite.Connection, work: Callable[[sqlite3.Connection], T]) -> T:
-    # aiosqlite has no public way to do this, and each further trip would queue behind the event loop's work.
-    connection: Any = db
-    return cast(T, await connection._execute(work, connection._conn))
 
 
 async def read(database: Database, work: Callable[[sqlite3.Connection], T]) -> T:

@@ -7,10 +7,10 @@ from collections import Counter
 
 import aiosqlite
 
+from data.database import run
 from data.servers import register_server
 from data.standings import totals
 from data.standings.periods import period_keys
-from data.standings.queries import run
 from engine.deal import Deal
 from engine.events import Declared, Fumbled, Grabbed
 from engine.record import record_of, write_record

@@ -1,5 +1,6 @@
 """A database that is full, locked, damaged, someone else's or from another release."""
 
+import asyncio
 import sqlite3
 from contextlib import closing
 
@@ -59,6 +60,25 @@ async def test_one_damaged_table_harms_no_other(club, caplog):
     caplog.clear()
     assert club.table()
     assert club.count("live_tables") == 2
+
+
+async def test_statements_that_queue_up_are_committed_in_order_or_fail_together(tmp_path):
+    database = await Database.open(tmp_path / "dimnjak.db")
+
+    async def in_transaction():
+        async with database.transaction() as db:
+            await db.execute("UPDATE facts SET value = value || 't'")
+
+    def append(letter):
+        return database.write("UPDATE facts SET value = value || ?", (letter,))
+
+    await asyncio.gather(
+        database.write("INSERT INTO facts VALUES ('x', '')"), *map(append, "ab"), in_transaction(), append("c")
+    )
+    failed = await asyncio.gather(append("d"), append("e"), database.write("nonsense"), return_exceptions=True)
+    assert [type(each) for each in failed] == [type(None), StorageError, StorageError]
+    assert await database.read("SELECT value FROM facts") == [("abtcd",)]
+    await database.close()
 
 
 def newer(path):
