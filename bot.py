@@ -105,12 +105,10 @@ def _serve(chosen: settings.Settings) -> int:
     if not token:
         return BAD_SETUP
 
-    import asyncio
-
     from cogs.serve import Unreachable, serve
 
     try:
-        asyncio.run(serve(replace(chosen, token=token)))
+        serve(replace(chosen, token=token))
     except Unreachable as error:
         return _fail(error, 1)
     return 0

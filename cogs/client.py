@@ -72,8 +72,7 @@ class Dimnjak(commands.AutoShardedBot):
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
             max_messages=None,
         )
-        # Discord echoes every edit of a board, and nothing here needs the parsed message.
-        self._connection.parsers["MESSAGE_UPDATE"] = lambda _: None
+        _skip_needless_parsing(self._connection.parsers)
         self.database = database
         self.language: Language = language
         self.store = TableStore(database)
@@ -194,3 +193,16 @@ class Dimnjak(commands.AutoShardedBot):
                 pause = min(pause * 4, 3600)
 
         self._chores.append(self.background.spawn(until_done(), what))
+
+
+def _skip_needless_parsing(parsers: dict[str, Callable[[Any], None]]) -> None:
+    """Discord sends the bot's own screens back with every edit and click, and nothing here reads them."""
+    parse_interaction = parsers["INTERACTION_CREATE"]
+
+    def parse_without_components(event: dict[str, Any]) -> None:
+        if "message" in event:
+            event = event | {"message": event["message"] | {"components": []}}
+        parse_interaction(event)
+
+    parsers["INTERACTION_CREATE"] = parse_without_components
+    parsers["MESSAGE_UPDATE"] = lambda _: None

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import signal
+import sys
 
 import aiohttp
 import discord
@@ -22,7 +23,16 @@ class Unreachable(Exception):
     """Discord did not let the bot in, for a reason that may pass."""
 
 
-async def serve(settings: Settings) -> None:
+def serve(settings: Settings) -> None:
+    if sys.platform == "win32":
+        asyncio.run(_serve(settings))
+    else:
+        import uvloop
+
+        uvloop.run(_serve(settings))
+
+
+async def _serve(settings: Settings) -> None:
     logs.start(settings.token)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # the bot has no use for voice
     gc.freeze()  # the libraries' objects never die, and walking them would pause every table

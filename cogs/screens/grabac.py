@@ -90,7 +90,7 @@ def _card_buttons(scene: Scene, sheet: int) -> list[Part]:
     assert scene.table.deal
     pool = scene.table.deal.pool
     return [
-        button("?", scene.click("down", place), enabled=False)
+        button("", scene.click("down", place), enabled=False, emoji={"name": "❔"})  # as wide as a card
         if card is None
         else scene.faces.button(card, scene.move_click("pool", sheet, card), enabled=card in pool)
         for place, card in enumerate(_sheet_cards(scene.table, sheet))

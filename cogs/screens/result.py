@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from msgspec.structs import astuple
 
-from cogs.screens.board import remarks, seat_controls
+from cogs.screens.board import remarks
 from cogs.screens.common import Scene, shown_rating
 from cogs.screens.parts import (
     Accent,
@@ -51,8 +51,7 @@ def deal_over(scene: Scene) -> Screen:
             text(*standings(scene, details=True)),
             text(say("result.next_deal", when=timestamp(table.deadline)), *remarks(scene)),
         ),
-        row(_review_button(scene)),
-        seat_controls(scene),
+        row(_review_button(scene)),  # and no Leave, which a late tap meant for Grabac could hit
     )
 
 
@@ -91,24 +90,23 @@ def standings(scene: Scene, *, details: bool = False) -> list[str]:
             facts.append(
                 say("result.forfeited" if table.players[seat].away or table.closure == "idle" else "result.covered")
             )
+        lines.append(" · ".join(facts))
+        small = _combinations(scene, seat) if details else []
         if change := ratings.get(seat):
             rating = shown_rating(change.after, change.provisional)
-            facts.append(say("result.rating", rating=rating, change=f"{change.after - change.before:+}"))
-        lines.append(" · ".join(facts))
-        if details and (made := _combinations(scene, seat)):
-            lines.append(f"-# {made}")
+            small.insert(0, say("result.rating", rating=rating, change=f"{change.after - change.before:+}"))
+        lines += [f"-# {line}" for line in small]
     return lines
 
 
-def _combinations(scene: Scene, seat: int) -> str:
-    """A deal's combinations card by card, and a whole match's by kind."""
+def _combinations(scene: Scene, seat: int) -> list[str]:
+    """A deal's combinations card by card, two to a line of a phone, and a whole match's by kind."""
     table = scene.table
     assert table.deal
     if table.outcome and table.deals > 1:
-        kinds = Counter(table.made[seat]).most_common()
-        return " · ".join(f"{count} × {scene.say(f'kind.{kind}')}" for kind, count in kinds)
-    made = [e.cards for e in table.deal.events if isinstance(e, Declared | Grabbed) and e.seat == seat]
-    return " · ".join(map(scene.faces, made))
+        return [f"{count} × {scene.say(f'kind.{kind}')}" for kind, count in Counter(table.made[seat]).most_common()]
+    made = [scene.faces(e.cards) for e in table.deal.events if isinstance(e, Declared | Grabbed) and e.seat == seat]
+    return ["\u2003".join(made[start : start + 2]) for start in range(0, len(made), 2)]
 
 
 def _rematch_button(scene: Scene) -> Part:

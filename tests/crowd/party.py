@@ -29,10 +29,11 @@ def verbs(message):
 class Party:
     """`pace` is the seconds from one action of the game record to the next."""
 
-    def __init__(self, wire, rng, size=4, *, by="buttons", pace=0.0, computers=(), guild=None, **options):
+    def __init__(self, wire, rng, size=4, *, by="buttons", pace=0.0, computers=(), guild=None, channel=None, **options):
         self.wire, self.rng, self.by, self.pace, self.options = wire, rng, by, pace, options
         self.computers = computers
-        self.channel = wire.add_channel(guild)
+        self.channel = channel or wire.add_channel(guild)
+        self._earlier = set(self.channel.by_id)  # other parties' messages
         self.people = [wire.add_user(f"P{next(_numbers)}x") for _ in range(size)]
         self.active = list(self.people)
         self.accepted = Counter()  # (name, verb, cards) of each move that its player saw accepted
@@ -45,6 +46,8 @@ class Party:
     def board(self):
         """The newest message that is no ping, further sheet of Grabac, or sheet's last word."""
         for message in reversed(self.channel.messages):
+            if message.id in self._earlier:
+                break
             sheets = {fields[2] for fields in map(strategy.fields, message.buttons) if fields[:1] == ["pool"]}
             if not message.content and sheets <= {"0"} and not message.text.startswith("-#"):
                 return message

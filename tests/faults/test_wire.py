@@ -19,12 +19,9 @@ async def trial(tmp_path):
         assert not trial.report()["faults"]
 
 
-async def started(trial, size=3, channel=None, **options):
+async def started(trial, size=3, **options):
     """A party whose first panels have arrived, and the player on turn."""
     party = trial.party(size, **options)
-    if channel:
-        party.channel = channel
-        trial.audit.watch(party)
     while not (party.board() and "hand" in verbs(party.board())):
         await party.step()
     await until(lambda: all(map(party.panel, party.people)))

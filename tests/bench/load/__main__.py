@@ -4,9 +4,10 @@ uv run python -m tests.bench.load                                   # everything
 uv run python -m tests.bench.load crowd tables=200 ramp=60 seconds=60 hard_seconds=60
 """
 
-import asyncio
 import json
 import sys
+
+import uvloop
 
 from tests.bench.load.cpu import cpu
 from tests.bench.load.crowd import crowd
@@ -26,4 +27,4 @@ async def main(arguments):
 
 
 allow_only_loopback()
-asyncio.run(main(sys.argv[1:]))
+uvloop.run(main(sys.argv[1:]))

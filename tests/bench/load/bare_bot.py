@@ -6,6 +6,7 @@ from pathlib import Path
 
 import discord
 import orjson
+import uvloop
 from discord.http import Route
 from discord.webhook.async_ import async_context
 
@@ -26,4 +27,4 @@ class BareBot(discord.Client):
 
 
 intents = discord.Intents(guilds=True, guild_messages=True, guild_reactions=True)
-BareBot(intents=intents, max_messages=None).run(os.environ["DISCORD_TOKEN"], log_handler=None)
+uvloop.run(BareBot(intents=intents, max_messages=None).start(os.environ["DISCORD_TOKEN"]))

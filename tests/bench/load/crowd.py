@@ -11,7 +11,7 @@ PACE = 10
 TABLES_A_SERVER = 10
 
 
-async def crowd(tables=1000, ramp=1080, seconds=600, hard_seconds=300, pace=PACE):
+async def crowd(tables=1000, ramp=1080, seconds=600, hard_seconds=240, pace=PACE):
     """The ramp-up is as long as a match, so that matches start and end all through what is measured."""
     async with bench() as (wire, bot):
         watch, rng = Stopwatch(wire), Random(1)
@@ -20,9 +20,10 @@ async def crowd(tables=1000, ramp=1080, seconds=600, hard_seconds=300, pace=PACE
 
         async def keep_playing(delay, size, computers=()):
             await asyncio.sleep(delay)
+            channel = wire.add_channel(rng.choice(guilds))
             while True:
-                guild = rng.choice(guilds)
-                party = watch.watch(Party(wire, rng, size, pace=pace, computers=computers, guild=guild, deals="4"))
+                # New people each time, so that every match pays for its whole set-up.
+                party = watch.watch(Party(wire, rng, size, pace=pace, computers=computers, channel=channel, deals="4"))
                 matches["started"] += 1
                 await party.play()
                 matches["finished"] += 1
