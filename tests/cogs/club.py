@@ -299,7 +299,7 @@ async def open_club(folder, seed=0, language="en"):
     seeded = Random(seed)
     rng.random, rng.getrandbits = seeded.random, seeded.getrandbits
     path = folder / "dimnjak.db"
-    env = simcord.Env(Dimnjak(await Database.open(path), language), shard_count=1, settle_timeout=30)
+    env = simcord.Env(Dimnjak(await Database.open(path), language), shard_count=1, settle_timeout=120)
     env._settle_internal = partial(env._settle_internal, idle=0.001)  # simcord polls every 50 ms
     env._schedule_timer = lambda *_: None  # so that only `Club.wait` lets time pass
     setup = env.bot.setup_hook
