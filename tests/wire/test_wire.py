@@ -69,7 +69,7 @@ async def test_a_resume_replays_events_and_a_new_login_does_not(tmp_path):
             await until(lambda: wire.gateway.logins == 2)
 
             assert await bot.kill() == -signal.SIGKILL
-        await until(lambda: not wire.gateway.all_connected(after_login=0))
+            await until(lambda: not wire.gateway.all_connected())
             wire.answer_deadline = 0.1
             lost = await ana.click(counter.latest, "More")
             wire.answer_deadline = 3
