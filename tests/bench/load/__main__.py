@@ -11,9 +11,10 @@ import uvloop
 
 from tests.bench.load.cpu import cpu
 from tests.bench.load.crowd import crowd
-from tests.bench.load.features import features, terminal
+from tests.bench.load.features import features
 from tests.bench.load.requests import grabac, requests
 from tests.bench.load.restart import restart
+from tests.bench.load.terminal import terminal
 from tests.wire import allow_only_loopback
 
 SCENARIOS = {scenario.__name__: scenario for scenario in (requests, grabac, cpu, restart, features, terminal, crowd)}

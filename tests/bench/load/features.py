@@ -1,36 +1,23 @@
-"""Every command, button and autocomplete, and the terminal commands, on a small and a large input."""
+"""Start-up and every command, button and autocomplete, on a small and a large input."""
 
 import asyncio
-import json
-import os
-import shutil
-import subprocess
-import sys
+import re
 import time
 from collections import defaultdict
-from pathlib import Path
 from random import Random
 from statistics import median
-from tempfile import TemporaryDirectory
 
+from cogs.screens.grabac import LETTERS
+from engine.cards import DECK
+from tests import strategy
 from tests.bench import standings
 from tests.bench.load.measure import bench
-from tests.crowd.party import Party
+from tests.crowd.party import Party, with_codes
 from tests.data.history import GUILD
-from tests.wire import Permission
-from tests.wire.process import BOT_SCRIPT
+from tests.wire import Permission, until
 
 SIZES = {"small": (2, 20, 10), "large": (11, 200_000, 50_000)}  # seats, stored matches, stored players
-CASES = Path(__file__).parents[2] / "fixtures" / "cases"
-
-
-def name_of(interaction):
-    data = interaction.data
-    if "custom_id" in data:
-        prefix, *rest = data["custom_id"].split(":")
-        return f"button {rest[1] if prefix == 't' else prefix}"
-    inner = [option["name"] for option in data.get("options", ()) if option["type"] == 1]
-    return f"{'autocomplete' if interaction.trigger == 4 else 'command'} {' '.join([data['name'], *inner])}"
+LEGEND_ENTRY = re.compile(f"([{''.join(LETTERS)}]) ({'|'.join(DECK)})")
 
 
 async def features(rounds=3):
@@ -40,110 +27,176 @@ async def features(rounds=3):
             wire.add_guild().id = GUILD
             await asyncio.to_thread(standings.build, path, matches, players)
 
-        async with bench(prepare=prepare) as (wire, _):
-            made = []
+        async with bench(prepare=prepare) as (wire, bot):
+            timings = Timings(wire)
+            # The stored players 1 and 2 are each in a tenth of the matches.
+            veterans = [wire.add_user(f"Veteran{n}", id=standings.user_id(n)) for n in (1, 2)]
+            veterans[0].permissions |= Permission.MANAGE_GUILD
             for number in range(rounds):
-                await _use_everything(wire, Random(number), seats, made.append)
-            times = defaultdict(list)
-            for interaction in made:
-                assert not interaction.missed, name_of(interaction)
-                times[name_of(interaction)].append(1000 * (interaction.callback_at - interaction.dispatched_at))
-            figures = {name: [round(median(ms), 1), round(max(ms), 1)] for name, ms in sorted(times.items())}
-            yield f"features, {size} (median and worst ms)", figures
+                await bot.kill()
+                started = time.monotonic()
+                await bot.start()
+                timings.add("start-up, to connected", time.monotonic() - started)
+                await _at_tables(wire, Random(number), seats, timings)
+                await _between_games(wire.add_channel(wire.guilds[0]), *veterans, timings)
+            await _for_good(wire.add_channel(wire.guilds[0]), veterans[0], timings)
+            yield f"features, {size} (count, median and worst ms)", timings.report()
 
 
-async def _use_everything(wire, rng, seats, note):
-    guild = wire.guilds[0]
-    parties = [Party(wire, rng, seats, by=by, pace=0.15, guild=guild) for by in ("buttons", "commands")]
-    solo = Party(wire, rng, 1, computers=["hard"] * (seats - 1), guild=guild)
-    for party in (*parties, solo):
-        party.odzacar_share = 0.1
-        party.on_interaction.append(lambda _, interaction, __: note(interaction))
-    await asyncio.gather(*(party.play() for party in parties))
+class Timings:
+    def __init__(self, wire):
+        self._wire, self._interactions, self._seconds = wire, [], defaultdict(list)
 
-    async def use(interaction):
-        note(interaction)
+    def add(self, name, seconds):
+        self._seconds[name].append(seconds)
+
+    def watch(self, party):
+        party.on_interaction.append(lambda _, interaction, __: self._interactions.append(interaction))
+        return party
+
+    async def use(self, interaction):
+        self._interactions.append(interaction)
         await asyncio.sleep(0.2)  # within the flood limit
         return (await interaction).message
+
+    async def use_until_finished(self, interaction):
+        """For a job whose answer only promises the result."""
+        edit = await self.next_edit(lambda request: request.params.get("token") == interaction.token)
+        self.add(f"{_name_of(interaction)}, finished", edit.at - interaction.dispatched_at)
+        await self.use(interaction)
+
+    async def next_edit(self, matches):
+        found = []
+
+        def look(request):
+            if request.method == "PATCH" and matches(request):
+                found.append(request)
+
+        self._wire.on_request.append(look)
+        await until(lambda: found, 60)
+        self._wire.on_request.remove(look)
+        return found[0]
+
+    def report(self):
+        for interaction in self._interactions:
+            assert not interaction.missed, _name_of(interaction)
+            self.add(_name_of(interaction), interaction.callback_at - interaction.dispatched_at)
+        return {
+            name: [len(seconds), round(1000 * median(seconds), 1), round(1000 * max(seconds), 1)]
+            for name, seconds in sorted(self._seconds.items())
+        }
+
+
+def _name_of(interaction):
+    data = interaction.data
+    if "custom_id" in data:
+        prefix, *rest = data["custom_id"].split(":")
+        if prefix == "t":
+            return f"button {rest[1]}"
+        return f"button {prefix} {rest[0]}" if prefix in ("standings", "settings", "forget") else f"button {prefix}"
+    inner = [option["name"] for option in data.get("options", ()) if option["type"] == 1]
+    return f"{'autocomplete' if interaction.trigger == 4 else 'command'} {' '.join([data['name'], *inner])}"
+
+
+class Passers(Party):
+    """They always pass, so every round brings a remont. They grab on reactions."""
+
+    def __init__(self, wire, rng, size, timings, **options):
+        super().__init__(wire, rng, size, grabac="reactions", **options)
+        self._timings = timings
+
+    async def _move(self, person, panel, verb, cards):
+        return await super()._move(person, panel, *((verb, cards) if verb == "remont" else ("dalje", ())))
+
+    def pool(self):
+        return {
+            card: (message, letter)
+            for message in self.channel.messages
+            for letter, card in LEGEND_ENTRY.findall(with_codes(message.text))
+        }
+
+    async def race(self):
+        pool, person, board = self.pool(), self.rng.choice(self.people), self.board()
+        await self.send(person.click(board, "Clear"))
+        for card in strategy.next_grab(pool) or ():
+            await self.wire.settle()
+            started = time.monotonic()
+            person.react(*pool[card])
+            edit = await self._timings.next_edit(lambda request: request.channel_id == self.channel.id)
+            self._timings.add("reaction, to the board's edit", edit.at - started - self.wire.weather.round_trip() / 2)
+        await self.wire.settle()
+        return False
+
+
+async def _at_tables(wire, rng, seats, timings):
+    guild, use = wire.guilds[0], timings.use
+    ways = ("buttons", "commands")
+    parties = [timings.watch(Party(wire, rng, seats, by=by, pace=0.15, guild=guild)) for by in ways]
+    solo = timings.watch(Party(wire, rng, 1, computers=["hard"] * (seats - 1), guild=guild))
+    for party in (*parties, solo):
+        party.odzacar_share = 0.1
+    passers = [timings.watch(Passers(wire, rng, seats, timings, by=by, pace=0.15, guild=guild)) for by in ways]
+    await asyncio.gather(*(party.play() for party in (*parties, *passers)))
 
     person, channel = solo.people[0], solo.channel
     while not (solo.panel(person) and any(b.get("label") == "Hint" for b in solo.panel(person).buttons)):
         await solo.step()
         await asyncio.sleep(0.1)
     await use(person.click(solo.panel(person), "Hint"))
+    await use(person.click(solo.panel(person), "Refresh"))
     await use(person.click(solo.board(), "My cards"))
+    await use(person.click(solo.board(), "How to play"))
     await use(person.autocomplete(channel, "swap", "give"))
+    await use(person.autocomplete(channel, "odzacar", "card"))
+    await use(person.autocomplete(channel, "remont", "first"))
     await use(person.command(channel, "dimnjak hand"))
     await use(person.command(channel, "dimnjak board"))
     await use(person.click(await use(person.click(solo.board(), "Stop")), "Stop the game"))
 
-    (person, rival, *_), channel = parties[0].people, parties[0].channel
-    person.permissions |= Permission.MANAGE_GUILD
-    result = parties[0].board()
+    party = parties[0]
+    (person, rival, *_), channel, result = party.people, party.channel, party.board()
     review = await use(person.click(result, "Review"))
     await use(person.click(review, next(b for b in review.buttons if not b.get("disabled"))))
     await use(person.command(channel, "dimnjak replay"))
     await use(person.autocomplete(channel, "dimnjak replay", "game"))
-    await use(person.command(channel, "dimnjak stats", versus=rival))
-    board = await use(person.command(channel, "leaderboard", period="all"))
-    await use(person.select(board, board.selects[0], board.selects[0]["options"][-1]["value"]))
-    await use(person.command(channel, "dimnjak-settings"))
-    await use(person.autocomplete(channel, "dimnjak-settings", "time_zone", time_zone="beo"))
-    await use(person.command(channel, "dimnjak forget"))
-    rules = await use(person.command(channel, "dimnjak rules"))
-    await use(person.click(rules, rules.buttons[0]))
-    await use(person.click(result, "Rematch"))
+    lobby = await use(person.click(result, "Rematch"))
+    await use(person.click(await use(person.click(lobby, "Srpski")), "English"))
     await use(rival.command(channel, "dimnjak join"))
     await use(rival.command(channel, "dimnjak leave"))
-    await use(person.command(channel, "dimnjak stop"))
+    await use(rival.click(party.board(), "Join"))
+    await use(person.click(party.board(), "Start"))
+    await use(rival.click(party.board(), "Leave"))
+    await wire.settle()
+    await use(rival.click(party.panel(rival), "I'm back"))
+    for each in (person, rival):
+        await use(each.command(channel, "dimnjak stop"))
 
 
-async def terminal(rounds=3):
-    with TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        for size, (_, matches, players) in SIZES.items():
-            standings.build(folder / f"{size}.db", matches, players)
-        record = json.loads((CASES / "odzacar-free.json").read_text())
-        hands = [record["deck"][seat * 4] for seat in range(3)]
-        record["actions"] = [
-            action
-            for turn in range(2500)
-            for action in [{"seat": 0, "do": "odzacar"}]
-            + [{"seat": seat, "do": "give", "card": hands[(seat + turn) % 3]} for seat in range(3)]
-        ]
-        (folder / "longest.json").write_text(json.dumps(record))
-        runs = {
-            "--help": (["--help"], "small"),
-            "replay, one deal": (["replay", CASES / "whole-deal-1.json"], "small"),
-            "replay --json, 560 files": (["replay", "--json", *list(CASES.iterdir()) * 10], "small"),
-            "replay, 10,000 actions": (["replay", folder / "longest.json"], "small"),
-            "play, to the first prompt": (["play", "--seed", "5"], "small"),
-            "play, 11 hard players, to the first prompt": (
-                ["play", "--players=11", "--level=hard", "--seed=5"],
-                "small",
-            ),
-            "backup, small": (["backup", folder / "copies" / "copy.db"], "small"),
-            f"backup, {(folder / 'large.db').stat().st_size // 10**6} MB": (
-                ["backup", folder / "copies" / "copy.db"],
-                "large",
-            ),
-        }
-        figures = {}
-        for name, (arguments, size) in runs.items():
-            times = []
-            for _ in range(rounds):
-                (folder / "copies").mkdir()
-                environment = os.environ | {"DIMNJAK_DB": str(folder / f"{size}.db")}
-                started = time.perf_counter()
-                done = subprocess.run(
-                    [sys.executable, BOT_SCRIPT, *arguments],
-                    env=environment,
-                    input=b"",
-                    capture_output=True,
-                    check=False,
-                )
-                times.append(time.perf_counter() - started)
-                assert done.returncode <= 1 and not done.stderr, done.stderr
-                shutil.rmtree(folder / "copies")
-            figures[name] = round(median(times), 2)
-        yield "terminal (median seconds)", figures
+async def _between_games(channel, person, rival, timings):
+    use = timings.use
+    await use(person.command(channel, "dimnjak stats", versus=rival))
+    board = await use(person.command(channel, "leaderboard", period="all"))
+    for menu in board.selects:
+        await use(person.select(board, menu, menu["options"][-1]["value"]))
+    if any(button["label"] == "Next" for button in board.buttons):
+        await use(person.click(board, "Next"))
+    await timings.use_until_finished(person.click(board, "CSV"))
+    settings = await use(person.command(channel, "dimnjak-settings", time_zone="beograd"))
+    await use(person.select(settings, settings.selects[0], "en"))
+    await use(person.autocomplete(channel, "dimnjak-settings", "time_zone", time_zone="beo"))
+    offer = await use(person.command(channel, "dimnjak forget"))
+    await timings.use_until_finished(person.click(offer, offer.buttons[0]))
+    lesson = await use(person.command(channel, "dimnjak rules"))
+    while green := [button for button in lesson.buttons if button["style"] == 3 and not button.get("disabled")]:
+        lesson = await use(person.click(lesson, green[0]))
+
+
+async def _for_good(channel, person, timings):
+    """What cannot be done twice on the same data."""
+    use = timings.use
+    settings = await use(person.command(channel, "dimnjak-settings"))
+    question = await use(person.click(settings, settings.buttons[-1]))
+    await use(person.click(question, question.buttons[-1]))
+    offer = await use(person.command(channel, "dimnjak forget"))
+    question = await use(person.click(offer, offer.buttons[-1]))
+    await timings.use_until_finished(person.click(question, question.buttons[-1]))
