@@ -35,7 +35,10 @@ def serve(settings: Settings) -> None:
 async def _serve(settings: Settings) -> None:
     logs.start(settings.token)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # the bot has no use for voice
-    gc.freeze()  # the libraries' objects never die, and walking them would pause every table
+    # A full collection pauses every table. Spare it the libraries' objects, and have it come every minute or two
+    # under load instead of every few seconds.
+    gc.freeze()
+    gc.set_threshold(3000, 10, 50)
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))

@@ -22,7 +22,7 @@ async def bench(shards=1, prepare=None):
                 await prepare(wire, Path(folder) / "dimnjak.db")
             async with BotProcess(wire, folder) as bot:
                 await until(lambda: wire.commands and len(wire.emojis) == 52, 60)
-                gc.set_threshold(100_000, 50, 1000)  # a pause of the wire would be charged to the bot
+                gc.set_threshold(3000, 3, 10**6)  # a pause of the wire would be charged to the bot
                 yield wire, bot
                 assert "Traceback" not in bot.output, bot.output[-5000:]
 
