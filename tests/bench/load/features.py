@@ -132,7 +132,8 @@ async def _at_tables(wire, rng, seats, timings):
     guild, use = wire.guilds[0], timings.use
     ways = ("buttons", "commands")
     parties = [timings.watch(Party(wire, rng, seats, by=by, pace=0.15, guild=guild)) for by in ways]
-    solo = timings.watch(Party(wire, rng, 1, computers=["hard"] * (seats - 1), guild=guild))
+    # With more computers, the reserve could run out before the person has pressed everything.
+    solo = timings.watch(Party(wire, rng, 1, computers=["hard"] * min(seats - 1, 5), guild=guild))
     for party in (*parties, solo):
         party.odzacar_share = 0.1
     passers = [timings.watch(Passers(wire, rng, seats, timings, by=by, pace=0.15, guild=guild)) for by in ways]
