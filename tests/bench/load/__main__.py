@@ -1,6 +1,6 @@
 """Runs the real bot against the loopback Discord, and prints a line of JSON for each measure.
 
-uv run python -m tests.bench.load                                   # everything, about 45 minutes
+uv run python -m tests.bench.load                                   # everything, about 50 minutes
 uv run python -m tests.bench.load crowd tables=200 ramp=60 seconds=60 hard_seconds=60
 """
 
