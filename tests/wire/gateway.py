@@ -55,6 +55,8 @@ class Connection:
     def __init__(self, socket, weather, compression):
         self.socket = socket
         self.session = None
+        self.shard = None
+        self.admission = None  # the timer of a login or resume that waits for an outage to end
         self._weather = weather
         self._compressor = zlib.compressobj(1) if compression == "zlib-stream" else None
         self._outbox = asyncio.Queue()
@@ -68,6 +70,8 @@ class Connection:
 
     def detach(self):
         self._writer.cancel()
+        if self.admission:
+            self.admission.cancel()
         if self.session and self.session.connection is self:
             self.session.connection = None
 
@@ -124,7 +128,7 @@ class Gateway:
         self.resumes = 0
         self._world = world
         self._connections = set()
-        self._held_until = 0
+        self._held_until = {}  # by shard
 
     @property
     def url(self):
@@ -145,14 +149,18 @@ class Gateway:
             if self._world.weather.repeats_event():
                 session.send(event, data)
 
-    async def drop(self, hold=0.0, resumable=True):
-        self._held_until = time.monotonic() + hold
-        if not resumable:
-            self.sessions.clear()
-        await asyncio.gather(*(connection.close(4000) for connection in self._connections))
+    async def drop(self, hold=0.0, resumable=True, shard=None):
+        shards = range(self.shard_count) if shard is None else [shard]
+        for each in shards:
+            self._held_until[each] = time.monotonic() + hold
+            if not resumable:
+                self.sessions.pop(each, None)
+        cut = [each for each in self._connections if shard in (None, each.shard)]
+        await asyncio.gather(*(connection.close(4000) for connection in cut))
 
     async def serve(self, request):
-        await asyncio.sleep(self._held_until - time.monotonic())
+        # A connection names its shard only after the handshake, so that waits only while all shards are held.
+        await asyncio.sleep(min(map(self._hold_left, range(self.shard_count))))
         socket = web.WebSocketResponse(compress=False, timeout=1)
         try:
             await socket.prepare(request)
@@ -183,13 +191,29 @@ class Gateway:
         elif op == Op.RESUME:
             self._resume(connection, data["session_id"], data["seq"])
 
+    def _hold_left(self, shard):
+        return max(self._held_until.get(shard, 0) - time.monotonic(), 0)
+
+    def _once_open(self, connection, shard, admit):
+        """Call `admit` when the shard's outage ends. Heartbeats are answered meanwhile."""
+        connection.shard = shard
+        if wait := self._hold_left(shard):
+            connection.admission = asyncio.get_running_loop().call_later(
+                wait, self._once_open, connection, shard, admit
+            )
+        else:
+            admit()
+
     async def _identify(self, connection, data):
         shard, count = data.get("shard", (0, 1))
         if count != self.shard_count or not 0 <= shard < count:
             await connection.close(4010)
             return
+        self._once_open(connection, shard, lambda: self._log_in(connection, shard, data["intents"]))
+
+    def _log_in(self, connection, shard, intents):
         self.logins += 1
-        session = self.sessions[shard] = Session(self.logins, data["intents"])
+        session = self.sessions[shard] = Session(self.logins, intents)
         session.attach(connection)
         guilds = [each for each in self._world.guilds if each.has_bot and self.session_for(each) is session]
         ready = {
@@ -199,7 +223,7 @@ class Gateway:
             "guilds": [{"id": str(guild.id), "unavailable": True} for guild in guilds],
             "session_id": session.id,
             "resume_gateway_url": self.url,
-            "shard": [shard, count],
+            "shard": [shard, self.shard_count],
         }
         session.send("READY", ready)
         if session.wants(Intent.GUILDS):
@@ -207,7 +231,10 @@ class Gateway:
                 session.send("GUILD_CREATE", guild.json() | {"unavailable": False})
 
     def _resume(self, connection, session_id, sequence):
-        session = next((each for each in self.sessions.values() if each.id == session_id), None)
+        shard = next((shard for shard, each in self.sessions.items() if each.id == session_id), None)
+        self._once_open(connection, shard, lambda: self._replay(connection, self.sessions.get(shard), sequence))
+
+    def _replay(self, connection, session, sequence):
         if session is None or not 0 <= session.sequence - sequence <= len(session.replay):
             connection.send_op(Op.INVALID_SESSION, False)
             return

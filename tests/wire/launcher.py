@@ -4,10 +4,15 @@ It imports nothing else from this package, so that the bot's measured memory is 
 """
 
 import ipaddress
+import mmap
+import os
 import runpy
 import sys
+import time
+from datetime import UTC, datetime
 from pathlib import Path
 
+CLOCK_VARIABLE = "WIRE_CLOCK"  # names the file that holds the clock's offset
 SENDS = {"socket.connect", "socket.sendto", "socket.sendmsg"}
 LOOKUPS = {"socket.getaddrinfo", "socket.gethostbyname", "socket.gethostbyaddr"}
 
@@ -42,11 +47,28 @@ def allow_only_loopback():
     sys.addaudithook(guard)
 
 
+def follow_clock(path):
+    """Offset the system clock by the seconds in a shared file, which the test may change at any moment.
+
+    `datetime.now()` and the bot's workers keep the true time.
+    """
+    import discord
+
+    with Path(path).open("rb") as file:
+        offsets = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)).cast("d")
+    true_time, true_time_ns = time.time, time.time_ns
+    time.time = lambda: true_time() + offsets[0]
+    time.time_ns = lambda: true_time_ns() + int(offsets[0] * 1e9)
+    discord.utils.utcnow = lambda: datetime.fromtimestamp(time.time(), UTC)
+
+
 def main():
     allow_only_loopback()
     import discord
     import yarl
 
+    if path := os.environ.get(CLOCK_VARIABLE):
+        follow_clock(path)
     port, script, *args = sys.argv[1:]
     discord.http.Route.BASE = f"http://127.0.0.1:{port}/api/v10"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/")

@@ -2,11 +2,13 @@
 
 import os
 import signal
+import struct
 import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
 
+from tests.wire.launcher import CLOCK_VARIABLE
 from tests.wire.waiting import until
 
 LAUNCHER = Path(__file__).with_name("launcher.py")
@@ -17,16 +19,20 @@ class BotProcess:
     """Runs `script` in `cwd`. The output of every run is appended to `cwd/output.log`.
 
     `env` is added to this process's environment, and a value of None removes the variable.
+    `clock_skew` is how many seconds its system clock is ahead. Give it, if only as 0, to use `jump_clock`.
     As a context manager it starts the bot, waits until it is connected, and kills it at the end.
     """
 
-    def __init__(self, wire, cwd, script=BOT_SCRIPT, *, args=(), env=None):
+    def __init__(self, wire, cwd, script=BOT_SCRIPT, *, args=(), env=None, clock_skew=None):
         self.wire = wire
         self.cwd = Path(cwd)
         self.script = Path(script).resolve()
         self.args = args
         self.env = {"DISCORD_TOKEN": wire.token, "PYTHONUNBUFFERED": "1", **(env or {})}
         self.output_path = self.cwd / "output.log"
+        self.clock_skew = clock_skew
+        self._clock_path = self.cwd / "wire-clock"
+        self._follows_clock = False
         self._process = None
         self._needs_closing = False
         self._earlier_logins = 0
@@ -61,6 +67,10 @@ class BotProcess:
         self._earlier_logins = self.wire.gateway.logins
         command = [sys.executable, "-P", LAUNCHER, self.wire.port, self.script, *self.args]
         env = {name: str(value) for name, value in (os.environ | self.env).items() if value is not None}
+        self._follows_clock = self.clock_skew is not None
+        if self._follows_clock:
+            self._write_clock()
+            env[CLOCK_VARIABLE] = str(self._clock_path.resolve())
         with self.output_path.open("ab") as output:
             self._process = subprocess.Popen(
                 list(map(str, command)),
@@ -74,6 +84,13 @@ class BotProcess:
         self._needs_closing = True
         if wait:
             await self.wait_connected()
+
+    def jump_clock(self, seconds):
+        """Move its system clock at once, and for later runs too. Its monotonic clock and the wire's stay."""
+        if self._process and self.exit_code is None and not self._follows_clock:
+            raise RuntimeError("The bot was started without a clock_skew, so its clock cannot be moved")
+        self.clock_skew = (self.clock_skew or 0) + seconds
+        self._write_clock()
 
     async def wait_connected(self, timeout=60):
         """Wait until every shard has logged in. That is before discord.py's `on_ready`."""
@@ -114,3 +131,8 @@ class BotProcess:
             with suppress(ProcessLookupError):
                 os.killpg(self.pid, signal.SIGKILL)
             await self.wait_exit()
+
+    def _write_clock(self):
+        self._clock_path.touch()
+        with self._clock_path.open("r+b") as file:  # not truncated, since the bot has it mapped
+            file.write(struct.pack("d", self.clock_skew))

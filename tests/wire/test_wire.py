@@ -1,6 +1,7 @@
 """The wire against a real discord.py process."""
 
 import signal
+import time
 from pathlib import Path
 
 import pytest
@@ -78,6 +79,46 @@ async def test_a_resume_replays_events_and_a_new_login_does_not(tmp_path):
             await ana.click(counter.latest, "More")
             assert (lost.missed, lost.dispatched_at, counter.latest.text) == (True, None, "2")
             assert await bot.terminate() == -signal.SIGTERM
+
+
+async def test_a_moderator_removes_reactions(tmp_path):
+    async with Wire() as wire, BotProcess(wire, tmp_path, TINY_BOT) as bot:
+        ana, boris = wire.add_user("ana"), wire.add_user("boris")
+        message = ana.chat(wire.add_channel(), "hello")
+        for emoji in "🇦🇧":
+            ana.react(message, emoji)
+            boris.react(message, emoji)
+        wire.remove_reaction(message, ana, "🇦")
+        wire.clear_reactions(message, "🇧")
+        assert message.reactions == {"🇦": {boris.id}}
+        wire.clear_reactions(message)
+        assert not message.reactions
+        await until(lambda: f"removed 🇦 of {ana.id}\ncleared 🇧\ncleared all of {message.id}" in bot.output)
+
+
+async def test_one_shard_is_down_while_the_other_answers(tmp_path):
+    async with Wire(shards=2) as wire, BotProcess(wire, tmp_path, TINY_BOT):
+        healthy, cut, ana = wire.add_channel(), wire.add_channel(), wire.add_user("ana")
+        await ana.command(cut, "tiny count")
+        await wire.drop_gateway(hold=1, shard=1)
+        late = ana.command(cut, "tiny count")
+        assert not (await ana.command(healthy, "tiny count")).missed
+        assert not late.done
+        assert (await late).dispatched_at - late.made_at > 0.8
+        assert (wire.gateway.logins, wire.gateway.resumes) == (2, 1)
+
+
+async def test_the_system_clock_of_the_bot_is_skewed_and_jumps(tmp_path):
+    async with Wire() as wire, BotProcess(wire, tmp_path, TINY_BOT, clock_skew=600) as bot:
+        ana = wire.add_user("ana")
+
+        async def offsets():
+            wall, utcnow, monotonic = map(float, (await ana.command(ana.dm, "tiny clocks")).message.text.split())
+            return wall - time.time(), utcnow - time.time(), monotonic - time.monotonic()
+
+        assert await offsets() == pytest.approx((600, 600, 0), abs=3)
+        bot.jump_clock(-3600)
+        assert await offsets() == pytest.approx((-3000, -3000, 0), abs=3)
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import asyncio
 import io
 import multiprocessing
 import os
+import time
 from concurrent.futures import ProcessPoolExecutor
 
 import discord
@@ -29,6 +30,15 @@ class TinyBot(discord.AutoShardedClient):
     async def on_raw_reaction_add(self, event):
         print(f"reaction {event.emoji}")
 
+    async def on_raw_reaction_remove(self, event):
+        print(f"removed {event.emoji} of {event.user_id}")
+
+    async def on_raw_reaction_clear_emoji(self, event):
+        print(f"cleared {event.emoji}")
+
+    async def on_raw_reaction_clear(self, event):
+        print(f"cleared all of {event.message_id}")
+
 
 class Tiny(app_commands.Group):
     @app_commands.command()
@@ -43,6 +53,11 @@ class Tiny(app_commands.Group):
     @greet.autocomplete("word")
     async def complete_word(self, interaction, typed):
         return [app_commands.Choice(name=f"{typed}avo", value=f"{typed}avo")]
+
+    @app_commands.command()
+    async def clocks(self, interaction):
+        readings = time.time(), discord.utils.utcnow().timestamp(), time.monotonic()
+        await interaction.response.send_message(" ".join(map(str, readings)))
 
     @app_commands.command()
     async def work(self, interaction):

@@ -72,12 +72,12 @@ class Wire(World):
         self.gateway.dispatch("GUILD_DELETE", {"id": str(guild.id)}, guild)
         guild.has_bot = False
 
-    async def drop_gateway(self, hold=0.0, *, resumable=True):
-        """Cut every shard's connection, and keep new ones waiting for `hold` seconds. Returns at once.
+    async def drop_gateway(self, hold=0.0, *, resumable=True, shard=None):
+        """Cut one shard's connection, or all, and keep new ones waiting for `hold` seconds. Returns at once.
 
         The events of that time are replayed when the bot resumes, or lost if it has to log in again.
         """
-        await self.gateway.drop(hold, resumable)
+        await self.gateway.drop(hold, resumable, shard)
 
     async def settle(self, quiet=0.2, timeout=30):
         """Wait until the bot has made no request for `quiet` seconds."""

@@ -85,11 +85,10 @@ class World:
         reactions[emoji] = reactions.get(emoji, set()) ^ {user.id}
         if not reactions[emoji]:
             del reactions[emoji]
-        name, _, emoji_id = emoji.partition(":")
         data = {
             "user_id": str(user.id),
             "message_id": str(message.id),
-            "emoji": {"id": emoji_id or None, "name": name},
+            "emoji": _emoji_json(emoji),
             "burst": False,
             "type": 0,
         }
@@ -99,6 +98,21 @@ class World:
                 data["member"] = user.member_json()
         event = "MESSAGE_REACTION_ADD" if present else "MESSAGE_REACTION_REMOVE"
         self._announce(event, data, channel)
+
+    def clear_reactions(self, message, emoji=None):
+        """Remove everyone's reactions with `emoji`, or with any. One event tells of it, and names nobody."""
+        if message.channel.archived:
+            raise Code.THREAD_ARCHIVED.error()
+        data = {"message_id": str(message.id)}
+        if emoji is None:
+            message.reactions.clear()
+            self._announce("MESSAGE_REACTION_REMOVE_ALL", data, message.channel)
+        elif message.reactions.pop(emoji, None):
+            self._announce("MESSAGE_REACTION_REMOVE_EMOJI", data | {"emoji": _emoji_json(emoji)}, message.channel)
+
+    def remove_reaction(self, message, user, emoji):
+        """As a moderator does it. The event is the same as when `user` takes the reaction back."""
+        self.set_reaction(message, user, emoji, False)
 
     def set_archived(self, thread, archived=True, *, locked=False):
         thread.archived, thread.locked = archived, locked
@@ -135,6 +149,11 @@ class World:
     def _notify(self, change, message):
         for hook in self.on_message:
             hook(change, message)
+
+
+def _emoji_json(emoji):
+    name, _, id = emoji.partition(":")
+    return {"id": id or None, "name": name}
 
 
 def _drop_older(entries, age):
