@@ -62,13 +62,13 @@ async def finish(interaction: Interaction, screen: Screen) -> None:
     await _persist(interaction, lambda: rest.by_token("PATCH", interaction.token, "/messages/@original", body, screen))
 
 
-async def tell_anyway(interaction: Interaction, screen: Screen) -> None:
+async def tell_anyway(interaction: Interaction, screen: Screen) -> int | None:
     """A private message, whether or not the interaction has had its answer."""
-    if interaction.response.is_done():
-        rest, body = interaction.client.rest, message(screen, EPHEMERAL)
-        await _persist(interaction, lambda: rest.by_token("POST", interaction.token, "", body))
-    else:
-        await tell(interaction, screen)
+    if not interaction.response.is_done():
+        return await tell(interaction, screen)
+    rest, body = interaction.client.rest, message(screen, EPHEMERAL)
+    sent = await _persist(interaction, lambda: rest.by_token("POST", interaction.token, "", body))
+    return int(sent["id"]) if sent else None
 
 
 def _with_files(screen: Screen, flags: int = 0) -> dict[str, Any]:
@@ -85,6 +85,7 @@ async def _respond(
         async with asyncio.timeout(PATIENCE):  # the message's other edits wait for this one
             return await _persist(interaction, lambda: interaction.client.rest.callback(interaction, body, screen))
     except TimeoutError:
+        interaction.extras["failure"] = 0
         log.warning("An answer in channel %s timed out", interaction.channel_id)
         return None
 

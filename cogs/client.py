@@ -16,9 +16,11 @@ from cogs.commands import described, register
 from cogs.delivery.budget import Budget
 from cogs.delivery.rest import FAILURES, Rest, describe
 from cogs.gate import Gate
-from cogs.runtime import Background, now
+from cogs.runtime import Background, clock
 from cogs.screens.markup import Faces, literal
 from cogs.screens.parts import note
+from cogs.shards import Shards
+from cogs.tables import clicks
 from cogs.tables import cogs as table_cogs
 from cogs.tables.hall import Hall
 from cogs.thinker import Thinker
@@ -44,7 +46,6 @@ PERMISSIONS = discord.Permissions(
     add_reactions=True,
     read_message_history=True,
 )
-OUTAGE_SECONDS = 5  # a shorter gap in the connection costs nobody a turn
 DRAIN_SECONDS = 5
 
 
@@ -78,19 +79,17 @@ class Dimnjak(commands.AutoShardedBot):
         self.store = TableStore(database)
         self.faces = Faces()
         self.background = Background()
-        self.gate = Gate()
         self.hall = Hall(self)
+        self.gate = Gate(clicks.on_dropped, self.hall.pause_all)
         self.thinker = Thinker()
         self.clicks: dict[str, ClickHandler] = {}  # by the first field of a `custom_id`
         self.dimnjak = app_commands.Group(name="dimnjak", description=described("command.dimnjak"))
         self.stopping = False
-        self._offline_since: dict[int, float] = {}  # by shard
-        self._connected = False
+        self.connections = Shards(lambda: self.shard_count or 1)
         self._chores: list[asyncio.Task[None]] = []
 
-    @property
-    def online(self) -> bool:
-        return self._connected and not self._offline_since and not self.stopping
+    def hears(self, guild_id: int) -> bool:
+        return self.connections.hears(guild_id) and not self.stopping
 
     @property
     def invite_url(self) -> str:
@@ -107,6 +106,7 @@ class Dimnjak(commands.AutoShardedBot):
         return self.servers.settings(guild_id).language or self.language
 
     async def setup_hook(self) -> None:
+        clock.start()
         self.rest, self.budget = Rest(self), Budget()
         self.servers = await Servers.load(self.database)
         await self.hall.restore()
@@ -171,12 +171,14 @@ class Dimnjak(commands.AutoShardedBot):
         await answers.tell_anyway(interaction, note(words))
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
-        self._offline_since.setdefault(shard_id, now())
+        self.connections.lose(shard_id)
+        self.hall.doubt_taps(shard_id)
 
     async def on_shard_connect(self, shard_id: int) -> None:
-        self._connected = True
-        if now() - self._offline_since.pop(shard_id, now()) > OUTAGE_SECONDS:
-            self.hall.pause_all()
+        if (outage := self.connections.regain(shard_id)) is not None:
+            self.hall.doubt_taps(shard_id)
+            if outage:
+                self.hall.pause_all(shard_id)
         self.hall.wake_gradually()
 
     on_shard_resumed = on_shard_ready = on_shard_connect

@@ -1,12 +1,14 @@
 """What an interaction must pass before it is acted on: not a repeat, not too old, not part of a flood."""
 
+import time
 from collections import Counter
+from collections.abc import Callable
 
 import discord
 
 from cogs import answers
 from cogs.answers import Interaction
-from cogs.runtime import now
+from cogs.runtime import clock
 from cogs.screens.parts import note
 
 ANSWER_SECONDS = 3
@@ -23,19 +25,19 @@ class Allowance:
         self._since = 0.0
 
     def take(self, user_id: int) -> bool:
-        if abs(now() - self._since) >= self._seconds:
+        if abs(time.monotonic() - self._since) >= self._seconds:
             self._used.clear()
-            self._since = now()
+            self._since = time.monotonic()
         self._used[user_id] += 1
         return self._used[user_id] <= self._limit
 
 
 class Gate:
-    def __init__(self) -> None:
+    def __init__(self, on_dropped: Callable[[Interaction], None], on_clock_set: Callable[[], None]) -> None:
+        self._on_dropped, self._on_clock_set = on_dropped, on_clock_set
         self.flood = Allowance(FLOOD_LIMIT, FLOOD_SECONDS)
         self._seen: set[int] = set()
         self._seen_earlier: set[int] = set()
-        self._clock_ahead = 0.0  # of Discord's, in seconds
 
     async def admit(self, interaction: Interaction) -> bool:
         """Whoever is turned away has been told why, if they can still be reached."""
@@ -44,12 +46,13 @@ class Gate:
         if interaction.client.stopping:
             await self._turn_away(interaction, "restarting")
             return False
-        age = now() - interaction.created_at.timestamp()
-        self._clock_ahead = min(self._clock_ahead, age)
-        if age - self._clock_ahead > ANSWER_SECONDS:
-            if await self._turn_away(interaction, "too_old"):
-                # Discord took the answer, so the click was fresh, and it is this machine's clock that is off.
-                self._clock_ahead = age
+        offset = clock.offset_of(interaction.created_at.timestamp())
+        fresh = clock.age(offset) <= ANSWER_SECONDS
+        if not fresh and await self._turn_away(interaction, "too_old"):
+            clock.trust(offset)  # Discord took the answer, so it is this machine's clock that is off
+        if clock.correct():
+            self._on_clock_set()
+        if not fresh:
             return False
         if not self.flood.take(interaction.user.id):
             await self._turn_away(interaction, "flood")
@@ -65,6 +68,7 @@ class Gate:
         return False
 
     async def _turn_away(self, interaction: Interaction, code: str) -> bool:
+        self._on_dropped(interaction)
         if interaction.type is discord.InteractionType.autocomplete:
             await answers.suggest(interaction, ())
             return False

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Coroutine
 from random import SystemRandom
 from typing import Any
@@ -13,8 +14,42 @@ log = logging.getLogger(__name__)
 rng = SystemRandom()
 
 
-def now() -> float:
-    return discord.utils.utcnow().timestamp()
+class Clock:
+    """Unix time that runs steadily, whatever is done to the system's clock, and is set by Discord's."""
+
+    TOLERANCE = 10  # seconds; setting it starts waits afresh
+
+    def __init__(self) -> None:
+        self.start()
+
+    def start(self) -> None:
+        self._offset = self._discords_offset = discord.utils.utcnow().timestamp() - time.monotonic()
+
+    def now(self) -> float:
+        return time.monotonic() + self._offset
+
+    def offset_of(self, stamped: float) -> float:
+        """What Discord's clock is ahead of the steady one, if it stamped something this instant."""
+        return stamped - time.monotonic()
+
+    def age(self, offset: float) -> float:
+        """Nothing arrives before it is sent, so the fastest arrival is the best measure of Discord's clock."""
+        self._discords_offset = max(self._discords_offset, offset)
+        return self._discords_offset - offset
+
+    def trust(self, offset: float) -> None:
+        self._discords_offset = offset
+
+    def correct(self) -> bool:
+        """Whether it had to be set."""
+        wrong = abs(self._discords_offset - self._offset) > self.TOLERANCE
+        if wrong:
+            self._offset = self._discords_offset
+        return wrong
+
+
+clock = Clock()
+now = clock.now
 
 
 class Background:

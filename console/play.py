@@ -165,7 +165,7 @@ class Game:
             self._terminal.show(*lines)
 
     def _show_board(self) -> None:
-        self._terminal.show(*screens.board(self._say, self._view, self._names))
+        self._terminal.show(*screens.board(self._say, self._view, self._names, self._seed))
 
     def _show_hint(self) -> None:
         advice = advise(self._view, self._seed)

@@ -9,9 +9,10 @@ from data.narration import tell
 from data.wording import Voice
 from engine import events
 from engine.actions import Odzacar, Sulundar
-from engine.cards import Cards, in_order, label, labels
+from engine.cards import Cards, label, labels
 from engine.combinations import POINTS, Kind, kind_of
 from engine.rules import Level
+from engine.table.view import laid_out
 from engine.view import View
 
 BLANK = Text()
@@ -44,9 +45,9 @@ def news(say: Voice, view: View, since: int, names: Sequence[str]) -> list[Text]
     return [prose(line) for line in lines]
 
 
-def board(say: Voice, view: View, names: Sequence[str]) -> list[Text]:
+def board(say: Voice, view: View, names: Sequence[str], lot: int) -> list[Text]:
     if view.phase == "grabac":
-        return [BLANK, *_pool(view), prose(say("terminal.ask.grab"))]
+        return [BLANK, *_pool(view, lot), prose(say("terminal.ask.grab"))]
     scores = " · ".join(f"{name} {score}" for name, score in zip(names, view.scores, strict=True))
     reserve = f"    {say('word.reserve')}: {say('unit.cards', n=view.reserve_size)}"
     return [
@@ -94,10 +95,9 @@ def _row(caption: str, cards: Cards) -> Text:
     return Text(caption.ljust(_CAPTION_WIDTH)) + _spaced(tile(label(card)) for card in cards)
 
 
-def _pool(view: View) -> list[Text]:
+def _pool(view: View, lot: int) -> list[Text]:
     """A taken card leaves a gap, so that the eye finds the others where they were."""
-    taken = [card for event in view.events if isinstance(event, events.Grabbed) for card in event.cards]
-    places = [Text("  · ") if card in taken else tile(label(card)) for card in in_order([*view.pool, *taken])]
+    places = [tile(label(card)) if card in view.pool else Text("  · ") for card in laid_out(view, lot)]
     return [_spaced(places[start : start + _POOL_ROW]) for start in range(0, len(places), _POOL_ROW)]
 
 

@@ -1,12 +1,14 @@
 """Ratings: openskill's Bradley-Terry model, on a scale like chess's."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 PROVISIONAL_MATCHES = 5  # a rating settles with this match
 BETA = 123.0  # makes a lead of 400 mean odds of 10 to 1, as in Elo
 TAU = 5.0  # keeps a veteran's rating moving, by about 9 for a duel between equals
+LEAST_FORFEIT = 1.0  # or forfeiting to a far stronger player would be free
 
 
 class Skill(Struct, frozen=True):
@@ -32,3 +34,17 @@ def rate(skills: Sequence[Skill], places: Sequence[int]) -> list[Skill]:
     model = BradleyTerryFull(beta=BETA, tau=TAU)
     teams = model.rate([[model.rating(skill.mu, skill.sigma)] for skill in skills], ranks=list(places))
     return [Skill(new.mu, new.sigma, old.matches + 1) for old, (new,) in zip(skills, teams, strict=True)]
+
+
+def rate_with_forfeits(
+    skills: Sequence[Skill], places: Sequence[int], forfeited: Collection[int], played: bool
+) -> dict[int, Skill]:
+    """The skills that change, by seat. Unless the match was `played`, it only costs those who forfeited."""
+    after = dict(enumerate(rate(skills, places))) if played else {}
+    for seat in forfeited:
+        # A loss to each seat that is not ranked below, so that forfeiters gain nothing from each other.
+        others = [other for other in range(len(skills)) if other != seat]
+        rivals = [skills[other] for other in others if places[other] <= places[seat]] or [skills[others[0]]]
+        old, new = skills[seat], rate([skills[seat], *rivals], [2] + [1] * len(rivals))[0]
+        after[seat] = replace(new if played else old, mu=min(new.mu, old.mu - LEAST_FORFEIT))
+    return after

@@ -28,7 +28,8 @@ class MatchResult(Struct, frozen=True, kw_only=True):
     players: tuple[Participant, ...]  # by seat
     points: tuple[int, ...]
     places: tuple[int, ...]  # 1 is a win; ties share a place; those who forfeited come after all others
-    forfeited: frozenset[int]  # seats that walked out, or left over a quarter of their turns to the computer
+    forfeited: frozenset[int]  # seats that resigned or deserted, or left over a quarter of their turns to the computer
+    played: bool = True  # enough for those who did not forfeit to gain anything by it
 
 
 class RatingChange(Struct, frozen=True):

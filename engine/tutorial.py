@@ -14,8 +14,9 @@ from engine.cards import Card, Cards
 from engine.deal import new_deal
 from engine.options import Language, Options
 from engine.refusal import Refused
-from engine.table import match, taps
+from engine.table import live_race, match, taps
 from engine.table.clock import begin_wait, due_at
+from engine.table.picks import Picks, tap_pool
 from engine.table.seating import COMPUTER_NAMES
 from engine.table.state import Player, Table
 from engine.table.timeouts import expire
@@ -114,7 +115,11 @@ class Lesson:
         assert self.view.deal
         if step is None or (step.verb != "grab" and card not in self.wanted_cards + picks):
             raise Refused("off_script")
-        left, moves = taps.tap(self.view.deal, picks, card)
+        if step.verb == "grab":
+            after_tap, grab = tap_pool(self.view.deal, Picks(picks), card)
+            left, moves = after_tap.cards, list[Move]([grab] if grab else [])
+        else:
+            left, moves = taps.tap(self.view.deal, picks, card)
         if not moves:
             return replace(self.position, picks=left)
         after = match.move(self._table, moves, NOW).deal
@@ -146,9 +151,9 @@ def _dealt(name: str, language: Language) -> Table:
 
 def _played(table: Table, step: Step, cards: Cards) -> Table:
     if step.verb == "ready":
-        countdown = match.ready(table, LEARNER, NOW)
+        countdown = live_race.ready(table, LEARNER, NOW)
         revealed = expire(countdown, due_at(countdown), Random(0))
-        table = match.confirm_shown(revealed, revealed.wait, NOW)
+        table = live_race.confirm_shown(revealed, revealed.wait, NOW)
     elif step.verb != "skip":
         view = table_view(table, LEARNER).deal
         assert view

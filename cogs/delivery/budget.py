@@ -1,10 +1,9 @@
 """The bot's share of Discord's global limit of 50 requests a second."""
 
 import asyncio
+import time
 from collections import deque
 from enum import IntEnum
-
-from cogs.runtime import now
 
 
 class Urgency(IntEnum):
@@ -20,7 +19,7 @@ class Budget:
         self.per_second = per_second
         self.burst = burst  # with `per_second`, 48 in any one second
         self._credit = burst
-        self._counted_at = now()
+        self._counted_at = time.monotonic()
         self._queues: list[deque[asyncio.Future[bool]]] = [deque() for _ in Urgency]
         self._timer: asyncio.TimerHandle | None = None
 
@@ -37,7 +36,7 @@ class Budget:
         return ticket
 
     def _refill(self) -> float:
-        moment = now()
+        moment = time.monotonic()
         self._credit = min(self.burst, self._credit + max(0, moment - self._counted_at) * self.per_second)
         self._counted_at = moment
         return self._credit

@@ -134,12 +134,15 @@ class Slot:
         self._dirty = False
         try:
             with self._writing():
-                if new or clicked is None:
+                original = not interaction.response.is_done()
+                if not original:
+                    message_id = await answers.tell_anyway(interaction, wish.screen)
+                elif new or clicked is None:
                     message_id = await answers.tell(interaction, wish.screen, public=not ephemeral)
                 else:
                     message_id = clicked.id if await answers.update(interaction, wish.screen) else None
                 if message_id is not None:
-                    place = Place(interaction.channel_id or 0, message_id, token, True, ephemeral)
+                    place = Place(interaction.channel_id or 0, message_id, token, original, ephemeral)
                     if self._settle_at(place, clicked=not new) and message_id:
                         self._note_shown(wish)
         finally:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from cogs.screens.common import Scene, name_of, piles
-from cogs.screens.parts import Part, Screen, Style, box, divider, row, screen, text
+from cogs.screens.parts import Part, Screen, Style, box, button, calling, divider, mentions, row, screen, text
+from engine.table.absence import claimant, overdue
 
 
 def board(scene: Scene, without_dm: Iterable[int] = ()) -> Screen:
@@ -32,7 +33,7 @@ def board(scene: Scene, without_dm: Iterable[int] = ()) -> Screen:
                 *remarks(scene),
             ),
         ),
-        row(scene.button("hand", style=Style.PRIMARY), scene.rules_button()),
+        row(scene.button("hand", style=Style.PRIMARY), scene.rules_button(), claim_button(scene)),
         seat_controls(scene),
     )
 
@@ -46,21 +47,57 @@ def remarks(scene: Scene) -> list[str]:
     lines = []
     if table.waiting:
         lines.append(say("board.waiting", names=", ".join(name_of(say, player) for player in table.waiting)))
-    if table.stop_votes:
-        lines.append(say("board.stop_votes", votes=len(table.stop_votes), needed=table.votes_to_stop))
     if table.reactions_refused:
         lines.append(say("board.no_reactions"))
-    return [f"-# {line}" for line in lines]
+    return [*calls_to_end(scene), *(f"-# {line}" for line in lines)]
+
+
+def calls_to_end(scene: Scene) -> list[str]:
+    """The votes to stop, and what may be claimed."""
+    table, say = scene.table, scene.say
+    lines = []
+    if votes := table.stop_votes:
+        lines.append(
+            f"🛑 {say('board.stop_votes', votes=len(votes), needed=table.votes_to_stop, names=scene.listed(votes))}"
+        )
+    if (seat := claimant(table)) is not None:
+        lines.append(say("board.claim", name=scene.names[seat]))
+    elif late := overdue(table, table.awaited):
+        lines.append(say("board.overdue", names=scene.listed(late)))
+    return lines
+
+
+def claim_button(scene: Scene) -> Part | None:
+    table = scene.table
+    may_hand_over = overdue(table, table.awaited) and table.seat not in table.awaited
+    verb = "claim" if claimant(table) is not None else "hand_over" if may_hand_over else None
+    if verb is None:
+        return None
+    return scene.button(verb) if table.seat is None else scene.button("mine", verb, label=verb)
 
 
 def ping(scene: Scene) -> Screen:
     table = scene.table
     assert table.deal
     people = tuple(table.players[seat].id for seat in table.awaited if table.players[seat].present)
-    mentions = " ".join(f"<@{user_id}>" for user_id in people)
-    words = scene.say(f"ping.{table.deal.phase}", mentions=mentions)
-    press = scene.button("ready", "ping", style=Style.GO) if table.stage == "call" else scene.button("hand")
-    return Screen(screen(text(words), row(press)).parts, pings=people)
+    if table.may_race_alone:
+        return calling(
+            people, scene.say("ping.alone", mentions=mentions(people)) + scene.clock(), *call_buttons(scene, "ping")
+        )
+    press = call_buttons(scene, "ping") if table.stage == "call" else [scene.button("hand")]
+    return calling(people, scene.say(f"ping.{table.deal.phase}", mentions=mentions(people)), *press)
+
+
+def warning(scene: Scene, seat: int) -> Screen:
+    person = (scene.table.players[seat].id,)
+    back = scene.button("hand", label="back", style=Style.GO)
+    return calling(person, scene.say("ping.away", mentions=mentions(person)), back)
+
+
+def call_buttons(scene: Scene, source: str) -> list[Part]:
+    table = scene.table
+    ready = button(scene.say("button.ready"), scene.click("ready", source), Style.GO, enabled=table.stage == "call")
+    return [ready, scene.button("alone", style=Style.PRIMARY)] if table.may_race_alone else [ready]
 
 
 def _seat_line(scene: Scene, seat: int) -> str:
@@ -72,6 +109,8 @@ def _seat_line(scene: Scene, seat: int) -> str:
         f"{name}  {piles(points)}",
         say("board.total", n=table.banked[seat] + points) if table.deal_number > 1 else None,
         say("word.dealer") if seat == table.deal.dealer else None,
-        say("board.away") if table.players[seat].away else None,
+        say(f"board.{'resigned' if table.players[seat].resigned and table.rated else 'away'}")
+        if table.players[seat].absent
+        else None,
     ]
     return " · ".join(filter(None, facts))

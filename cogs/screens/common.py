@@ -47,8 +47,8 @@ class Scene:
         """A click that counts only while it still means what it does now."""
         return self.click(verb, stamp(self.table, verb), *arguments)
 
-    def button(self, verb: str, *arguments: object, style: Style = Style.PLAIN) -> Part:
-        return button(self.say(f"button.{verb}"), self.click(verb, *arguments), style)
+    def button(self, verb: str, *arguments: object, label: str = "", style: Style = Style.PLAIN) -> Part:
+        return button(self.say(f"button.{label or verb}"), self.click(verb, *arguments), style)
 
     def rules_button(self) -> Part:
         return button(self.say("button.rules"), route("rules", self.table.language))

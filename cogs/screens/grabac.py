@@ -3,17 +3,17 @@
 From the countdown on, every line and every button keeps its place.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 
-from cogs.screens.board import remarks, seat_controls
+from cogs.screens.board import call_buttons, claim_button, remarks, seat_controls
 from cogs.screens.common import Scene, name_of
 from cogs.screens.markup import as_text
 from cogs.screens.parts import Accent, Part, Screen, Style, box, button, row, rows, screen, text, timestamp
-from engine.cards import Card, Cards
+from engine.cards import Card
 from engine.events import Grabbed
-from engine.table.clock import is_brisk
+from engine.table.picks import Picks
 from engine.table.state import RACING
-from engine.table.view import TableView, laid_out
+from engine.table.view import TableView
 
 LETTERS = tuple(chr(ord("🇦") + offset) for offset in range(20))  # a message takes 20 reactions
 ROW = 4  # five buttons would wrap on a phone
@@ -24,7 +24,7 @@ LINE_NAME_LIMIT = 10
 def sheets(table: TableView) -> list[range]:
     """The places in the pool that each message holds. With buttons, the first is the board itself."""
     size = table.pool_size
-    if table.options.grab_by == "reactions":
+    if table.options.grab_by == "reactions" and not table.run:
         step = len(LETTERS)
     else:
         step = size if size <= MOST_BUTTONS else -(-size // (2 * ROW)) * ROW
@@ -33,38 +33,50 @@ def sheets(table: TableView) -> list[range]:
 
 def call(scene: Scene) -> Screen:
     table, say = scene.table, scene.say
-    states = [f"{'⏳' if seat in table.awaited else '✅'} {name}" for seat, name in enumerate(scene.names)]
-    calling = table.stage == "call"
-    prompt = say("grabac.get_ready") + scene.clock() if calling else say("grabac.laying")
+    how = "buttons" if table.stage == "alone" else table.options.grab_by
+    states = [f"{_call_mark(table, seat)} {name}" for seat, name in enumerate(scene.names)]
+    if table.may_race_alone:
+        prompt = say("grabac.alone") + scene.clock() + (f"\n-# {say('grabac.together')}" * (table.stage == "call"))
+    else:
+        prompt = say("grabac.get_ready") + scene.clock() if table.stage == "call" else say("grabac.laying")
     return screen(
         box(
             text(f"## {scene.heading('word.grabac')}", scene.last_moves(2)),
-            text(say(f"grabac.how.{table.options.grab_by}"), f"-# {say('panel.goal')}"),
+            text(say(f"grabac.how.{how}"), f"-# {say('panel.goal')}"),
             text(" · ".join(states), prompt, *remarks(scene)),
             accent=Accent.GOLD,
         ),
-        row(
-            button(say("button.ready"), scene.click("ready", "board"), Style.GO, enabled=calling),
-            scene.button("start", table.wait) if calling and not table.deadline else None,
-            scene.rules_button(),
-        ),
+        row(*call_buttons(scene, "board"), scene.rules_button(), None if table.brisk else claim_button(scene)),
         # A brisk call is over in seconds, and these would lie where the cards are about to.
-        None if is_brisk(table) else seat_controls(scene),
+        None if table.brisk else seat_controls(scene),
     )
 
 
-def race(scene: Scene, sheet: int, picks: Mapping[int, Cards], late: Collection[int]) -> Screen:
-    """The pick lines, over a sheet of buttons if the table grabs with those. `picks` and `late` are by seat."""
-    table, say = scene.table, scene.say
+def _call_mark(table: TableView, seat: int) -> str:
+    player = table.players[seat]
+    if player.absent:
+        return "💤"
+    return "⏳" if seat in table.awaited and player.ready_at is None else "✅"
+
+
+def race(scene: Scene, sheet: int, picks: Mapping[int, Picks]) -> Screen:
+    """The pick lines by seat, over a sheet of buttons if the table grabs with those, or the seat races alone."""
+    table, say, run = scene.table, scene.say, scene.table.run
     if table.stage == "countdown":
         assert table.deadline
         status = say("grabac.countdown", when=timestamp(table.deadline))
+    elif run:
+        clock = "" if run.zero_at is None else f" · ⏳ {timestamp(run.zero_at + run.limit)}"
+        status = say("grabac.raced") if run.over else say("grabac.go") + clock
     else:
         status = say("grabac.go") + scene.clock()
-    lines = [_pick_line(scene, seat, picks.get(seat, ()), seat in late) for seat in range(len(table.players))]
-    cards = _card_buttons(scene, sheet) if table.options.grab_by == "buttons" else []
+    seats = [seat for seat in range(len(table.players)) if not run or seat == table.seat]
+    lines = [_pick_line(scene, seat, picks.get(seat, Picks())) for seat in seats]
+    cards = _card_buttons(scene, sheet) if run or table.options.grab_by == "buttons" else []
+    # On the title's line, so that no button moves.
+    votes = f" · 🛑 {len(table.stop_votes)}/{table.votes_to_stop}" if table.stop_votes else ""
     return screen(
-        box(text(f"### {say('word.grabac')}", status, *lines), accent=Accent.GOLD),
+        box(text(f"### {say('word.grabac')}{votes}", status, *lines), accent=Accent.GOLD),
         *rows(cards, ROW),
         row(_clear_button(scene, sheet)),
     )
@@ -82,13 +94,12 @@ def legend(scene: Scene, sheet: int) -> Screen:
 
 
 def _sheet_cards(table: TableView, sheet: int) -> list[Card | None]:
-    cards = laid_out(table.deal) if table.deal and table.stage in RACING else ()
-    return [cards[place] if cards else None for place in sheets(table)[sheet]]
+    return [table.layout[place] if table.layout else None for place in sheets(table)[sheet]]
 
 
 def _card_buttons(scene: Scene, sheet: int) -> list[Part]:
     assert scene.table.deal
-    pool = scene.table.deal.pool
+    pool = scene.table.deal.pool if _is_on(scene.table) else ()
     return [
         button("", scene.click("down", place), enabled=False, emoji={"name": "❔"})  # as wide as a card
         if card is None
@@ -98,21 +109,24 @@ def _card_buttons(scene: Scene, sheet: int) -> list[Part]:
 
 
 def _clear_button(scene: Scene, sheet: int) -> Part:
-    racing = scene.table.stage in RACING
-    return button(scene.say("button.clear"), scene.move_click("pool", sheet), Style.DANGER, enabled=racing)
+    return button(scene.say("button.clear"), scene.move_click("pool", sheet), Style.DANGER, enabled=_is_on(scene.table))
 
 
-def _pick_line(scene: Scene, seat: int, picks: Cards, late: bool) -> str:
+def _is_on(table: TableView) -> bool:
+    return not table.run.over if table.run else table.stage in RACING
+
+
+def _pick_line(scene: Scene, seat: int, picks: Picks) -> str:
     deal, say = scene.table.deal, scene.say
     assert deal
     grabs = [event for event in deal.events if type(event) is Grabbed and event.seat == seat]
     if seat in deal.out:
         doing = f"❌ {say('grabac.out')}"
-    elif picks:
+    elif picks.cards:
         doing = "✋ " + " ".join(
-            scene.faces((card,)) if card in deal.pool else f"~~{as_text(card)}~~" for card in picks
+            scene.faces((card,)) if card in deal.pool else f"~~{as_text(card)}~~" for card in picks.cards
         )
-    elif late:
+    elif picks.late:
         doing = f"⌛ {say('grabac.late')}"
     else:
         doing = f"✅ {scene.faces(grabs[-1].cards)}" if grabs else "👀"

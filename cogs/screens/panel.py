@@ -5,11 +5,13 @@ Whatever changes its length stands above the buttons, which Discord then keeps i
 
 from collections.abc import Hashable
 
+from cogs.screens.board import calls_to_end, claim_button
 from cogs.screens.common import Scene, piles
 from cogs.screens.parts import Accent, Part, Screen, Style, box, button, divider, link, route, row, screen, text
 from cogs.screens.result import closing_words, standings
 from engine.actions import Dalje, Give, Move, Odzacar, Sulundar
 from engine.cards import Cards
+from engine.table.absence import claimant, overdue
 from engine.table.state import RACING
 from engine.table.taps import tappable
 from engine.table.view import TableView
@@ -22,28 +24,34 @@ def panel(scene: Scene, board_url: str, picks: Cards = (), notice: str | None = 
     if table.stage in ("result", "closed"):
         lines = standings(scene) if table.outcome else []
         return screen(box(text(f"### {closing_words(scene)}", *lines), accent=Accent.GREY), row(to_table))
-    if table.players[table.seat].away:
+    if table.players[table.seat].resigned and table.rated:
+        return screen(box(text(scene.say("panel.resigned"), notice), accent=Accent.GREY), row(to_table))
+    if table.players[table.seat].absent:
         back = scene.button("back", style=Style.GO)
-        return screen(box(text(scene.say("panel.away"), notice), accent=Accent.GREY), row(back, to_table))
+        return screen(
+            box(text(scene.say("panel.away"), *calls_to_end(scene), notice), accent=Accent.GREY), row(back, to_table)
+        )
     if table.stage != "play":
         return _grabac_panel(scene, board_url, notice)
     must_act = table.seat in table.awaited
     hint = scene.button("hint") if is_solo(table) else None
     return screen(
         box(*hand_parts(scene, picks, notice), accent=Accent.GREEN if must_act else Accent.GREY),
-        row(to_table, scene.button("refresh"), hint),
+        row(to_table, scene.button("refresh"), hint, *_ending_buttons(scene)),
     )
 
 
 def essence(table: TableView) -> Hashable:
-    """What a panel must never show wrongly: the hand, and whether its owner has to act."""
+    """What a panel must never show wrongly: the hand, whether its owner has to act, and how the match may end."""
     assert table.deal and table.seat is not None
     if table.stage in ("result", "closed"):
         return table.match, "over"
-    if table.players[table.seat].away:
-        return table.match, "away"
-    must_act = table.stage == "play" and table.seat in table.awaited
-    return table.match, table.deal_number, table.deal.hand, must_act and (table.wait, table.deal.swapped)
+    player = table.players[table.seat]
+    if player.absent:
+        return table.match, "away", player.resigned or table.stop_votes
+    must_act = (table.stage == "play" or table.may_race_alone) and table.seat in table.awaited
+    endings = table.stop_votes, claimant(table), overdue(table, table.awaited)
+    return table.match, table.deal_number, table.deal.hand, must_act and (table.wait, table.deal.swapped), endings
 
 
 def is_solo(table: TableView) -> bool:
@@ -70,7 +78,7 @@ def hand_parts(scene: Scene, picks: Cards, notice: str | None) -> list[Part | No
     return [
         text(f"-# **{scene.heading()}** · {scores}", scene.last_moves(3)),
         divider(),
-        text(_instruction(scene, picks), notice),
+        text(*calls_to_end(scene), _instruction(scene, picks), notice),
         *cards("word.centre", deal.centre, f" · {say('word.reserve')} {deal.reserve_size}"),
         *cards("word.hand", deal.hand),
         text(f"-# {say('panel.goal')}"),
@@ -80,6 +88,11 @@ def hand_parts(scene: Scene, picks: Cards, notice: str | None) -> list[Part | No
             _give_button(scene, picks) if Give in deal.legal else _call_button(scene, "odzacar", Odzacar, Style.PLAIN),
         ),
     ]
+
+
+def _ending_buttons(scene: Scene) -> list[Part | None]:
+    voted = scene.table.seat in scene.table.stop_votes
+    return [claim_button(scene), scene.button("mine", "unvote", label="unvote") if voted else None]
 
 
 def _instruction(scene: Scene, picks: Cards) -> str:
@@ -119,10 +132,17 @@ def _grabac_panel(scene: Scene, board_url: str, notice: str | None) -> Screen:
     if table.stage == "break":
         lines = [f"### {scene.heading('result.deal_over')}", *standings(scene)]
     elif table.stage in RACING:
-        lines = [f"### {say('word.grabac')}", say("panel.race"), scene.faces(table.deal.pool), scene.last_moves(2)]
+        pool = tuple(card for card in table.layout if card in table.deal.pool)
+        lines = [f"### {say('word.grabac')}", say("panel.race"), scene.faces(pool), scene.last_moves(2)]
+    elif table.may_race_alone:
+        words = say("grabac.alone") + scene.clock() if table.seat in table.awaited else say("grabac.raced")
+        lines = [f"### {say('word.grabac')}", scene.last_moves(2), say("grabac.how.buttons"), words]
     else:
         lines = [f"### {say('word.grabac')}", scene.last_moves(2), say("panel.call")]
     return screen(
-        box(text(*lines, notice), accent=Accent.GOLD),
-        row(link(say("button.to_grabac"), board_url), scene.button("refresh")),
+        box(text(*lines, *calls_to_end(scene), notice), accent=Accent.GOLD),
+        row(
+            scene.button("alone", style=Style.PRIMARY) if table.may_race_alone and table.seat in table.awaited else None
+        ),
+        row(link(say("button.to_grabac"), board_url), scene.button("refresh"), *_ending_buttons(scene)),
     )

@@ -14,7 +14,9 @@ from cogs.screens.parts import (
     Style,
     box,
     button,
+    calling,
     divider,
+    mentions,
     route,
     row,
     screen,
@@ -30,6 +32,9 @@ MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
 def result(scene: Scene) -> Screen:
+    table = scene.table
+    assert table.deal
+    finished = table.deal_number - (table.deal.phase != "over")
     return screen(
         box(
             text(f"## {closing_words(scene)}", scene.last_moves(2)),
@@ -37,7 +42,7 @@ def result(scene: Scene) -> Screen:
             text(*standings(scene, details=True)),
             accent=Accent.GOLD,
         ),
-        row(_rematch_button(scene), _review_button(scene)),
+        row(_rematch_button(scene), _review_button(scene, finished) if finished else None),
     )
 
 
@@ -51,7 +56,7 @@ def deal_over(scene: Scene) -> Screen:
             text(*standings(scene, details=True)),
             text(say("result.next_deal", when=timestamp(table.deadline)), *remarks(scene)),
         ),
-        row(_review_button(scene)),  # and no Leave, which a late tap meant for Grabac could hit
+        row(_review_button(scene, table.deal_number)),  # and no Leave, which a late tap meant for Grabac could hit
     )
 
 
@@ -87,16 +92,32 @@ def standings(scene: Scene, *, details: bool = False) -> list[str]:
             say("unit.points", n=table.banked[seat]),
         ]
         if outcome and seat in outcome.forfeited:
-            facts.append(
-                say("result.forfeited" if table.players[seat].away or table.closure == "idle" else "result.covered")
-            )
+            facts.append(say(f"result.forfeited.{table.players[seat].presence}"))
         lines.append(" · ".join(facts))
         small = _combinations(scene, seat) if details else []
         if change := ratings.get(seat):
             rating = shown_rating(change.after, change.provisional)
             small.insert(0, say("result.rating", rating=rating, change=f"{change.after - change.before:+}"))
         lines += [f"-# {line}" for line in small]
-    return lines
+    return [*lines, f"-# {say('result.unplayed')}"] if outcome and not outcome.played else lines
+
+
+def race_summary(scene: Scene) -> str:
+    """How the last Grabac went that was raced alone."""
+    table, race = scene.table, scene.table.raced_alone
+    if race is None or table.stage == "alone":
+        return scene.say("refused.race_over")
+    points = " · ".join(f"{name} +{won}" for name, won in zip(scene.names, race.points, strict=True))
+    ending = f"\n**{closing_words(scene)}**" if table.outcome and race.deal_number == table.deals else ""
+    return scene.say("result.race", points=points) + ending
+
+
+def race_news(scene: Scene) -> Screen:
+    table = scene.table
+    assert table.raced_alone
+    people = tuple(player.id for player in table.players if player.id > 0 and not player.resigned)
+    review = _review_button(scene, table.raced_alone.deal_number)
+    return calling(people, f"{mentions(people)} {race_summary(scene)}", review)
 
 
 def _combinations(scene: Scene, seat: int) -> list[str]:
@@ -105,6 +126,8 @@ def _combinations(scene: Scene, seat: int) -> list[str]:
     assert table.deal
     if table.outcome and table.deals > 1:
         return [f"{count} × {scene.say(f'kind.{kind}')}" for kind, count in Counter(table.made[seat]).most_common()]
+    if table.deal.phase != "over":
+        return []
     made = [scene.faces(e.cards) for e in table.deal.events if isinstance(e, Declared | Grabbed) and e.seat == seat]
     return ["\u2003".join(made[start : start + 2]) for start in range(0, len(made), 2)]
 
@@ -121,5 +144,5 @@ def read_rematch(fields: list[str]) -> tuple[Options, Language]:
     return Options(int(deals), int(turn_seconds), grab_by, Rules(*rules)), language
 
 
-def _review_button(scene: Scene) -> Part:
-    return button(scene.say("button.review"), route("review", scene.table.match_id, scene.table.deal_number))
+def _review_button(scene: Scene, number: int) -> Part:
+    return button(scene.say("button.review"), route("review", scene.table.match_id, number))

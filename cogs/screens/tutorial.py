@@ -10,6 +10,7 @@ from cogs.screens.panel import hand_parts
 from cogs.screens.parts import Accent, Part, Screen, Style, box, button, divider, route, row, screen, text
 from data.wording import Voice
 from engine.refusal import Refused
+from engine.table.picks import Picks
 from engine.tutorial import LEARNER, RIVAL, STEPS, Lesson, Position, Step
 
 LEARN_CLICK = "learn"
@@ -79,7 +80,7 @@ def _game(scene: LessonScene, step: Step) -> list[Part | None]:
     if step.verb == "ready":
         return [*grabac.call(scene).parts]
     if step.verb == "grab":  # nothing is green here: finding the run is the exercise
-        return [*grabac.race(scene, 0, {LEARNER: picks}, ()).parts]
+        return [*grabac.race(scene, 0, {LEARNER: Picks(picks)}).parts]
     wanted = {scene.click("card", card) for card in scene.lesson.wanted_cards} | {scene.click(step.verb, *picks)}
     accent = Accent.GREEN if LEARNER in scene.table.awaited else Accent.GREY
     skip = scene.button("skip", style=Style.GO) if step.verb == "skip" else None

@@ -106,7 +106,7 @@ class Purging(commands.Cog):
     def _start_sweep(self) -> None:
         self._sweep_in(PURGE_EVERY)
         # Otherwise the list of servers may be incomplete.
-        if self._bot.is_ready() and self._bot.online:
+        if self._bot.is_ready() and self._bot.connections.all_up and not self._bot.stopping:
             self._bot.background.spawn(self._sweep(), "the purge of departed servers")
 
     async def _sweep(self) -> None:

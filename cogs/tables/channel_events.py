@@ -12,10 +12,11 @@ from cogs.screens.grabac import LETTERS, sheets
 from cogs.screens.parts import route
 from cogs.tables import playing
 from cogs.tables.live import LiveTable
+from data.database import StorageError
 from engine.refusal import Refused
 from engine.table.outcome import close
+from engine.table.picks import protect
 from engine.table.state import RACING
-from engine.table.view import laid_out
 
 if TYPE_CHECKING:
     from cogs.client import Dimnjak
@@ -33,15 +34,31 @@ class ChannelEvents(commands.Cog):
         if live is None or letter not in LETTERS or live.table.options.grab_by != "reactions":
             return
         seat, sheet = live.table.seat_of(event.user_id), live.display.sheet_at(event.message_id)
-        if seat is None or sheet is None:
-            return
-        if not live.drafts.is_new_reaction(event.message_id, seat, letter, event.event_type == "REACTION_ADD"):
+        added = event.event_type == "REACTION_ADD"
+        if self._bot.user and event.user_id == self._bot.user.id and not added:
+            live.display.notice_cleared(event.message_id)
+        if seat is None or sheet is None or not live.drafts.is_new_reaction(event.message_id, seat, letter, added):
             return
         view = live.view()
         places, index = sheets(view)[sheet], LETTERS.index(letter)
-        if view.deal and view.stage in RACING and index < len(places) and self._bot.gate.flood.take(event.user_id):
-            with suppress(Refused):  # a reaction has no private answer
-                await playing.tap_pool(live, event.user_id, laid_out(view.deal)[places[index]])
+        if index >= len(places):
+            return
+        heard = view.stage in RACING and self._bot.gate.flood.take(event.user_id)
+        if not (heard and added):  # Discord does not say who removed a reaction, and a moderator can
+            live.drafts.race[seat] = protect(live.drafts.race[seat])
+        if heard:
+            with suppress(Refused, StorageError):  # a reaction has no private answer
+                await playing.tap_pool(live, event.user_id, view.layout[places[index]])
+            if not added:
+                live.drafts.protect(live.table, event.user_id)
+
+    @commands.Cog.listener("on_raw_reaction_clear")
+    @commands.Cog.listener("on_raw_reaction_clear_emoji")
+    async def on_reactions_cleared(
+        self, event: discord.RawReactionClearEvent | discord.RawReactionClearEmojiEvent
+    ) -> None:
+        if live := self._tables.get(event.channel_id):
+            live.display.notice_cleared(event.message_id)
 
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:

@@ -1,8 +1,8 @@
 """What a table learns from the messages in its channel: that its board is buried, or that it posted a stray."""
 
+import time
 from collections.abc import Iterable
 
-from cogs.runtime import now
 from engine.table.state import RACING, Table
 
 BURIED_AFTER_MESSAGES = 8
@@ -15,18 +15,19 @@ class Burial:
 
     def __init__(self) -> None:
         self.messages_below = 0
-        self._moved_at = 0.0
+        self._moved_at, self._moved_for = -float(MOVE_AT_MOST_EVERY), 0.0
 
     def is_due(self, table: Table) -> bool:
         """Once this says yes, the board counts as moved."""
-        if table.stage in ("laying", "countdown", *RACING, "closed") or self._moved_at >= table.since:
+        if table.stage in ("laying", "countdown", *RACING, "closed") or self._moved_for == table.since:
             return False
         if table.stage == "call":
             due = self.messages_below > 0
         else:
-            due = self.messages_below >= BURIED_AFTER_MESSAGES and now() - self._moved_at >= MOVE_AT_MOST_EVERY
+            rested = time.monotonic() - self._moved_at >= MOVE_AT_MOST_EVERY
+            due = self.messages_below >= BURIED_AFTER_MESSAGES and rested
         if due:
-            self.messages_below, self._moved_at = 0, now()
+            self.messages_below, self._moved_at, self._moved_for = 0, time.monotonic(), table.since
         return due
 
 

@@ -1,15 +1,15 @@
 """The buttons and menus of a table. A `custom_id` holds the table's id, a verb and its arguments."""
 
 import asyncio
-from typing import cast
+from typing import Any, cast
 
 from cogs import answers
 from cogs.answers import Interaction
-from cogs.runtime import now
+from cogs.screens.common import TABLE_CLICK
 from cogs.screens.lobby import REMOVE
 from cogs.screens.markup import literal
 from cogs.screens.panel import is_solo
-from cogs.screens.parts import Style, note, row, screen, text
+from cogs.screens.parts import note
 from cogs.screens.result import read_rematch
 from cogs.tables import hosting, playing
 from cogs.tables.live import LiveTable
@@ -18,7 +18,7 @@ from data.narration import explain
 from engine.options import Language
 from engine.refusal import Refused
 from engine.rules import Level
-from engine.table import seating
+from engine.table import race_alone, seating
 from engine.table.state import Table
 from engine.table.taps import Verb
 
@@ -34,8 +34,17 @@ PANEL_VERBS = (
     "refresh",
     "back",
     "hint",
+    "mine",
 )
 HINT_PATIENCE = 1.5  # seconds; the first search also has to start its process
+
+
+def on_dropped(interaction: Interaction) -> None:
+    data: Any = interaction.data
+    match data.get("custom_id", "").split(":"):
+        case [prefix, table_id, "pool", *_] if prefix == TABLE_CLICK:
+            if live := interaction.client.hall.by_id.get(table_id):
+                live.drafts.protect(live.table, interaction.user.id)
 
 
 async def on_click(interaction: Interaction, fields: list[str]) -> None:
@@ -57,7 +66,8 @@ async def on_click(interaction: Interaction, fields: list[str]) -> None:
             )
         finally:
             # A crash just after a post leaves a twin that nothing updates. Only old results are left on purpose.
-            if (clicked := interaction.message) and not clicked.flags.ephemeral and verb != "rematch":
+            clicked = interaction.message
+            if clicked and not clicked.flags.ephemeral and interaction.guild_id and verb != "rematch":
                 live.display.notice_own(clicked.id)
 
 
@@ -69,6 +79,12 @@ async def _on_panel(interaction: Interaction, live: LiveTable, verb: str, argume
             await playing.tap_card(live, user_id, arguments[1], arguments[0])
         elif verb in ("refresh", "back"):
             await playing.show_up(live, user_id, even_if_left=verb == "back")
+        elif verb == "mine":
+            await (
+                playing.withdraw_vote(live, user_id)
+                if arguments[0] == "unvote"
+                else playing.claim(live, user_id, arguments[0])
+            )
         elif verb == "hint":
             notice = await _hint(live, user_id)
         else:
@@ -104,13 +120,18 @@ async def _hint(live: LiveTable, user_id: int) -> str:
 
 
 async def _on_pool(interaction: Interaction, live: LiveTable, stamp: str, sheet: str, card: str | None = None) -> None:
-    await playing.tap_pool(live, interaction.user.id, card, stamp)
-    if sheet == "0":
+    user_id, clicked = interaction.user.id, interaction.message
+    await playing.tap_pool(live, user_id, card, stamp)
+    if clicked and clicked.flags.ephemeral:
+        await live.display.answer_with_run(interaction, int(sheet))
+    elif sheet == "0":
         await live.display.answer_with_board(interaction)
     elif live.table.options.grab_by == "reactions":
         await answers.acknowledge(interaction)
     elif not await live.display.answer_with_sheet(interaction, int(sheet)):
         await answers.tell(interaction, note(live.scene().last_moves(2)))  # the last grab, so the sheet is going
+    if "failure" in interaction.extras:  # they were told that it failed, and may tap it again
+        live.drafts.protect(live.table, user_id)
 
 
 async def _on_board(interaction: Interaction, live: LiveTable, verb: str, arguments: list[str]) -> None:
@@ -120,11 +141,7 @@ async def _on_board(interaction: Interaction, live: LiveTable, verb: str, argume
             await playing.show_up(live, user_id)
             return await live.display.answer_with_panel(interaction, new=True)
         case "stop", [number]:
-            hosting.stop_step(interaction, live.table, now())  # refuses whoever could not confirm it
-            scene = live.scene()
-            confirm = scene.button("stop_now", number, style=Style.DANGER)
-            await answers.tell(interaction, screen(text(scene.say("ask.stop")), row(confirm)))
-            return None
+            return await hosting.ask_to_stop(interaction, live, int(number))
         case "stop_now", [number]:
             return await hosting.stop(interaction, live, int(number))
         case "rematch", _:
@@ -132,7 +149,22 @@ async def _on_board(interaction: Interaction, live: LiveTable, verb: str, argume
         case "join", _:
             return await hosting.join(interaction, live, on_board=True)
         case "leave", _:
+            if live.table.at_stake:
+                return await hosting.ask_to_resign(interaction, live)
             await hosting.leave(interaction, live)
+        case "resign", [number]:
+            return await hosting.resign(interaction, live, int(number))
+        case "unvote", _:
+            await playing.withdraw_vote(live, user_id)
+            await answers.update(interaction, note(live.scene().say("done.unvoted")))
+            return None
+        case "claim" | "hand_over", _:
+            await playing.claim(live, user_id, verb)
+        case "alone", _:
+            await playing.race_on_own(live, user_id)
+            if await live.display.answer_with_run(interaction):
+                await live.change(lambda t, moment: race_alone.start_clock(t, t.seated(user_id), moment))
+            return None
         case "start", [wait]:
             await hosting.start(interaction, live, int(wait))
         case "language", [language]:

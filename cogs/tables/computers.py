@@ -3,9 +3,8 @@
 import asyncio
 from typing import TYPE_CHECKING
 
-from cogs.runtime import rng
 from engine.actions import Move
-from engine.computer import plan_grab
+from engine.computer import first_grab
 from engine.deal import Deal
 from engine.rules import Level
 from engine.table.match import play
@@ -42,8 +41,7 @@ class Computers:
         if deal.phase != "grabac":
             self._timer = later(SECRET_PAUSE if deal.phase == "odzacar" else PAUSE, self._think_soon, deal, levels)
             return
-        plans = [plan_grab(view_of(deal, seat), level, rng.getrandbits(32)) for seat, level in levels.items()]
-        if first := min(filter(None, plans), key=lambda plan: plan[0], default=None):
+        if first := first_grab(deal, levels, table.lot):
             self._timer = later(first[0], self._make, deal, first[1])
 
     def _think_soon(self, deal: Deal, levels: dict[int, Level]) -> None:
@@ -65,11 +63,13 @@ class Computers:
                 return play(table, move, now)
             return table
 
-        if self._live.bot.online:
+        if self._live.bot.hears(self._live.table.guild_id):
             self._live.change_soon(step)
         else:
             self._live.bot.hall.pause(self._live)
 
 
 def _levels(table: Table) -> dict[int, Level]:
-    return {seat: player.level or STAND_IN for seat, player in enumerate(table.players) if not player.present}
+    """Nobody wins by a grab that the computer made for them."""
+    stands_in = table.stage == "play"
+    return {seat: p.level or STAND_IN for seat, p in enumerate(table.players) if p.level or (p.absent and stands_in)}

@@ -15,7 +15,7 @@ from cogs.screens.grabac import sheets
 from cogs.tables import wishes
 from cogs.tables.channel_watch import Burial, Strays
 from data.database import StorageError
-from engine.table import match
+from engine.table import absence, clock, live_race
 from engine.table.clock import ping_at
 from engine.table.outcome import close
 from engine.table.state import BEFORE_RACE, RACING, Closure
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 # A slot's key is its kind, then a colon and what tells it from others of that kind.
 BOARD, SHEET, PING, OLD, DM, EPHEMERAL = "board", "sheet", "ping", "old", "dm", "ephemeral"
+RUN, WARNING, NEWS = "run", "warning", "news"
+LATE_HAND_SECONDS = 2
 UNKNOWN_CHANNEL = 10003
 CLOSURES: dict[int, Closure] = {
     UNKNOWN_CHANNEL: "gone",
@@ -43,6 +45,7 @@ class Stored(Struct, omit_defaults=True):
     places: dict[str, Place] = {}
     closed_dms: set[int] = set()
     untold: set[int] = set()
+    news: str = ""
 
 
 class Display:
@@ -57,10 +60,14 @@ class Display:
         self._slots: dict[str, Slot] = {}
         for key, place in kept.places.items():
             self._slot(key).place = place
+            place.reactions = 0  # they may have been removed meanwhile
+        self._news = kept.news  # the last that was posted
+        self._owed_hands: set[int] = set()  # people who are waited for, and whose panel does not say so yet
+        self._owed_for, self._owed_since = (0, 0.0), 0.0
         self.board = self._slot(BOARD)
         self._sheets: list[str] = []
         self._dm_channels: dict[int, int] = {}
-        self._dropped_ping = ""
+        self._dropped: set[str] = set()  # pings that were deleted or refused
         self._strays = Strays(place.message_id for place in kept.places.values())
         self._burial = Burial()
         self._saving = False
@@ -71,7 +78,7 @@ class Display:
 
     def encode(self) -> bytes:
         places = {key: slot.place for key, slot in self._slots.items() if slot.place}
-        return msgspec.json.encode(Stored(places, self._closed_dms, self.untold))
+        return msgspec.json.encode(Stored(places, self._closed_dms, self.untold, self._news))
 
     def refresh(self) -> None:
         """Bring every message up to date."""
@@ -82,6 +89,13 @@ class Display:
             self._slot(key)
         if self._ping_is_due():
             self._slot(f"{PING}:{table.wait}")
+        for seat in absence.unwarned(table):
+            self._slot(f"{WARNING}:{seat}")
+        if (news := self._news_key()) not in ("", self._news):
+            self._slot(news)
+        if self._owed_for != (table.wait, table.since):
+            self._owed_for, self._owed_since = (table.wait, table.since), now()
+            self._owed_hands = {table.players[seat].id for seat in table.awaited} - self._closed_dms
         if table.deal:
             for player in table.players:
                 if player.present and player.id not in self._closed_dms:
@@ -89,8 +103,12 @@ class Display:
         for slot in list(self._slots.values()):
             slot.touch()
 
-    def refresh_race(self) -> None:
-        for key in (BOARD, *self._sheets):
+    def owes_a_hand(self) -> bool:
+        table = self._live.table
+        return any(table.players[seat].present and table.players[seat].id in self._owed_hands for seat in table.awaited)
+
+    def refresh_race(self, user_id: int) -> None:
+        for key in self._runs_of(user_id) if self._live.table.stage == "alone" else (BOARD, *self._sheets):
             self._slot(key).touch()
 
     def refresh_panels(self, user_id: int) -> None:
@@ -107,6 +125,18 @@ class Display:
         if key not in self._sheets:
             return False
         await self._slot(key).answer(interaction, wishes.sheet_wish(self._live, sheet), new=False, ephemeral=False)
+        return True
+
+    async def answer_with_run(self, interaction: Interaction, clicked: int | None = None) -> bool:
+        """Update the clicked sheet of a race alone, or open them all. Whether the cards got through."""
+        user_id = interaction.user.id
+        count = len(sheets(self._live.view(self._live.table.seat_of(user_id))))
+        for sheet in range(count) if clicked is None else (clicked,):
+            wish = wishes.run_wish(self._live, user_id, sheet)
+            assert wish
+            await self._slot(f"{RUN}:{user_id}:{sheet}").answer(interaction, wish, new=clicked is None, ephemeral=True)
+            if "failure" in interaction.extras:
+                return sheet > 0
         return True
 
     async def answer_with_panel(self, interaction: Interaction, *, new: bool) -> None:
@@ -134,10 +164,20 @@ class Display:
         self._strays.sighted.append(message_id)
         self._sweep()
 
+    def notice_cleared(self, message_id: int) -> None:
+        """Someone has removed letters from a sheet, so they are added again, and the race gets its time afresh."""
+        if (slot := self._slot_at(message_id)) and slot.place and slot.key in self._sheets:
+            slot.place.reactions = 0
+            self._live.drafts.protect(self._live.table)
+            self._live.drafts.forget_reactions()
+            self._live.change_soon(lambda table, at: clock.restart_clock(table, at) if table.stage == "race" else table)
+
     def notice_deleted(self, message_id: int) -> None:
         if slot := self._slot_at(message_id):
             if slot.key.startswith(PING):
-                self._dropped_ping = slot.key
+                self._dropped.add(slot.key)
+            if slot is self.board or slot.key in self._sheets:
+                self._live.drafts.protect(self._live.table)
             slot.lose()
             if slot is self.board and self._live.table.stage == "result":
                 self._live.change_soon(lambda table, moment: close(table, "finished", moment))
@@ -146,7 +186,8 @@ class Display:
 
     def forget(self, user_id: int) -> bool:
         """Whether there was anything of this person's, who may have played an earlier match here."""
-        panels = [self._slots.pop(f"{kind}:{user_id}", None) for kind in (DM, EPHEMERAL)]
+        keys = f"{DM}:{user_id}", f"{EPHEMERAL}:{user_id}", *self._runs_of(user_id)
+        panels = [self._slots.pop(key, None) for key in keys]
         known = any(panels) or user_id in self._closed_dms
         self._closed_dms.discard(user_id)
         self.untold.discard(user_id)
@@ -162,7 +203,15 @@ class Display:
         if kind in (DM, EPHEMERAL):
             reachable = kind == DM and int(rest) not in self._closed_dms
             return wishes.panel_wish(live, int(rest), may_post=reachable) if slot.place or reachable else None
-        if kind == PING and int(rest) == live.table.wait and slot.key != self._dropped_ping:
+        if kind == RUN:
+            return wishes.run_wish(live, *map(int, rest.split(":"))) if slot.place else None
+        if slot.key in self._dropped:
+            return None
+        if kind == WARNING:
+            return wishes.warning_wish(live, int(rest))
+        if kind == NEWS:
+            return wishes.news_wish(live) if self._news != slot.key == self._news_key() else None
+        if kind == PING and int(rest) == live.table.wait:
             return wishes.ping_wish(live) if ping_at(live.table) is not None else None
         if slot.key in self._sheets and (slot.place or self._is_next_to_post(slot.key)):
             return wishes.sheet_wish(live, int(rest.rpartition(":")[2]))
@@ -217,11 +266,21 @@ class Display:
         if slot.idle and slot.place is None and slot is not self.board and self._slots.get(slot.key) is slot:
             del self._slots[slot.key]
         self._sweep()
-        table = self._live.table
+        table, (kind, _, rest) = self._live.table, slot.key.partition(":")
+        if kind == NEWS and slot.place:
+            self._news = slot.key
+            slot.lose()  # it stays in the channel
+            self._slots.pop(slot.key, None)
+        elif kind == WARNING and slot.place and int(rest) in absence.unwarned(table):
+            self._live.change_soon(lambda latest, moment: absence.confirm_warned(latest, int(rest), moment))
+        elif kind in (DM, EPHEMERAL) and int(rest) in self._owed_hands and slot.wait_shown == table.wait:
+            self._owed_hands.remove(int(rest))
+            if (late := now() - self._owed_since) > LATE_HAND_SECONDS:
+                self._live.change_soon(lambda latest, _: clock.extend(latest, table.wait, late - latest.extra))
         if table.stage in ("laying", "reveal") and all(
             key in self._slots and self._slots[key].wait_shown == table.wait for key in (BOARD, *self._sheets)
         ):
-            self._live.change_soon(lambda latest, moment: match.confirm_shown(latest, table.wait, moment))
+            self._live.change_soon(lambda latest, moment: live_race.confirm_shown(latest, table.wait, moment))
 
     def refused(self, slot: Slot, code: int, *, reacting: bool) -> bool:
         """Whether the code is one to act on. No game is given up for one that is not understood."""
@@ -229,7 +288,7 @@ class Display:
         if code == MALFORMED:
             slot.wait_shown = self._live.table.wait  # this screen is at fault, and the next may not be
         elif reacting and code in CANNOT_REACT:
-            self._live.change_soon(lambda table, _: match.use_buttons(table))
+            self._live.change_soon(lambda table, _: live_race.use_buttons(table))
         elif kind == BOARD or slot.key in self._sheets:
             if code not in CLOSURES:
                 return False
@@ -241,12 +300,13 @@ class Display:
             self._close_dm(int(rest), gone=code == UNKNOWN_CHANNEL)
         else:
             slot.lose()
-            if kind == PING:
-                self._dropped_ping = slot.key
+            if kind in (PING, WARNING, NEWS):
+                self._dropped.add(slot.key)
         return True
 
     def _close_dm(self, user_id: int, *, gone: bool) -> None:
         self._closed_dms.add(user_id)
+        self._owed_hands.discard(user_id)
         if f"{EPHEMERAL}:{user_id}" not in self._slots:
             self.untold.add(user_id)
             self.board.touch()
@@ -255,11 +315,18 @@ class Display:
 
     def _slot(self, key: str) -> Slot:
         if key not in self._slots:
-            self._slots[key] = Slot(self, key, temporary=key.startswith((SHEET, PING, OLD)))
+            self._slots[key] = Slot(self, key, temporary=key.startswith((SHEET, PING, WARNING, OLD)))
         return self._slots[key]
 
     def _slot_at(self, message_id: int) -> Slot | None:
         return next((s for s in self._slots.values() if s.place and s.place.message_id == message_id), None)
+
+    def _runs_of(self, user_id: int) -> list[str]:
+        return [key for key in self._slots if key.startswith(f"{RUN}:{user_id}:")]
+
+    def _news_key(self) -> str:
+        table = self._live.table
+        return f"{NEWS}:{table.match}.{table.raced_alone.deal_number}" if table.raced_alone else ""
 
     def _sheet_key(self, sheet: int) -> str:
         table = self._live.table
@@ -268,7 +335,7 @@ class Display:
     def _wanted_sheets(self) -> list[str]:
         table = self._live.table
         by_buttons = table.options.grab_by == "buttons"
-        if table.stage not in (*RACING, *(("countdown",) if by_buttons else BEFORE_RACE)):
+        if table.may_race_alone or table.stage not in (*RACING, *(("countdown",) if by_buttons else BEFORE_RACE)):
             return []
         count = len(sheets(self._live.scene().table))
         return [self._sheet_key(sheet) for sheet in range(by_buttons, count)]

@@ -1,9 +1,12 @@
 """What players have begun but not done: picked cards, and the last private word to each. Never stored."""
 
+from collections import defaultdict
 from collections.abc import Hashable
 
 from cogs.screens.panel import essence
 from engine.cards import Cards
+from engine.table.picks import Picks, protect
+from engine.table.state import RACING, Table
 from engine.table.taps import stamp
 from engine.table.view import TableView
 
@@ -12,18 +15,23 @@ class Drafts:
     """Each entry is tied to the moment that it was made for, and lapses with it."""
 
     def __init__(self) -> None:
-        self._picks: dict[int, tuple[str, Cards, bool]] = {}
+        self._picks: dict[int, tuple[str, Cards]] = {}
+        self.race: defaultdict[int, Picks] = defaultdict(Picks)  # by seat
         self._notices: dict[int, tuple[Hashable, str]] = {}
         self._reactions: dict[tuple[int, int, str], bool] = {}
 
     def picks(self, table: TableView, seat: int) -> Cards:
-        return self._current(table, seat)[0]
+        moment, cards = self._picks.get(seat, ("", ()))
+        return cards if moment and moment == stamp(table, "card") else ()
 
-    def was_late(self, table: TableView, seat: int) -> bool:
-        return self._current(table, seat)[1]
+    def pick(self, table: TableView, seat: int, cards: Cards) -> None:
+        self._picks[seat] = stamp(table, "card"), cards
 
-    def pick(self, table: TableView, seat: int, cards: Cards, *, late: bool = False) -> None:
-        self._picks[seat] = _moment(table), cards, late
+    def protect(self, table: Table, user_id: int | None = None) -> None:
+        """A tap in Grabac of this person's, or of anyone's, may have gone astray."""
+        for seat, player in enumerate(table.players):
+            if user_id in (None, player.id) and (table.stage in RACING or seat in table.runs):
+                self.race[seat] = protect(self.race[seat])
 
     def notice(self, table: TableView) -> str | None:
         about, words = self._notices.get(table.seat or 0, (None, None))
@@ -42,10 +50,6 @@ class Drafts:
     def forget_reactions(self) -> None:
         self._reactions.clear()
 
-    def _current(self, table: TableView, seat: int) -> tuple[Cards, bool]:
-        moment, cards, late = self._picks.get(seat, ("", (), False))
-        return (cards, late) if moment and moment == _moment(table) else ((), False)
-
-
-def _moment(table: TableView) -> str:
-    return stamp(table, "card" if table.stage == "play" else "pool")
+    def forget_race(self) -> None:
+        self.race.clear()
+        self.forget_reactions()

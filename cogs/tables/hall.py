@@ -11,6 +11,7 @@ import msgspec
 
 from cogs.gate import Allowance
 from cogs.runtime import now, rng
+from cogs.shards import DM_SHARD
 from cogs.tables.live import LiveTable
 from engine.options import Language, Options
 from engine.refusal import Refused
@@ -63,7 +64,7 @@ class Hall:
             live
             for live in involved
             if live.table.stage != "result"
-            and any(p.id == user_id and not p.left for p in live.table.players + live.table.waiting)
+            and any(p.id == user_id and not p.resigned for p in live.table.players + live.table.waiting)
         ]
 
     def require_room(self, user_id: int, at: LiveTable | None = None) -> None:
@@ -121,9 +122,17 @@ class Hall:
         self._paused[live] = None
         self.wake_gradually()
 
-    def pause_all(self) -> None:
+    def pause_all(self, shard_id: int | None = None) -> None:
         for live in self.by_id.values():
-            self.pause(live)
+            if shard_id in (None, self._bot.connections.of(live.table.guild_id)):
+                self.pause(live)
+
+    def doubt_taps(self, shard_id: int) -> None:
+        for live in self.by_id.values():
+            on_shard = shard_id == self._bot.connections.of(live.table.guild_id)
+            if on_shard or (shard_id == DM_SHARD and live.table.runs):
+                live.drafts.protect(live.table)
+                live.drafts.forget_reactions()
 
     def wake_gradually(self) -> None:
         """A table also wakes as soon as someone touches it."""
@@ -133,10 +142,11 @@ class Hall:
 
     def _wake_next(self) -> None:
         self._waker = None
-        if not self._bot.online:
-            return
-        while self._paused and self._bot.budget.idle:
-            live, _ = self._paused.popitem()
+        while self._bot.budget.idle:
+            live = next((live for live in reversed(self._paused) if self._bot.hears(live.table.guild_id)), None)
+            if live is None:
+                return  # until a shard connects
+            del self._paused[live]
             if not live.awake:
                 live.change_soon(lambda table, _: table)
                 break

@@ -5,12 +5,13 @@ import discord
 from cogs import answers
 from cogs.answers import Interaction
 from cogs.runtime import now, rng
-from cogs.screens.parts import note
+from cogs.screens.common import Scene
+from cogs.screens.parts import Screen, Style, note, row, screen, text
 from cogs.tables.finding import person
 from cogs.tables.live import LiveTable
 from engine.options import Language, Options
 from engine.refusal import Refused
-from engine.table import match, seating
+from engine.table import absence, live_race, match, seating
 from engine.table.state import Table
 
 # Discord's own names, which an admin will look for.
@@ -51,7 +52,36 @@ async def join(interaction: Interaction, live: LiveTable, *, on_board: bool) -> 
 
 
 async def leave(interaction: Interaction, live: LiveTable) -> None:
-    await live.change(lambda table, moment: seating.leave(table, interaction.user.id, moment))
+    def step(table: Table, moment: float) -> Table:
+        if table.at_stake and table.seat_of(interaction.user.id) is not None:
+            raise Refused("already_started")  # just now, and resigning takes a press of its own
+        return seating.leave(table, interaction.user.id, moment)
+
+    await live.change(step)
+
+
+async def ask_to_resign(interaction: Interaction, live: LiveTable) -> None:
+    """Whoever only waits for the next match just leaves."""
+    table, scene, user_id = live.table, live.scene(), interaction.user.id
+    if any(player.id == user_id for player in table.waiting):
+        await leave(interaction, live)
+        await answers.tell(interaction, note(scene.say("done.left")))
+        return
+    seat = table.seated(user_id)
+    alone = table.seats(lambda player: player.present) == (seat,)
+    words = text(scene.say("ask.resign"), scene.say("ask.claim_instead") if alone else None)
+    claim = scene.button("mine", "claim", label="claim", style=Style.GO) if absence.claimant(table) == seat else None
+    await answers.tell(interaction, screen(words, row(scene.button("resign", table.match, style=Style.DANGER), claim)))
+
+
+async def resign(interaction: Interaction, live: LiveTable, number: int) -> None:
+    def step(table: Table, moment: float) -> Table:
+        if number != table.match or not table.at_stake:
+            raise Refused("stale")
+        return seating.leave(table, interaction.user.id, moment)
+
+    await live.change(step)
+    await answers.update(interaction, note(live.scene().say("done.resigned")))
 
 
 async def start(interaction: Interaction, live: LiveTable, wait: int | None = None) -> None:
@@ -62,7 +92,7 @@ async def start(interaction: Interaction, live: LiveTable, wait: int | None = No
         if wait not in (None, table.wait):
             raise Refused("already_started")
         if table.options.grab_by == "reactions" and not may_react:
-            table = match.use_buttons(table)
+            table = live_race.use_buttons(table)
         return match.start(table, interaction.user.id, moment, rng)
 
     await live.change(step)
@@ -75,6 +105,16 @@ def stop_step(interaction: Interaction, table: Table, moment: float) -> Table:
     return seating.stop(table, interaction.user.id, moment, moderator=moderator)
 
 
+async def ask_to_stop(interaction: Interaction, live: LiveTable, number: int) -> None:
+    stop_step(interaction, live.table, now())  # refuses whoever could not confirm it
+    scene = live.scene()
+    if live.table.seat_of(interaction.user.id) in live.table.stop_votes:
+        await answers.tell(interaction, _voted(scene))
+    else:
+        words = scene.say("ask.stop_rated" if live.table.rated else "ask.stop")
+        await answers.tell(interaction, screen(text(words), row(scene.button("stop_now", number, style=Style.DANGER))))
+
+
 async def stop(interaction: Interaction, live: LiveTable, number: int | None = None) -> None:
     """`number` is the match that a button was for."""
 
@@ -84,9 +124,11 @@ async def stop(interaction: Interaction, live: LiveTable, number: int | None = N
         return stop_step(interaction, table, moment)
 
     await live.change(step)
-    table, say = live.table, interaction.client.voice(interaction)
-    if table.stage == "closed":
-        words = say("done.stopped")
-    else:
-        words = say("done.voted", votes=len(table.stop_votes), needed=table.votes_to_stop)
-    await (answers.update if interaction.message else answers.tell)(interaction, note(words))
+    scene = live.scene()
+    shown = note(scene.say("done.stopped")) if live.table.stage == "closed" else _voted(scene)
+    await (answers.update if interaction.message else answers.tell)(interaction, shown)
+
+
+def _voted(scene: Scene) -> Screen:
+    words = scene.say("done.voted", votes=len(scene.table.stop_votes), needed=scene.table.votes_to_stop)
+    return screen(text(words), row(scene.button("unvote")))

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from math import inf
 from typing import TYPE_CHECKING, TypeAlias
 
 from cogs.runtime import now, rng
@@ -13,7 +14,7 @@ from cogs.tables.display import Display
 from cogs.tables.drafts import Drafts
 from data.database import StorageError
 from engine.refusal import Refused
-from engine.table import clock
+from engine.table import clock, race_alone
 from engine.table.state import Table
 from engine.table.timeouts import expire
 from engine.table.view import TableView, table_view
@@ -33,6 +34,7 @@ class LiveTable:
         self.name = f"table {table.id} in channel {table.channel_id}"
         self.awake = messages is None
         self.drafts = Drafts()
+        self.drafts.protect(table)  # picks are not stored
         self.display = Display(self, messages)
         self._computers = Computers(self)
         self._lock = asyncio.Lock()
@@ -62,7 +64,7 @@ class LiveTable:
         self.table = await self.bot.store.save(before, after, self.display.encode())
         self.bot.hall.track(self, before)
         if after.deal_number != before.deal_number:
-            self.drafts.forget_reactions()
+            self.drafts.forget_race()
         self._follow_up()
 
     async def change(self, step: Step) -> None:
@@ -77,6 +79,7 @@ class LiveTable:
     def rest(self) -> None:
         """Stop the clocks, since nobody could play now. They start afresh when the table is next held."""
         self.awake = False
+        self.drafts.protect(self.table)
         self._follow_up()
 
     async def _change_unattended(self, step: Step) -> None:
@@ -104,14 +107,22 @@ class LiveTable:
             self.display.refresh()
         if running:
             moment, ping = now(), clock.ping_at(self.table)
-            due = ping if ping and ping > moment else clock.due_at(self.table)
+            due = min(ping if ping and ping > moment else inf, clock.due_at(self.table))
             self._timer = asyncio.get_running_loop().call_later(max(due - moment, 0) + 0.001, self._ring)
 
     def _ring(self) -> None:
-        table = self.table
-        # While Discord takes no edits, nobody knows that it is their turn.
-        unseen = table.stage in ("play", "call") and self.display.board.wait_shown != table.wait
-        if not self.bot.online or (unseen and table.deadline and table.deadline <= now()):
+        unheard_race = race_alone.is_anyone_racing(self.table) and self.bot.connections.missed_dms(0)
+        if unheard_race or not self.bot.hears(self.table.guild_id):
             self.bot.hall.pause(self)
         else:
-            self.change_soon(lambda table, moment: expire(table, moment, rng))
+            self.change_soon(self._expire)
+
+    def _expire(self, table: Table, moment: float) -> Table:
+        """Nobody loses a turn that they could not know of, or could not play."""
+        if table.awaited and table.deadline and table.deadline <= moment and not race_alone.is_anyone_racing(table):
+            unheard = self.bot.connections.missed_dms(min(table.deadline - table.since, clock.LONG_OUTAGE))
+            if unheard or self.display.board.wait_shown != table.wait:
+                return clock.restart_clock(table, moment)
+            if self.display.owes_a_hand():
+                table = clock.extend(table, table.wait, inf)
+        return expire(table, moment, rng)

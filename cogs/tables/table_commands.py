@@ -1,4 +1,4 @@
-"""`/dimnjak new`, `join`, `leave`, `start`, `stop`, `hand`, `board` and `rules`."""
+"""`/dimnjak new`, `join`, `leave`, `start`, `stop`, `claim`, `hand`, `board` and `rules`."""
 
 from typing import cast
 
@@ -44,6 +44,9 @@ class TableCommands(commands.Cog):
     @app_commands.command(description=described("command.leave"), extras=UNDER_DIMNJAK)
     async def leave(self, interaction: Interaction) -> None:
         live = find_only(interaction)
+        if live.table.at_stake:
+            await hosting.ask_to_resign(interaction, live)
+            return
         await hosting.leave(interaction, live)
         playing_on = live.table.stage in RUNNING and live.table.seat_of(interaction.user.id) is not None
         say = interaction.client.voice(interaction)
@@ -61,6 +64,12 @@ class TableCommands(commands.Cog):
     @app_commands.command(description=described("command.stop"), extras=UNDER_DIMNJAK)
     async def stop(self, interaction: Interaction) -> None:
         await hosting.stop(interaction, find_only(interaction))
+
+    @app_commands.command(description=described("command.claim"), extras=UNDER_DIMNJAK)
+    async def claim(self, interaction: Interaction) -> None:
+        live = find_only(interaction)
+        await playing.claim(live, interaction.user.id)
+        await live.display.answer_with_panel(interaction, new=True)
 
     @app_commands.command(description=described("command.hand"), extras=UNDER_DIMNJAK)
     async def hand(self, interaction: Interaction) -> None:

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 from cogs.delivery.budget import Urgency
 from cogs.delivery.slot import Wish
 from cogs.screens import grabac, result
-from cogs.screens.board import board, ping
+from cogs.screens.board import board, ping, warning
 from cogs.screens.common import Scene, table_url
 from cogs.screens.lobby import lobby
 from cogs.screens.panel import essence, panel
-from cogs.screens.parts import Screen
-from engine.table.clock import is_brisk
+from cogs.screens.parts import Screen, note
+from engine.table.absence import unwarned
 from engine.table.state import RACING
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def board_wish(live: "LiveTable") -> Wish:
         case "play":
             untold = live.display.untold
             shown = board(scene, [seat for seat, p in enumerate(table.players) if p.id in untold])
-        case "call" | "laying":
+        case "call" | "laying" | "alone":
             shown = grabac.call(scene)
         case "countdown" | "reveal" | "race":
             shown = _race(live, scene, 0)
@@ -38,7 +38,7 @@ def board_wish(live: "LiveTable") -> Wish:
         table.wait,
         Urgency.MUST_ACT if table.stage in ("call", *RACING) else Urgency.NORMAL,
         may_post=table.stage != "closed",
-        may_move=table.stage == "play" and is_brisk(table),
+        may_move=table.stage == "play" and table.brisk,
     )
 
 
@@ -51,7 +51,28 @@ def sheet_wish(live: "LiveTable", sheet: int) -> Wish:
 
 
 def ping_wish(live: "LiveTable") -> Wish:
-    return Wish(ping(live.scene()), live.table.wait, essence="once")
+    return Wish(ping(live.scene()), live.table.wait, essence=live.table.stage)
+
+
+def warning_wish(live: "LiveTable", seat: int) -> Wish | None:
+    table = live.table
+    if not table.at_stake or table.players[seat].presence not in ("away", "gone"):
+        return None
+    return Wish(warning(live.scene(), seat), table.wait, essence="once", may_post=seat in unwarned(table))
+
+
+def news_wish(live: "LiveTable") -> Wish:
+    return Wish(result.race_news(live.scene()), live.table.wait, essence="once")
+
+
+def run_wish(live: "LiveTable", user_id: int, sheet: int) -> Wish | None:
+    table = live.table
+    seat = table.seat_of(user_id)
+    if seat in table.runs and sheet < len(grabac.sheets(live.view(seat))):
+        shown = _race(live, live.scene(seat), sheet)
+    else:
+        shown = note(result.race_summary(live.scene()))
+    return Wish(shown, table.wait, Urgency.MUST_ACT, may_post=False)
 
 
 def panel_wish(live: "LiveTable", user_id: int, *, may_post: bool) -> Wish | None:
@@ -72,6 +93,4 @@ def panel_wish(live: "LiveTable", user_id: int, *, may_post: bool) -> Wish | Non
 
 
 def _race(live: "LiveTable", scene: Scene, sheet: int) -> Screen:
-    view, seats = scene.table, range(len(live.table.players))
-    picks = {seat: live.drafts.picks(view, seat) for seat in seats}
-    return grabac.race(scene, sheet, picks, [seat for seat in seats if live.drafts.was_late(view, seat)])
+    return grabac.race(scene, sheet, live.drafts.race)

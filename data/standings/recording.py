@@ -50,8 +50,8 @@ def _store_match(db: sqlite3.Connection, result: MatchResult) -> int:
     if stored := db.execute("SELECT id FROM matches WHERE match_id = ?", (result.match_id,)).fetchone():
         return int(stored[0])
     (match,) = db.execute(
-        "INSERT INTO matches VALUES (NULL, ?, ?, ?, ?) RETURNING id",
-        (result.match_id, result.guild_id, result.finished_at, _periods(db, result)),
+        "INSERT INTO matches VALUES (NULL, ?, ?, ?, ?, ?, TRUE) RETURNING id",
+        (result.match_id, result.guild_id, result.finished_at, _periods(db, result), result.played),
     ).fetchone()
     db.executemany(
         "INSERT INTO match_seats VALUES (?, ?, ?, ?, ?, ?)",

@@ -2,7 +2,7 @@
 
 import sqlite3
 
-from engine.rating import Skill, rate
+from engine.rating import Skill, rate_with_forfeits
 
 PROVISIONAL_HANDICAP = 1_000_000
 
@@ -24,9 +24,11 @@ _DEAL_STANDINGS = """
         points = points + excluded.points, grabs = grabs + excluded.grabs
 """
 _WON = "(place = 1 AND NOT forfeited)"
+_NEW_CAREERS = "INSERT OR IGNORE INTO careers (player) SELECT player FROM match_seats WHERE match = ? AND player"
 _MATCH_CAREERS = f"""
     INSERT INTO careers (player, matches, wins, streak, best_streak)
-    SELECT player, 1, {_WON}, {_WON}, {_WON} FROM match_seats WHERE match = ? AND player IS NOT NULL
+    SELECT player, 1, {_WON}, {_WON}, {_WON} FROM match_seats JOIN matches ON id = match
+    WHERE match = ? AND player IS NOT NULL AND (played OR forfeited)
     ON CONFLICT (player) DO UPDATE SET
         matches = matches + 1, wins = wins + excluded.wins, streak = (streak + 1) * excluded.wins,
         best_streak = max(best_streak, (streak + 1) * excluded.wins)
@@ -34,7 +36,8 @@ _MATCH_CAREERS = f"""
 _MATCH_RIVALRIES = """
     INSERT INTO rivalries (player, rival, ahead, level, behind)
     SELECT a.player, b.player, a.place < b.place, a.place = b.place, a.place > b.place
-    FROM match_seats AS a JOIN match_seats AS b USING (match) WHERE match = ? AND a.player < b.player
+    FROM match_seats AS a JOIN match_seats AS b USING (match) JOIN matches ON id = match
+    WHERE match = ? AND a.player < b.player AND played AND NOT (a.forfeited AND b.forfeited AND forfeits_cost)
     ON CONFLICT (player, rival) DO UPDATE SET
         ahead = ahead + excluded.ahead, level = level + excluded.level, behind = behind + excluded.behind
 """
@@ -52,7 +55,7 @@ _MATCH_STANDINGS = f"""
         rating_order = excluded.rating_order
 """
 _RATED_SEATS = """
-    SELECT player, place, mu, sigma, rated_matches
+    SELECT player, place, forfeited AND forfeits_cost, played, mu, sigma, rated_matches
     FROM matches JOIN match_seats ON match = id LEFT JOIN careers USING (player)
     WHERE id = ? AND periods != '[]' ORDER BY seat
 """
@@ -64,6 +67,7 @@ def add_deal(db: sqlite3.Connection, deal: int) -> None:
 
 
 def add_match(db: sqlite3.Connection, match: int) -> None:
+    db.execute(_NEW_CAREERS, (match,))
     db.execute(_MATCH_CAREERS, (match,))
     db.execute(_MATCH_RIVALRIES, (match,))
     _rate(db, match)
@@ -88,10 +92,11 @@ def _rate(db: sqlite3.Connection, match: int) -> None:
     seats = db.execute(_RATED_SEATS, (match,)).fetchall()
     if not seats:
         return
+    players, places, forfeits, (played, *_), *skills = zip(*seats, strict=True)
     # Someone erased during the match counts as a newcomer, so that erasing cannot void it for the others.
-    before = [Skill(mu, sigma, rated) if rated else Skill() for _, _, mu, sigma, rated in seats]
-    after = rate(before, [place for _, place, *_ in seats])
-    changes = [(seat[0], old, new) for seat, old, new in zip(seats, before, after, strict=True) if seat[0]]
+    before = [Skill() if mu is None else Skill(mu, sigma, rated) for mu, sigma, rated in zip(*skills, strict=True)]
+    after = rate_with_forfeits(before, places, [seat for seat, forfeit in enumerate(forfeits) if forfeit], played)
+    changes = [(players[seat], before[seat], new) for seat, new in after.items() if players[seat]]
     db.executemany(
         "UPDATE careers SET mu = ?, sigma = ?, rated_matches = ? WHERE player = ?",
         [(new.mu, new.sigma, new.matches, player) for player, _, new in changes],

@@ -1,14 +1,16 @@
 """Computer players. Each answer depends on a view, a level and a seed, and on nothing else."""
 
+from collections.abc import Mapping
 from random import Random
 
 from engine.actions import Grab, Move, Sulundar
 from engine.computer import grabbing, plain
 from engine.computer.advice import Advice
+from engine.deal import Deal
 from engine.rules import Level
-from engine.view import View
+from engine.view import View, view_of
 
-__all__ = ["Advice", "advise", "decide", "has_a_say", "plan_grab"]
+__all__ = ["Advice", "advise", "decide", "first_grab", "has_a_say", "plan_grab"]
 
 
 def has_a_say(view: View) -> bool:
@@ -35,6 +37,12 @@ def plan_grab(view: View, level: Level, seed: int) -> tuple[float, Grab] | None:
     rng = _rng(view, seed)
     cards = grabbing.pick(view, level, rng)
     return (rng.uniform(*grabbing.SECONDS[level]), Grab(view.seat, cards)) if cards else None
+
+
+def first_grab(deal: Deal, levels: Mapping[int, Level], seed: int) -> tuple[float, Grab] | None:
+    """The plan of whichever of these seats is the fastest."""
+    plans = [plan_grab(view_of(deal, seat), level, seed) for seat, level in levels.items()]
+    return min(filter(None, plans), key=lambda plan: plan[0], default=None)
 
 
 def advise(view: View, seed: int) -> Advice | None:

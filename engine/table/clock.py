@@ -1,15 +1,22 @@
-"""How long a table waits for each thing."""
+"""How long a table waits for each thing. A wait belongs to whoever owes the move, and only a move ends it."""
 
 from msgspec.structs import replace
 
-from engine.table.state import Public, Stage, Table
+from engine.table.state import Public, Stage, Table, with_players, with_run
 
+DAY = 24 * 3600
 IDLE_SECONDS = 15 * 60  # a lobby, or a result waiting for a rematch
-UNTIMED_IDLE_SECONDS = 7 * 24 * 3600
 COUNTDOWN_SECONDS = 3
 RACE_SECONDS = 30
+READY_SECONDS = 30  # on a slow table
 BREAK_SECONDS = 8
-BRISK_BELOW_SECONDS = 5 * 60
+GRACE_SECONDS = 2 * 60  # from away to gone
+# With no clock: until a rival may hand the seat to the computer, until the table does, and until it does so
+# with the next, whose silence may mean that everyone has drifted off.
+HAND_OVER_SECONDS, UNTIMED_SECONDS, UNTIMED_AFTER_SECONDS = DAY, 7 * DAY, 2 * DAY
+# A long wait and a race alone store their progress this often, so that a short outage does not start them afresh.
+WAIT_STEP, RUN_STEP = 30 * 60, 1
+LONG_OUTAGE, LONG_RUN_OUTAGE = 3600, 60
 _FIXED: dict[Stage, int] = {
     "lobby": IDLE_SECONDS,
     "result": IDLE_SECONDS,
@@ -25,34 +32,60 @@ def begin_wait(table: Table, stage: Stage, now: float, seconds: float | None = N
 
 def restart_clock(table: Table, now: float, seconds: float | None = None) -> Table:
     seconds = seconds or _allowance(table)
-    return replace(table, since=now, deadline=now + seconds if seconds else None)
+    return replace(table, since=now, deadline=now + seconds if seconds else None, waited=0, extra=0)
 
 
 def resume(table: Table, now: float) -> Table:
-    """After an outage every clock starts afresh, and a table that fell idle meanwhile gets a day."""
-    active_at = max(table.active_at, now - UNTIMED_IDLE_SECONDS + 24 * 3600)
-    return restart_clock(replace(table, paused=None, active_at=active_at), now)
+    """After an outage, or a correction of the clock. Only how long each wait had run is carried over."""
+    waited = table.waited if abs(now - table.since - table.waited) < LONG_OUTAGE else 0
+    table = replace(restart_clock(replace(table, paused=None), now - waited), waited=waited)
+    for seat, run in table.runs.items():
+        if run.zero_at is not None and not run.over:
+            watching = abs(now - run.zero_at - run.clocked) < LONG_RUN_OUTAGE  # or else it waits for their return
+            zero_at = now - run.clocked if watching else None
+            table = with_run(table, seat, zero_at=zero_at, limit=run.clocked + RACE_SECONDS)
+    table = with_players(table, lambda player: player.ready_at is not None, ready_at=now)
+    return with_players(table, lambda player: player.warned_at is not None, warned_at=now)
+
+
+def extend(table: Table, wait: int, seconds: float) -> Table:
+    """A hand was this late to arrive. The wait for it is at most doubled."""
+    seconds = min(seconds, (_allowance(table) or 0) - table.extra)
+    if table.wait != wait or table.stage != "play" or table.deadline is None or seconds <= 0:
+        return table
+    return replace(table, deadline=table.deadline + seconds, extra=table.extra + seconds)
+
+
+def ends_at(table: Public) -> float:
+    drifting = any(player.presence in ("away", "gone") and not player.deserted for player in table.players)
+    return table.deadline or table.since + (UNTIMED_AFTER_SECONDS if drifting else UNTIMED_SECONDS)
 
 
 def due_at(table: Table) -> float:
-    return table.deadline or table.active_at + UNTIMED_IDLE_SECONDS
-
-
-def is_brisk(table: Public) -> bool:
-    """Whether the players are expected to be watching, as opposed to dropping by for their turns."""
-    return 0 < table.options.turn_seconds < BRISK_BELOW_SECONDS
+    """When `expire` next has something to do."""
+    runs = [run.zero_at + run.clocked + RUN_STEP for run in table.runs.values() if run.zero_at is not None]
+    # A race alone that began in time is run to its end.
+    moments = runs or [ends_at(table), table.since + table.waited + WAIT_STEP]
+    for player in table.players:
+        if player.warned_at is not None:
+            moments.append(player.warned_at + GRACE_SECONDS)
+        if player.ready_at is not None and table.may_race_alone:
+            moments.append(player.ready_at + READY_SECONDS)
+    return min(moments)
 
 
 def ping_at(table: Table) -> float | None:
     """When the people who are waited for get their one ping."""
     if not any(table.players[seat].present for seat in table.awaited):
         return None
-    if table.deadline is None or not is_brisk(table):
+    if table.deadline is None or not table.brisk:
         return table.since
-    return table.since + (table.deadline - table.since) / 3
+    return table.since + (table.deadline - table.extra - table.since) / 3
 
 
 def _allowance(table: Table) -> float | None:
+    if table.may_race_alone:
+        return table.options.turn_seconds or DAY
     if table.deal and table.stage in ("play", "call"):
         return table.options.turn_seconds / (1 if table.deal.phase == "turn" else 2)
     return _FIXED.get(table.stage)

@@ -1,13 +1,15 @@
-"""How deals and matches end, and who has won."""
+"""How deals and matches end, who has won, and who has forfeited."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
 from engine.events import Declared, Grabbed
 from engine.results import DealResult, MatchResult, Participant
 from engine.table.clock import begin_wait
-from engine.table.state import RUNNING, Closure, Player, Table
+from engine.table.state import Closure, Player, Stage, Table, with_players
+
+SULUNDARS_TO_COUNT = 2  # before that, a match that ends in its first deal earns nothing
 
 
 def finish_deal(table: Table, now: float) -> Table:
@@ -22,20 +24,23 @@ def finish_deal(table: Table, now: float) -> Table:
     )
     if table.deal_number < table.deals:
         return begin_wait(table, "break", now)
-    return begin_wait(_settle(table, _seats(table, lambda player: player.left), now), "result", now)
+    resigned = table.seats(lambda player: player.resigned)
+    forfeited = table.seats(lambda player: player.resigned or player.covered * 4 > player.turns)
+    # If all were equally absent, the points decide between them.
+    return _end(_settle(table, resigned if len(forfeited) == len(table.players) else forfeited, now), "result", now)
 
 
-def close(table: Table, closure: Closure, now: float, last_to_leave: int | None = None) -> Table:
-    """A match that ends early is void, unless someone deserted a rated one.
+def win_by_forfeit(table: Table, now: float) -> Table:
+    return _end(_settle(table, table.seats(_has_forfeited), now), "result", now)
 
-    Then it is settled on its finished deals, so that going saves no rating.
-    """
+
+def close(table: Table, closure: Closure, now: float) -> Table:
+    """A match that ends early is void, unless someone has forfeited it. Then its finished deals rank the others."""
     if table.stage == "closed":
         return table
-    rated = all(player.level is None for player in table.players)
-    if table.stage in RUNNING and rated and (deserters := _deserters(table, closure, last_to_leave)):
-        table = _settle(table, deserters, now)
-    return begin_wait(replace(table, closure="finished" if table.stage == "result" else closure), "closed", now)
+    if table.at_stake and (forfeited := table.seats(_has_forfeited)):
+        table = _settle(table, forfeited, now)
+    return _end(replace(table, closure="finished" if table.stage == "result" else closure), "closed", now)
 
 
 def places(merit: Sequence[int]) -> tuple[int, ...]:
@@ -66,31 +71,32 @@ def participants(table: Table) -> tuple[Participant, ...]:
     return tuple(Participant(p.id if p.id > 0 else None, p.name, p.level is not None) for p in table.players)
 
 
-def _seats(table: Table, where: Callable[[Player], bool]) -> frozenset[int]:
-    return frozenset(seat for seat, player in enumerate(table.players) if where(player))
+def _has_forfeited(player: Player) -> bool:
+    return player.resigned or (player.absent and player.deserted)
 
 
-def _deserters(table: Table, closure: Closure, last_to_leave: int | None) -> frozenset[int]:
-    everyone = frozenset(range(len(table.players)))
-    if last_to_leave is not None:
-        return everyone - {last_to_leave}  # who had nobody left to walk out on
-    # Friends who all drift off together have deserted nobody.
-    gone = _seats(table, lambda p: p.left or (p.away and (p.missing_since or 0) < table.played_at))
-    gone = gone.union(table.awaited if closure == "idle" else ())
-    return _seats(table, lambda player: player.left) if gone == everyone else gone
+def _end(table: Table, stage: Stage, now: float) -> Table:
+    table = with_players(table, lambda player: True, vote=0, warned_at=None)
+    return begin_wait(replace(table, runs={}), stage, now)
 
 
-def _settle(table: Table, deserters: frozenset[int], now: float) -> Table:
-    forfeited = deserters | _seats(table, lambda player: player.covered * 4 > player.turns)
-    if len(forfeited) == len(table.players):
-        forfeited = deserters  # the others were equally absent, so the points decide between them
+def _settle(table: Table, forfeited: Collection[int], now: float) -> Table:
+    assert table.deal
+    # Below every score, by the order of going. Whoever is here at the end was the last to go.
+    last = 1 + max(player.absence for player in table.players)
+    merit = [
+        (player.absence or last) - last - 1 if seat in forfeited else table.banked[seat]
+        for seat, player in enumerate(table.players)
+    ]
+    sulundars = sum(type(event) is Declared for event in table.deal.events)
     outcome = MatchResult(
         match_id=table.match_id,
         guild_id=table.guild_id,
         finished_at=now,
         players=participants(table),
         points=table.banked,
-        places=places([-1 if seat in forfeited else points for seat, points in enumerate(table.banked)]),
-        forfeited=forfeited,
+        places=places(merit),
+        forfeited=frozenset(forfeited),
+        played=table.deal_number > 1 or table.deal.phase == "over" or sulundars >= SULUNDARS_TO_COUNT,
     )
     return replace(table, outcome=outcome)

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from engine.options import Language, Options
 from engine.refusal import Refused
 from engine.rules import MAX_PLAYERS, Level
+from engine.table import absence
 from engine.table.clock import begin_wait, restart_clock
-from engine.table.match import attend, count_ready
+from engine.table.match import attend
 from engine.table.outcome import close, participants
 from engine.table.state import RUNNING, Player, Table, with_player
 
@@ -44,30 +45,27 @@ def join(table: Table, person: Player, now: float) -> Table:
     if seat is not None:
         if table.players[seat].present:
             raise Refused("already_seated")
-        return attend(table, seat, now)
+        return come_back(table, person.id)
     if any(player.id == person.id for player in table.waiting):
         raise Refused("next_match")
     return _add(table, person, now)
 
 
+def come_back(table: Table, user_id: int) -> Table:
+    """Whoever timed out may, and so may whoever left a match that is not rated."""
+    seat = table.seat_of(user_id)
+    if seat is None or table.rated:
+        seat = table.seated(user_id)
+    return attend(table, seat) if table.stage in RUNNING else table
+
+
 def leave(table: Table, user_id: int, now: float) -> Table:
+    """In a running rated match, this is resigning."""
     if any(player.id == user_id for player in table.waiting):
         return replace(table, waiting=tuple(player for player in table.waiting if player.id != user_id))
     seat = table.seated(user_id)
-    if table.stage == "lobby":
-        return after_absence(_unseat(table, seat, now), now)
-    return after_absence(with_player(table, seat, away=True, left=True), now, seat)
-
-
-def after_absence(table: Table, now: float, last_to_leave: int | None = None) -> Table:
-    """Close a table with no people left; otherwise see that it has a host and waits for nobody who is gone."""
-    present = {seat: player.id for seat, player in enumerate(table.players) if player.present}
-    if not present:
-        return close(table, "deserted", now, last_to_leave)
-    host = table.host if table.host in present.values() else present[min(present)]
-    return _count_votes(
-        count_ready(replace(table, host=host, stop_votes=table.stop_votes.intersection(present)), now), now
-    )
+    table = _unseat(table, seat, now) if table.stage == "lobby" else absence.withdraw(table, [seat], "resigned")
+    return absence.go_on_without_absent(table, now)
 
 
 def add_computer(table: Table, user_id: int, level: Level, now: float) -> Table:
@@ -90,13 +88,13 @@ def set_language(table: Table, user_id: int, language: Language, now: float) -> 
 
 
 def stop(table: Table, user_id: int, now: float, *, moderator: bool) -> Table:
-    """A seated person's vote, or the word of a moderator who is not playing. A lobby is its host's to close."""
+    """A player's vote, or the word of a moderator who has no part in the match. A lobby is its host's to close."""
     seat = table.seat_of(user_id)
-    if seat is None or table.players[seat].left:
+    if seat is None or (table.players[seat].resigned and not table.at_stake):
         if not moderator:
             raise Refused("cannot_stop")
     elif table.stage in RUNNING:
-        return _count_votes(replace(attend(table, seat, now), stop_votes=table.stop_votes | {seat}), now)
+        return absence.vote(table, table.seated(user_id), now)
     elif table.stage == "lobby":
         _require_lobby_host(table, user_id)
     return close(table, "stopped", now)
@@ -111,11 +109,11 @@ def erase(table: Table, user_id: int, now: float) -> Table:
     nobody = -1 - MAX_PLAYERS - seat
     table = with_player(table, seat, id=nobody, name="")
     table = replace(table, outcome=table.outcome and replace(table.outcome, players=participants(table)))
-    return table if table.players[seat].left else leave(table, nobody, now)
+    return table if table.players[seat].resigned else leave(table, nobody, now)
 
 
 def _add(table: Table, player: Player, now: float) -> Table:
-    if sum(not other.left for other in table.players) + len(table.waiting) >= MAX_PLAYERS:
+    if sum(not other.resigned for other in table.players) + len(table.waiting) >= MAX_PLAYERS:
         raise Refused("table_full", n=MAX_PLAYERS)
     if table.stage == "lobby":
         return restart_clock(replace(table, players=(*table.players, player)), now)
@@ -124,11 +122,6 @@ def _add(table: Table, player: Player, now: float) -> Table:
 
 def _unseat(table: Table, seat: int, now: float) -> Table:
     return restart_clock(replace(table, players=table.players[:seat] + table.players[seat + 1 :]), now)
-
-
-def _count_votes(table: Table, now: float) -> Table:
-    carried = table.stage in RUNNING and len(table.stop_votes) >= table.votes_to_stop
-    return close(table, "stopped", now) if carried else table
 
 
 def _rematch(table: Table, person: Player, now: float) -> Table:

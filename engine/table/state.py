@@ -1,10 +1,12 @@
 """The state of a table."""
 
+from collections.abc import Callable
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from engine.cards import Cards
 from engine.combinations import Kind
 from engine.deal import Deal
 from engine.options import ONE_DEAL_EACH, Language, Options
@@ -20,31 +22,65 @@ Stage: TypeAlias = Literal[
     "countdown",
     "reveal",  # the cards are on their way to the channel, so no clock runs
     "race",
+    "alone",  # in place of the four above: each person races in their own time
     "break",  # between two deals
     "result",
     "closed",
+]
+Presence: TypeAlias = Literal[
+    "here",
+    "away",  # timed out, so the computer plays the seat until they are back
+    "gone",  # still away, two minutes after a ping about it
+    "resigned",  # for good, if the match is rated
 ]
 Closure: TypeAlias = Literal["finished", "idle", "deserted", "stopped", "gone", "view_channel", "send_messages"]
 
 BEFORE_RACE: tuple[Stage, ...] = ("call", "laying", "countdown")
 RACING: tuple[Stage, ...] = ("reveal", "race")
-RUNNING: tuple[Stage, ...] = ("play", *BEFORE_RACE, *RACING, "break")
+RUNNING: tuple[Stage, ...] = ("play", *BEFORE_RACE, *RACING, "alone", "break")
+BRISK_BELOW_SECONDS = 5 * 60
 
 
 class Player(Struct, frozen=True, omit_defaults=True):
     id: int  # negative for a computer, and for a person who has been erased
     name: str
     level: Level | None = None  # of an added computer
-    timeouts: int = 0  # in a row
-    away: bool = False  # the computer plays this person's seat
-    left: bool = False  # away by their own choice
-    missing_since: float | None = None  # the first of their timeouts in a row
+    presence: Presence = "here"
+    absence: int = 0  # 1 for the first of the absent to have gone, and so on
+    warned_at: float | None = None  # when they were pinged about being away
+    timeouts: int = 0  # since their last move
+    deserted: bool = False  # others have played on without them, so they did not all drift off together
     turns: int = 0
     covered: int = 0  # turns that the computer played for this person
+    vote: int = 0  # their turns until their vote to stop lapses
+    ready_at: float | None = None  # for Grabac
 
     @property
     def present(self) -> bool:
-        return self.level is None and not self.away
+        return self.level is None and self.presence == "here"
+
+    @property
+    def absent(self) -> bool:
+        return self.presence != "here"
+
+    @property
+    def resigned(self) -> bool:
+        return self.presence == "resigned"
+
+
+class Run(Struct, frozen=True, omit_defaults=True):
+    """One person's race alone. It has a clock of its own, which reads 0 at the reveal."""
+
+    limit: float  # the reading at which it ends
+    zero_at: float | None = None  # None while that clock stands still
+    clocked: float = 0  # the last reading that was stored, from which it goes on after an outage
+    grabs: tuple[tuple[float, Cards], ...] = ()
+    over: bool = False
+
+
+class RaceResult(Struct, frozen=True):
+    deal_number: int
+    points: tuple[int, ...]  # by seat
 
 
 class Public(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -66,12 +102,11 @@ class Public(Struct, frozen=True, kw_only=True, omit_defaults=True):
     wait: int = 0  # counts up whenever the table starts waiting for something else
     since: float = 0
     deadline: float | None = None
+    waited: float = 0  # how much of the wait is known to have passed
+    extra: float = 0  # what the deadline was put off by, for a hand that was slow to arrive
     paused: float | None = None  # what is left of the turn, during an Odžačar
-    active_at: float = 0  # what the wait of a table with no clock runs from
-    played_at: float = 0  # when a person last did something
-    ready: frozenset[int] = frozenset()  # seats
-    stop_votes: frozenset[int] = frozenset()  # seats
     reactions_refused: bool = False
+    raced_alone: RaceResult | None = None  # the latest Grabac that was raced so
     outcome: MatchResult | None = None
     ratings: tuple[RatingChange, ...] = ()
     closure: Closure | None = None
@@ -85,8 +120,36 @@ class Public(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return len(self.players) if self.options.deals == ONE_DEAL_EACH else self.options.deals
 
     @property
+    def rated(self) -> bool:
+        return all(player.level is None for player in self.players)
+
+    @property
+    def at_stake(self) -> bool:
+        """Whether leaving is resigning."""
+        return self.stage in RUNNING and self.rated
+
+    @property
+    def brisk(self) -> bool:
+        """Whether the players are expected to be watching, as opposed to dropping by for their turns."""
+        return 0 < self.options.turn_seconds < BRISK_BELOW_SECONDS
+
+    @property
+    def may_race_alone(self) -> bool:
+        people = self.seats(lambda player: player.level is None and not player.resigned)
+        return self.stage == "alone" or (self.stage == "call" and not self.brisk and len(people) > 1)
+
+    @property
+    def stop_votes(self) -> tuple[int, ...]:
+        return self.seats(lambda player: player.vote > 0)
+
+    @property
     def votes_to_stop(self) -> int:
-        return sum(player.present for player in self.players) // 2 + 1
+        if self.rated:
+            return len(self.seats(lambda player: player.presence in ("here", "away")))
+        return len(self.seats(lambda player: player.present)) // 2 + 1
+
+    def seats(self, where: Callable[[Player], bool]) -> tuple[int, ...]:
+        return tuple([seat for seat, player in enumerate(self.players) if where(player)])
 
     def seat_of(self, user_id: int) -> int | None:
         for seat, player in enumerate(self.players):
@@ -100,8 +163,8 @@ class Public(Struct, frozen=True, kw_only=True, omit_defaults=True):
         if seat is None:
             waits = any(player.id == user_id for player in self.waiting)
             raise Refused("next_match" if waits else "not_seated")
-        if self.players[seat].left:
-            raise Refused("you_left")
+        if self.players[seat].resigned:
+            raise Refused("you_resigned" if self.rated else "you_left")
         return seat
 
     def require_host(self, user_id: int) -> None:
@@ -111,15 +174,30 @@ class Public(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 class Table(Public, frozen=True, kw_only=True):
     deal: Deal | None = None
+    lot: int = 0  # the seed of all that chance decides in this deal's Grabac
+    runs: dict[int, Run] = {}  # by seat
 
     @property
     def awaited(self) -> tuple[int, ...]:
-        if self.stage == "call":
-            return tuple(s for s, player in enumerate(self.players) if player.present and s not in self.ready)
-        return self.deal.awaited if self.deal and self.stage == "play" else ()
+        if self.stage == "play" and self.deal:
+            return self.deal.awaited
+        if self.may_race_alone:
+            present = self.seats(lambda player: player.present)
+            return tuple(seat for seat in present if not (seat in self.runs and self.runs[seat].over))
+        return self.seats(lambda player: player.present and player.ready_at is None) if self.stage == "call" else ()
 
 
 def with_player(table: Table, seat: int, **changes: object) -> Table:
     players = list(table.players)
     players[seat] = replace(players[seat], **changes)
     return replace(table, players=tuple(players))
+
+
+def with_players(table: Table, where: Callable[[Player], bool], **changes: object) -> Table:
+    if not any(map(where, table.players)):
+        return table
+    return replace(table, players=tuple(replace(p, **changes) if where(p) else p for p in table.players))
+
+
+def with_run(table: Table, seat: int, **changes: object) -> Table:
+    return replace(table, runs=table.runs | {seat: replace(table.runs[seat], **changes)})

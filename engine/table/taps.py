@@ -3,9 +3,8 @@
 from typing import Literal, TypeAlias
 
 from engine.actions import Dalje, Give, Grab, Move, Odzacar, Remont, Sulundar, Swap
-from engine.cards import HAND_SIZE, Card, Cards
-from engine.combinations import kind_of
-from engine.events import Called, Declared, Grabbed
+from engine.cards import Card, Cards
+from engine.events import Called, Declared
 from engine.play import REMONT_SIZE
 from engine.refusal import Refused
 from engine.table.view import TableView
@@ -58,25 +57,13 @@ def tappable(view: View) -> Cards:
     return hand + (() if view.legal.isdisjoint((Swap, Remont)) else view.centre)
 
 
-def tap(view: View, picks: Cards, card: Card, *, late: bool = False) -> tuple[Cards, list[Move]]:
-    """A tap on a card: the picks after it, and the move that it completes, if any.
-
-    A card that a rival has taken stays among the picks, so that the fourth tap is late rather than wrong.
-    Whoever was `late` may have tapped on unawares, and be out of step, so their wrong four is late too.
-    """
-    if view.phase != "grabac" and card not in tappable(view):
+def tap(view: View, picks: Cards, card: Card) -> tuple[Cards, list[Move]]:
+    """A tap on a card of the hand or the centre: the picks after it, and the move that it completes, if any."""
+    if card not in tappable(view):
         raise Refused("stale")
     if card in picks:
         return tuple(pick for pick in picks if pick != card), []
     picked = (*picks, card)
-    if view.phase == "grabac":
-        if any(type(e) is Grabbed and e.seat == view.seat and card in e.cards for e in view.events):
-            return picks, []  # the second half of a double tap on one's own grab
-        if len(picked) < HAND_SIZE:
-            return picked, []
-        if late and not kind_of(picked, view.rules.ace):
-            raise Refused("not_in_pool", picked)
-        return (), moves_for(view, "grab", picked)
     if view.phase == "remont":
         return ((), moves_for(view, "remont", picked)) if len(picked) == REMONT_SIZE else (picked, [])
     if view.phase == "turn" and picks and (picks[0] in view.hand) != (card in view.hand):

@@ -1,50 +1,86 @@
-"""What happens when a table's time runs out."""
+"""What happens as a table's time passes, and when it runs out."""
 
 from random import Random
 
+from msgspec.structs import replace
+
 from engine.actions import Dalje, Move, Stop, Sulundar
 from engine.computer import decide
+from engine.refusal import Refused
 from engine.rules import Level
-from engine.table.clock import begin_wait, due_at
-from engine.table.match import current_deal, deal_next, end_call, play
+from engine.table import absence, race_alone
+from engine.table.clock import READY_SECONDS, WAIT_STEP, begin_wait, due_at, ends_at
+from engine.table.live_race import end_call
+from engine.table.match import attend, current_deal, deal_next, play
 from engine.table.outcome import close
-from engine.table.seating import after_absence
-from engine.table.state import Table, with_player
+from engine.table.state import RUNNING, Table, with_player, with_players
 from engine.view import View, view_of
 
 TIMEOUTS_UNTIL_AWAY = 3
-STAND_IN: Level = "normal"  # plays for whoever is away
+STAND_IN: Level = "normal"  # plays for whoever is absent
 
 
 def expire(table: Table, now: float, rng: Random) -> Table:
-    """The table after its deadline. Unchanged if a move got there first."""
+    """The table after all that has fallen due. Unchanged if a move got there first."""
     if now < due_at(table):
         return table
-    if table.deadline is None or table.stage in ("lobby", "result"):
-        return close(table, "idle", now)
+    table = race_alone.read_clocks(absence.end_grace(table, now), now)
+    if table.may_race_alone:
+        table = with_players(
+            table, lambda p: p.ready_at is not None and now >= p.ready_at + READY_SECONDS, ready_at=None
+        )
+    if now < ends_at(table) or race_alone.is_anyone_racing(table):
+        while now >= table.since + table.waited + WAIT_STEP:
+            table = replace(table, waited=table.waited + WAIT_STEP)
+        return table
     if table.stage == "countdown":
         return begin_wait(table, "reveal", now)
     if table.stage == "race":
         return play(table, Stop(), now)
     if table.stage == "break":
         return deal_next(table, now, rng)
-    late, wait = table.awaited, table.wait
-    if table.stage == "call":
+    if table.stage in ("play", "call", "alone"):
+        return _time_out(table, now, rng)
+    return close(table, "idle", now)
+
+
+def hand_over(table: Table, seat: int, now: float, rng: Random) -> Table:
+    """Someone who waits gives the computer the seats that have sat on their move for too long."""
+    overdue = absence.overdue(table, table.awaited)
+    if not overdue or seat in overdue:
+        raise Refused("not_overdue")
+    for late in overdue:
+        table = with_player(table, late, deserted=True)
+    return _time_out(attend(table, seat), now, rng)
+
+
+def _time_out(table: Table, now: float, rng: Random) -> Table:
+    late, wait = [seat for seat in table.awaited if table.players[seat].present], table.wait
+    for seat in late:
+        table = with_player(table, seat, timeouts=table.players[seat].timeouts + 1)
+    if untimed := table.deadline is None:  # one such wait is enough, and the computer makes the move that is owed
+        for seat in late:
+            table = with_player(table, seat, timeouts=TIMEOUTS_UNTIL_AWAY)
+        table = absence.withdraw(table, late, "away")
+    away = [seat for seat in late if table.players[seat].timeouts >= TIMEOUTS_UNTIL_AWAY]
+    if not untimed and any(player.present and not player.timeouts for player in table.players):
+        for seat in away:
+            table = with_player(table, seat, deserted=True)
+    if table.may_race_alone:
+        table = race_alone.finish(table, now)
+    elif table.stage == "call":
         table = end_call(table, now)
     while table.wait == wait:
-        table = play(table, _forced_move(view_of(current_deal(table), table.awaited[0]), rng), now)
-    for seat in late:
-        if (player := table.players[seat]).present:
-            timeouts, since = player.timeouts + 1, player.missing_since or now
-            table = with_player(
-                table, seat, timeouts=timeouts, away=timeouts >= TIMEOUTS_UNTIL_AWAY, missing_since=since
-            )
-    return table if table.stage == "result" else after_absence(table, now)
+        view = view_of(current_deal(table), table.awaited[0])
+        table = play(table, _forced_move(view, rng, passes=not untimed), now)
+    if table.stage not in RUNNING:
+        return table
+    return absence.go_on_without_absent(absence.withdraw(table, away, "away"), now)
 
 
-def _forced_move(view: View, rng: Random) -> Move:
+def _forced_move(view: View, rng: Random, *, passes: bool) -> Move:
     assert view.seat is not None
-    if view.phase == "turn":
+    if view.phase == "turn" and passes:
         return Sulundar(view.seat) if Sulundar in view.legal else Dalje(view.seat)
     choice = decide(view, STAND_IN, rng.getrandbits(32))
     assert choice

@@ -1,10 +1,14 @@
 """What one audience may know of a table."""
 
+from functools import lru_cache
+from random import Random
+
 from msgspec.structs import replace
 
-from engine.cards import Cards, in_order
+from engine.cards import Cards, shuffled
 from engine.events import Grabbed
-from engine.table.state import RACING, Public, Table
+from engine.table.race_alone import own_deal
+from engine.table.state import RACING, Public, Run, Table
 from engine.view import View, view_of
 
 
@@ -13,19 +17,35 @@ class TableView(Public, frozen=True, kw_only=True):
     awaited: tuple[int, ...]
     deal: View | None
     pool_size: int  # as Grabac laid it out, which is known while the cards are still face down
+    layout: Cards  # the face-up pool by place, taken cards included
+    run: Run | None  # this seat's race alone, and then `deal` holds its grabs and nobody else's
 
 
 def table_view(table: Table, seat: int | None = None) -> TableView:
-    deal = view_of(table.deal, seat) if table.deal else None
-    pool_size = 0
-    if deal and deal.phase == "grabac":
-        pool_size = len(laid_out(deal))
-        if table.stage not in RACING:
-            deal = replace(deal, pool=())
-    public = {field: getattr(table, field) for field in Public.__struct_fields__}
-    return TableView(**public, seat=seat, awaited=table.awaited, deal=deal, pool_size=pool_size)
+    run = table.runs.get(seat) if seat is not None and table.stage == "alone" else None
+    own = own_deal(table, seat) if run and seat is not None else table.deal
+    deal = view_of(own, seat) if own else None
+    layout: Cards = ()
+    if deal and (run or deal.phase == "grabac"):
+        layout = laid_out(deal, table.lot, seat if run else None)
+    face_up = run or table.stage in RACING
+    return TableView(
+        **{field: getattr(table, field) for field in Public.__struct_fields__},
+        seat=seat,
+        awaited=table.awaited,
+        deal=replace(deal, pool=()) if deal and layout and not face_up else deal,
+        pool_size=len(layout),
+        layout=layout if face_up else (),
+        run=run,
+    )
 
 
-def laid_out(view: View) -> Cards:
-    """The pool as it was first laid out, taken cards included."""
-    return in_order(view.pool + tuple(card for e in view.events if type(e) is Grabbed for card in e.cards))
+def laid_out(view: View, lot: int, seat: int | None = None) -> Cards:
+    """The pool as it was first laid out: for everyone, or for a seat that races alone."""
+    cards = {*view.pool, *(card for event in view.events if type(event) is Grabbed for card in event.cards)}
+    return tuple([card for card in _order(lot, seat) if card in cards])
+
+
+@lru_cache(maxsize=1024)
+def _order(lot: int, seat: int | None) -> Cards:
+    return shuffled(Random(f"{lot} {seat}"))

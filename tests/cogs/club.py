@@ -120,6 +120,30 @@ class Friend:
                 answer = await self.press(sheet, card)
         return None if by == "reactions" else answer
 
+    async def resign(self):
+        return await self.press(await self.command("dimnjak leave"), "Resign")
+
+    def own_sheets(self, channel=None):
+        """Of a race alone that was opened in the channel."""
+        return [shown for shown in self.club.messages((channel or self.club.channel).id, self) if _pool(shown)]
+
+    def own_pool(self, channel=None):
+        return [card for sheet in self.own_sheets(channel) for card in strategy.pool_of(sheet.buttons)]
+
+    async def grab_alone(self, cards, channel=None):
+        for card in cards:
+            sheet = next(sheet for sheet in self.own_sheets(channel) if card in strategy.pool_of(sheet.buttons))
+            answer = await self.press(sheet, card)
+        return answer
+
+    async def race_alone(self, seconds=1, channel=None):
+        """To the end of their pool, taking so many seconds for each grab."""
+        board = self.club.board(channel)
+        await self.press(board, strategy.enabled(board.buttons, "alone")[0]["label"])
+        while cards := strategy.next_grab(self.own_pool(channel)):
+            await self.club.wait(seconds)
+            await self.grab_alone(cards, channel)
+
     def _actor(self, message):
         in_dm = self.club.env.backend.get_channel(message.channel_id).guild_id is None
         return self.member.user if in_dm else self.member
@@ -234,18 +258,21 @@ class Club:
                 if by == "commands"
                 else friend.press(self.board(channel), "Join")
             )
+        await self.start(friends[0], deck=deck, channel=channel, by=by)
+        return friends
+
+    async def start(self, host, *, deck=None, channel=None, by="buttons"):
         if deck:
             rng.sample, rng.randrange = lambda *_: list(stacked(deck)), lambda seats: seats - 1
         try:
             await (
-                friends[0].command("dimnjak start", channel=channel)
+                host.command("dimnjak start", channel=channel)
                 if by == "commands"
-                else friends[0].press(self.board(channel), "Start")
+                else host.press(self.board(channel), "Start")
             )
         finally:
             if deck:
                 del rng.sample, rng.randrange
-        return friends
 
     async def step(self, friends, *, by="buttons", channel=None):
         """Do the next thing that the screens ask of anyone, or else let a second pass."""
@@ -259,7 +286,10 @@ class Club:
         board = self.board(channel)
         for friend in friends:
             table = self.table(channel)
-            if table.stage == "call" and table.seat_of(friend.id) in table.awaited:
+            seat = table.seat_of(friend.id)
+            if table.stage == "alone" and seat in table.awaited:
+                return await friend.race_alone(channel=channel)
+            if table.stage == "call" and seat in table.awaited and table.players[seat].ready_at is None:
                 ready = strategy.enabled(board.buttons, "ready")[0]["label"]
                 return await (
                     friend.command("grabac", channel=channel) if by == "commands" else friend.press(board, ready)

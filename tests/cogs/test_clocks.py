@@ -55,7 +55,7 @@ async def test_a_slow_table_pings_at_once(club, turn_time):
 
 async def test_three_timeouts_in_a_row_hand_the_seat_to_the_computer(club):
     ana, boris = await club.seat(2, deck=THREE, turn_time="15s")
-    while not club.table().players[0].away:
+    while not club.table().players[0].absent:
         await club.step([boris])
     assert club.table().players[0].timeouts == 3
     assert "computer plays" in club.board().text
@@ -89,20 +89,15 @@ async def test_the_race_clock_starts_only_once_the_cards_are_posted(club):
     assert club.table().stage == "race"
 
 
-async def test_with_the_clock_off_the_host_starts_grabac(club):
-    friends = ana, boris = await club.seat(2, turn_time="off")
-    await club.play_until("call", friends)
-    await club.wait(86400)
-    assert "up to the host" in (await boris.press(club.board(), "Start")).text
-    await ana.press(club.board(), "Start")
-    assert club.table().stage == "countdown"
-
-
-async def test_a_table_with_the_clock_off_closes_after_seven_idle_days(club):
-    ana, *_ = await club.seat(3, deck=THREE, turn_time="off")
+async def test_with_the_clock_off_friends_who_all_drift_off_are_waited_for_and_then_void_the_match(club):
+    ana, boris, ceca = await club.seat(3, deck=THREE, turn_time="off")
     await club.wait(6 * 86400)
     await ana.move("dalje")
     await club.wait(7 * 86400 - 1)
     assert len(club.table().deal.actions) == 1
     await club.wait(2)
+    assert sorted(pings(club)) == [[boris.id], [ceca.id]]
+    await club.wait(4 * 86400 + 10)
     assert club.table() is None
+    assert club.count("matches") == 0
+    assert pings(club) == []

@@ -42,7 +42,7 @@ async def test_a_second_tap_and_clear_put_cards_back(club):
 
 async def test_a_double_tap_on_the_last_card_of_a_grab_picks_nothing(club):
     ana, *_ = await race_of_eleven(club)
-    sheet = club.public()[-1]
+    sheet = next(shown for shown in club.public() if "JC" in strategy.pool_of(shown.buttons))
     last = sheet.id_of("JC")
     await ana.grab(JACKS)
     await ana.press_stale(sheet, last)

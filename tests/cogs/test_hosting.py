@@ -26,11 +26,12 @@ async def test_a_twelfth_player_is_refused(club):
     assert len(club.table().players) == 11
 
 
-async def test_stopping_takes_a_majority_and_scores_nothing(club):
-    ana, boris, _ = await club.seat(3, deck=THREE)
+async def test_stopping_a_rated_match_takes_everyone_and_scores_nothing(club):
+    ana, boris, ceca = await club.seat(3, deck=THREE)
     assert "Only the players" in (await club.friend().press(club.board(), "Stop")).text
     for _ in range(2):
-        assert "1 of the 2" in (await ana.command("dimnjak stop")).text
+        assert "1 of the 3" in (await ana.command("dimnjak stop")).text
+    assert "2 of the 3" in (await ceca.command("dimnjak stop")).text
     await boris.press(await boris.press(club.board(), "Stop"), "Stop the game")
     assert club.table() is None
     assert "was stopped" in club.board().text
@@ -48,17 +49,25 @@ async def test_a_moderator_stops_a_game_only_from_outside_it(club):
     assert club.table() is None
 
 
-@pytest.mark.parametrize("then", ["dimnjak stop", "dimnjak leave"])
-async def test_walking_out_loses_a_rated_match_however_it_ends(club, then):
-    ana, boris = await club.seat(2)
-    await ana.command("dimnjak leave")
-    await boris.command(then)
-    assert "🥇 **Boris**" in club.board().text
-    assert club.count("matches") == 1
+async def seat_with_a_computer(club, count):
+    friends = [club.friend() for _ in range(count)]
+    await friends[0].command("dimnjak new")
+    for friend in friends[1:]:
+        await friend.press(club.board(), "Join")
+    await friends[0].choose(club.board(), "easy")
+    await club.start(friends[0], deck=THREE)
+    return friends
 
 
-async def test_the_computer_plays_for_someone_who_left_until_they_return(club):
-    ana, boris, _ = await club.seat(3, deck=THREE)
+async def test_a_majority_stops_a_match_that_is_not_rated(club):
+    ana, boris, _ = await seat_with_a_computer(club, 3)
+    assert "1 of the 2" in (await ana.command("dimnjak stop")).text
+    await boris.command("dimnjak stop")
+    assert club.table() is None
+
+
+async def test_the_computer_plays_for_someone_who_left_an_unrated_match_until_they_return(club):
+    ana, boris = await seat_with_a_computer(club, 2)
     await ana.press(club.board(), "Leave")
     assert "takes your seat back" in (await ana.command("dalje")).text
     await club.wait(4)

@@ -11,7 +11,7 @@ from engine.events import Fumbled, Grabbed
 from engine.record import replay
 from tests import strategy
 from tests.crowd.audit import Audit
-from tests.crowd.party import Party
+from tests.crowd.party import Party, verbs
 from tests.wire import BotProcess, NotOffered, Wire, until
 
 PATIENCE = 900  # seconds, after which a table counts as stuck
@@ -117,8 +117,18 @@ class Unruly(Party):
             if self._goes_after == 0 and rng.random() < 0.5:
                 gone = self.active.pop(rng.randrange(len(self.active)))
                 if rng.random() < self.walk_out_share:
-                    await gone.command(self.channel, "dimnjak leave")
+                    await self._resign(gone)
         return await super().step()
+
+    async def _resign(self, person):
+        while not self.over and not await self._resigned(person):
+            await asyncio.sleep(self.glance_every)
+
+    async def _resigned(self, person):
+        asked = (await person.command(self.channel, "dimnjak leave")).message
+        if asked and "resign" in verbs(asked):
+            asked = (await person.click(asked, "Resign")).message
+        return asked and "You have resigned" in asked.text
 
     async def _mash(self, person, message):
         buttons = [b for b in message.buttons if strategy.fields(b)[:1] not in ([], ["leave"], ["rematch"])]

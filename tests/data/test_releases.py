@@ -30,6 +30,21 @@ def holds(now, then):
     return now == then
 
 
+def as_released(table):
+    """With what migrations have moved, under its earlier name too."""
+    players = list(enumerate(table["players"]))
+    return table | {
+        "stop_votes": [seat for seat, player in players if player.get("vote")],
+        "ready": [seat for seat, player in players if player.get("ready_at")],
+    }
+
+
+def without_derived(table):
+    """The times of the last activity no longer decide anything, and Ready matters only during the call."""
+    dropped = ("active_at", "played_at", *["ready"] * (table.get("stage") != "call"))
+    return {key: value for key, value in table.items() if key not in dropped}
+
+
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 async def test_database(release, tmp_path):
     expect = json.loads((release / "expect.json").read_text())
@@ -39,7 +54,8 @@ async def test_database(release, tmp_path):
             assert await database.read(f"SELECT count(*) FROM {name}") == [(count,)]
         store = TableStore(database)
         loaded = await store.load()
-        assert holds(msgspec.json.decode(msgspec.json.encode([table for table, _ in loaded])), expect["tables"])
+        tables = [as_released(msgspec.json.decode(msgspec.json.encode(table))) for table, _ in loaded]
+        assert holds(tables, [without_derived(table) for table in expect["tables"]])
         stages = {"lobby", "play", "call", "laying", "countdown", "reveal", "race", "break", "result"}
         assert {table.stage for table, _ in loaded} == stages
         assert {table.deal.phase for table, _ in loaded if table.stage == "play"} == {"turn", "odzacar", "remont"}

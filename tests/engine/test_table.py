@@ -18,7 +18,7 @@ from engine.actions import Dalje, Odzacar, Remont
 from engine.options import Options
 from engine.refusal import Refused
 from engine.rules import Rules
-from engine.table import match, seating
+from engine.table import absence, live_race, match, seating
 from engine.table.clock import due_at, resume
 from engine.table.outcome import deal_finished, match_finished
 from engine.table.state import BEFORE_RACE, Player, Table, with_player
@@ -53,9 +53,9 @@ def something_happens(table, now, rng):
     if table.stage == "lobby":
         return match.start(table, table.host, now, rng) if chance < 0.8 else seating.leave(table, user, now)
     if table.stage in ("laying", "reveal"):
-        return match.confirm_shown(table, table.wait, now)
+        return live_race.confirm_shown(table, table.wait, now)
     if table.stage == "call" and chance < 0.8:
-        return match.ready(table, table.seated(user), now)
+        return live_race.ready(table, table.seated(user), now)
     if table.stage in ("play", "race") and chance < 0.95:
         return match.play(table, eager(table.deal, rng), now)
     return expire(table, due_at(table), rng)
@@ -111,7 +111,7 @@ def test_no_screen_depends_on_a_hidden_card(seed):
             return panel(scene, "url")
         if table.stage == "play":
             return board(scene)
-        return grabac.call(scene), grabac.legend(scene, 0), table.stage == "countdown" and grabac.race(scene, 0, {}, ())
+        return grabac.call(scene), grabac.legend(scene, 0), table.stage == "countdown" and grabac.race(scene, 0, {})
 
     rng = Random(seed)
     for table in history(seed, 150):
@@ -151,9 +151,9 @@ def is_closed(table):
 @pytest.mark.parametrize("seed", range(3))
 def test_whoever_vanishes_first_is_last_however_the_match_then_ends(then, seed):
     rng = Random(seed)
-    table = played_on(started(2, rng), rng, {0}, lambda table: table.players[1].away)
+    table = played_on(started(2, rng), rng, {0}, lambda table: table.players[1].absent)
     if then == "stops":
-        table = seating.stop(table, 1, table.since + 1, moderator=False)
+        table = absence.confirm_warned(seating.stop(table, 1, table.since + 1, moderator=False), 1, table.since - 110)
     elif then == "leaves":
         table = seating.leave(table, 1, table.since + 1)
     assert played_on(table, rng, (), is_closed).outcome.places == (1, 2)
@@ -173,12 +173,12 @@ def test_leaving_friends_who_have_missed_a_turn_is_still_walking_out():
     assert played_on(table, rng, (), is_closed).outcome.places == (3, 1, 1)
 
 
-def test_an_early_end_is_ranked_like_any_other():
-    table = with_player(replace(started(4, Random(1)), banked=(30, 2, 40, 50)), 2, turns=3, covered=3)
+def test_an_early_end_is_ranked_by_the_finished_deals_and_then_by_who_stayed_longer():
+    table = seating.leave(replace(started(5, Random(1)), banked=(30, 2, 40, 50, 60)), 5, 1)
     table = seating.leave(table, 4, 1)
-    for user_id in (2, 3):
+    for user_id in (1, 2, 3):
         table = seating.stop(table, user_id, 2, moderator=False)
-    assert table.outcome.places == (1, 2, 3, 3)
+    assert table.outcome.places == (2, 3, 1, 4, 5)
 
 
 def test_with_the_clock_off_whoever_never_moves_is_last():
@@ -196,9 +196,11 @@ def test_when_all_were_equally_absent_the_points_decide():
 
 
 def test_votes_to_stop_are_counted_again_when_someone_leaves():
-    table = seating.stop(started(2, Random(1)), 1, 1, moderator=False)
+    table = started(3, Random(1))
+    for user_id in (1, 2):
+        table = seating.stop(table, user_id, 1, moderator=False)
     assert table.stage == "play"
-    assert seating.leave(table, 2, 2).closure == "stopped"
+    assert seating.leave(table, 3, 2).closure == "stopped"
 
 
 def test_a_move_at_the_bell_leaves_the_timeout_nothing_to_do():

@@ -84,6 +84,7 @@ async def test_a_game_outlasts_its_tokens(club, by):
     while club.table().stage == "play":
         await club.wait(2 * 3600)
         await club.step(friends, by=by)
+    await club.wait(2 * 3600)
     await club.play_until("result", friends, by=by)
     assert "Rematch" in club.board().labels
     assert len(club.public()) == 1

@@ -11,6 +11,7 @@ from engine.cards import label
 from tests import strategy
 from tests.cogs.decks import ELEVEN, THREE, THREE_WITH_A_RUN
 from tests.cogs.test_grabac import JACKS, race_of_eleven
+from tests.cogs.test_hosting import seat_with_a_computer
 
 
 @pytest.mark.parametrize("phase", ["lobby", "turn", "odzacar", "remont", "call", "race", "break", "result"])
@@ -59,7 +60,7 @@ async def test_a_player_goes_while_owing_a_card(club, owing, removed):
     if removed:
         club.guild.remove_member(ceca.member)
     else:
-        await ceca.command("dimnjak leave")
+        await ceca.resign()
     await club.play_until("result", [ana, boris])
     assert club.count("deals") == 1
 
@@ -161,7 +162,7 @@ async def test_a_loser_who_switches_combinations_unawares_is_never_put_out(club)
 
 
 async def test_an_old_way_back_in_does_not_open_a_rematch(club):
-    ana, *others = await club.seat(3, deck=THREE)
+    ana, *others = await seat_with_a_computer(club, 2)
     await ana.command("dimnjak leave")
     back = ana.panel().id_of("I'm back")
     await club.play_until("result", others)

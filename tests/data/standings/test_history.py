@@ -6,6 +6,7 @@ from itertools import permutations, product
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from data.standings.erasure import erase_person
 from data.standings.leaderboard import Board, close_season, page
@@ -13,7 +14,7 @@ from data.standings.queries import write
 from data.standings.stats import stats
 from data.standings.totals import rebuild
 from engine.events import Declared, Fumbled, Grabbed
-from engine.rating import Skill, rate
+from engine.rating import Skill, rate_with_forfeits
 from tests.data.history import COMPUTER, DAY, ERASED, GUILD, NOON, OTHER_GUILD, person, results, store
 
 TOTALS = ("standings", "careers", "rating_changes", "rivalries")
@@ -49,18 +50,22 @@ class Ledger:
             self._finish(match, entries, periods)
 
     def _finish(self, match, entries, periods):
-        skills = rate([entry["skill"] for entry in entries], match.places)
+        skills = rate_with_forfeits([entry["skill"] for entry in entries], match.places, match.forfeited, match.played)
         for seat, entry in enumerate(entries):
+            if not (match.played or seat in match.forfeited):
+                continue
             won, own = match.places[seat] == 1 and seat not in match.forfeited, entry["stats"]
-            own.update(matches=1, wins=won, rated_matches=bool(periods))
+            own.update(matches=1, wins=won, rated_matches=bool(periods) and match.played)
             own["streak"] = own["streak"] + 1 if won else 0
             own["best_streak"] = max(own["best_streak"], own["streak"])
             for period in periods:
                 entry["skill"] = skills[seat]
                 entry["boards"][period].update(wins=won)
                 entry["boards"][period]["rating"] = skills[seat].rating
-        for (a, mine), (b, theirs) in permutations(zip(match.players, match.places, strict=True), 2):
-            self.meetings[a.user_id, b.user_id, (mine > theirs) - (mine < theirs)] += 1
+        for a, b in permutations(range(len(entries)), 2):
+            if match.played and not {a, b} <= match.forfeited:
+                order = (match.places[a] > match.places[b]) - (match.places[a] < match.places[b])
+                self.meetings[match.players[a].user_id, match.players[b].user_id, order] += 1
 
     def erase(self, user_id):
         self.people.pop(user_id, None)
@@ -108,10 +113,11 @@ async def test_rebuilt_standings_equal_the_live_ones(database, seed):
             seeds = rng.sample(range(8), rng.randint(1, 2))
             deals, match = results(f"m{number}", players, seeds=seeds, forfeited=gone, guild=guild, at=now)
             seen.update(tie=match.places.count(1) > 1, walk_out=bool(gone), stopped=luck > 0.95)
-            match = None if luck > 0.95 else match
+            seen["unplayed"] += (unplayed := bool(gone) and rng.random() < 0.3)
+            match = None if luck > 0.95 else replace(match, played=not unplayed)
             await store(database, deals, match)
             ledgers[guild].add(deals, match)
-    assert min(seen[kind] for kind in ("season", "erasure", "tie", "walk_out", "stopped")) >= 3
+    assert min(seen[kind] for kind in ("season", "erasure", "tie", "walk_out", "stopped", "unplayed")) >= 3
 
     for guild, ledger in ledgers.items():
         await ledger.check(database, guild, now)
