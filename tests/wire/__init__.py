@@ -26,7 +26,7 @@ from tests.wire.interaction import TOKEN_PREFIX, Answer, Interaction
 from tests.wire.launcher import allow_only_loopback
 from tests.wire.limits import Rule
 from tests.wire.message import NOBODY, PUBLIC, Message
-from tests.wire.model import Permission
+from tests.wire.permissions import Permission
 from tests.wire.person import Person
 from tests.wire.process import BotProcess
 from tests.wire.routing import Request

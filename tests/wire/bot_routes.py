@@ -3,9 +3,11 @@
 import base64
 import re
 
+from tests.wire.channel import ChannelType
 from tests.wire.checks import check_command, check_length, require
 from tests.wire.errors import Code
-from tests.wire.model import Permission, snowflake
+from tests.wire.model import snowflake
+from tests.wire.permissions import Permission
 from tests.wire.routing import Routes
 from tests.wire.world import audience_in
 
@@ -95,10 +97,17 @@ def in_channel(world, request):
     return channel and (channel, audience_in(channel))
 
 
+@routes.add("GET", "/channels/{channel}", bucket="channel")
+def get_channel(world, request):
+    return _visible_channel(world, request).json_with_membership()
+
+
 @routes.add("POST", MESSAGES, bucket="send", address=in_channel)
 def create_message(world, request):
     channel = _channel(world, request)
-    _need(channel, Permission.SEND_MESSAGES_IN_THREADS if channel.parent else Permission.SEND_MESSAGES)
+    if channel.type is ChannelType.FORUM:
+        raise Code.NOT_A_TEXT_CHANNEL.error()
+    _need(channel, channel.send_permission)
     if request.files:
         _need(channel, Permission.ATTACH_FILES)
     if channel.recipient and channel.recipient.dms_closed:
@@ -155,11 +164,18 @@ def remove_reaction(world, request):
     world.set_reaction(_message(world, request), world.bot, request.params["emoji"], False)
 
 
-def _channel(world, request):
-    channel = world.channels.get(request.channel_id)
+def _visible_channel(world, request):
+    channel = world.channels.get(int(request.params["channel"]))
     if channel is None or channel.deleted:
         raise Code.UNKNOWN_CHANNEL.error()
     if not channel.bot_sees:
+        raise Code.MISSING_ACCESS.error()
+    return channel
+
+
+def _channel(world, request):
+    channel = _visible_channel(world, request)
+    if channel.type is ChannelType.VOICE and not channel.bot_reaches_messages:
         raise Code.MISSING_ACCESS.error()
     return channel
 

@@ -17,10 +17,12 @@ class Code(Enum):
     NOT_THE_AUTHOR = 403, 50005
     EMPTY_MESSAGE = 400, 50006
     DMS_CLOSED = 403, 50007
+    NOT_A_TEXT_CHANNEL = 400, 50008
     MISSING_PERMISSIONS = 403, 50013
     INVALID_WEBHOOK_TOKEN = 401, 50027
     INVALID_FORM_BODY = 400, 50035
     THREAD_ARCHIVED = 400, 50083
+    THREAD_LOCKED = 403, 160005
 
     def error(self, detail=None):
         name = self.name.replace("_", " ").capitalize()

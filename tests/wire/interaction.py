@@ -5,7 +5,9 @@ import time
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from tests.wire.model import Channel, User, snowflake
+from tests.wire.channel import Channel
+from tests.wire.model import User, snowflake
+from tests.wire.permissions import IN_BOT_DM, IN_OTHERS_DMS
 
 TOKEN_PREFIX = "wire-interaction-token-"  # for scanning logs
 
@@ -119,8 +121,8 @@ class Interaction:
             "data": data,
             "token": self.token,
             "version": 1,
-            "channel": channel.json(),
-            "app_permissions": str(channel.bot_permissions.value),
+            "channel": channel.json(seen_by=self.user),
+            "app_permissions": str(_app_permissions(world.assumed, channel).value),
             "locale": self.user.locale,
             "entitlements": [],
             "authorizing_integration_owners": {"0": str(guild.id) if guild else "0"},
@@ -136,3 +138,13 @@ class Interaction:
         if self.clicked:
             event["message"] = self.clicked.json()
         return event
+
+
+def _app_permissions(assumed, channel):
+    if not channel.guild:
+        return IN_BOT_DM if channel.recipient else IN_OTHERS_DMS
+    if not channel.guild.has_bot:
+        return assumed.app_permissions_without_bot
+    if channel.private_from_bot and assumed.app_permissions_outside_thread is not None:
+        return assumed.app_permissions_outside_thread
+    return channel.bot_permissions

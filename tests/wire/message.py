@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import orjson
 
-from tests.wire.model import Channel, User, iso_now, snowflake, snowflake_time
+from tests.wire.channel import Channel
+from tests.wire.model import User, iso_now, snowflake, snowflake_time
 
 EPHEMERAL = 1 << 6
 LOADING = 1 << 7

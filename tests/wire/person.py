@@ -1,9 +1,11 @@
 """A person at a Discord client, who can do only what the client would offer."""
 
+from tests.wire.channel import Channel, ChannelType
 from tests.wire.errors import NotOffered
 from tests.wire.interaction import Interaction, Trigger
 from tests.wire.message import PUBLIC, Kind
-from tests.wire.model import Channel, Permission, User
+from tests.wire.model import User
+from tests.wire.permissions import Permission
 
 SUBCOMMAND_TYPES = (1, 2)
 VALUE_TYPES = {3: str, 4: int, 5: bool, 6: User, 10: int | float}
@@ -12,7 +14,7 @@ VALUE_TYPES = {3: str, 4: int, 5: bool, 6: User, 10: int | float}
 class Person(User):
     def __init__(self, world, name, **traits):
         super().__init__(name, **traits)
-        self.dm = Channel(f"DM with {name}", recipient=self)
+        self.dm = Channel(f"DM with {name}", recipient=self, type=ChannelType.DM)
         self._world = world
 
     def sees(self, channel):

@@ -1,76 +1,11 @@
 """The wire's REST rules, asked directly."""
 
 import asyncio
-from typing import NamedTuple
 
-import aiohttp
 import pytest
 
-from tests.wire import NOBODY, Permission, Rule, Wire, until
-
-HELLO = {"content": "hello"}
-
-
-class Reply(NamedTuple):
-    status: int
-    json: dict
-    headers: dict
-
-    @property
-    def code(self):
-        return self.json.get("code")
-
-
-@pytest.fixture
-async def wire():
-    async with Wire(rate_limits=False) as wire:
-        yield wire
-
-
-@pytest.fixture
-async def api(wire):
-    async with aiohttp.ClientSession(headers={"Authorization": f"Bot {wire.token}"}) as session:
-
-        async def call(method, path, body=None):
-            async with session.request(method, f"http://127.0.0.1:{wire.port}/api/v10{path}", json=body) as got:
-                return Reply(got.status, await got.json(content_type=None) or {}, got.headers)
-
-        yield call
-
-
-def messages(channel):
-    return f"/channels/{channel.id}/messages"
-
-
-def path_of(message):
-    return f"{messages(message.channel)}/{message.id}"
-
-
-def callback(interaction):
-    return f"/interactions/{interaction.id}/{interaction.token}/callback"
-
-
-def webhook(wire, interaction, message=None):
-    return f"/webhooks/{wire.bot.id}/{interaction.token}" + (f"/messages/{message}" if message else "")
-
-
-def row(*custom_ids, label="Tap"):
-    return {
-        "type": 1,
-        "components": [{"type": 2, "style": 1, "label": label, "custom_id": id} for id in custom_ids],
-    }
-
-
-def text(length):
-    return {"type": 10, "content": "x" * length}
-
-
-def v2(*components):
-    return {"flags": 1 << 15, "components": components}
-
-
-def board(wire):
-    return wire.post(wire.add_channel(), HELLO | {"components": [row("a")]}, {})
+from tests.wire import NOBODY, Permission, Rule, until
+from tests.wire.samples import HELLO, board, callback, messages, path_of, row, text, v2, webhook
 
 
 @pytest.mark.parametrize(

@@ -2,14 +2,12 @@
 
 import signal
 import time
-from pathlib import Path
 
 import pytest
 
 from tests.wire import PUBLIC, Answer, BotProcess, NotOffered, Wire, until
 from tests.wire.launcher import leaves_machine
-
-TINY_BOT = Path(__file__).with_name("tiny_bot.py")
+from tests.wire.samples import TINY_BOT
 
 
 async def test_people_use_a_bot_on_two_shards(tmp_path):

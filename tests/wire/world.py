@@ -2,12 +2,14 @@
 
 from collections import OrderedDict
 
+from tests.wire.assumptions import Assumptions
 from tests.wire.checks import check_message
 from tests.wire.errors import Code
 from tests.wire.gateway import Gateway, Intent
 from tests.wire.limits import Limits
 from tests.wire.message import EDITABLE_FLAGS, EPHEMERAL, PUBLIC, SENDABLE_FLAGS, Message
 from tests.wire.model import User, iso_now
+from tests.wire.permissions import Permission
 from tests.wire.weather import Weather
 
 NONCE_MEMORY = 120  # seconds; the docs say only "a few minutes"
@@ -24,6 +26,7 @@ class World:
         self.port = None
         self.answer_deadline = 3.0
         self.token_lifetime = 900.0
+        self.assumed = Assumptions()
         self.weather = Weather(seed, latency)
         self.limits = Limits(rate_limits)
         self.gateway = Gateway(self, shards)
@@ -51,16 +54,18 @@ class World:
 
     def publish(self, message):
         channel = message.channel
-        if channel.archived and not message.ephemeral:
-            if channel.locked:
-                raise Code.THREAD_ARCHIVED.error()
-            self.set_archived(channel, False)
+        if not message.ephemeral:
+            self._check_lock(message)
+            if channel.archived:
+                self.set_archived(channel, False, locked=channel.locked)
         self._store("create", "MESSAGE_CREATE", message)
         return message
 
     def edit(self, message, body, files):
         if message.channel.archived:
             raise Code.THREAD_ARCHIVED.error()
+        if not message.ephemeral:
+            self._check_lock(message)
         message = message.revised(body, files, EDITABLE_FLAGS)
         message.edited_timestamp = iso_now()
         check_message(message)
@@ -116,12 +121,20 @@ class World:
 
     def set_archived(self, thread, archived=True, *, locked=False):
         thread.archived, thread.locked = archived, locked
-        self.gateway.dispatch("THREAD_UPDATE", thread.json(), thread.guild)
+        if thread.bot_sees:
+            self.gateway.dispatch("THREAD_UPDATE", thread.json(), thread.guild)
 
     def prune(self):
         self.limits.prune()
         _drop_older(self.tokens, self.token_lifetime)
         _drop_older(self.nonces, NONCE_MEMORY)
+
+    def _check_lock(self, message):
+        channel, author = message.channel, message.author
+        if channel.locked:
+            permissions = channel.bot_permissions if author is self.bot else author.all_permissions
+            if Permission.MANAGE_THREADS not in permissions:
+                raise Code.THREAD_LOCKED.error()
 
     def _store(self, change, event, message):
         channel = message.channel
@@ -137,7 +150,7 @@ class World:
         self._notify(change, message)
 
     def _announce(self, event, data, channel):
-        if channel.bot_sees:
+        if channel.bot_sees if self.assumed.voice_events_without_connect else channel.bot_reaches_messages:
             self.gateway.dispatch(event, data | channel.location, channel.guild)
 
     def _bot_may_read(self, message):

@@ -1,0 +1,15 @@
+"""What the wire does where Discord's docs are silent. Every field may be changed while it runs."""
+
+from dataclasses import dataclass
+
+from tests.wire.permissions import IN_OTHERS_DMS, Permission
+
+
+@dataclass(slots=True)
+class Assumptions:
+    # `app_permissions` in a private thread that the bot is not in. None gives the parent's, as for a member.
+    app_permissions_outside_thread: Permission | None = None
+    # The same in a server that the bot is not in.
+    app_permissions_without_bot: Permission = IN_OTHERS_DMS
+    # Whether a voice chat's messages and reactions reach a bot that lacks Connect.
+    voice_events_without_connect: bool = False

@@ -1,0 +1,33 @@
+from typing import NamedTuple
+
+import aiohttp
+import pytest
+
+from tests.wire import Wire
+
+
+class Reply(NamedTuple):
+    status: int
+    json: dict
+    headers: dict
+
+    @property
+    def code(self):
+        return self.json.get("code")
+
+
+@pytest.fixture
+async def wire():
+    async with Wire(rate_limits=False) as wire:
+        yield wire
+
+
+@pytest.fixture
+async def api(wire):
+    async with aiohttp.ClientSession(headers={"Authorization": f"Bot {wire.token}"}) as session:
+
+        async def call(method, path, body=None):
+            async with session.request(method, f"http://127.0.0.1:{wire.port}/api/v10{path}", json=body) as got:
+                return Reply(got.status, await got.json(content_type=None) or {}, got.headers)
+
+        yield call
