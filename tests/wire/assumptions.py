@@ -13,3 +13,9 @@ class Assumptions:
     app_permissions_without_bot: Permission = IN_OTHERS_DMS
     # Whether a voice chat's messages and reactions reach a bot that lacks Connect.
     voice_events_without_connect: bool = False
+    # Whether a user install lets the bot write to a person with whom it shares no server.
+    user_install_allows_dms: bool = False
+    # Whether the tokens that a server's install gave out die when the server removes the app.
+    removal_ends_tokens: bool = False
+    # Whether a timed-out member can press buttons, for which the docs name no permission.
+    clicks_while_timed_out: bool = False

@@ -1,12 +1,8 @@
-"""The REST routes that take the bot's token."""
-
-import base64
-import re
+"""The REST routes by which the bot, with its own token, reaches members, channels and messages."""
 
 from tests.wire.channel import ChannelType
-from tests.wire.checks import check_command, check_length, require
+from tests.wire.checks import check_length
 from tests.wire.errors import Code
-from tests.wire.model import snowflake
 from tests.wire.permissions import Permission
 from tests.wire.routing import Routes
 from tests.wire.world import audience_in
@@ -15,73 +11,6 @@ routes = Routes(by_token=False)
 MESSAGES = "/channels/{channel}/messages"
 MESSAGE = MESSAGES + "/{message}"
 OWN_REACTION = MESSAGE + "/reactions/{emoji}/@me"
-COMMANDS = "/applications/{application}/commands"
-EMOJIS = "/applications/{application}/emojis"
-
-
-@routes.add("GET", "/users/@me", bucket="me")
-def get_bot_user(world, request):
-    return world.bot.json()
-
-
-@routes.add("GET", "/applications/@me", bucket="application")
-@routes.add("GET", "/oauth2/applications/@me", bucket="application")
-def get_application(world, request):
-    return {
-        "id": str(world.bot.id),
-        "name": world.bot.name,
-        "description": "",
-        "icon": None,
-        "bot_public": True,
-        "bot_require_code_grant": False,
-        "owner": world.bot.json(),
-        "verify_key": "",
-        "flags": 0,
-    }
-
-
-@routes.add("GET", "/gateway/bot", bucket="gateway")
-def get_gateway(world, request):
-    gateway = world.gateway
-    logins = {"total": 1000, "remaining": 1000 - gateway.logins, "reset_after": 86_400_000}
-    return {
-        "url": gateway.url,
-        "shards": gateway.shard_count,
-        "session_start_limit": logins | {"max_concurrency": 1},
-    }
-
-
-@routes.add("GET", COMMANDS, bucket="commands")
-def list_commands(world, request):
-    return list(world.commands.values())
-
-
-@routes.add("PUT", COMMANDS, bucket="commands")
-def overwrite_commands(world, request):
-    registered = {}
-    for command in request.body:
-        check_command(command)
-        id = world.commands.get(command["name"], {}).get("id") or str(snowflake())
-        assigned = {"id": id, "application_id": str(world.bot.id), "version": str(snowflake())}
-        registered[command["name"]] = {"type": 1} | command | assigned
-    world.commands = registered
-    return list_commands(world, request)
-
-
-@routes.add("GET", EMOJIS, bucket="emojis")
-def list_emojis(world, request):
-    return {"items": list(world.emojis.values())}
-
-
-@routes.add("POST", EMOJIS, bucket="emojis")
-def create_emoji(world, request):
-    name = request.body.get("name", "")
-    require(re.fullmatch(r"\w{2,32}", name, re.ASCII), "bad emoji name")
-    require(name not in world.emojis, "the emoji's name is taken")
-    image = base64.b64decode(request.body.get("image", "").partition(";base64,")[2])
-    require(0 < len(image) <= 256 * 1024, "the image must be 1 byte to 256 KiB")
-    world.emojis[name] = {"id": str(snowflake()), "name": name, "animated": False, "available": True}
-    return world.emojis[name]
 
 
 @routes.add("POST", "/users/@me/channels", bucket="open-dm")
@@ -90,6 +19,20 @@ def open_dm(world, request):
     if user is None:
         raise Code.UNKNOWN_USER.error()
     return user.dm.json()
+
+
+@routes.add("GET", "/guilds/{guild}/members/{user}", bucket="member")
+def get_member(world, request):
+    guild_id, user_id = int(request.params["guild"]), int(request.params["user"])
+    guild = next((each for each in world.guilds if each.id == guild_id and each.has_bot), None)
+    if guild is None:
+        raise Code.UNKNOWN_GUILD.error()
+    user = world.bot if user_id == world.bot.id else world.users.get(user_id)
+    if user is None:
+        raise Code.UNKNOWN_USER.error()
+    if not guild.has_member(user):
+        raise Code.UNKNOWN_MEMBER.error()
+    return user.member_json(guild)
 
 
 def in_channel(world, request):
@@ -110,8 +53,8 @@ def create_message(world, request):
     _need(channel, channel.send_permission)
     if request.files:
         _need(channel, Permission.ATTACH_FILES)
-    if channel.recipient and channel.recipient.dms_closed:
-        raise Code.DMS_CLOSED.error()
+    if channel.recipient:
+        _check_recipient(world, channel.recipient)
     nonce = request.body.get("nonce")
     if nonce is None:
         return world.post(channel, request.body, request.files).json()
@@ -162,6 +105,13 @@ def add_reaction(world, request):
 @routes.add("DELETE", OWN_REACTION, bucket="react", address=in_channel)
 def remove_reaction(world, request):
     world.set_reaction(_message(world, request), world.bot, request.params["emoji"], False)
+
+
+def _check_recipient(world, user):
+    if user.dms_closed:
+        raise Code.DMS_CLOSED.error()
+    if not (world.shares_guild_with(user) or (user.has_user_install and world.assumed.user_install_allows_dms)):
+        raise Code.NO_MUTUAL_GUILDS.error()
 
 
 def _visible_channel(world, request):

@@ -31,6 +31,7 @@ class Channel:
     bot_is_member: bool = False  # of a thread
     allowed: Permission = Permission.NONE  # to the bot, beyond its role's; a thread follows its parent
     denied: Permission = Permission.NONE  # likewise
+    denied_to_people: Permission = Permission.NONE
     archived: bool = False
     locked: bool = False
     deleted: bool = False

@@ -24,10 +24,14 @@ async def wire():
 
 @pytest.fixture
 async def api(wire):
-    async with aiohttp.ClientSession(headers={"Authorization": f"Bot {wire.token}"}) as session:
+    async with aiohttp.ClientSession(headers={"User-Agent": "DiscordBot (tests, 1)"}) as session:
 
-        async def call(method, path, body=None):
-            async with session.request(method, f"http://127.0.0.1:{wire.port}/api/v10{path}", json=body) as got:
+        async def call(method, path, body=None, headers=(), data=None):
+            url, headers = (
+                f"http://127.0.0.1:{wire.port}/api/v10{path}",
+                {"Authorization": f"Bot {wire.token}", **dict(headers)},
+            )
+            async with session.request(method, url, json=body, data=data, headers=headers) as got:
                 return Reply(got.status, await got.json(content_type=None) or {}, got.headers)
 
         yield call

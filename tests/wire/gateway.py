@@ -29,6 +29,9 @@ class Op(IntEnum):
 
 class Intent(IntEnum):
     GUILDS = 1 << 0
+    GUILD_MEMBERS = 1 << 1
+    GUILD_MODERATION = 1 << 2
+    GUILD_PRESENCES = 1 << 8
     GUILD_MESSAGES = 1 << 9
     GUILD_REACTIONS = 1 << 10
     DM_MESSAGES = 1 << 12
@@ -41,6 +44,10 @@ def intent_for(event, guild):
         return Intent.GUILD_REACTIONS if guild else Intent.DM_REACTIONS
     if event.startswith("MESSAGE"):
         return Intent.GUILD_MESSAGES if guild else Intent.DM_MESSAGES
+    if event.startswith("GUILD_MEMBER"):
+        return Intent.GUILD_MEMBERS
+    if event.startswith("GUILD_BAN"):
+        return Intent.GUILD_MODERATION
     return Intent.GUILDS if event.startswith(("GUILD", "CHANNEL", "THREAD")) else 0
 
 
@@ -143,8 +150,13 @@ class Gateway:
 
     def dispatch(self, event, data, guild, on_sent=None):
         """Send an event about `guild`, or about a DM if it is None. Without a session it is lost."""
+        if event == "INTERACTION_CREATE":
+            if self._world.application.interactions_endpoint_url:
+                return
+        elif guild and not guild.has_bot:
+            return
         session = self.session_for(guild)
-        if session and session.wants(intent_for(event, guild)) and (not guild or guild.has_bot):
+        if session and session.wants(intent_for(event, guild)):
             session.send(event, data, on_sent)
             if self._world.weather.repeats_event():
                 session.send(event, data)
@@ -219,7 +231,7 @@ class Gateway:
         ready = {
             "v": 10,
             "user": self._world.bot.json(),
-            "application": {"id": str(self._world.bot.id), "flags": 0},
+            "application": {"id": str(self._world.bot.id), "flags": self._world.application.flags},
             "guilds": [{"id": str(guild.id), "unavailable": True} for guild in guilds],
             "session_id": session.id,
             "resume_gateway_url": self.url,

@@ -5,9 +5,12 @@ import time
 from dataclasses import dataclass, field
 from enum import IntEnum
 
+from tests.wire.application import GUILD_INSTALL
 from tests.wire.channel import Channel
+from tests.wire.installs import context_of
+from tests.wire.message import Origin
 from tests.wire.model import User, snowflake
-from tests.wire.permissions import IN_BOT_DM, IN_OTHERS_DMS
+from tests.wire.permissions import IN_BOT_DM, IN_OTHERS_DMS, Permission
 
 TOKEN_PREFIX = "wire-interaction-token-"  # for scanning logs
 
@@ -33,7 +36,10 @@ class Token:
     channel: Channel
     made_at: float
     waiting: "Interaction | None"
+    origin: Origin
+    forced_ephemeral: bool
     answered: bool = False
+    follow_ups: int = 0
     original: int | None = None  # the id of the message that `@original` means
     audiences: dict = field(default_factory=dict)  # of the messages that it reaches, by id
 
@@ -52,13 +58,15 @@ class Interaction:
     Times are `time.monotonic()`. The deadline runs from `made_at`, so latency counts against it.
     """
 
-    def __init__(self, world, user, channel, trigger, data, clicked=None):
-        self.id = snowflake()
+    def __init__(self, world, user, channel, trigger, data, clicked=None, *, owners=None):
+        owners = owners or {GUILD_INSTALL: str(channel.guild.id) if channel.guild else "0"}
+        self.id = snowflake(world.clock.now())
         self.token = f"{TOKEN_PREFIX}{self.id}"
         self.user = user
         self.channel = channel
         self.trigger = trigger
         self.data = data
+        self.owners = owners
         self.clicked = clicked
         self.made_at = time.monotonic()
         self.dispatched_at = None  # the event reached the bot's socket
@@ -71,7 +79,9 @@ class Interaction:
         self._gateway = world.gateway
         self._event = self._json(world, data)
         self._done = asyncio.Event()
-        self._token = world.tokens[self.token] = Token(user, channel, self.made_at, waiting=self)
+        origin = Origin(self.id, trigger, user, owners, clicked and clicked.id)
+        forced_ephemeral = GUILD_INSTALL not in owners and not _may_answer_in_public(world, user, channel)
+        self._token = world.tokens[self.token] = Token(user, channel, self.made_at, self, origin, forced_ephemeral)
         if clicked:
             self._token.original = self._token.reach(clicked).id
         self._deadline = asyncio.get_running_loop().call_later(world.answer_deadline, self._miss)
@@ -125,19 +135,29 @@ class Interaction:
             "app_permissions": str(_app_permissions(world.assumed, channel).value),
             "locale": self.user.locale,
             "entitlements": [],
-            "authorizing_integration_owners": {"0": str(guild.id) if guild else "0"},
-            "context": 0 if guild else 1,
+            "authorizing_integration_owners": self.owners,
+            "context": context_of(channel),
             "attachment_size_limit": 10 * 1024 * 1024,
         }
         if guild:
             event["guild"] = {"id": str(guild.id), "locale": "en-US", "features": []}
             event["guild_locale"] = "en-US"
-            event["member"] = self.user.resolved_member_json()
+            event["member"] = world.resolved_member_json(self.user, channel)
         else:
             event["user"] = self.user.json()
         if self.clicked:
             event["message"] = self.clicked.json()
         return event
+
+
+def _may_answer_in_public(world, user, channel):
+    """Under a user install, the app is held to the permissions of the person who uses it."""
+    if not channel.guild:
+        return True
+    needed = channel.send_permission
+    if not channel.guild.has_app:
+        needed |= Permission.USE_EXTERNAL_APPS
+    return needed in world.permissions_of(user, channel)
 
 
 def _app_permissions(assumed, channel):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import orjson
 
 from tests.wire.channel import Channel
-from tests.wire.model import User, iso_now, snowflake, snowflake_time
+from tests.wire.model import User, iso, snowflake, snowflake_time
 
 EPHEMERAL = 1 << 6
 LOADING = 1 << 7
@@ -54,6 +54,30 @@ class Attachment(NamedTuple):
         return {"id": str(self.id), "filename": self.name, "size": size, "url": url, "proxy_url": url}
 
 
+class Origin(NamedTuple):
+    """The interaction that a message answers."""
+
+    id: int
+    trigger: int
+    user: User
+    owners: dict
+    clicked_id: int | None
+    original_id: int | None = None  # on a follow-up
+
+    def json(self):
+        fields = {
+            "id": str(self.id),
+            "type": self.trigger,
+            "user": self.user.json(),
+            "authorizing_integration_owners": self.owners,
+        }
+        if self.clicked_id:
+            fields["interacted_message_id"] = str(self.clicked_id)
+        if self.original_id:
+            fields["original_response_message_id"] = str(self.original_id)
+        return fields
+
+
 @dataclass(eq=False, slots=True)
 class Message:
     channel: Channel = field(repr=False)
@@ -69,7 +93,8 @@ class Message:
     nonce: str | int | None = None
     reactions: dict = field(default_factory=dict)  # emoji to user ids, shared by all versions
     id: int = field(default_factory=snowflake)
-    timestamp: str = field(default_factory=iso_now)
+    origin: Origin | None = field(default=None, repr=False)
+    made_at: float = field(default_factory=time.monotonic)
     edited_timestamp: str | None = None
 
     @property
@@ -87,7 +112,11 @@ class Message:
 
     @property
     def age(self):
-        return time.time() - snowflake_time(self.id)
+        return time.monotonic() - self.made_at
+
+    @property
+    def timestamp(self):
+        return iso(snowflake_time(self.id))
 
     @property
     def text(self):
@@ -143,7 +172,7 @@ class Message:
         )
 
     def json(self):
-        return {
+        fields = {
             "id": str(self.id),
             "channel_id": str(self.channel.id),
             "type": 0,
@@ -162,3 +191,7 @@ class Message:
             "mentions": [],
             "mention_roles": [],
         }
+        if self.origin:
+            fields["interaction_metadata"] = self.origin.json()
+            fields["webhook_id"] = fields["application_id"] = str(self.author.id)
+        return fields

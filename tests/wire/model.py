@@ -12,8 +12,8 @@ LONG_AGO = "2024-01-01T00:00:00+00:00"
 _serial = itertools.count()
 
 
-def snowflake():
-    return (int(time.time() * 1000) - DISCORD_EPOCH_MS) << 22 | next(_serial) % (1 << 22)
+def snowflake(moment=None):
+    return (int((moment or time.time()) * 1000) - DISCORD_EPOCH_MS) << 22 | next(_serial) % (1 << 22)
 
 
 def snowflake_time(id):
@@ -24,8 +24,8 @@ def shard_of(guild_id, shard_count):
     return (guild_id >> 22) % shard_count
 
 
-def iso_now():
-    return datetime.now(UTC).isoformat()
+def iso(moment):
+    return datetime.fromtimestamp(moment, UTC).isoformat()
 
 
 @dataclass(eq=False)
@@ -36,6 +36,8 @@ class User:
     dms_closed: bool = False
     locale: str = "en-US"
     is_bot: bool = False
+    has_user_install: bool = False
+    guilds: list | None = field(default=None, repr=False)  # None means all, the later ones too
     id: int = field(default_factory=snowflake)
 
     def json(self):
@@ -54,7 +56,8 @@ class User:
             return ~Permission.NONE
         return self.permissions | EVERYDAY_PERMISSIONS
 
-    def member_json(self):
+    def member_json(self, guild):
+        timeout = guild.timeouts.get(self.id)
         return {
             "user": self.json(),
             "nick": self.nickname,
@@ -63,11 +66,8 @@ class User:
             "deaf": False,
             "mute": False,
             "flags": 0,
+            "communication_disabled_until": timeout and iso(timeout),
         }
-
-    def resolved_member_json(self):
-        """As interactions give it: with the permissions worked out."""
-        return self.member_json() | {"permissions": str(self.all_permissions.value)}
 
 
 @dataclass(eq=False)
@@ -77,7 +77,14 @@ class Guild:
     bot: User = field(repr=False)
     bot_permissions: Permission
     has_bot: bool = True
+    has_app: bool = True  # true without the bot if it was added with only the `applications.commands` scope
+    denied_to_people: Permission = Permission.NONE
     channels: list = field(default_factory=list, repr=False)
+    membership: dict = field(default_factory=dict, repr=False)  # by user id: who has joined or left since
+    timeouts: dict = field(default_factory=dict, repr=False)  # by user id: when each ends
+
+    def has_member(self, user):
+        return self.membership.get(user.id, user.guilds is None or self in user.guilds)
 
     def json(self):
         everyone = {"id": str(self.id), "name": "@everyone", "permissions": str(self.bot_permissions.value)}
@@ -88,7 +95,7 @@ class Guild:
             "joined_at": LONG_AGO,
             "member_count": 1,
             "roles": [everyone],
-            "members": [self.bot.member_json()],
+            "members": [self.bot.member_json(self)],
             "channels": [channel.json() for channel in self.channels if not channel.parent],
             "threads": [
                 each.json_with_membership()

@@ -1,21 +1,24 @@
 """A person at a Discord client, who can do only what the client would offer."""
 
 from tests.wire.channel import Channel, ChannelType
+from tests.wire.commands import command_data
 from tests.wire.errors import NotOffered
+from tests.wire.installs import owners_of_click, owners_of_command
 from tests.wire.interaction import Interaction, Trigger
 from tests.wire.message import PUBLIC, Kind
 from tests.wire.model import User
 from tests.wire.permissions import Permission
 
-SUBCOMMAND_TYPES = (1, 2)
-VALUE_TYPES = {3: str, 4: int, 5: bool, 6: User, 10: int | float}
-
 
 class Person(User):
     def __init__(self, world, name, **traits):
         super().__init__(name, **traits)
-        self.dm = Channel(f"DM with {name}", recipient=self, type=ChannelType.DM)
         self._world = world
+        self.replace_dm()
+
+    def replace_dm(self):
+        self.dm = Channel(f"DM with {self.name}", recipient=self, type=ChannelType.DM)
+        self._world.channels[self.dm.id] = self.dm
 
     def sees(self, channel):
         """The channel's messages as this person sees them now, oldest first."""
@@ -26,12 +29,11 @@ class Person(User):
 
     def command(self, channel, name, /, **options):
         """Send a slash command such as "dimnjak new". A user option takes a `Person`."""
-        return self._interact(channel, Trigger.COMMAND, self._command_data(channel, name, options))
+        return self._type(channel, Trigger.COMMAND, name, options)
 
     def autocomplete(self, channel, name, focused, /, **options):
         """Type in the option named `focused`. What is typed so far goes among `options`."""
-        data = self._command_data(channel, name, {focused: ""} | options, focused)
-        return self._interact(channel, Trigger.AUTOCOMPLETE, data)
+        return self._type(channel, Trigger.AUTOCOMPLETE, name, {focused: ""} | options, focused)
 
     def click(self, message, button):
         """Press a button, given as itself, its label or its `custom_id`, on any version of a message."""
@@ -45,12 +47,15 @@ class Person(User):
         return self._use(message, Kind.SELECT, menu, values=values)
 
     def react(self, message, emoji):
+        self._check_access(message.channel)
         self._world.set_reaction(message, self, emoji, True)
 
     def unreact(self, message, emoji):
+        self._check_access(message.channel)
         self._world.set_reaction(message, self, emoji, False)
 
     def chat(self, channel, content):
+        self._check_access(channel)
         return self._world.post(channel, {"content": content}, {}, author=self)
 
     def delete(self, message):
@@ -68,73 +73,39 @@ class Person(User):
 
     def _use(self, message, kind, control, **more):
         data = {"component_type": kind, "custom_id": control["custom_id"], **more}
+        world, channel = self._world, message.channel
+        self._check_access(channel, despite_timeout=world.assumed.clicks_while_timed_out)
+        owners = owners_of_click(world, self, message)
+        if not owners or channel.deleted or channel.archived or message.author is not world.bot:
+            raise NotOffered(f"This message cannot be used in {channel.name}")
         # However stale the screen, Discord attaches the message as it has it now.
-        return self._interact(message.channel, Trigger.COMPONENT, data, message.latest or message)
+        return Interaction(world, self, channel, Trigger.COMPONENT, data, message.latest or message, owners=owners)
 
-    def _interact(self, channel, trigger, data, clicked=None):
-        if channel.deleted or channel.archived or (channel.guild and not channel.guild.has_bot):
-            raise NotOffered(f"The bot cannot be used in {channel.name}")
-        return Interaction(self._world, self, channel, trigger, data, clicked)
-
-    def _command_data(self, channel, name, values, focused=None):
-        top, *path = name.split()
-        spec = command = self._world.commands.get(top)
-        if command is None or not self._may_use(command, channel):
+    def _type(self, channel, trigger, name, values, focused=None):
+        self._check_access(channel)
+        world, (top, *path) = self._world, name.split()
+        command = world.commands.get(top)
+        owners = command and owners_of_command(world, self, channel, command)
+        if not owners or not self._may_use(command, channel):
             raise NotOffered(f"{self.name} is not offered /{top} in {channel.name}")
-        level = data = {"id": command["id"], "name": top, "type": 1}
-        for word in path:
-            spec = _option(spec, word)
-            level["options"] = [{"name": word, "type": spec["type"]}]
-            level = level["options"][0]
-        for option in spec.get("options", ()):
-            needed = option["type"] in SUBCOMMAND_TYPES or (option.get("required") and not focused)
-            if needed and option["name"] not in values:
-                raise NotOffered(f"/{name} needs {option['name']}")
-        level["options"] = [_filled(_option(spec, key), value, key == focused) for key, value in values.items()]
-        if users := [value for value in values.values() if isinstance(value, User)]:
-            data["resolved"] = _resolved(users, channel)
-        return data
+        data = command_data(world, channel, command, path, values, focused)
+        return Interaction(world, self, channel, trigger, data, owners=owners)
 
     def _may_use(self, command, channel):
+        if channel.deleted or channel.archived or channel.type is ChannelType.FORUM:
+            return False
         if not channel.guild:
-            return 1 in (command.get("contexts") or [1]) and command.get("dm_permission") is not False
+            return True
         needed = command.get("default_member_permissions")
         needed = 0 if needed is None else int(needed) or Permission.ADMINISTRATOR
-        return 0 in (command.get("contexts") or [0]) and self.all_permissions & needed == needed
+        needed |= Permission.USE_APPLICATION_COMMANDS
+        if channel.locked:
+            needed |= Permission.MANAGE_THREADS
+        return self._world.permissions_of(self, channel) & needed == needed
 
-
-def _option(spec, name):
-    for option in spec.get("options", ()):
-        if option["name"] == name:
-            return option
-    raise NotOffered(f"{spec['name']} has no {name}")
-
-
-def _filled(option, value, focused):
-    filled = {"name": option["name"], "type": option["type"]}
-    if focused:
-        if not option.get("autocomplete"):
-            raise NotOffered(f"{option['name']} has no autocomplete")
-        return filled | {"value": str(value), "focused": True}
-    if not _accepts(option, value):
-        raise NotOffered(f"{option['name']} does not take {value!r}")
-    return filled | {"value": str(value.id) if isinstance(value, User) else value}
-
-
-def _accepts(option, value):
-    if not isinstance(value, VALUE_TYPES[option["type"]]):
-        return False
-    if option.get("choices"):
-        return value in [choice["value"] for choice in option["choices"]]
-    if isinstance(value, str):
-        return option.get("min_length", 0) <= len(value) <= option.get("max_length", 6000)
-    return isinstance(value, User) or option.get("min_value", value) <= value <= option.get("max_value", value)
-
-
-def _resolved(users, channel):
-    resolved = {"users": {str(user.id): user.json() for user in users}}
-    if channel.guild:
-        resolved["members"] = {str(user.id): user.resolved_member_json() for user in users}
-        for member in resolved["members"].values():
-            del member["user"]
-    return resolved
+    def _check_access(self, channel, despite_timeout=False):
+        guild = channel.guild
+        if not (guild.has_member(self) if guild else self is channel.recipient or self in channel.people):
+            raise NotOffered(f"{self.name} is not in {channel.name}")
+        if guild and not despite_timeout and self._world.is_timed_out(self, guild):
+            raise NotOffered(f"{self.name} is timed out")

@@ -7,19 +7,26 @@ from tests.wire.world import World
 
 
 class Places(World):
-    def add_guild(self, name="Kafana", *, bot_permissions=BOT_PERMISSIONS):
-        """Guilds go to the shards in turn, starting with shard 0."""
+    def add_guild(self, name="Kafana", *, bot_permissions=BOT_PERMISSIONS, has_bot=True, has_app=True):
+        """Guilds go to the shards in turn, starting with shard 0.
+
+        Without `has_bot` it added the app's commands alone, and without `has_app` nothing at all.
+        """
         id, shards = snowflake(), self.gateway.shard_count
         while shard_of(id, shards) != len(self.guilds) % shards:
             id -= 1 << 22
-        guild = Guild(id, name, self.bot, bot_permissions)
+        guild = Guild(id, name, self.bot, bot_permissions, has_bot and has_app, has_app)
         self.guilds.append(guild)
         self.gateway.dispatch("GUILD_CREATE", guild.json(), guild)
         return guild
 
     def remove_bot(self, guild):
         self.gateway.dispatch("GUILD_DELETE", {"id": str(guild.id)}, guild)
-        guild.has_bot = False
+        guild.has_bot = guild.has_app = False
+
+    def add_bot(self, guild):
+        guild.has_bot = guild.has_app = True
+        self.gateway.dispatch("GUILD_CREATE", guild.json(), guild)
 
     def add_channel(self, guild=None, name="cards"):
         """A text channel, in a new guild unless one is given."""

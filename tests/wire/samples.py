@@ -45,13 +45,25 @@ def board(wire, channel=None):
     return wire.post(channel or wire.add_channel(), HELLO | {"components": [row("a")]}, {})
 
 
-def events(wire):
+def events(wire, more_intents=0):
     """Log a listener in as shard 0, and return the list that gathers its events as (name, data)."""
     heard = []
-    session = wire.gateway.sessions[0] = Session(1, Intent.GUILDS | Intent.GUILD_MESSAGES | Intent.GUILD_REACTIONS)
+    session = wire.gateway.sessions[0] = Session(
+        1, Intent.GUILDS | Intent.GUILD_MESSAGES | Intent.GUILD_REACTIONS | more_intents
+    )
     session.send = lambda event, data, on_sent=None: heard.append((event, orjson.loads(orjson.dumps(data))))
     return heard
 
 
 def names(heard):
     return [name for name, _ in heard]
+
+
+def commands(wire):
+    return f"/applications/{wire.bot.id}/commands"
+
+
+async def register(wire, api, **fields):
+    """Register /play, by default for both kinds of install."""
+    command = {"name": "play", "description": "Play", "integration_types": [0, 1]} | fields
+    return await api("PUT", commands(wire), [command])

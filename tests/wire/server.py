@@ -8,7 +8,7 @@ from functools import partial
 import orjson
 from aiohttp import web
 
-from tests.wire import bot_routes, token_routes
+from tests.wire import application_routes, bot_routes, token_routes
 from tests.wire.errors import ApiError
 from tests.wire.routing import Request, Route
 
@@ -51,7 +51,7 @@ class Server:
         self._first_crash = None
         app = web.Application(client_max_size=LARGEST_REQUEST)
         app.router.add_get("/", wire.gateway.serve)
-        for route in [*token_routes.routes, *bot_routes.routes, UNKNOWN_ROUTE]:
+        for route in [*token_routes.routes, *bot_routes.routes, *application_routes.routes, UNKNOWN_ROUTE]:
             app.router.add_route(route.method, API + route.template, partial(self._serve, route))
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
 
@@ -119,7 +119,7 @@ class Server:
                 raise ApiError(401, 0, "401: Unauthorized")
             wire.limits.spend_global()
         if route.bucket:
-            resource = request.params.get("token") or request.params.get("channel")
+            resource = request.params.get("token") or request.params.get("channel") or request.params.get("guild")
             wire.limits.spend_route(route.bucket, resource, headers)
         return route.handle(wire, request)
 

@@ -75,8 +75,7 @@ async def test_places_that_refuse_the_bot(wire, api):
     assert await send(thread) == 10003
     wire.remove_bot(channel.guild)
     assert await send(channel) == 50001
-    wire.token = "another"
-    assert (await api("GET", "/users/@me")).status == 401
+    assert (await api("GET", "/users/@me", headers={"Authorization": "Bot another"})).status == 401
 
 
 async def test_caps_on_reactions_and_old_edits(wire, api):

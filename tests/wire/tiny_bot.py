@@ -13,7 +13,7 @@ from discord import app_commands, ui
 
 class TinyBot(discord.AutoShardedClient):
     async def setup_hook(self):
-        tree = app_commands.CommandTree(self)
+        tree = app_commands.CommandTree(self, allowed_installs=app_commands.AppInstallationType(guild=True, user=True))
         tree.add_command(Tiny())
         await tree.sync()
 

@@ -1,5 +1,6 @@
 """The REST routes that take an interaction's token. They need no channel permissions."""
 
+from tests.wire.application import GUILD_INSTALL
 from tests.wire.checks import check_choices, check_modal, require
 from tests.wire.errors import Code
 from tests.wire.interaction import Answer, Trigger
@@ -11,6 +12,7 @@ routes = Routes(by_token=True)
 WEBHOOK = "/webhooks/{application}/{token}"
 MESSAGE = WEBHOOK + "/messages/{message}"
 
+MOST_FOLLOW_UPS = 5  # under a user install alone
 NEW_MESSAGE = {Answer.MESSAGE, Answer.DEFERRED_MESSAGE}
 UPDATES = {Answer.UPDATE, Answer.DEFERRED_UPDATE}
 ANSWERS = {
@@ -70,8 +72,12 @@ def follow_up(world, request):
     token = _live_token(world, request)
     if loading := _loading_message(token):
         return world.edit(loading, request.body, request.files).json()
-    only_for = _only_for(token, request.body)
-    return token.reach(world.post(token.channel, request.body, request.files, only_for=only_for)).json()
+    if token.follow_ups >= MOST_FOLLOW_UPS and GUILD_INSTALL not in token.origin.owners:
+        raise Code.TOO_MANY_FOLLOW_UPS.error()
+    only_for, origin = _only_for(token, request.body), token.origin._replace(original_id=token.original)
+    message = world.post(token.channel, request.body, request.files, only_for=only_for, origin=origin)
+    token.follow_ups += 1
+    return token.reach(message).json()
 
 
 @routes.add("GET", MESSAGE, bucket="token", address=message_address)
@@ -93,13 +99,13 @@ def delete_message(world, request):
 
 def _carry_out(world, token, answer, data, files):
     """Apply a callback, and return the message that it is about."""
-    _check_channel(token.channel)
+    _check_place(world, token)
     only_for = _only_for(token, data)
     match answer:
         case Answer.MESSAGE:
-            return world.post(token.channel, data, files, only_for=only_for)
+            return world.post(token.channel, data, files, only_for=only_for, origin=token.origin)
         case Answer.DEFERRED_MESSAGE:
-            return world.publish(world.draft(token.channel, only_for=only_for, flags=LOADING))
+            return world.publish(world.draft(token.channel, only_for=only_for, origin=token.origin, flags=LOADING))
         case Answer.DEFERRED_UPDATE:
             return token.waiting.clicked
         case Answer.UPDATE:
@@ -124,7 +130,7 @@ def _callback_json(interaction):
 
 
 def _only_for(token, body):
-    return token.user if (body.get("flags") or 0) & EPHEMERAL else None
+    return token.user if token.forced_ephemeral or (body.get("flags") or 0) & EPHEMERAL else None
 
 
 def _new_audience(token, body):
@@ -137,10 +143,11 @@ def _loading_message(token):
     return original if original and original.flags & LOADING else None
 
 
-def _check_channel(channel):
-    if channel.deleted:
+def _check_place(world, token):
+    guild = token.channel.guild
+    if token.channel.deleted:
         raise Code.UNKNOWN_CHANNEL.error()
-    if channel.guild and not channel.guild.has_bot:
+    if world.assumed.removal_ends_tokens and guild and not guild.has_app and GUILD_INSTALL in token.origin.owners:
         raise Code.MISSING_ACCESS.error()
 
 
@@ -150,7 +157,7 @@ def _live_token(world, request):
         raise Code.INVALID_WEBHOOK_TOKEN.error()
     if not token.answered or request.params["application"] != str(world.bot.id):
         raise Code.UNKNOWN_WEBHOOK.error()
-    _check_channel(token.channel)
+    _check_place(world, token)
     return token
 
 

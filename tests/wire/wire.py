@@ -3,13 +3,16 @@
 import asyncio
 import time
 
+from tests.wire.application import Application
+from tests.wire.members import Members
+from tests.wire.model import User
 from tests.wire.person import Person
 from tests.wire.places import Places
 from tests.wire.server import Counts, Server
 from tests.wire.waiting import until
 
 
-class Wire(Places):
+class Wire(Places, Members):
     """Use it as an async context manager. Leaving it raises what a hook raised during a request."""
 
     def __init__(self, **settings):
@@ -32,8 +35,25 @@ class Wire(Places):
         """`traits` are the fields of `User`, and may be changed later."""
         person = Person(self, name, **traits)
         self.users[person.id] = person
-        self.channels[person.dm.id] = person.dm
         return person
+
+    async def switch_application(self, *, old_dms_exist=False):
+        """Become another application, with a new id and token, whose bot is in the same servers.
+
+        Each person gets a new `dm`. The old one answers Unknown Channel, or with `old_dms_exist` Missing Access.
+        """
+        old_bot, self.bot = self.bot, User(self.bot.name, is_bot=True)
+        self.token = f"wire.bot-token-{self.bot.id}.not-a-real-one"
+        self.application = Application()
+        for stored in self.commands, self.emojis, self.tokens, self.nonces:
+            stored.clear()
+        for guild in self.guilds:
+            guild.bot = self.bot
+        for person in self.users.values():
+            person.dm.recipient, person.dm.people, person.dm.deleted = None, (person, old_bot), not old_dms_exist
+            person.has_user_install = False
+            person.replace_dm()
+        await self.gateway.drop(resumable=False)
 
     async def drop_gateway(self, hold=0.0, *, resumable=True, shard=None):
         """Cut one shard's connection, or all, and keep new ones waiting for `hold` seconds. Returns at once.

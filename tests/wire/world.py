@@ -2,14 +2,16 @@
 
 from collections import OrderedDict
 
+from tests.wire.application import Application
 from tests.wire.assumptions import Assumptions
 from tests.wire.checks import check_message
+from tests.wire.clock import Clock
 from tests.wire.errors import Code
 from tests.wire.gateway import Gateway, Intent
 from tests.wire.limits import Limits
 from tests.wire.message import EDITABLE_FLAGS, EPHEMERAL, PUBLIC, SENDABLE_FLAGS, Message
-from tests.wire.model import User, iso_now
-from tests.wire.permissions import Permission
+from tests.wire.model import User, iso, snowflake
+from tests.wire.permissions import WHILE_TIMED_OUT, Permission
 from tests.wire.weather import Weather
 
 NONCE_MEMORY = 120  # seconds; the docs say only "a few minutes"
@@ -26,6 +28,8 @@ class World:
         self.port = None
         self.answer_deadline = 3.0
         self.token_lifetime = 900.0
+        self.clock = Clock()
+        self.application = Application()
         self.assumed = Assumptions()
         self.weather = Weather(seed, latency)
         self.limits = Limits(rate_limits)
@@ -40,17 +44,38 @@ class World:
         self.nonces = OrderedDict()  # to the message that each made, oldest first
         self.on_message = []  # each is called with ("create" | "edit" | "delete", message)
 
-    def post(self, channel, body, files, *, author=None, only_for=None):
-        draft = self.draft(channel, author=author, only_for=only_for)
+    def shares_guild_with(self, user):
+        """A test that sets up no servers at all is taken to have one that everyone shares."""
+        if not self.guilds:
+            return user.guilds is None
+        return any(guild.has_bot and guild.has_member(user) for guild in self.guilds)
+
+    def is_timed_out(self, user, guild):
+        end = guild.timeouts.get(user.id)
+        return bool(end) and end > self.clock.now() and Permission.ADMINISTRATOR not in user.permissions
+
+    def permissions_of(self, user, channel):
+        """A person's, in a server's channel."""
+        if Permission.ADMINISTRATOR in user.permissions:
+            return user.all_permissions
+        denied = channel.guild.denied_to_people | (channel.parent or channel).denied_to_people
+        permissions = user.all_permissions & ~denied
+        return permissions & WHILE_TIMED_OUT if self.is_timed_out(user, channel.guild) else permissions
+
+    def resolved_member_json(self, user, channel):
+        """As interactions give it: with the permissions worked out."""
+        return user.member_json(channel.guild) | {"permissions": str(self.permissions_of(user, channel).value)}
+
+    def post(self, channel, body, files, *, author=None, only_for=None, origin=None):
+        draft = self.draft(channel, author=author, only_for=only_for, origin=origin)
         message = draft.revised(body, files, SENDABLE_FLAGS)
         message.nonce = body.get("nonce")
         check_message(message)
         return self.publish(message)
 
-    def draft(self, channel, *, author=None, only_for=None, flags=0):
-        if only_for:
-            return Message(channel, self.bot, only_for.id, flags | EPHEMERAL)
-        return Message(channel, author or self.bot, audience_in(channel), flags)
+    def draft(self, channel, *, author=None, only_for=None, origin=None, flags=0):
+        audience, flags = (only_for.id, flags | EPHEMERAL) if only_for else (audience_in(channel), flags)
+        return Message(channel, author or self.bot, audience, flags, id=snowflake(self.clock.now()), origin=origin)
 
     def publish(self, message):
         channel = message.channel
@@ -67,7 +92,7 @@ class World:
         if not message.ephemeral:
             self._check_lock(message)
         message = message.revised(body, files, EDITABLE_FLAGS)
-        message.edited_timestamp = iso_now()
+        message.edited_timestamp = iso(self.clock.now())
         check_message(message)
         self._store("edit", "MESSAGE_UPDATE", message)
         return message
@@ -100,7 +125,7 @@ class World:
         if present:
             data["message_author_id"] = str(message.author.id)
             if channel.guild:
-                data["member"] = user.member_json()
+                data["member"] = user.member_json(channel.guild)
         event = "MESSAGE_REACTION_ADD" if present else "MESSAGE_REACTION_REMOVE"
         self._announce(event, data, channel)
 
@@ -142,7 +167,7 @@ class World:
         if not message.ephemeral:
             data = message.json()
             if channel.guild:
-                data["member"] = message.author.member_json()
+                data["member"] = message.author.member_json(channel.guild)
                 del data["member"]["user"]
                 if not self._bot_may_read(message):
                     data["content"] = ""
