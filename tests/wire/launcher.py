@@ -7,12 +7,16 @@ import ipaddress
 import mmap
 import os
 import runpy
+import selectors
 import sys
 import time
 from datetime import UTC, datetime
 from pathlib import Path
+from types import SimpleNamespace
 
-CLOCK_VARIABLE = "WIRE_CLOCK"  # names the file that holds the clock's offset
+CLOCK_VARIABLE = "WIRE_CLOCK"  # names the file that holds the offsets of the system and monotonic clocks
+MOVABLE_TIME_VARIABLE = "WIRE_MOVABLE_TIME"
+LONGEST_SLEEP = 0.02  # seconds before an idle event loop notices that time has been moved
 SENDS = {"socket.connect", "socket.sendto", "socket.sendmsg"}
 LOOKUPS = {"socket.getaddrinfo", "socket.gethostbyname", "socket.gethostbyaddr"}
 
@@ -47,19 +51,41 @@ def allow_only_loopback():
     sys.addaudithook(guard)
 
 
-def follow_clock(path):
-    """Offset the system clock by the seconds in a shared file, which the test may change at any moment.
+def shared_offsets(path):
+    """The seconds in a file, which the test may change at any moment."""
+    with Path(path).open("rb") as file:
+        return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)).cast("d")
 
-    `datetime.now()` and the bot's workers keep the true time.
-    """
+
+def offset_system_clock(offsets):
+    """`datetime.now()` and the bot's workers keep the true time."""
     import discord
 
-    with Path(path).open("rb") as file:
-        offsets = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)).cast("d")
     true_time, true_time_ns = time.time, time.time_ns
     time.time = lambda: true_time() + offsets[0]
     time.time_ns = lambda: true_time_ns() + int(offsets[0] * 1e9)
     discord.utils.utcnow = lambda: datetime.fromtimestamp(time.time(), UTC)
+
+
+def offset_monotonic_clock(offsets):
+    """Threads and `perf_counter` keep the true time, and with them discord.py's heartbeat."""
+    import asyncio
+
+    import aiohttp
+
+    true_monotonic = time.monotonic
+    time.monotonic = lambda: true_monotonic() + offsets[1]
+    # uvloop's clock is out of reach, so whoever asks for it gets asyncio's loop.
+    sys.modules["uvloop"] = SimpleNamespace(run=asyncio.run, new_event_loop=asyncio.new_event_loop)
+
+    class WakefulSelector(selectors.DefaultSelector):
+        def select(self, timeout=None):
+            return super().select(LONGEST_SLEEP if timeout is None else min(timeout, LONGEST_SLEEP))
+
+    selectors.DefaultSelector = WakefulSelector
+    # No heartbeats pass in skipped time, and discord.py would take the silence for a dead connection.
+    receive = aiohttp.ClientWebSocketResponse.receive
+    aiohttp.ClientWebSocketResponse.receive = lambda socket, timeout=None: receive(socket)
 
 
 def main():
@@ -68,7 +94,10 @@ def main():
     import yarl
 
     if path := os.environ.get(CLOCK_VARIABLE):
-        follow_clock(path)
+        offsets = shared_offsets(path)
+        offset_system_clock(offsets)
+        if os.environ.get(MOVABLE_TIME_VARIABLE):
+            offset_monotonic_clock(offsets)
     port, script, *args = sys.argv[1:]
     discord.http.Route.BASE = f"http://127.0.0.1:{port}/api/v10"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/")

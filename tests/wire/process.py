@@ -8,7 +8,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from tests.wire.launcher import CLOCK_VARIABLE
+from tests.wire.launcher import CLOCK_VARIABLE, MOVABLE_TIME_VARIABLE
 from tests.wire.waiting import until
 
 LAUNCHER = Path(__file__).with_name("launcher.py")
@@ -20,6 +20,7 @@ class BotProcess:
 
     `env` is added to this process's environment, and a value of None removes the variable.
     `clock_skew` is how many seconds its system clock is ahead. Give it, if only as 0, to use `jump_clock`.
+    On a wire with `movable_time` that is not needed, and both of its clocks follow the wire's.
     As a context manager it starts the bot, waits until it is connected, and kills it at the end.
     """
 
@@ -36,6 +37,7 @@ class BotProcess:
         self._process = None
         self._needs_closing = False
         self._earlier_logins = 0
+        wire.on_time_passed.append(self._write_clock)
 
     async def __aenter__(self):
         try:
@@ -67,7 +69,9 @@ class BotProcess:
         self._earlier_logins = self.wire.gateway.logins
         command = [sys.executable, "-P", LAUNCHER, self.wire.port, self.script, *self.args]
         env = {name: str(value) for name, value in (os.environ | self.env).items() if value is not None}
-        self._follows_clock = self.clock_skew is not None
+        self._follows_clock = self.clock_skew is not None or self.wire.movable_time
+        if self.wire.movable_time:
+            env[MOVABLE_TIME_VARIABLE] = "1"
         if self._follows_clock:
             self._write_clock()
             env[CLOCK_VARIABLE] = str(self._clock_path.resolve())
@@ -133,6 +137,7 @@ class BotProcess:
             await self.wait_exit()
 
     def _write_clock(self):
+        ahead = self.wire.clock.ahead
         self._clock_path.touch()
         with self._clock_path.open("r+b") as file:  # not truncated, since the bot has it mapped
-            file.write(struct.pack("d", self.clock_skew))
+            file.write(struct.pack("dd", ahead + (self.clock_skew or 0), ahead))

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections import Counter
+from email.utils import formatdate
 from functools import partial
 
 import orjson
@@ -91,7 +92,8 @@ class Server:
         if address := route.address and route.address(wire, request):
             channel, request.audience = address
             request.channel_id = channel.id
-        headers = {}
+        # aiohttp supplies the machine's own date.
+        headers = {"Date": formatdate(wire.clock.now(), usegmt=True)} if wire.clock.ahead else {}
         error = fate.error
         if fate.takes_effect:
             try:

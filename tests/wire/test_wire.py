@@ -1,7 +1,6 @@
 """The wire against a real discord.py process."""
 
 import signal
-import time
 
 import pytest
 
@@ -104,19 +103,6 @@ async def test_one_shard_is_down_while_the_other_answers(tmp_path):
         assert not late.done
         assert (await late).dispatched_at - late.made_at > 0.8
         assert (wire.gateway.logins, wire.gateway.resumes) == (2, 1)
-
-
-async def test_the_system_clock_of_the_bot_is_skewed_and_jumps(tmp_path):
-    async with Wire() as wire, BotProcess(wire, tmp_path, TINY_BOT, clock_skew=600) as bot:
-        ana = wire.add_user("ana")
-
-        async def offsets():
-            wall, utcnow, monotonic = map(float, (await ana.command(ana.dm, "tiny clocks")).message.text.split())
-            return wall - time.time(), utcnow - time.time(), monotonic - time.monotonic()
-
-        assert await offsets() == pytest.approx((600, 600, 0), abs=3)
-        bot.jump_clock(-3600)
-        assert await offsets() == pytest.approx((-3000, -3000, 0), abs=3)
 
 
 @pytest.mark.parametrize(

@@ -60,6 +60,13 @@ class Tiny(app_commands.Group):
         await interaction.response.send_message(" ".join(map(str, readings)))
 
     @app_commands.command()
+    async def remind(self, interaction, seconds: int):
+        await interaction.response.send_message("later")
+        for _ in range(2):
+            await asyncio.sleep(seconds)
+            await interaction.channel.send("now")
+
+    @app_commands.command()
     async def work(self, interaction):
         await interaction.response.defer()
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:

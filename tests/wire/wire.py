@@ -15,8 +15,11 @@ from tests.wire.waiting import until
 class Wire(Places, Members):
     """Use it as an async context manager. Leaving it raises what a hook raised during a request."""
 
-    def __init__(self, **settings):
+    def __init__(self, *, movable_time=False, **settings):
+        """`movable_time` allows `pass_time`, and has bots run on asyncio's own loop in place of uvloop."""
         super().__init__(**settings)
+        self.movable_time = movable_time
+        self.on_time_passed = []
         self.counts = Counts()
         self.on_request = []  # each is called with the `Request`, once its status is known
         self._server = Server(self)
@@ -61,6 +64,24 @@ class Wire(Places, Members):
         The events of that time are replayed when the bot resumes, or lost if it has to log in again.
         """
         await self.gateway.drop(hold, resumable, shard)
+
+    async def pass_time(self, seconds, *, step=None, quiet=0.1):
+        """Move Discord's clock and both clocks of the bot ahead, and wait for what the bot then does.
+
+        A timer that another timer sets runs from the end of the move, so a chain of them needs a `step`.
+        The deadline for an answer, latency and a gateway outage stay in true time.
+        """
+        if not self.movable_time:
+            raise RuntimeError("Only a Wire(movable_time=True) can pass time")
+        await self.settle(quiet)  # a request under way would time out
+        while seconds > 0:
+            move = min(step or seconds, seconds)
+            seconds -= move
+            self.clock.ahead += move
+            self.age(move)
+            for observer in self.on_time_passed:
+                observer()
+            await self.settle(quiet)
 
     async def settle(self, quiet=0.2, timeout=30):
         """Wait until the bot has made no request for `quiet` seconds."""

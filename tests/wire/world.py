@@ -149,6 +149,13 @@ class World:
         if thread.bot_sees:
             self.gateway.dispatch("THREAD_UPDATE", thread.json(), thread.guild)
 
+    def age(self, seconds):
+        """Make every token and message older. Their ids stay, so the bot finds out only by being refused."""
+        messages = {message for channel in self.channels.values() for message in channel.by_id.values()}
+        for each in (*self.tokens.values(), *messages.union(self.nonces.values())):
+            each.made_at -= seconds
+        _drop_older(self.nonces, NONCE_MEMORY)
+
     def prune(self):
         self.limits.prune()
         _drop_older(self.tokens, self.token_lifetime)
