@@ -29,6 +29,7 @@ from tests.wire.message import NOBODY, PUBLIC, Message
 from tests.wire.permissions import Permission
 from tests.wire.person import Person
 from tests.wire.process import BotProcess
+from tests.wire.proxy import Proxy
 from tests.wire.routing import Request
 from tests.wire.waiting import until
 from tests.wire.wire import Wire
@@ -44,6 +45,7 @@ __all__ = [
     "NotOffered",
     "Permission",
     "Person",
+    "Proxy",
     "Request",
     "Rule",
     "Wire",

@@ -68,7 +68,9 @@ class BotProcess:
         await self.close()
         self._earlier_logins = self.wire.gateway.logins
         command = [sys.executable, "-P", LAUNCHER, self.wire.port, self.script, *self.args]
-        env = {name: str(value) for name, value in (os.environ | self.env).items() if value is not None}
+        # The machine's own proxy could not reach the wire, and its exceptions would bypass a test's.
+        inherited = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
+        env = {name: str(value) for name, value in (inherited | self.env).items() if value is not None}
         self._follows_clock = self.clock_skew is not None or self.wire.movable_time
         if self.wire.movable_time:
             env[MOVABLE_TIME_VARIABLE] = "1"

@@ -87,4 +87,6 @@ def counter(count):
 
 if __name__ == "__main__":
     intents = discord.Intents(guilds=True, guild_messages=True, guild_reactions=True)
-    TinyBot(intents=intents, guild_ready_timeout=0.05).run(os.environ["DISCORD_TOKEN"])
+    TinyBot(intents=intents, guild_ready_timeout=0.05, proxy=os.environ.get("HTTPS_PROXY")).run(
+        os.environ["DISCORD_TOKEN"]
+    )
