@@ -18,7 +18,8 @@
         await wire.settle()
         print(ana.dm.messages[-1].text, boris.ephemerals(channel), wire.counts.under_global_limit)
 
-Start reading at `wire` and `person`. What Discord leaves unpublished about its rate limits is in `limits`.
+Start reading at `wire`, `places`, `members` and `person`. What Discord leaves unpublished is in `assumptions` and
+`limits`. With WIRE_RECORD set to a file's path, every request of a test run is appended to it.
 """
 
 from tests.wire.errors import NotOffered

@@ -4,6 +4,7 @@ import aiohttp
 import pytest
 
 from tests.wire import Wire
+from tests.wire.recording import RECORD_VARIABLE
 
 
 class Reply(NamedTuple):
@@ -16,8 +17,14 @@ class Reply(NamedTuple):
         return self.json.get("code")
 
 
+@pytest.fixture(autouse=True)
+def unrecorded(monkeypatch):
+    """These tests send bad requests on purpose, which have no place in a recording of the bot's."""
+    monkeypatch.delenv(RECORD_VARIABLE, raising=False)
+
+
 @pytest.fixture
-async def wire():
+async def wire(unrecorded):
     async with Wire(rate_limits=False) as wire:
         yield wire
 

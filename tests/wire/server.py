@@ -11,6 +11,7 @@ from aiohttp import web
 
 from tests.wire import application_routes, bot_routes, token_routes
 from tests.wire.errors import ApiError
+from tests.wire.recording import record
 from tests.wire.routing import Request, Route
 
 API = "/api/v10"
@@ -87,6 +88,8 @@ class Server:
         params = {**http.query, **http.match_info}
         request = Request(time.monotonic(), http.method, route.template, path, params, not route.by_token)
         request.body, request.files = await _read_body(http)
+        if wire.record:
+            await record(wire.record, http, request)
         fate = wire.weather.fate(http.method, path)
         await _travel(fate)
         if address := route.address and route.address(wire, request):

@@ -1,13 +1,16 @@
 """The wire as a test drives it: its life cycle, its people, and its outages."""
 
 import asyncio
+import os
 import time
+from pathlib import Path
 
 from tests.wire.application import Application
 from tests.wire.members import Members
 from tests.wire.model import User
 from tests.wire.person import Person
 from tests.wire.places import Places
+from tests.wire.recording import RECORD_VARIABLE
 from tests.wire.server import Counts, Server
 from tests.wire.waiting import until
 
@@ -15,9 +18,14 @@ from tests.wire.waiting import until
 class Wire(Places, Members):
     """Use it as an async context manager. Leaving it raises what a hook raised during a request."""
 
-    def __init__(self, *, movable_time=False, **settings):
-        """`movable_time` allows `pass_time`, and has bots run on asyncio's own loop in place of uvloop."""
+    def __init__(self, *, movable_time=False, record=None, **settings):
+        """`movable_time` allows `pass_time`, and has bots run on asyncio's own loop in place of uvloop.
+
+        Every request is appended to the file `record`, or else to the one that WIRE_RECORD names.
+        """
         super().__init__(**settings)
+        record = record or os.environ.get(RECORD_VARIABLE)
+        self.record = Path(record).resolve() if record else None
         self.movable_time = movable_time
         self.on_time_passed = []
         self.counts = Counts()
