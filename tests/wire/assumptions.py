@@ -19,3 +19,12 @@ class Assumptions:
     removal_ends_tokens: bool = False
     # Whether a timed-out member can press buttons, for which the docs name no permission.
     clicks_while_timed_out: bool = False
+    # Whether a person can tap a message again before the last tap is answered. The client is said to prevent it.
+    taps_overlap: bool = True
+    # Whether the labels of buttons count toward a message's 4,000 characters.
+    labels_count_as_text: bool = False
+    # Whether token edits and follow-ups share the unpublished limit of a channel's webhooks.
+    webhook_limit: bool = False
+    # A request without a bot's User-Agent "may" be blocked. discord.py sends none with an interaction's token.
+    user_agent_with_bot_token: bool = True
+    user_agent_with_interaction_token: bool = False

@@ -2,7 +2,7 @@
 
 from tests.wire.channel import ChannelType
 from tests.wire.checks import check_length
-from tests.wire.errors import Code
+from tests.wire.errors import ApiError, Code
 from tests.wire.permissions import Permission
 from tests.wire.routing import Routes
 from tests.wire.world import audience_in
@@ -18,6 +18,7 @@ def open_dm(world, request):
     user = world.users.get(int(request.body["recipient_id"]))
     if user is None:
         raise Code.UNKNOWN_USER.error()
+    _check_refusal(user, "open")
     return user.dm.json()
 
 
@@ -98,6 +99,8 @@ def add_reaction(world, request):
     message, emoji = _message(world, request), request.params["emoji"]
     _need(message.channel, Permission.READ_MESSAGE_HISTORY)
     if emoji not in message.reactions:
+        if ":" in emoji and emoji.rpartition(":")[2] not in world.emoji_ids:
+            raise Code.UNKNOWN_EMOJI.error()
         _need(message.channel, Permission.ADD_REACTIONS)
     world.set_reaction(message, world.bot, emoji, True)
 
@@ -107,7 +110,13 @@ def remove_reaction(world, request):
     world.set_reaction(_message(world, request), world.bot, request.params["emoji"], False)
 
 
+def _check_refusal(user, step):
+    if refusal := user.dm_refusals.get(step):
+        raise ApiError(*refusal, "Cannot send messages to this user")
+
+
 def _check_recipient(world, user):
+    _check_refusal(user, "send")
     if user.dms_closed:
         raise Code.DMS_CLOSED.error()
     if not (world.shares_guild_with(user) or (user.has_user_install and world.assumed.user_install_allows_dms)):

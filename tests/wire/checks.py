@@ -20,7 +20,7 @@ def check_length(name, value, most, least=1):
         raise Code.INVALID_FORM_BODY.error(f"{name} must be {least} to {most} long")
 
 
-def check_message(message):
+def check_message(message, emoji_ids, *, labels_count):
     components = message.components
     if not (message.content or components or message.embeds or message.attachments):
         raise Code.EMPTY_MESSAGE.error()
@@ -38,6 +38,12 @@ def check_message(message):
     for part in parts:
         _check_part(part, message)
         characters += len(part.get("content", ""))
+        if labels_count:
+            characters += len(part.get("label") or "")
+        if "emoji" in part:
+            _check_emoji(part, emoji_ids)
+        for option in part.get("options", ()):
+            _check_emoji(option, emoji_ids)
     require(characters <= 4000, "more than 4000 characters of text")
     custom_ids = [part["custom_id"] for part in parts if "custom_id" in part]
     require(len(custom_ids) == len(set(custom_ids)), "a custom_id is used twice")
@@ -110,6 +116,12 @@ def _check_button(button):
     else:
         require(button.get("style") in (1, 2, 3, 4) and "url" not in button, "a button has the wrong style")
         check_length("custom_id", button.get("custom_id"), 100)
+
+
+def _check_emoji(holder, emoji_ids):
+    """In text, an unknown emoji is no error: it shows as its name."""
+    if id := (holder.get("emoji") or {}).get("id"):
+        require(str(id) in emoji_ids, "invalid emoji")
 
 
 def _check_select(select):

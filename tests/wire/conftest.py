@@ -39,6 +39,8 @@ async def api(wire):
                 {"Authorization": f"Bot {wire.token}", **dict(headers)},
             )
             async with session.request(method, url, json=body, data=data, headers=headers) as got:
-                return Reply(got.status, await got.json(content_type=None) or {}, got.headers)
+                return Reply(
+                    got.status, await got.json() if got.content_type == "application/json" else {}, got.headers
+                )
 
         yield call

@@ -1,5 +1,6 @@
 """The two ways in which the wire says no: to the bot, and to a test."""
 
+import math
 from enum import Enum
 
 
@@ -15,8 +16,10 @@ class Code(Enum):
     UNKNOWN_WEBHOOK = 404, 10015
     UNKNOWN_INTERACTION = 404, 10062
     TOO_MANY_REACTIONS = 403, 30010
+    TOO_LARGE = 413, 40005
     ALREADY_ACKNOWLEDGED = 400, 40060
     TOO_MANY_FOLLOW_UPS = 400, 40094
+    BAD_USER_AGENT = 403, 40333
     MISSING_ACCESS = 403, 50001
     NOT_THE_AUTHOR = 403, 50005
     EMPTY_MESSAGE = 400, 50006
@@ -40,6 +43,7 @@ class ApiError(Exception):
         self.status = status
         self.body = {"code": code, "message": message}
         self.headers = {}
+        self.page = None  # HTML that is sent in place of the body
 
 
 class RateLimited(ApiError):
@@ -54,6 +58,15 @@ class RateLimited(ApiError):
         }
         if scope == "global":
             self.headers["X-RateLimit-Global"] = "true"
+
+
+class Blocked(ApiError):
+    """Cloudflare's ban of an address. It never reaches Discord, and so has neither `Via` nor JSON."""
+
+    def __init__(self, retry_after):
+        super().__init__(429, 0, "Blocked by Cloudflare")
+        self.headers = {"Retry-After": str(math.ceil(retry_after)), "Content-Type": "text/html"}
+        self.page = b"<!doctype html><title>Access denied</title><h1>Error 1015</h1>You are being rate limited"
 
 
 class NotOffered(Exception):

@@ -2,20 +2,16 @@
 
 import asyncio
 import time
-import zlib
-from collections import deque
-from collections.abc import Callable
-from contextlib import suppress
 from enum import IntEnum
-from typing import NamedTuple
 
 import orjson
 from aiohttp import WSMsgType, web
 
 from tests.wire.model import shard_of
+from tests.wire.session import Connection, Session
 
 HEARTBEAT_INTERVAL_MS = 41_250
-REPLAY_LIMIT = 10_000  # events; a resume from further back is refused
+RESUMABLE_CODES = {4000, 4001, 4002, 4005, 4008}
 
 
 class Op(IntEnum):
@@ -39,6 +35,10 @@ class Intent(IntEnum):
     MESSAGE_CONTENT = 1 << 15
 
 
+# Each privileged intent needs one of two flags on the application.
+PRIVILEGED = {Intent.GUILD_PRESENCES: 0b11 << 12, Intent.GUILD_MEMBERS: 0b11 << 14, Intent.MESSAGE_CONTENT: 0b11 << 18}
+
+
 def intent_for(event, guild):
     if event.startswith("MESSAGE_REACTION"):
         return Intent.GUILD_REACTIONS if guild else Intent.DM_REACTIONS
@@ -51,88 +51,14 @@ def intent_for(event, guild):
     return Intent.GUILDS if event.startswith(("GUILD", "CHANNEL", "THREAD")) else 0
 
 
-class Frame(NamedTuple):
-    data: bytes
-    on_sent: Callable | None = None
-
-
-class Connection:
-    """A websocket whose frames leave in order, each after half a round trip."""
-
-    def __init__(self, socket, weather, compression):
-        self.socket = socket
-        self.session = None
-        self.shard = None
-        self.admission = None  # the timer of a login or resume that waits for an outage to end
-        self._weather = weather
-        self._compressor = zlib.compressobj(1) if compression == "zlib-stream" else None
-        self._outbox = asyncio.Queue()
-        self._writer = asyncio.create_task(self._write())
-
-    def send(self, frame):
-        self._outbox.put_nowait((time.monotonic() + self._weather.round_trip() / 2, frame))
-
-    def send_op(self, op, data=None):
-        self.send(Frame(orjson.dumps({"op": op, "d": data})))
-
-    def detach(self):
-        self._writer.cancel()
-        if self.admission:
-            self.admission.cancel()
-        if self.session and self.session.connection is self:
-            self.session.connection = None
-
-    async def close(self, code):
-        self.detach()
-        await self.socket.close(code=code)
-
-    async def _write(self):
-        with suppress(ConnectionError):
-            while True:
-                due, frame = await self._outbox.get()
-                if (wait := due - time.monotonic()) > 0:
-                    await asyncio.sleep(wait)
-                if frame.on_sent:
-                    frame.on_sent()
-                if zipper := self._compressor:
-                    await self.socket.send_bytes(zipper.compress(frame.data) + zipper.flush(zlib.Z_SYNC_FLUSH))
-                else:
-                    await self.socket.send_str(frame.data.decode())
-
-
-class Session:
-    def __init__(self, login, intents):
-        self.login = login
-        self.id = f"session-{login}"
-        self.intents = intents
-        self.connection = None
-        self.sequence = 0
-        self.replay = deque(maxlen=REPLAY_LIMIT)
-
-    def attach(self, connection):
-        self.connection, connection.session = connection, self
-
-    def wants(self, intent):
-        return self.intents & intent == intent
-
-    def send(self, event, data, on_sent=None):
-        self.sequence += 1
-        frame = Frame(orjson.dumps({"op": 0, "t": event, "s": self.sequence, "d": data}), on_sent)
-        self.replay.append(frame)
-        if self.connection:
-            self.connection.send(frame)
-
-    def forget_up_to(self, sequence):
-        while len(self.replay) > max(self.sequence - sequence, 0):
-            self.replay.popleft()
-
-
 class Gateway:
     def __init__(self, world, shard_count):
         self.shard_count = shard_count
         self.sessions = {}  # by shard
         self.logins = 0
         self.resumes = 0
+        self.blocked_handshakes = 0
+        self.refusal = None  # the code with which every login and resume is closed
         self._world = world
         self._connections = set()
         self._held_until = {}  # by shard
@@ -161,16 +87,19 @@ class Gateway:
             if self._world.weather.repeats_event():
                 session.send(event, data)
 
-    async def drop(self, hold=0.0, resumable=True, shard=None):
+    async def drop(self, hold=0.0, resumable=True, shard=None, code=4000):
         shards = range(self.shard_count) if shard is None else [shard]
         for each in shards:
             self._held_until[each] = time.monotonic() + hold
             if not resumable:
                 self.sessions.pop(each, None)
         cut = [each for each in self._connections if shard in (None, each.shard)]
-        await asyncio.gather(*(connection.close(4000) for connection in cut))
+        await asyncio.gather(*(connection.close(code) for connection in cut))
 
     async def serve(self, request):
+        if ban := self._world.weather.blocked():
+            self.blocked_handshakes += 1
+            return web.Response(status=ban.status, body=ban.page, headers=ban.headers)
         # A connection names its shard only after the handshake, so that waits only while all shards are held.
         await asyncio.sleep(min(map(self._hold_left, range(self.shard_count))))
         socket = web.WebSocketResponse(compress=False, timeout=1)
@@ -198,6 +127,8 @@ class Gateway:
             connection.send_op(Op.HEARTBEAT_ACK)
         elif op in (Op.IDENTIFY, Op.RESUME) and data["token"] != self._world.token:
             await connection.close(4004)
+        elif op in (Op.IDENTIFY, Op.RESUME) and self.refusal:
+            await connection.close(self.refusal)
         elif op == Op.IDENTIFY:
             await self._identify(connection, data)
         elif op == Op.RESUME:
@@ -220,6 +151,10 @@ class Gateway:
         shard, count = data.get("shard", (0, 1))
         if count != self.shard_count or not 0 <= shard < count:
             await connection.close(4010)
+            return
+        flags = self._world.application.flags
+        if any(data["intents"] & intent and not flags & needed for intent, needed in PRIVILEGED.items()):
+            await connection.close(4014)
             return
         self._once_open(connection, shard, lambda: self._log_in(connection, shard, data["intents"]))
 

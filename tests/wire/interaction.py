@@ -137,7 +137,7 @@ class Interaction:
             "entitlements": [],
             "authorizing_integration_owners": self.owners,
             "context": context_of(channel),
-            "attachment_size_limit": 10 * 1024 * 1024,
+            "attachment_size_limit": world.upload_limit,
         }
         if guild:
             event["guild"] = {"id": str(guild.id), "locale": "en-US", "features": []}

@@ -1,6 +1,5 @@
 """Rate limits, as fixed windows that open with their first request."""
 
-import time
 from typing import NamedTuple
 
 from tests.wire.errors import RateLimited
@@ -20,6 +19,7 @@ RULES = {
     "react": Rule(1, 0.25),
     "old edit": Rule(3, 10),
     "token": Rule(5, 2),  # for each interaction token, all of its routes together
+    "webhook": Rule(30, 60),  # for each channel, and only if `Assumptions.webhook_limit` is set
     "other": Rule(50, 1),  # for each remaining route
 }
 # Switched off, routes still announce a limit: without one, discord.py sends their requests one at a time.
@@ -27,10 +27,11 @@ NO_LIMIT = Rule(1_000_000, 1)
 
 
 class Limits:
-    def __init__(self, enabled):
+    def __init__(self, enabled, clock):
         self.enabled = enabled
         self.rules = dict(RULES)
         self.old_message_age = 3600
+        self._clock = clock
         self._windows = {}
 
     def spend_global(self):
@@ -45,7 +46,7 @@ class Limits:
         remaining, reset_after = self._spend(rule, (bucket, resource))
         headers["X-RateLimit-Limit"] = str(rule.requests)
         headers["X-RateLimit-Remaining"] = str(max(remaining, 0))
-        headers["X-RateLimit-Reset"] = f"{time.time() + reset_after:.3f}"
+        headers["X-RateLimit-Reset"] = f"{self._clock.now() + reset_after:.3f}"
         headers["X-RateLimit-Reset-After"] = f"{reset_after + 0.001:.3f}"
         headers["X-RateLimit-Bucket"] = bucket
         if remaining < 0:
@@ -58,12 +59,18 @@ class Limits:
             if remaining < 0:
                 raise RateLimited(reset_after, "shared", code=30046)
 
+    def spend_webhook(self, channel):
+        """No header announces this one either."""
+        remaining, reset_after = self._spend(self.rules["webhook"], ("webhook", channel.id))
+        if remaining < 0:
+            raise RateLimited(reset_after, "shared")
+
     def prune(self):
-        now = time.monotonic()
+        now = self._clock.monotonic()
         self._windows = {key: window for key, window in self._windows.items() if window[0] > now}
 
     def _spend(self, rule, key):
-        now = time.monotonic()
+        now = self._clock.monotonic()
         closes, used = self._windows.get(key, (0, 0))
         if closes <= now:
             closes, used = now + rule.seconds, 0

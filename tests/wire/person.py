@@ -13,12 +13,20 @@ from tests.wire.permissions import Permission
 class Person(User):
     def __init__(self, world, name, **traits):
         super().__init__(name, **traits)
+        self.dm_refusals = {}  # by step: (status, code)
         self._world = world
+        self._taps = {}  # by message id: the last, unless taps may overlap
         self.replace_dm()
 
     def replace_dm(self):
         self.dm = Channel(f"DM with {self.name}", recipient=self, type=ChannelType.DM)
         self._world.channels[self.dm.id] = self.dm
+
+    def refuse_dms(self, code, *, at="send", status=None):
+        """Have Discord answer `code` when the bot tries to "open" this DM or "send" in it. None ends that."""
+        if at not in ("open", "send"):
+            raise ValueError(f"A DM has no step {at!r}")
+        self.dm_refusals[at] = None if code is None else (status or (400 if 40000 <= code < 50000 else 403), code)
 
     def sees(self, channel):
         """The channel's messages as this person sees them now, oldest first."""
@@ -78,8 +86,15 @@ class Person(User):
         owners = owners_of_click(world, self, message)
         if not owners or channel.deleted or channel.archived or message.author is not world.bot:
             raise NotOffered(f"This message cannot be used in {channel.name}")
+        if not world.assumed.taps_overlap:
+            self._taps = {id: tap for id, tap in self._taps.items() if not tap.done}
+            if message.id in self._taps:
+                raise NotOffered(f"{self.name}'s last tap on this message has not been answered")
         # However stale the screen, Discord attaches the message as it has it now.
-        return Interaction(world, self, channel, Trigger.COMPONENT, data, message.latest or message, owners=owners)
+        tap = Interaction(world, self, channel, Trigger.COMPONENT, data, message.latest or message, owners=owners)
+        if not world.assumed.taps_overlap:
+            self._taps[message.id] = tap
+        return tap
 
     def _type(self, channel, trigger, name, values, focused=None):
         self._check_access(channel)

@@ -4,10 +4,12 @@ from pathlib import Path
 
 import orjson
 
-from tests.wire.gateway import Intent, Session
+from tests.wire.gateway import Intent
+from tests.wire.session import Session
 
 TINY_BOT = Path(__file__).with_name("tiny_bot.py")
 HELLO = {"content": "hello"}
+EMOJI = {"name": "ace", "image": "data:image/png;base64,AAAA"}
 
 
 def messages(channel):
@@ -61,6 +63,10 @@ def names(heard):
 
 def commands(wire):
     return f"/applications/{wire.bot.id}/commands"
+
+
+def emojis(wire):
+    return f"/applications/{wire.bot.id}/emojis"
 
 
 async def register(wire, api, **fields):

@@ -10,7 +10,7 @@ import orjson
 from aiohttp import web
 
 from tests.wire import application_routes, bot_routes, token_routes
-from tests.wire.errors import ApiError
+from tests.wire.errors import ApiError, Code
 from tests.wire.recording import record
 from tests.wire.routing import Request, Route
 
@@ -32,7 +32,7 @@ class Counts:
         self.by_route = Counter()  # by (method, route)
         self.by_status = Counter()
         self.by_error_code = Counter()
-        self.rate_limited = Counter()  # by scope: "global", "user" (a route's bucket) or "shared"
+        self.rate_limited = Counter()  # by scope: "global", "user" (a route's bucket), "shared" or "cloudflare"
 
     def add(self, request, headers):
         self.requests += 1
@@ -42,7 +42,7 @@ class Counts:
         if request.error:
             self.by_error_code[request.error["code"]] += 1
         if request.status == 429:
-            self.rate_limited[headers["X-RateLimit-Scope"]] += 1
+            self.rate_limited[headers.get("X-RateLimit-Scope", "cloudflare")] += 1
 
 
 class Server:
@@ -100,7 +100,7 @@ class Server:
         error = fate.error
         if fate.takes_effect:
             try:
-                answer = self._handle(route, request, http.headers.get("Authorization"), headers)
+                answer = self._handle(route, request, http.headers, headers)
                 request.took_effect = True
             except ApiError as refusal:
                 error = error or refusal
@@ -109,7 +109,9 @@ class Server:
             headers |= error.headers
         request.status = error.status if error else 204 if answer is None else 200
         body = None
-        if answer is not None:
+        if error and error.page:
+            body = error.page
+        elif answer is not None:
             body, headers["Content-Type"] = orjson.dumps(answer), "application/json"
         wire.counts.add(request, headers)
         for observer in wire.on_request:
@@ -117,15 +119,21 @@ class Server:
         await _travel(fate)
         return web.Response(status=request.status, body=body, headers=headers)
 
-    def _handle(self, route, request, authorization, headers):
-        wire = self._wire
+    def _handle(self, route, request, received_headers, headers):
+        wire, assumed = self._wire, self._wire.assumed
+        needs_agent = assumed.user_agent_with_interaction_token if route.by_token else assumed.user_agent_with_bot_token
+        if needs_agent and not received_headers.get("User-Agent", "").startswith("DiscordBot ("):
+            raise Code.BAD_USER_AGENT.error()
         if not route.by_token:
-            if authorization != f"Bot {wire.token}":
+            if received_headers.get("Authorization") != f"Bot {wire.token}":
                 raise ApiError(401, 0, "401: Unauthorized")
             wire.limits.spend_global()
         if route.bucket:
             resource = request.params.get("token") or request.params.get("channel") or request.params.get("guild")
             wire.limits.spend_route(route.bucket, resource, headers)
+        for content in request.files.values():
+            if wire.weather.refuses_uploads or len(content) > wire.upload_limit:
+                raise Code.TOO_LARGE.error()
         return route.handle(wire, request)
 
 

@@ -3,13 +3,7 @@
 import pytest
 
 from tests.wire import NotOffered
-from tests.wire.samples import HELLO, board, commands, events, messages, path_of, register
-
-EMOJI = {"name": "ace", "image": "data:image/png;base64,AAAA"}
-
-
-def emojis(wire):
-    return f"/applications/{wire.bot.id}/emojis"
+from tests.wire.samples import EMOJI, HELLO, board, commands, emojis, events, messages, path_of, register
 
 
 async def test_the_settings_are_reported(wire, api):

@@ -83,7 +83,8 @@ async def test_caps_on_reactions_and_old_edits(wire, api):
     codes = [(await api("PUT", f"{path}/reactions/{chr(0x1F1E6 + n)}/@me")).code for n in range(21)]
     assert codes == [None] * 20 + [30010]
     wire.limits.old_message_age = 0
-    assert [(await api("PATCH", path, HELLO)).code for _ in range(4)] == [None] * 3 + [30046]
+    edits = [await api("PATCH", path, HELLO) for _ in range(4)]
+    assert [(edit.status, edit.code) for edit in edits] == [(200, None)] * 3 + [(429, 30046)]
 
 
 async def test_rate_limits(wire, api):

@@ -70,6 +70,7 @@ def answer_interaction(world, request):
 @routes.add("POST", WEBHOOK, bucket="token", address=follow_up_address)
 def follow_up(world, request):
     token = _live_token(world, request)
+    _spend_webhook(world, token.channel)
     if loading := _loading_message(token):
         return world.edit(loading, request.body, request.files).json()
     if token.follow_ups >= MOST_FOLLOW_UPS and GUILD_INSTALL not in token.origin.owners:
@@ -88,6 +89,7 @@ def get_message(world, request):
 @routes.add("PATCH", MESSAGE, bucket="token", address=message_address)
 def edit_message(world, request):
     message = _message(world, request)
+    _spend_webhook(world, message.channel)
     world.limits.spend_edit(message)
     return world.edit(message, request.body, request.files).json()
 
@@ -149,6 +151,11 @@ def _check_place(world, token):
         raise Code.UNKNOWN_CHANNEL.error()
     if world.assumed.removal_ends_tokens and guild and not guild.has_app and GUILD_INSTALL in token.origin.owners:
         raise Code.MISSING_ACCESS.error()
+
+
+def _spend_webhook(world, channel):
+    if world.assumed.webhook_limit:
+        world.limits.spend_webhook(channel)
 
 
 def _live_token(world, request):

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tests.wire.errors import ApiError, RateLimited
+from tests.wire.errors import ApiError, Blocked, RateLimited
 
 
 class Fate(NamedTuple):
@@ -25,17 +25,21 @@ class Injection:
 
 
 class Weather:
-    def __init__(self, seed, latency):
+    def __init__(self, seed, latency, clock):
         self.random = random.Random(seed)
         self.latency = latency  # the round trip in seconds, or a (least, most) range
         self.failure_share = 0.0
         self.failure_statuses = (500, 502, 503, 429)
         self.late_failure_share = 0.3  # of the 5xx answers: those whose request took effect all the same
         self.repeat_share = 0.0  # of gateway events
+        self.refuses_uploads = False  # whatever their size
         self.injections = []
+        self._clock = clock
+        self._blocked_until = 0.0
 
     def clear(self):
-        self.latency = self.failure_share = self.repeat_share = 0.0
+        self.latency = self.failure_share = self.repeat_share = self._blocked_until = 0.0
+        self.refuses_uploads = False
         self.injections.clear()
 
     def fail(self, method, pattern, status=500, *, code=0, times=1, after_effect=False, retry_after=0.1):
@@ -47,6 +51,15 @@ class Weather:
         """Slow the next matching requests, so that later ones overtake them."""
         return self._inject(method, pattern, Fate(round_trip), times)
 
+    def block(self, seconds):
+        """Ban the bot's address as Cloudflare does: from every route, and from opening a gateway connection."""
+        self._blocked_until = self._clock.monotonic() + seconds
+
+    def blocked(self):
+        """The ban's answer, for as long as it lasts."""
+        left = self._blocked_until and self._blocked_until - self._clock.monotonic()
+        return Blocked(left) if left > 0 else None
+
     def round_trip(self):
         return self.random.uniform(*self.latency) if isinstance(self.latency, tuple) else self.latency
 
@@ -54,6 +67,8 @@ class Weather:
         return self.random.random() < self.repeat_share
 
     def fate(self, method, path):
+        if ban := self.blocked():
+            return Fate(self.round_trip(), ban, takes_effect=False)
         for injection in self.injections:
             if injection.times > 0 and injection.method == method and re.search(injection.pattern, path):
                 injection.times -= 1

@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 from tests.wire.application import Application
+from tests.wire.gateway import RESUMABLE_CODES
 from tests.wire.members import Members
 from tests.wire.model import User
 from tests.wire.person import Person
@@ -72,6 +73,14 @@ class Wire(Places, Members):
         The events of that time are replayed when the bot resumes, or lost if it has to log in again.
         """
         await self.gateway.drop(hold, resumable, shard)
+
+    async def close_gateway(self, code, *, shard=None, lasting=False):
+        """Close one shard's connection, or all, with a close code such as 4004.
+
+        With `lasting`, every later login and resume is closed likewise, until `gateway.refusal` is set to None.
+        """
+        self.gateway.refusal = code if lasting else None
+        await self.gateway.drop(resumable=code in RESUMABLE_CODES, shard=shard, code=code)
 
     async def pass_time(self, seconds, *, step=None, quiet=0.1):
         """Move Discord's clock and both clocks of the bot ahead, and wait for what the bot then does.

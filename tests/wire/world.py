@@ -28,11 +28,12 @@ class World:
         self.port = None
         self.answer_deadline = 3.0
         self.token_lifetime = 900.0
+        self.upload_limit = 10 * 1024 * 1024  # bytes, of each file
         self.clock = Clock()
         self.application = Application()
         self.assumed = Assumptions()
-        self.weather = Weather(seed, latency)
-        self.limits = Limits(rate_limits)
+        self.weather = Weather(seed, latency, self.clock)
+        self.limits = Limits(rate_limits, self.clock)
         self.gateway = Gateway(self, shards)
         self.bot = User("Dimnjak", is_bot=True)  # its id is the application's too
         self.users = {}
@@ -43,6 +44,10 @@ class World:
         self.tokens = OrderedDict()  # of interactions, oldest first
         self.nonces = OrderedDict()  # to the message that each made, oldest first
         self.on_message = []  # each is called with ("create" | "edit" | "delete", message)
+
+    @property
+    def emoji_ids(self):
+        return {emoji["id"] for emoji in self.emojis.values()}
 
     def shares_guild_with(self, user):
         """A test that sets up no servers at all is taken to have one that everyone shares."""
@@ -70,7 +75,7 @@ class World:
         draft = self.draft(channel, author=author, only_for=only_for, origin=origin)
         message = draft.revised(body, files, SENDABLE_FLAGS)
         message.nonce = body.get("nonce")
-        check_message(message)
+        self._check(message)
         return self.publish(message)
 
     def draft(self, channel, *, author=None, only_for=None, origin=None, flags=0):
@@ -93,7 +98,7 @@ class World:
             self._check_lock(message)
         message = message.revised(body, files, EDITABLE_FLAGS)
         message.edited_timestamp = iso(self.clock.now())
-        check_message(message)
+        self._check(message)
         self._store("edit", "MESSAGE_UPDATE", message)
         return message
 
@@ -160,6 +165,9 @@ class World:
         self.limits.prune()
         _drop_older(self.tokens, self.token_lifetime)
         _drop_older(self.nonces, NONCE_MEMORY)
+
+    def _check(self, message):
+        check_message(message, self.emoji_ids, labels_count=self.assumed.labels_count_as_text)
 
     def _check_lock(self, message):
         channel, author = message.channel, message.author
