@@ -166,6 +166,10 @@ class Club:
     def bot(self):
         return self.env.bot
 
+    @property
+    def now(self):
+        return self.env.now().timestamp()
+
     def table(self, channel=None):
         """The engine's state, for assertions."""
         live = self.bot.hall.by_channel.get((channel or self.channel).id)

@@ -1,5 +1,11 @@
-import discord
+import re
+import sqlite3
+from contextlib import closing
 
+import discord
+import pytest
+
+from engine.combinations import kind_of
 from tests import strategy
 from tests.cogs.decks import ELEVEN
 
@@ -94,3 +100,56 @@ async def test_losing_the_permission_to_react_mid_game_falls_back_to_buttons(clu
     await club.play_until("race", friends)
     assert len(club.public()) == 1
     assert strategy.pool_of(club.board().buttons)
+
+
+async def test_the_pool_is_shuffled_the_same_on_every_screen_and_after_a_restart(club):
+    ana, *_ = await race_of_eleven(club)
+    layout = club.pool()
+    assert sum(bool(kind_of(tuple(layout[start : start + 4]), "both")) for start in range(0, 48, 4)) <= 3
+    await club.restart()
+    await club.wait(1)
+    assert club.pool() == layout
+    assert re.findall(r"card_(\w+):", (await ana.command("dimnjak hand")).text)[:48] == layout
+
+
+async def lose_by_restart(club, ana):
+    await ana.grab(JACKS[:2])
+    await club.restart()
+    await ana.grab(JACKS[2:])
+
+
+async def lose_to_a_locked_database(club, ana):
+    await club.bot.database.write("PRAGMA busy_timeout=1")
+    with closing(sqlite3.connect(club.path)) as rival:
+        rival.execute("BEGIN IMMEDIATE")
+        assert "could not save" in (await ana.grab(JACKS)).text
+
+
+async def double_the_first(club, ana):
+    await ana.grab(("JS", *JACKS))
+
+
+async def lose_to_a_flood(club, ana):
+    await ana.grab(JACKS[:3])
+    club.bot.gate.flood._limit = 0
+    assert "too fast" in (await ana.grab(JACKS[3:])).text
+    club.bot.gate.flood._limit = 1000
+
+
+async def lose_a_card_to_a_rival(club, ana):
+    await ana.grab(JACKS[:2])
+    await club.friends[1].grab(("JC", "10C", "9C", "8C"))
+
+
+@pytest.mark.parametrize(
+    "mishap", [lose_by_restart, lose_to_a_locked_database, double_the_first, lose_to_a_flood, lose_a_card_to_a_rival]
+)
+async def test_whoever_taps_on_out_of_step_stays_in_until_they_pick_a_wrong_four_in_step(club, caplog, mishap):
+    ana, *_ = await race_of_eleven(club)
+    await mishap(club, ana)
+    caplog.clear()
+    await ana.grab(("2S", "2H", "2D", "2C", "7S", "7H", "7D", "7C"))
+    assert club.table().deal.out == frozenset()
+    await ana.press(club.board(), "Clear")
+    await ana.grab(("8S", "QH", "5H", "AC"))
+    assert club.table().deal.out == {0}
