@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import get_args
 
 from data import settings
+from data.language.voice import languages
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS, Level
 
 NO_TOKEN = """\
@@ -48,7 +49,7 @@ def _parser() -> argparse.ArgumentParser:
     replay.add_argument("--json", action="store_true", help="print each game's last state as a line of JSON")
     replay.add_argument("files", nargs="+", type=Path, metavar="FILE")
     for command in (play, replay):
-        command.add_argument("--language", help="en, sr or sr-Cyrl")
+        command.add_argument("--language", help=", ".join(languages()))
     backup = commands.add_parser("backup", help="copy the database, also while the bot runs")
     backup.add_argument("file", type=Path, metavar="FILE")
     commands.add_parser("rebuild", help="work out ratings and standings afresh from the stored results")
@@ -67,7 +68,7 @@ def _run(arguments: argparse.Namespace, chosen: settings.Settings) -> int:
 
         return replay_files(arguments.files, arguments.json, language)
 
-    from data.database import StorageError, backup
+    from data.store.database import StorageError, backup
 
     try:
         if arguments.command == "backup":
@@ -86,13 +87,13 @@ def _run(arguments: argparse.Namespace, chosen: settings.Settings) -> int:
 def _rebuild(path: Path) -> None:
     import asyncio
 
-    from data.database import Database, require_existing
-    from data.standings import queries, totals
+    from data.store import totals
+    from data.store.database import Database, require_existing
 
     async def rebuild() -> None:
         database = await Database.open(path)
         try:
-            await queries.write(database, totals.rebuild)
+            await database.transact(totals.rebuild)
         finally:
             await database.close()
 

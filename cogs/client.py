@@ -24,11 +24,11 @@ from cogs.tables import clicks
 from cogs.tables import cogs as table_cogs
 from cogs.tables.hall import Hall
 from cogs.thinker import Thinker
-from data.database import Database, StorageError
-from data.narration import explain
-from data.servers import Servers
-from data.tables import TableStore
-from data.wording import Voice
+from data.language.narration import explain
+from data.language.voice import Voice
+from data.store.database import Database, StorageError
+from data.store.servers import Servers
+from data.store.tables import TableStore
 from engine.options import Language
 from engine.refusal import Refused
 

@@ -1,4 +1,4 @@
-"""Declaring slash commands in both languages, and registering them with Discord."""
+"""Declaring slash commands in every language, and registering them with Discord."""
 
 import logging
 from collections.abc import Callable, Iterable
@@ -9,7 +9,7 @@ import discord
 import msgspec
 from discord import app_commands
 
-from data.wording import Voice
+from data.language.voice import ENGLISH, Voice, languages
 
 if TYPE_CHECKING:
     from cogs.client import Dimnjak
@@ -21,8 +21,8 @@ UNDER_DIMNJAK = {"under_dimnjak": True}  # as a command's `extras`, makes it `/d
 
 
 def described(key: str) -> app_commands.locale_str:
-    """The English text with this key, which `Serbian` translates."""
-    return app_commands.locale_str(Voice("en")(key), key=key)
+    """The English text with this key, which `Translator` translates."""
+    return app_commands.locale_str(Voice(ENGLISH)(key), key=key)
 
 
 def describe_options(*names: str) -> Callable[[T], T]:
@@ -35,17 +35,19 @@ def choices(prefix: str, values: Iterable[str]) -> list[app_commands.Choice[str]
     return [app_commands.Choice(name=described(f"{prefix}.{value}"), value=value) for value in values]
 
 
-class Serbian(app_commands.Translator):
-    """Discord has no Serbian locale, and Croatian is the one that Serbian speakers can read."""
+class Translator(app_commands.Translator):
+    """Each catalogue names the Discord locales that it serves."""
 
     async def translate(self, string: app_commands.locale_str, locale: discord.Locale, context: Any) -> str | None:
         key = string.extras.get("key")
-        return Voice("sr")(key) if key and locale is discord.Locale.croatian else None
+        voices = (say for say in map(Voice, languages()) if locale.value in say("language.discord_locales").split())
+        say = next(voices, Voice(ENGLISH))
+        return say(key) if key and say.language != ENGLISH else None
 
 
 async def register(bot: "Dimnjak") -> None:
     """Send the commands to Discord, unless it has these very ones."""
-    translator = Serbian()
+    translator = Translator()
     await bot.tree.set_translator(translator)
     commands = bot.tree.get_commands()
     payload = [await command.get_translated_payload(bot.tree, translator) for command in commands]

@@ -10,8 +10,8 @@ import discord
 
 from cogs import logs
 from cogs.client import Dimnjak
-from data.database import Database
 from data.settings import BadSetting, Settings
+from data.store.database import Database
 
 REJECTED = (
     "Discord rejected DISCORD_TOKEN: press Reset Token on the Bot page of the developer portal, "

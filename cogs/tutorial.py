@@ -1,13 +1,12 @@
 """The tutorial's buttons. Each press is answered by redrawing the private message that it was on."""
 
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from cogs import answers
 from cogs.answers import Interaction
 from cogs.screens.tutorial import LEARN_CLICK, LessonScene, read_position, tutorial
-from engine.options import Language
 from engine.refusal import Refused
 from engine.tutorial import Lesson, Position
 
@@ -19,7 +18,7 @@ async def on_click(interaction: Interaction, fields: list[str]) -> None:
     """The fields are the language and then, unless the tutorial is only starting, the position and the press."""
 
     def lesson_at(position: Position) -> Lesson:
-        return Lesson(position, interaction.user.display_name, cast(Language, fields[0]))
+        return Lesson(position, interaction.user.display_name, fields[0])
 
     position, slip = Position(), None
     if press := fields[4:]:

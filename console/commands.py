@@ -3,8 +3,8 @@
 import re
 from typing import Literal, TypeAlias
 
-from data.names import printable
-from data.spelling import plain, read_cards
+from data.language.names import printable
+from data.language.typed_cards import plain, read_cards
 from engine.actions import Dalje, Give, Grab, Move, Odzacar, Remont, Sulundar, Swap
 from engine.cards import HAND_SIZE, Cards
 from engine.options import Language

@@ -7,7 +7,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.text import Text
 
-from data.wording import Voice
+from data.language.voice import Voice
 
 # Dark ink on a white tile reads on any background. The colours are those of the card emojis.
 _INK = {"♠": "color(16)", "♥": "color(160)", "♦": "color(26)", "♣": "color(28)"}

@@ -9,9 +9,9 @@ from console.commands import moves_in, request_in
 from console.ink import new_console, prose, standings
 from console.streams import typed_lines, write_utf8
 from console.terminal import Terminal
-from data.hints import word_hint
-from data.narration import explain
-from data.wording import Voice
+from data.language.hints import word_hint
+from data.language.narration import explain
+from data.language.voice import Voice
 from engine.actions import Action, Dalje, Give, Move, Stop, Sulundar
 from engine.cards import Cards, shuffled
 from engine.computer import advise, decide, plan_grab
@@ -57,7 +57,7 @@ class Game:
         self._say = say
         self._level: Level = level
         self._seed = seed
-        self._names = [say("terminal.you"), *COMPUTER_NAMES][: deal.seats]
+        self._names = [say("terminal.you"), *(say(f"computer.{name}") for name in COMPUTER_NAMES)][: deal.seats]
         self._offered: Cards = ()  # the last combination for which the computers waited
         self._watching = False  # the person has stopped looking for grabs
 

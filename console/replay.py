@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 
 from console.streams import drop_output, write_utf8
-from data.names import printable
-from data.wording import Voice
+from data.language.names import printable
+from data.language.voice import Voice
 from engine.deal import Deal
 from engine.options import Language
 from engine.record import MAX_RECORD_BYTES, NotARecord, Record, check_size, read_record, replay

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from rich.text import Text
 
 from console.ink import prose, tile
-from data.narration import tell
-from data.wording import Voice
+from data.language.narration import narrate
+from data.language.voice import Voice
 from engine import events
 from engine.actions import Odzacar, Sulundar
 from engine.cards import Cards, label, labels
@@ -39,7 +39,7 @@ def news(say: Voice, view: View, since: int, names: Sequence[str]) -> list[Text]
     lines = []
     for event in view.events[since:]:
         if not isinstance(event, events.Chose):
-            lines.append(tell(say, event, names))
+            lines.append(narrate(say, event, names))
         if isinstance(event, events.Declared) and event.seat == view.seat and view.hand:
             lines.append(say("terminal.draws", name=names[event.seat], cards=labels(view.hand)))
     return [prose(line) for line in lines]

@@ -6,9 +6,9 @@ import msgspec
 from rich.segment import Segments
 
 from console.ink import new_console, standings, with_cards
-from data.names import printable
-from data.narration import explain, tell
-from data.wording import Voice
+from data.language.names import printable
+from data.language.narration import explain, narrate
+from data.language.voice import Voice
 from engine import events
 from engine.cards import labels
 from engine.deal import Deal
@@ -52,7 +52,7 @@ def _opening(say: Voice, deal: Deal, names: Sequence[str]) -> Iterator[str]:
 
 def _step(say: Voice, deal: Deal, happened: Sequence[events.Event], names: Sequence[str]) -> Iterator[str]:
     for event in happened:
-        yield tell(say, event, names)
+        yield narrate(say, event, names)
         if isinstance(event, events.Declared) and deal.hands[event.seat]:
             yield say("terminal.draws", name=names[event.seat], cards=labels(deal.hands[event.seat]))
         elif isinstance(event, events.GrabacBegan):

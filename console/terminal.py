@@ -10,7 +10,7 @@ from threading import Thread
 from rich.console import Console
 from rich.text import Text
 
-from data.names import printable
+from data.language.names import printable
 
 _PROMPT = "> "
 _ECHOED = 76

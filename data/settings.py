@@ -6,14 +6,10 @@ from pathlib import Path
 
 from dotenv import dotenv_values, set_key
 
+from data.language.voice import ENGLISH, Voice, languages
 from engine.options import Language
 
 ENV_FILE = Path(".env")
-_LANGUAGES: dict[Language, tuple[str, ...]] = {
-    "en": ("en", "en-us", "en-gb", "english"),
-    "sr": ("sr", "sr-latn", "sr-rs", "sr-latn-rs", "serbian", "srpski"),
-    "sr-Cyrl": ("sr-cyrl", "sr-cyrl-rs", "српски", "ср"),
-}
 
 
 class BadSetting(Exception):
@@ -44,15 +40,19 @@ def load() -> Settings:
     return Settings(
         value("DISCORD_TOKEN"),
         Path(database).expanduser(),
-        read_language(value("DIMNJAK_LANGUAGE") or "en"),
+        read_language(value("DIMNJAK_LANGUAGE") or ENGLISH),
     )
 
 
 def read_language(typed: str) -> Language:
-    for language, spellings in _LANGUAGES.items():
-        if typed.lower().replace("_", "-") in spellings:
+    if typed in languages():
+        return typed  # without the time that it takes to read catalogues
+    for language in languages():
+        say = Voice(language)
+        spellings = [language, say("language.name"), *say("language.spellings").split()]
+        if typed.lower().replace("_", "-") in [spelling.lower().replace("_", "-") for spelling in spellings]:
             return language
-    raise BadSetting(f"{typed[:20]!r} is no language that Dimnjak speaks. Use one of: {', '.join(_LANGUAGES)}.")
+    raise BadSetting(f"{typed[:20]!r} is no language that Dimnjak speaks. Use one of: {', '.join(languages())}.")
 
 
 def clean_token(typed: str) -> str:

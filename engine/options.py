@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from engine.rules import Rules
 
-Language: TypeAlias = Literal["en", "sr", "sr-Cyrl"]
+Language: TypeAlias = str  # the name of a catalogue, such as "sr"
 GrabBy: TypeAlias = Literal["buttons", "reactions"]
 
 ONE_DEAL_EACH = 0

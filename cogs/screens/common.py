@@ -2,8 +2,9 @@
 
 from cogs.screens.markup import Faces, literal
 from cogs.screens.parts import Part, Style, button, route, timestamp
-from data.narration import tell
-from data.wording import Voice
+from data.language.names import player_name
+from data.language.narration import narrate
+from data.language.voice import Voice
 from engine.events import Chose, Event, Received
 from engine.table.state import Player, Public
 from engine.table.taps import stamp
@@ -14,7 +15,7 @@ PILE = "▮"
 
 
 def name_of(say: Voice, player: Player, limit: int = 20) -> str:
-    name = literal(player.name or say("word.erased"), limit)
+    name = literal(player_name(say, player.name, computer=bool(player.level)), limit)
     return f"🤖\u00a0{name}" if player.level else name
 
 
@@ -86,4 +87,4 @@ class Scene:
     def told(self, event: Event) -> str:
         if type(event) is Received:
             return self.say("panel.received", gave=self.faces((event.gave,)), got=self.faces((event.got,)))
-        return tell(self.say, event, self.names, self.faces)
+        return narrate(self.say, event, self.names, self.faces)

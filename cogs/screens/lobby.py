@@ -3,8 +3,8 @@
 from typing import get_args
 
 from cogs.screens.common import Scene
-from cogs.screens.parts import Part, Screen, Style, box, button, menu, row, screen, text
-from data.wording import LANGUAGE_NAMES, Voice
+from cogs.screens.parts import MAX_ROW, Part, Screen, Style, box, button, menu, menus, row, screen, text
+from data.language.voice import Voice, language_names
 from engine.options import CLOCK_OFF, ONE_DEAL_EACH, Options
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS, Level, Rules
 
@@ -38,15 +38,17 @@ def lobby(scene: Scene) -> Screen:
             button(say("button.start"), scene.click("start", table.wait), Style.GO, enabled=count >= MIN_PLAYERS),
         ),
         row(_computer_menu(scene)),
-        row(
-            scene.rules_button(),
-            *[
-                button(name, scene.click("language", language))
-                for language, name in LANGUAGE_NAMES.items()
-                if language != table.language
-            ],
-        ),
+        *_rules_and_languages(scene),
     )
+
+
+def _rules_and_languages(scene: Scene) -> list[Part | None]:
+    names, current = language_names(), scene.say.language
+    if len(names) > MAX_ROW:
+        switch = menus(scene.click("language"), list(names.items()), names[current], current)
+        return [row(scene.rules_button()), *switch]
+    others = [button(name, scene.click("language", code)) for code, name in names.items() if code != current]
+    return [row(scene.rules_button(), *others)]
 
 
 def describe_options(say: Voice, options: Options) -> str:
@@ -68,8 +70,8 @@ def describe_options(say: Voice, options: Options) -> str:
 def _turn_time(say: Voice, seconds: int) -> str:
     if seconds == CLOCK_OFF:
         return say("options.no_clock")
-    size, unit = (3600, "h") if seconds % 3600 == 0 else (60, "min") if seconds % 60 == 0 else (1, "s")
-    return say("options.turn", time=f"{seconds // size} {unit}")
+    size, unit = (3600, "hours") if seconds % 3600 == 0 else (60, "minutes") if seconds % 60 == 0 else (1, "seconds")
+    return say("options.turn", time=say(f"unit.{unit}", n=seconds // size))
 
 
 def _computer_menu(scene: Scene) -> Part:

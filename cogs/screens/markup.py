@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from cogs.screens.parts import Part, Style, button
-from data.names import printable
+from data.language.names import printable
 from engine.cards import Card, Cards, label
 
 NAME_LIMIT = 20

@@ -12,6 +12,9 @@ from msgspec import Struct
 
 Part: TypeAlias = dict[str, Any]
 
+MAX_ROW = 5  # buttons
+MAX_CHOICES = 25  # in a menu or a command's option
+
 
 class Style(IntEnum):
     PRIMARY = 1
@@ -93,6 +96,14 @@ def menu(custom_id: str, choices: Iterable[tuple[str, str]], placeholder: str, c
     """A drop-down of (value, label) pairs, for a row of its own."""
     options = [{"value": value, "label": label, "default": value == chosen} for value, label in choices]
     return {"type": 3, "custom_id": custom_id, "placeholder": placeholder, "options": options}
+
+
+def menus(custom_id: str, choices: Sequence[tuple[str, str]], placeholder: str, chosen: str) -> list[Part | None]:
+    """As many rows of drop-downs as the choices need. Ids must differ, so all but the first get one more field."""
+    return [
+        row(menu(route(custom_id, at) if at else custom_id, choices[at : at + MAX_CHOICES], placeholder, chosen))
+        for at in range(0, len(choices), MAX_CHOICES)
+    ]
 
 
 def picture(name: str, description: str) -> Part:

@@ -2,7 +2,7 @@
 
 from cogs.screens.markup import Faces
 from cogs.screens.parts import Screen, Style, box, button, divider, route, row, screen, text
-from data.wording import Voice
+from data.language.voice import Voice
 
 EXAMPLES = {
     "suit": ("2H", "6H", "9H", "KH"),

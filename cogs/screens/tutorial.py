@@ -8,7 +8,7 @@ from cogs.screens.common import Scene
 from cogs.screens.markup import Faces
 from cogs.screens.panel import hand_parts
 from cogs.screens.parts import Accent, Part, Screen, Style, box, button, divider, route, row, screen, text
-from data.wording import Voice
+from data.language.voice import Voice
 from engine.refusal import Refused
 from engine.table.picks import Picks
 from engine.tutorial import LEARNER, RIVAL, STEPS, Lesson, Position, Step

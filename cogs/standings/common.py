@@ -8,7 +8,7 @@ from cogs.answers import Interaction
 from cogs.gate import Allowance
 from cogs.screens.markup import NAME_LIMIT, literal
 from cogs.screens.parts import Screen, download, screen, text
-from data.wording import Voice
+from data.language.voice import Voice
 from engine.refusal import Refused
 
 LONG_JOBS_A_MINUTE = 3

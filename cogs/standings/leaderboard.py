@@ -13,9 +13,9 @@ from cogs.runtime import now
 from cogs.screens.parts import Screen
 from cogs.standings.common import LongJobs, file_screen, server_of
 from cogs.standings.leaderboard_screen import board_title, leaderboard
-from data.standings import leaderboard as standings
-from data.standings.leaderboard import Board, Measure
-from data.standings.periods import Period
+from data.store import leaderboard as standings
+from data.store.leaderboard import LeaderboardQuery, Measure
+from data.store.periods import Period
 from engine.refusal import Refused
 
 
@@ -61,7 +61,7 @@ class Leaderboards(commands.Cog):
         await (answers.update if _is_own_message(interaction) else answers.tell)(interaction, shown)
         return None
 
-    async def _export(self, interaction: Interaction, board: Board) -> None:
+    async def _export(self, interaction: Interaction, board: LeaderboardQuery) -> None:
         self._exports.admit(interaction)
         await answers.defer(interaction)
         bot = interaction.client
@@ -70,13 +70,15 @@ class Leaderboards(commands.Cog):
         await answers.finish(interaction, await file_screen(title, f"dimnjak-{board.by}-{board.period}.csv", sheet))
 
 
-def _board(interaction: Interaction, by: str, period: str) -> Board:
+def _board(interaction: Interaction, by: str, period: str) -> LeaderboardQuery:
     if by not in get_args(Measure) or not (period.isdecimal() or period in get_args(Period)):
         raise Refused("stale")
-    return Board(server_of(interaction), cast(Measure, by), int(period) if period.isdecimal() else cast(Period, period))
+    return LeaderboardQuery(
+        server_of(interaction), cast(Measure, by), int(period) if period.isdecimal() else cast(Period, period)
+    )
 
 
-async def _screen(interaction: Interaction, board: Board, number: int) -> Screen:
+async def _screen(interaction: Interaction, board: LeaderboardQuery, number: int) -> Screen:
     bot = interaction.client
     page = await standings.page(bot.database, board, number, interaction.user.id, now())
     return await asyncio.to_thread(leaderboard, bot.voice(interaction), page)

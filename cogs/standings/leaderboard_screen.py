@@ -5,10 +5,10 @@ from typing import get_args
 from cogs.screens.common import shown_rating
 from cogs.screens.parts import Accent, Part, Screen, box, button, divider, menu, picture, route, row, screen, text
 from cogs.standings.common import shown_name
-from data.names import printable
-from data.standings.leaderboard import Board, Measure, Page, Standing
-from data.standings.periods import Period
-from data.wording import Voice
+from data.language.names import printable
+from data.language.voice import Voice
+from data.store.leaderboard import LeaderboardQuery, Measure, Page, Standing
+from data.store.periods import Period
 from engine.rating import PROVISIONAL_MATCHES
 
 CLICK = "standings"
@@ -17,7 +17,7 @@ MENU_SEASONS = 20
 
 
 def leaderboard(say: Voice, page: Page) -> Screen:
-    board, own = page.board, page.own
+    board, own = page.query, page.own
     title = board_title(say, board, page.open_season)
     leaders = [standing for standing in page.rows[:3] if page.number == 0 and getattr(standing, board.by)]
     lines = [_line(say, board, standing, own=standing == own) for standing in page.rows]
@@ -38,7 +38,7 @@ def leaderboard(say: Voice, page: Page) -> Screen:
     )
 
 
-def board_title(say: Voice, board: Board, open_season: int) -> str:
+def board_title(say: Voice, board: LeaderboardQuery, open_season: int) -> str:
     return f"{say(f'standings.by.{board.by}')} · {_period_name(say, board.period, open_season)}"
 
 
@@ -48,13 +48,13 @@ def _period_name(say: Voice, period: Period | int, open_season: int) -> str:
     return say(f"standings.period.{period}")
 
 
-def _score(board: Board, standing: Standing) -> str:
+def _score(board: LeaderboardQuery, standing: Standing) -> str:
     if board.by == "rating":
         return shown_rating(standing.rating, standing.provisional)
     return str(getattr(standing, board.by))
 
 
-def _line(say: Voice, board: Board, standing: Standing, *, own: bool) -> str:
+def _line(say: Voice, board: LeaderboardQuery, standing: Standing, *, own: bool) -> str:
     score = f"**{_score(board, standing)}**"
     if board.by != "rating":
         score = say(f"standings.score.{board.by}", n=getattr(standing, board.by), score=score, of=standing.matches)
@@ -71,33 +71,33 @@ def _remarks(say: Voice, page: Page) -> list[str]:
     remarks = [say("standings.page", number=page.number + 1, of=page.pages, n=page.players)]
     if page.own is None:
         remarks.append(say("standings.absent"))
-    if page.board.by == "rating" and any(standing and standing.provisional for standing in [*page.rows, page.own]):
+    if page.query.by == "rating" and any(standing and standing.provisional for standing in [*page.rows, page.own]):
         remarks.append(say("standings.provisional", n=PROVISIONAL_MATCHES))
     return remarks
 
 
-def _podium(title: str, board: Board, leaders: list[Standing]) -> bytes:
+def _podium(title: str, board: LeaderboardQuery, leaders: list[Standing]) -> bytes:
     from data.pictures.charts import Medallist, podium  # Pillow is loaded only when first needed
 
     return podium(title, [Medallist(leader.rank, leader.name, _score(board, leader)) for leader in leaders])
 
 
-def _podium_words(say: Voice, board: Board, leaders: list[Standing]) -> str:
+def _podium_words(say: Voice, board: LeaderboardQuery, leaders: list[Standing]) -> str:
     places = [f"{leader.rank}. {printable(leader.name, 32)}, {_score(board, leader)}" for leader in leaders]
     return say("standings.podium", places="; ".join(places))
 
 
-def _click(verb: str, board: Board, *arguments: object) -> str:
+def _click(verb: str, board: LeaderboardQuery, *arguments: object) -> str:
     return route(CLICK, verb, board.by, board.period, *arguments)
 
 
-def _measure_menu(say: Voice, board: Board) -> Part:
+def _measure_menu(say: Voice, board: LeaderboardQuery) -> Part:
     choices = [(by, say(f"standings.by.{by}")) for by in get_args(Measure)]
     return menu(_click("by", board), choices, say("option.by"), board.by)
 
 
 def _period_menu(say: Voice, page: Page) -> Part:
-    board = page.board
+    board = page.query
     past = list(range(page.open_season - 1, 0, -1)[:MENU_SEASONS])
     periods = dict.fromkeys([*get_args(Period), *past, board.period])
     choices = [
@@ -108,7 +108,7 @@ def _period_menu(say: Voice, page: Page) -> Part:
 
 
 def _buttons(say: Voice, page: Page) -> list[Part]:
-    board, number = page.board, page.number
+    board, number = page.query, page.number
     turning = [
         button(say("standings.previous"), _click("page", board, number - 1), enabled=number > 0),
         button(say("standings.next"), _click("page", board, number + 1), enabled=number + 1 < page.pages),

@@ -13,9 +13,9 @@ from cogs.commands import UNDER_DIMNJAK, described
 from cogs.runtime import now
 from cogs.screens.parts import Accent, Screen, Style, box, button, note, route, row, screen, text
 from cogs.standings.common import LongJobs, file_screen
-from data.standings.erasure import erase_person, note_membership, purge_overdue
-from data.standings.personal import personal_data
-from data.wording import Voice
+from data.language.voice import Voice
+from data.store.erasure import erase_person, note_membership, purge_overdue
+from data.store.personal_data import personal_data
 from engine.refusal import Refused
 
 if TYPE_CHECKING:

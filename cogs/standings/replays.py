@@ -13,10 +13,10 @@ from cogs.answers import Interaction
 from cogs.commands import UNDER_DIMNJAK, describe_options, described
 from cogs.screens.parts import Screen
 from cogs.standings.common import server_of
-from cogs.standings.review_screen import game_id, review_screen
-from data.names import printable
-from data.spelling import plain
-from data.standings.archive import Listing, find_deal, latest_deals
+from cogs.standings.review_screen import game_id, listed_names, review_screen
+from data.language.names import printable
+from data.language.typed_cards import plain
+from data.store.archive import Listing, find_deal, latest_deals
 from engine.refusal import Refused
 
 SEARCHED_DEALS = 100
@@ -62,8 +62,8 @@ async def _search(interaction: Interaction, typed: str) -> list[tuple[str, Listi
     say, zone = bot.voice(interaction), bot.servers.settings(guild_id).zone
 
     def label(deal: Listing) -> str:
-        seats = sorted(zip(deal.names, deal.points, strict=True), key=lambda seat: -seat[1])
-        scores = ", ".join(f"{printable(name or say('word.erased'), 16)} {points}" for name, points in seats)
+        seats = sorted(zip(listed_names(say, deal), deal.points, strict=True), key=lambda seat: -seat[1])
+        scores = ", ".join(f"{printable(name, 16)} {points}" for name, points in seats)
         return printable(f"{datetime.fromtimestamp(deal.finished_at, zone):%Y-%m-%d %H:%M} · {scores}", 100)
 
     deals = await latest_deals(

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from cogs.screens.markup import Faces
+from cogs.screens.markup import Faces, literal
 from cogs.screens.parts import (
     Accent,
     Part,
@@ -18,10 +18,10 @@ from cogs.screens.parts import (
     screen,
     text,
 )
-from cogs.standings.common import shown_name
-from data.narration import tell
-from data.standings.archive import ArchivedDeal
-from data.wording import Voice
+from data.language.names import player_name
+from data.language.narration import narrate
+from data.language.voice import Voice
+from data.store.archive import ArchivedDeal, Listing
 from engine.combinations import POINTS, kind_of
 from engine.deal import Deal
 from engine.record import write_record
@@ -55,6 +55,10 @@ def review_screen(say: Voice, faces: Faces, found: ArchivedDeal, position: int) 
     )
 
 
+def listed_names(say: Voice, listing: Listing) -> list[str]:
+    return [player_name(say, name, computer=seat in listing.computers) for seat, name in enumerate(listing.names)]
+
+
 def game_id(match_id: str, number: int) -> str:
     return f"{match_id}-{number}"
 
@@ -62,7 +66,7 @@ def game_id(match_id: str, number: int) -> str:
 class _Page:
     def __init__(self, say: Voice, found: ArchivedDeal, position: int) -> None:
         self.say, self.found = say, found
-        self.names = [shown_name(say, name, NAME_LIMIT) for name in found.record.players]
+        self.names = [literal(name, NAME_LIMIT) for name in listed_names(say, found.listing)]
         self.last = len(found.record.actions)
         self.position = max(0, min(position, self.last))
         self.chances: list[tuple[int, Chance]] = []
@@ -75,7 +79,7 @@ class _Page:
         say, deal, listing = self.say, self.step.deal, self.found.listing
         title = say("review.title_of" if len(self.found.numbers) > 1 else "review.title", number=listing.number)
         where = say("review.position", number=self.position, of=self.last)
-        happened = [tell(say, event, self.names, faces) for event in self.step.events] or self._summary()
+        happened = [narrate(say, event, self.names, faces) for event in self.step.events] or self._summary()
         return (
             [f"### {title}", f"-# {where} · `{game_id(listing.match_id, listing.number)}`"],
             [*self._table(faces), *(self._seat(faces, seat) for seat in range(deal.seats))],

@@ -14,12 +14,12 @@ from cogs.answers import Interaction
 from cogs.commands import describe_options, described
 from cogs.runtime import now
 from cogs.screens.lobby import describe_options as options_in_words
-from cogs.screens.parts import Accent, Screen, Style, box, button, menu, route, row, screen, text
+from cogs.screens.parts import MAX_CHOICES, Accent, Screen, Style, box, button, menus, route, row, screen, text
 from cogs.standings.common import server_of
 from cogs.tables.options import chosen_options, with_table_options
-from data.spelling import plain
-from data.standings.leaderboard import close_season, current_season
-from data.wording import LANGUAGE_NAMES, Voice
+from data.language.typed_cards import plain
+from data.language.voice import Voice, language_names, languages
+from data.store.leaderboard import close_season, current_season
 from engine.refusal import Refused
 
 CLICK = "settings"
@@ -44,7 +44,7 @@ class Settings(commands.Cog):
     @app_commands.default_permissions(manage_guild=True)
     @describe_options("language", "time_zone")
     @app_commands.choices(
-        language=[app_commands.Choice(name=name, value=code) for code, name in LANGUAGE_NAMES.items()]
+        language=[app_commands.Choice(name=name, value=code) for code, name in language_names().items()][:MAX_CHOICES]
     )
     @with_table_options
     async def settings(
@@ -76,7 +76,7 @@ class Settings(commands.Cog):
     async def on_click(self, interaction: Interaction, fields: list[str]) -> None:
         bot, guild_id = interaction.client, _managed_server(interaction)
         match fields:
-            case ["language", language] if language in LANGUAGE_NAMES:
+            case ["language", *_, language] if language in languages():
                 await bot.servers.change(guild_id, language=language)
                 shown = await _overview(interaction, "settings.saved")
             case ["ask", number]:
@@ -116,7 +116,7 @@ async def _overview(interaction: Interaction, news: str | None = None) -> Screen
             text(say("settings.season", number=season)),
             accent=Accent.GREY,
         ),
-        row(menu(route(CLICK, "language"), LANGUAGE_NAMES.items(), say("option.language"), say.language)),
+        *menus(route(CLICK, "language"), list(language_names().items()), say("option.language"), say.language),
         row(button(say("settings.ask", number=season), route(CLICK, "ask", season))),
     )
 

@@ -14,8 +14,8 @@ from cogs.commands import UNDER_DIMNJAK, describe_options, described
 from cogs.screens.common import shown_rating
 from cogs.screens.parts import Accent, Screen, box, divider, picture, screen, text
 from cogs.standings.common import server_of, shown_name
-from data.standings.stats import RatedMatch, Stats, stats
-from data.wording import Voice
+from data.language.voice import Voice
+from data.store.stats import RatedMatch, Stats, stats
 from engine.rating import PROVISIONAL_MATCHES
 from engine.refusal import Refused
 

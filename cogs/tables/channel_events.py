@@ -12,7 +12,7 @@ from cogs.screens.grabac import LETTERS, sheets
 from cogs.screens.parts import route
 from cogs.tables import playing
 from cogs.tables.live import LiveTable
-from data.database import StorageError
+from data.store.database import StorageError
 from engine.refusal import Refused
 from engine.table.outcome import close
 from engine.table.picks import protect

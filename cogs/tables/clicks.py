@@ -13,9 +13,8 @@ from cogs.screens.parts import note
 from cogs.screens.result import read_rematch
 from cogs.tables import hosting, playing
 from cogs.tables.live import LiveTable
-from data.hints import word_hint
-from data.narration import explain
-from engine.options import Language
+from data.language.hints import word_hint
+from data.language.narration import explain
 from engine.refusal import Refused
 from engine.rules import Level
 from engine.table import race_alone, seating
@@ -167,8 +166,8 @@ async def _on_board(interaction: Interaction, live: LiveTable, verb: str, argume
             return None
         case "start", [wait]:
             await hosting.start(interaction, live, int(wait))
-        case "language", [language]:
-            await live.change(lambda t, moment: seating.set_language(t, user_id, cast(Language, language), moment))
+        case "language", [*_, language]:
+            await live.change(lambda t, moment: seating.set_language(t, user_id, language, moment))
         case "computer", [count, choice]:
             await live.change(lambda t, moment: _change_computers(t, user_id, int(count), choice, moment))
         case "ready", [source]:

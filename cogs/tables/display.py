@@ -14,7 +14,7 @@ from cogs.runtime import now
 from cogs.screens.grabac import sheets
 from cogs.tables import wishes
 from cogs.tables.channel_watch import Burial, Strays
-from data.database import StorageError
+from data.store.database import StorageError
 from engine.table import absence, clock, live_race
 from engine.table.clock import ping_at
 from engine.table.outcome import close

@@ -12,7 +12,7 @@ from cogs.screens.common import Scene
 from cogs.tables.computers import Computers
 from cogs.tables.display import Display
 from cogs.tables.drafts import Drafts
-from data.database import StorageError
+from data.store.database import StorageError
 from engine.refusal import Refused
 from engine.table import clock, race_alone
 from engine.table.state import Table

@@ -13,7 +13,7 @@ from cogs.screens.parts import button, note, rows, screen, text
 from cogs.tables import playing
 from cogs.tables.finding import candidates, find
 from cogs.tables.live import LiveTable
-from data.spelling import read_cards
+from data.language.typed_cards import read_cards
 from engine.cards import HAND_SIZE, Cards, label, labels
 from engine.options import Language
 from engine.refusal import Refused

@@ -8,7 +8,7 @@ from discord import app_commands
 from msgspec.structs import replace
 
 from cogs.commands import choices, describe_options
-from data.spelling import plain
+from data.language.typed_cards import plain, typed_words
 from engine.options import (
     CLOCK_OFF,
     MAX_DEALS,
@@ -23,15 +23,8 @@ from engine.rules import Ace, GrabacStart, OdzacarRule
 
 T = TypeVar("T")
 
-_UNITS = {
-    1: r"s|secs?|seconds?|sek|sekund[aei]?",
-    60: r"m|mins?|minutes?|minuta?",
-    3600: r"h|hrs?|hours?|sat[ai]?|cas(?:a|ova)?",
-    86400: r"d|day|dan",
-}
-_AMOUNT = re.compile(r"(\d{1,6}(?:[.,]\d{1,2})?) ?([a-z]*)\.? ?")
-_OFF = ("off", "0", "none", "no", "bez", "ne", "iskljuceno")
-_EACH = ("each", "everyone", "all", "svako", "svi")
+_UNITS = {1: "typed.seconds", 60: "typed.minutes", 3600: "typed.hours", 86400: "typed.days"}
+_AMOUNT = re.compile(r"(\d{1,6}(?:[.,]\d{1,2})?) ?([^\W\d]*)\.? ?")
 
 
 def with_table_options(command: T) -> T:
@@ -66,10 +59,10 @@ def chosen_options(
 
 def read_deals(typed: str) -> int:
     words = plain(typed).strip()
-    if words in _EACH:
+    if words in typed_words("typed.each"):
         return ONE_DEAL_EACH
-    number = re.fullmatch(r"(\d{1,3}) ?(?:deals?|deljenj[ae])?", words)
-    if not number or not 1 <= int(number[1]) <= MAX_DEALS:
+    number = re.fullmatch(r"(\d{1,3}) ?(\D*)", words)
+    if not number or number[2] not in {"", *typed_words("typed.deals")} or not 1 <= int(number[1]) <= MAX_DEALS:
         raise Refused("bad_deals", typed=typed[:20], n=MAX_DEALS)
     return int(number[1])
 
@@ -77,12 +70,12 @@ def read_deals(typed: str) -> int:
 def read_turn_time(typed: str) -> int:
     """`90`, `90s`, `1,5 min` and `1m 30s` are all the same time."""
     words = " ".join(plain(typed[:40]).split())
-    if words in _OFF:
+    if words in typed_words("typed.off"):
         return CLOCK_OFF
     amounts = _AMOUNT.findall(words)
     bare = "s" if len(amounts) == 1 else "?"  # in `1h 30` the unit of the 30 would be a guess
     sizes = [
-        next((size for size, names in _UNITS.items() if re.fullmatch(names, unit or bare)), 0) for _, unit in amounts
+        next((size for size, key in _UNITS.items() if (unit or bare) in typed_words(key)), 0) for _, unit in amounts
     ]
     seconds = round(
         sum(float(number.replace(",", ".")) * size for (number, _), size in zip(amounts, sizes, strict=True))

@@ -1,7 +1,5 @@
 """`/dimnjak new`, `join`, `leave`, `start`, `stop`, `claim`, `hand`, `board` and `rules`."""
 
-from typing import cast
-
 from discord import app_commands
 from discord.ext import commands
 
@@ -14,8 +12,7 @@ from cogs.tables import hosting, playing
 from cogs.tables.finding import candidates, find, find_only
 from cogs.tables.move_commands import ask_which_table
 from cogs.tables.options import chosen_options, with_table_options
-from data.wording import Voice
-from engine.options import Language
+from data.language.voice import Voice
 from engine.refusal import Refused
 from engine.table.state import RACING, RUNNING
 
@@ -96,4 +93,4 @@ class TableCommands(commands.Cog):
 
 
 async def show_rules(interaction: Interaction, fields: list[str]) -> None:
-    await answers.tell(interaction, rules(Voice(cast(Language, fields[0])), interaction.client.faces))
+    await answers.tell(interaction, rules(Voice(fields[0]), interaction.client.faces))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw, features
 
-from data.names import printable
+from data.language.names import printable
 from data.pictures.fonts import font
 
 WIDTH = 720  # twice a phone's message, so type below 22 px would not be legible

@@ -12,6 +12,7 @@ import tempfile
 import zlib
 from collections import defaultdict
 from contextlib import asynccontextmanager, closing, contextmanager
+from functools import partial
 from itertools import count, product
 from pathlib import Path
 from random import Random
@@ -19,15 +20,15 @@ from time import perf_counter
 
 import psutil
 
-from data.database import Database, migrate, migrations
-from data.standings.archive import find_deal, latest_deals
-from data.standings.erasure import erase_person, note_membership, purge_overdue
-from data.standings.leaderboard import PAGE_SIZE, Board, as_csv, close_season, page
-from data.standings.periods import period_keys
-from data.standings.personal import personal_data
-from data.standings.recording import record_deal, record_match
-from data.standings.stats import stats
-from data.standings.totals import PROVISIONAL_HANDICAP
+from data.store.archive import find_deal, latest_deals
+from data.store.database import Database, migrate, migrations
+from data.store.erasure import erase_person, note_membership, purge_overdue
+from data.store.leaderboard import PAGE_SIZE, LeaderboardQuery, as_csv, close_season, page
+from data.store.periods import period_keys
+from data.store.personal_data import personal_data
+from data.store.results import record_deal, record_match
+from data.store.stats import stats
+from data.store.totals import PROVISIONAL_HANDICAP
 from engine.record import record_of, write_record
 from engine.results import Participant
 from tests.data.history import CHANNEL, DAY, GUILD, NOON, finished_deal, results
@@ -124,7 +125,7 @@ class Bench:
     async def boards(self):
         last = self.players // PAGE_SIZE - 1
         for by, period in product(("rating", "wins", "points", "grabs"), ("week", "month", "season", "all")):
-            board = Board(GUILD, by, period)
+            board = LeaderboardQuery(GUILD, by, period)
             bottom = (await page(self.database, board, last, 0, NOON)).rows[-1].user_id
             for _ in range(40):
                 for name, number, caller in (
@@ -157,11 +158,13 @@ class Bench:
             players = [Participant(user_id(p), "Ime") for p in self.rng.sample(range(1, self.players), seats)]
             (deal,), match = results(f"new-{seats}-{number}", players, seeds=(number % 10,))
             with self.timed(f"a match's last transaction, {seats} players"):
-                async with self.database.transaction() as db:
-                    with self.timed(f"record_deal, {seats} players"):
-                        await record_deal(db, deal)
-                    with self.timed(f"record_match, {seats} players"):
-                        await record_match(db, match)
+                await self.database.transact(partial(self.record, deal, match))
+
+    def record(self, deal, match, db):
+        with self.timed(f"record_deal, {len(deal.players)} players"):
+            record_deal(db, deal)
+        with self.timed(f"record_match, {len(deal.players)} players"):
+            record_match(db, match)
 
     async def run(self):
         database = self.database
@@ -173,7 +176,7 @@ class Bench:
         await self.recording()
         async with self.moves("during exports"):
             with self.timed("CSV of everyone"):
-                await as_csv(database, Board(GUILD), NOON)
+                await as_csv(database, LeaderboardQuery(GUILD), NOON)
             with self.timed("the heaviest player's own data"):
                 await personal_data(database, user_id(1))
         async with self.moves("during erasures"):

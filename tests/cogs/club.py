@@ -14,7 +14,7 @@ from simcord.results import ResponseMessage
 from cogs import emojis
 from cogs.client import Dimnjak
 from cogs.runtime import rng
-from data.database import Database
+from data.store.database import Database
 from engine.cards import DECK, label
 from engine.refusal import Refused
 from tests import strategy

@@ -4,7 +4,7 @@ from itertools import permutations
 import pytest
 
 from cogs.screens.parts import Style
-from data.wording import Voice
+from data.language.voice import Voice
 from engine import tutorial
 from engine.cards import DECK
 from engine.combinations import combinations_in

@@ -2,8 +2,8 @@ import pytest
 from msgspec.structs import replace
 
 from console.commands import moves_in, request_in
-from data.narration import explain
-from data.wording import Voice
+from data.language.narration import explain
+from data.language.voice import Voice
 from engine.actions import Dalje, Give, Grab, Odzacar, Remont, Sulundar, Swap
 from engine.cards import DECK
 from engine.deal import new_deal

@@ -14,8 +14,8 @@ from rich.text import Text
 
 from console import play
 from console.terminal import Terminal
-from data.hints import word_hint
-from data.wording import Voice
+from data.language.hints import word_hint
+from data.language.voice import Voice
 from engine import events
 from engine.actions import Give, Grab, Odzacar, Stop, Sulundar
 from engine.cards import DECK, label, labels, shuffled

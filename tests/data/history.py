@@ -3,7 +3,7 @@
 from functools import cache
 from random import Random
 
-from data.standings.recording import record_deal, record_match
+from data.store.results import record_deal, record_match
 from engine.actions import Dalje, Grab, Remont, Stop, Sulundar, Swap
 from engine.cards import shuffled
 from engine.combinations import combinations_in, kind_of
@@ -62,10 +62,12 @@ def results(match_id, players, *, seeds=(0,), places=None, forfeited=(), guild=G
 
 
 async def store(database, deals, match):
-    async with database.transaction() as db:
+    def record(db):
         for deal in deals:
-            await record_deal(db, deal)
-        return await record_match(db, match) if match else ()
+            record_deal(db, deal)
+        return record_match(db, match) if match else ()
+
+    return await database.transact(record)
 
 
 async def play(database, match_id, players, **details):

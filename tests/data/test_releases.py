@@ -9,11 +9,11 @@ import msgspec
 import pytest
 
 from cogs.tables.display import Stored
-from data.database import Database
-from data.servers import Servers
-from data.standings.archive import find_deal
-from data.standings.leaderboard import Board, page
-from data.tables import TableStore
+from data.store.archive import find_deal
+from data.store.database import Database
+from data.store.leaderboard import LeaderboardQuery, page
+from data.store.servers import Servers
+from data.store.tables import TableStore
 from engine.record import read_record, replay
 from engine.table.clock import due_at
 from engine.table.timeouts import expire
@@ -62,7 +62,7 @@ async def test_database(release, tmp_path):
 
         guild_id = loaded[0][0].guild_id
         assert (await Servers.load(database)).settings(guild_id).time_zone == "Europe/Belgrade"
-        assert len((await page(database, Board(guild_id, "points", "all"), 0, 0, 0)).rows) == 9
+        assert len((await page(database, LeaderboardQuery(guild_id, "points", "all"), 0, 0, 0)).rows) == 9
         for match_id, number in await database.read("SELECT match_id, number FROM deals"):
             *_, deal = replay((await find_deal(database, match_id, number)).record)
             assert deal.phase == "over"

@@ -5,10 +5,11 @@ from random import Random
 
 import pytest
 
-from data.card_words import RANK_WORDS, SUIT_WORDS
-from data.narration import explain
-from data.spelling import MAX_TYPED, plain, read_cards
-from data.wording import Voice, to_cyrillic
+from data.language.card_words import RANK_WORDS, SUIT_WORDS
+from data.language.cyrillic import to_cyrillic
+from data.language.narration import explain
+from data.language.typed_cards import MAX_TYPED, plain, read_cards
+from data.language.voice import Voice
 from engine.cards import DECK, label
 from engine.refusal import Refused
 

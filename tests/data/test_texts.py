@@ -2,9 +2,11 @@ import re
 from pathlib import Path
 from string import Formatter
 
+import polib
 import pytest
 
-from data.wording import Voice, catalogue, to_cyrillic
+from data.language.cyrillic import to_cyrillic
+from data.language.voice import CATALOGUES, Voice
 
 ROOT = Path(__file__).parents[2]
 SOURCE = "\n".join(
@@ -12,6 +14,16 @@ SOURCE = "\n".join(
     for folder in ("cogs", "console", "data", "engine")
     for path in (ROOT / folder).rglob("*.py")
 )
+
+
+def catalogue():
+    return {
+        entry.msgctxt: {
+            "en": list(filter(None, (entry.msgid, entry.msgid_plural))),
+            "sr": list(entry.msgstr_plural.values()) or [entry.msgstr],
+        }
+        for entry in polib.pofile(CATALOGUES / "sr.po")
+    }
 
 
 def placeholders(forms):

@@ -12,8 +12,8 @@ from typing import get_args
 import pytest
 from msgspec.structs import replace
 
-from data.hints import word_hint
-from data.wording import Voice
+from data.language.hints import word_hint
+from data.language.voice import Voice
 from engine.actions import Dalje, Give, Grab, Odzacar, Remont, Sulundar, Swap
 from engine.cards import DECK, in_order, label, shuffled
 from engine.combinations import points_of
@@ -122,7 +122,7 @@ def test_normal_beats_easy():
 def test_only_hard_loads_numpy():
     script = """
 import sys
-import data.hints
+import data.language.hints
 from engine.computer import decide, plan_grab
 from tests.bench.strength import Random, Rules, new_deal, player, positions, shuffled, view_of
 first, *_, last = positions(new_deal(shuffled(Random(1)), 6, 0, Rules()), [player("easy"), player("normal")] * 3, 1)

@@ -7,7 +7,7 @@ from contextlib import closing
 import msgspec
 import pytest
 
-from data.database import Database, StorageError, backup, migrate, migrations
+from data.store.database import Database, StorageError, backup, migrate, migrations
 from engine.table.state import Table
 from tests.cogs.decks import THREE
 
@@ -66,8 +66,7 @@ async def test_statements_that_queue_up_are_committed_in_order_or_fail_together(
     database = await Database.open(tmp_path / "dimnjak.db")
 
     async def in_transaction():
-        async with database.transaction() as db:
-            await db.execute("UPDATE facts SET value = value || 't'")
+        await database.transact(lambda db: db.execute("UPDATE facts SET value = value || 't'").fetchall())
 
     def append(letter):
         return database.write("UPDATE facts SET value = value || ?", (letter,))

@@ -9,7 +9,7 @@ import msgspec
 
 from cogs.delivery.rest import Place
 from cogs.tables.display import Stored
-from data.database import Database
+from data.store.database import Database
 from engine.computer import decide
 from engine.options import Options
 from engine.table import match, seating
@@ -35,8 +35,7 @@ async def restart(tables=10_000, seconds=15):
             rows.append((channel.id, msgspec.json.encode(table), msgspec.json.encode(Stored(places))))
             movers.append((people[table.deal.turn], channel))
         database = await Database.open(path)
-        async with database.transaction() as db:
-            await db.executemany("INSERT INTO live_tables VALUES (?, ?, ?)", rows)
+        await database.transact(lambda db: db.executemany("INSERT INTO live_tables VALUES (?, ?, ?)", rows).rowcount)
         await database.close()
 
     async with bench(prepare=prepare) as (wire, bot):

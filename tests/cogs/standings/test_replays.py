@@ -3,8 +3,8 @@ import pytest
 
 from cogs.screens.markup import Faces
 from cogs.standings.review_screen import review_screen
-from data.standings.archive import find_deal
-from data.wording import Voice
+from data.language.voice import Voice
+from data.store.archive import find_deal
 from engine.cards import DECK
 from engine.record import read_record, replay
 from engine.results import Participant

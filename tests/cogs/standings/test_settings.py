@@ -1,6 +1,6 @@
 import pytest
 
-from data.servers import ServerSettings
+from data.store.servers import ServerSettings
 from tests.cogs.standings.support import manager
 
 

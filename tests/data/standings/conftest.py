@@ -1,6 +1,6 @@
 import pytest
 
-from data.database import Database
+from data.store.database import Database
 
 
 @pytest.fixture

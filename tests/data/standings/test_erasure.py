@@ -4,14 +4,14 @@ import subprocess
 import sys
 from random import Random
 
-from data.servers import Servers
-from data.standings import erasure, personal, scrub
-from data.standings.archive import find_deal
-from data.standings.erasure import erase_person, note_membership, purge_overdue
-from data.standings.leaderboard import Board, close_season, page
-from data.standings.personal import personal_data
-from data.standings.queries import write
-from data.standings.stats import stats
+from data.store import erasure, scrub
+from data.store import personal_data as personal
+from data.store.archive import find_deal
+from data.store.erasure import erase_person, note_membership, purge_overdue
+from data.store.leaderboard import LeaderboardQuery, close_season, page
+from data.store.personal_data import personal_data
+from data.store.servers import Servers
+from data.store.stats import stats
 from engine.results import Participant
 from tests.data.history import DAY, GUILD, NOON, OTHER_GUILD, person, play
 
@@ -58,7 +58,7 @@ async def test_an_erasure_reaches_the_stale_copies_that_page_splits_leave(databa
     rng = Random(1)
     crowd = [rng.getrandbits(59) | 1 << 59 for _ in range(8000)]
     insert = f"INSERT INTO players VALUES (NULL, {GUILD}, ?, 'x')"
-    await write(database, lambda db: db.executemany(insert, [(user_id,) for user_id in crowd]))
+    await database.transact(lambda db: db.executemany(insert, [(user_id,) for user_id in crowd]))
     await database.write("PRAGMA wal_checkpoint(TRUNCATE)")
     content = file_bytes(tmp_path)
     # One copy is the row and one its index entry.
@@ -134,4 +134,4 @@ async def test_inviting_the_bot_back_cancels_the_purge(database):
     await note_membership(database, set(), NOON)
     await note_membership(database, {GUILD}, NOON + 29 * DAY)
     assert await purge_overdue(database, NOON + 99 * DAY) == []
-    assert (await page(database, Board(GUILD), 0, 0, NOON)).players == 2
+    assert (await page(database, LeaderboardQuery(GUILD), 0, 0, NOON)).players == 2

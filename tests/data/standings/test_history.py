@@ -8,11 +8,10 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from data.standings.erasure import erase_person
-from data.standings.leaderboard import Board, close_season, page
-from data.standings.queries import write
-from data.standings.stats import stats
-from data.standings.totals import rebuild
+from data.store.erasure import erase_person
+from data.store.leaderboard import LeaderboardQuery, close_season, page
+from data.store.stats import stats
+from data.store.totals import rebuild
 from engine.events import Declared, Fumbled, Grabbed
 from engine.rating import Skill, rate_with_forfeits
 from tests.data.history import COMPUTER, DAY, ERASED, GUILD, NOON, OTHER_GUILD, person, results, store
@@ -75,7 +74,7 @@ class Ledger:
         known = {who.user_id: self.people[who.user_id] for who in PEOPLE if who.user_id in self.people}
         periods = self.periods(now) | {season: season for season in range(1, self.season)}
         for (period, key), by in product(periods.items(), ("rating", "wins", "points", "grabs")):
-            rows = (await page(database, Board(guild, by, period), 0, 0, now)).rows
+            rows = (await page(database, LeaderboardQuery(guild, by, period), 0, 0, now)).rows
             boards = {user: entry["boards"][key] for user, entry in known.items() if key in entry["boards"]}
             expected = {user: board[by] for user, board in boards.items() if by != "rating" or by in board}
             assert {row.user_id: getattr(row, by) for row in rows} == expected
@@ -124,5 +123,5 @@ async def test_rebuilt_standings_equal_the_live_ones(database, seed):
     live = await totals(database)
     await database.write("UPDATE careers SET mu = 0")
     await database.write("UPDATE standings SET wins = -1")
-    await write(database, rebuild)
+    await database.transact(rebuild)
     assert await totals(database) == live

@@ -5,12 +5,11 @@ import threading
 
 import pytest
 
-from data.servers import Servers, ServerSettings
-from data.standings import leaderboard
-from data.standings.archive import find_deal, latest_deals
-from data.standings.leaderboard import Board, as_csv, close_season, page
-from data.standings.queries import read
-from data.standings.stats import HeadToHead, stats
+from data.store import leaderboard
+from data.store.archive import find_deal, latest_deals
+from data.store.leaderboard import LeaderboardQuery, as_csv, close_season, page
+from data.store.servers import Servers, ServerSettings
+from data.store.stats import HeadToHead, stats
 from engine.options import Options
 from engine.record import replay
 from engine.results import Participant
@@ -33,7 +32,7 @@ ANA, BOBA, CECA = map(person, range(3))
 
 
 async def column(database, by, period="all", now=NOON, guild=GUILD):
-    shown = await page(database, Board(guild, by, period), 0, 0, now)
+    shown = await page(database, LeaderboardQuery(guild, by, period), 0, 0, now)
     return {row.user_id: getattr(row, by) for row in shown.rows}
 
 
@@ -87,7 +86,7 @@ async def test_a_settled_rating_ranks_before_any_provisional_one(database):
 async def test_equals_share_a_rank_across_pages_and_the_caller_is_always_shown(database):
     for number in range(12):
         await play(database, f"m{number}", [person(number), person(100 + number)], places=(1, 2))
-    board = Board(GUILD, "wins", "all")
+    board = LeaderboardQuery(GUILD, "wins", "all")
     second = await page(database, board, 1, person(111).user_id, NOON)
     assert [row.rank for row in second.rows] == [1, 1] + [13] * 8
     assert (second.pages, second.own.rank, second.own.name) == (3, 13, person(111).name)
@@ -121,7 +120,7 @@ async def test_one_server_never_sees_anothers_data(database):
     await play(database, "here", [ANA, BOBA], places=(1, 2))
     await play(database, "there", [Participant(ANA.user_id, "Elsewhere"), CECA], places=(2, 1), guild=OTHER_GUILD)
     await close_season(database, OTHER_GUILD, 1, NOON)
-    shown = await page(database, Board(GUILD), 0, CECA.user_id, NOON)
+    shown = await page(database, LeaderboardQuery(GUILD), 0, CECA.user_id, NOON)
     assert [(row.name, row.rating, row.matches) for row in shown.rows] == [
         (ANA.name, 1522, 1),
         (BOBA.name, 1478, 1),
@@ -137,7 +136,7 @@ async def test_no_name_in_the_csv_starts_a_formula(database, monkeypatch, delimi
     monkeypatch.setattr(leaderboard, "CSV_BATCH", 3)
     names = ["=1+1", "+a", "-a", "@a", "\t=a", "\u202e=a", "a;=b", 'a;"=b', "a\r\n=b", "＝a", "Đorđe, Љуба"]
     await play(database, "m", [Participant(i + 1, name) for i, name in enumerate(names)], places=range(1, 12))
-    sheet = (await as_csv(database, Board(GUILD), NOON)).decode("utf-8-sig")
+    sheet = (await as_csv(database, LeaderboardQuery(GUILD), NOON)).decode("utf-8-sig")
     cells = [cell for row in csv.reader(io.StringIO(sheet), delimiter=delimiter) for cell in row]
     assert not [cell for cell in cells if cell.strip().startswith(tuple("=+-@＝")) and not cell[1:].isdigit()]
     rows = list(csv.DictReader(io.StringIO(sheet)))
@@ -163,7 +162,7 @@ async def test_a_result_is_committed_while_a_query_is_still_running(database):
         assert committed.wait(30)
         return before, db.execute("SELECT count(*) FROM standings").fetchone()
 
-    query = asyncio.create_task(read(database, endless_query))
+    query = asyncio.create_task(database.query(endless_query))
     await asyncio.to_thread(started.wait)
     await play(database, "m", [ANA, BOBA])
     committed.set()

@@ -5,28 +5,16 @@ import sqlite3
 import zlib
 from collections import Counter
 
-import aiosqlite
-
-from data.database import run
-from data.servers import register_server
-from data.standings import totals
-from data.standings.periods import period_keys
+from data.store import totals
+from data.store.periods import period_keys
+from data.store.servers import register_server
 from engine.deal import Deal
 from engine.events import Declared, Fumbled, Grabbed
 from engine.record import record_of, write_record
 from engine.results import DealResult, MatchResult, RatingChange
 
 
-async def record_deal(db: aiosqlite.Connection, result: DealResult) -> None:
-    await run(db, lambda db: _store_deal(db, result))
-
-
-async def record_match(db: aiosqlite.Connection, result: MatchResult) -> tuple[RatingChange, ...]:
-    """What the match did to each person's rating; nothing if it is unrated. A repeat gets the same answer."""
-    return await run(db, lambda db: _rating_changes(db, _store_match(db, result)))
-
-
-def _store_deal(db: sqlite3.Connection, result: DealResult) -> None:
+def record_deal(db: sqlite3.Connection, result: DealResult) -> None:
     key = result.match_id, result.number
     if db.execute("SELECT 1 FROM deals WHERE match_id = ? AND number = ?", key).fetchone():
         return
@@ -46,6 +34,16 @@ def _store_deal(db: sqlite3.Connection, result: DealResult) -> None:
     totals.add_deal(db, deal)
 
 
+def record_match(db: sqlite3.Connection, result: MatchResult) -> tuple[RatingChange, ...]:
+    """What the match did to each person's rating; nothing if it is unrated. A repeat gets the same answer."""
+    rows = db.execute(
+        "SELECT seat, before, after, provisional FROM match_seats JOIN rating_changes USING (player, match)"
+        " WHERE match = ? ORDER BY seat",
+        (_store_match(db, result),),
+    )
+    return tuple(RatingChange(seat, before, after, bool(new)) for seat, before, after, new in rows)
+
+
 def _store_match(db: sqlite3.Connection, result: MatchResult) -> int:
     if stored := db.execute("SELECT id FROM matches WHERE match_id = ?", (result.match_id,)).fetchone():
         return int(stored[0])
@@ -62,15 +60,6 @@ def _store_match(db: sqlite3.Connection, result: MatchResult) -> int:
     )
     totals.add_match(db, match)
     return int(match)
-
-
-def _rating_changes(db: sqlite3.Connection, match: int) -> tuple[RatingChange, ...]:
-    rows = db.execute(
-        "SELECT seat, before, after, provisional FROM match_seats JOIN rating_changes USING (player, match)"
-        " WHERE match = ? ORDER BY seat",
-        (match,),
-    )
-    return tuple(RatingChange(seat, before, after, bool(new)) for seat, before, after, new in rows)
 
 
 def _periods(db: sqlite3.Connection, result: DealResult | MatchResult) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from data.wording import Voice
+from data.language.voice import Voice
 from engine.actions import Give, Grab, Remont, Swap
 from engine.cards import Cards, labels
 from engine.computer import Advice

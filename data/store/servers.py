@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from data.database import Database
+from data.store.database import Database
 from engine.options import Language, Options
 
 

@@ -12,8 +12,7 @@ from contextlib import closing
 from functools import partial
 from weakref import WeakKeyDictionary
 
-from data.database import Database
-from data.standings.queries import read, write
+from data.store.database import Database
 
 # Rows to a transaction. Each table has an INTEGER PRIMARY KEY, no separate index and no foreign key to it.
 TABLES_NAMING_PEOPLE = {"players": 250, "dm_channels": 1000, "live_tables": 25}
@@ -31,7 +30,7 @@ async def scrub(database: Database) -> None:
     async with _scrubbing.setdefault(database, asyncio.Lock()):
         for table, batch in TABLES_NAMING_PEOPLE.items():
             await _move_to_fresh_pages(database, table, batch)
-        path = await read(database, lambda db: db.execute("PRAGMA database_list").fetchone()[2])
+        path = await database.query(lambda db: db.execute("PRAGMA database_list").fetchone()[2])
         for _ in range(CHECKPOINT_TRIES):
             if await asyncio.to_thread(_empty_log, path):
                 return
@@ -40,13 +39,13 @@ async def scrub(database: Database) -> None:
 
 
 async def _move_to_fresh_pages(database: Database, table: str, batch: int) -> None:
-    await write(database, partial(_make_spare, table=table))
+    await database.transact(partial(_make_spare, table=table))
     copied: int | None = -1
     while copied is not None:
-        copied = await write(database, partial(_copy_batch, table=table, after=copied, batch=batch))
-    await write(database, partial(_swap, table=table))
+        copied = await database.transact(partial(_copy_batch, table=table, after=copied, batch=batch))
+    await database.transact(partial(_swap, table=table))
     emptying = f"DELETE FROM spare WHERE rowid IN (SELECT rowid FROM spare LIMIT {batch})"
-    while await write(database, lambda db: db.execute(emptying).rowcount):
+    while await database.transact(lambda db: db.execute(emptying).rowcount):
         pass
     await database.write("DROP TABLE spare")
 

@@ -2,12 +2,12 @@
 
 import sqlite3
 import zlib
+from itertools import compress, count
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from data.database import Database
-from data.standings.queries import read
+from data.store.database import Database
 from engine.record import Record, read_record
 
 _LISTING = "SELECT id, match_id, number, channel_id, finished_at FROM deals"
@@ -20,6 +20,7 @@ class Listing(Struct, frozen=True):
     finished_at: float
     names: tuple[str, ...]  # by seat; "" for an erased player
     points: tuple[int, ...]
+    computers: tuple[int, ...] = ()  # their seats
 
 
 class ArchivedDeal(Struct, frozen=True):
@@ -38,7 +39,7 @@ async def latest_deals(database: Database, guild_id: int, channel_id: int, limit
         )
         return [_listing(db, *row) for row in rows.fetchall()]
 
-    return await read(database, query)
+    return await database.query(query)
 
 
 async def find_deal(database: Database, match_id: str, number: int) -> ArchivedDeal | None:
@@ -54,16 +55,17 @@ async def find_deal(database: Database, match_id: str, number: int) -> ArchivedD
         numbers = db.execute("SELECT number FROM deals WHERE match_id = ? ORDER BY number", (match_id,))
         return ArchivedDeal(listing, record, tuple(number for (number,) in numbers))
 
-    return await read(database, query)
+    return await database.query(query)
 
 
 def _listing(
     db: sqlite3.Connection, deal: int, match_id: str, number: int, channel_id: int, finished_at: float
 ) -> Listing:
     seats = db.execute(
-        "SELECT coalesce(name, computer_name, ''), points FROM deal_seats LEFT JOIN players ON id = player"
-        " WHERE deal = ? ORDER BY seat",
+        "SELECT coalesce(name, computer_name, ''), points, computer_name IS NOT NULL"
+        " FROM deal_seats LEFT JOIN players ON id = player WHERE deal = ? ORDER BY seat",
         (deal,),
     )
-    names, points = zip(*seats, strict=True)
-    return Listing(match_id, number, channel_id, finished_at, names, points)
+    names, points, is_computer = zip(*seats, strict=True)
+    computers = tuple(compress(count(), is_computer))
+    return Listing(match_id, number, channel_id, finished_at, names, points, computers)

@@ -1,12 +1,13 @@
 """Live tables in the database, and the small facts that the bot keeps beside them."""
 
 import logging
+import sqlite3
 
 import msgspec
 from msgspec.structs import replace
 
-from data.database import Database
-from data.standings.recording import record_deal, record_match
+from data.store.database import Database
+from data.store.results import record_deal, record_match
 from engine.table.outcome import deal_finished, match_finished
 from engine.table.state import Table
 
@@ -40,13 +41,15 @@ class TableStore:
         if not deal and not match:
             await self._database.write(*_statement(after, messages))
             return after
-        async with self._database.transaction() as db:
+
+        def commit(db: sqlite3.Connection) -> Table:
             if deal:
-                await record_deal(db, deal)
-            if match:
-                after = replace(after, ratings=await record_match(db, match))
-            await db.execute_fetchall(*_statement(after, messages))
-        return after
+                record_deal(db, deal)
+            saved = replace(after, ratings=record_match(db, match)) if match else after
+            db.execute(*_statement(saved, messages))
+            return saved
+
+        return await self._database.transact(commit)
 
     async def save_messages(self, channel_id: int, messages: bytes) -> None:
         sql = "UPDATE live_tables SET messages = ? WHERE channel_id = ?"

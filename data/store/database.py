@@ -1,10 +1,11 @@
 """The SQLite file: opening, migrating, transactions and backups."""
 
 import asyncio
+import re
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
-from importlib.resources import files
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -14,6 +15,7 @@ from filelock import FileLock, Timeout
 T = TypeVar("T")
 
 APPLICATION_ID = 0x44494D4E  # "DIMN"
+MIGRATIONS = Path(__file__).with_name("migrations")
 BUSY_SECONDS = 0.5  # well inside Discord's 3 s, so a locked database still gets its refusal out
 
 
@@ -35,11 +37,17 @@ class _Batch:
                 db.execute(sql, parameters).fetchall()
 
 
-async def run(db: aiosqlite.Connection, work: Callable[[sqlite3.Connection], T]) -> T:
+async def _run(db: aiosqlite.Connection, work: Callable[[sqlite3.Connection], T]) -> T:
     """Do several things in one trip to a connection's thread."""
     # aiosqlite has no public way to do this, and each further trip would queue behind the event loop's work.
     connection: Any = db
     return cast(T, await connection._execute(work, connection._conn))
+
+
+def _atomically(begin: str, work: Callable[[sqlite3.Connection], T], db: sqlite3.Connection) -> T:
+    with db:
+        db.execute(begin)
+        return work(db)
 
 
 class Database:
@@ -47,7 +55,7 @@ class Database:
 
     def __init__(self, writer: aiosqlite.Connection, reader: aiosqlite.Connection, held: AsyncExitStack) -> None:
         self._writer = writer
-        self.reader = reader
+        self._reader = reader
         self._held = held
         self._writing = asyncio.Lock()
         self._lockouts = 0
@@ -56,7 +64,7 @@ class Database:
     @classmethod
     async def open(cls, path: Path) -> "Database":
         async with AsyncExitStack() as held:
-            with explained(f"Cannot open the database {path}"):
+            with _explained(f"Cannot open the database {path}"):
                 try:
                     held.enter_context(FileLock(f"{path.resolve()}.lock", blocking=False, thread_local=False))
                 except Timeout:
@@ -79,8 +87,8 @@ class Database:
             await self._held.aclose()
 
     async def read(self, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
-        with explained("Cannot read the database"):
-            return list(await self.reader.execute_fetchall(sql, parameters))
+        with _explained("Cannot read the database"):
+            return list(await self._reader.execute_fetchall(sql, parameters))
 
     async def write(self, sql: str, parameters: Sequence[Any] = ()) -> None:
         """Commit one statement. Those that queue up meanwhile share a commit, so a busy bot does not fall behind."""
@@ -94,7 +102,7 @@ class Database:
         try:
             async with self._turn_to_write():
                 self._close(batch)
-                await run(self._writer, batch.commit)
+                await _run(self._writer, batch.commit)
             batch.failure = ""
         except StorageError as error:
             batch.failure = str(error)
@@ -103,18 +111,16 @@ class Database:
             self._close(batch)
             batch.done.set()
 
-    @asynccontextmanager
-    async def transaction(self) -> AsyncIterator[aiosqlite.Connection]:
+    async def query(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        """Read one consistent moment, on the reader's thread."""
+        with _explained("Cannot read the database"):
+            return await _run(self._reader, partial(_atomically, "BEGIN", work))
+
+    async def transact(self, work: Callable[[sqlite3.Connection], T]) -> T:
         """All or nothing. Every table's next move waits meanwhile, so keep it to milliseconds."""
         self._batch = None  # later statements must not overtake this
         async with self._turn_to_write():
-            try:
-                await self._writer.execute_fetchall("BEGIN IMMEDIATE")
-                yield self._writer
-                await self._writer.commit()
-            except BaseException:
-                await self._writer.rollback()
-                raise
+            return await _run(self._writer, partial(_atomically, "BEGIN IMMEDIATE", work))
 
     def _close(self, batch: _Batch) -> None:
         if self._batch is batch:
@@ -124,7 +130,7 @@ class Database:
     async def _turn_to_write(self) -> AsyncIterator[None]:
         lockouts = self._lockouts
         async with self._writing:
-            with explained("Cannot write to the database"):
+            with _explained("Cannot write to the database"):
                 # Those who queued behind a locked file fail with it, or their waits would add up past 3 s.
                 if self._lockouts != lockouts:
                     raise sqlite3.OperationalError("database is locked")
@@ -136,8 +142,8 @@ class Database:
 
 
 def migrations() -> list[str]:
-    paths = sorted((files("data") / "migrations").iterdir(), key=lambda path: path.name)
-    return [path.read_text("utf-8") for path in paths]
+    paths = sorted(MIGRATIONS.iterdir())
+    return [path.read_text("utf-8") for path in paths if re.fullmatch(r"\d{3}_\w+\.sql", path.name)]
 
 
 def migrate(path: Path, scripts: Sequence[str]) -> None:
@@ -165,17 +171,17 @@ def backup(path: Path, target: Path, *, overwrite: bool = False) -> None:
     require_existing(path)
     if target.exists() and not overwrite:
         raise StorageError(f"{target} already exists. Choose another name.")
-    partial = target.with_name(f"{target.name}.partial")
-    with explained(f"Cannot back up {path} to {target}"), closing(sqlite3.connect(path)) as db:
+    unfinished = target.with_name(f"{target.name}.partial")
+    with _explained(f"Cannot back up {path} to {target}"), closing(sqlite3.connect(path)) as db:
         _version(db, path)
-        partial.unlink(missing_ok=True)
-        partial.touch(mode=0o600)
+        unfinished.unlink(missing_ok=True)
+        unfinished.touch(mode=0o600)
         try:
-            with closing(sqlite3.connect(partial)) as copy:
+            with closing(sqlite3.connect(unfinished)) as copy:
                 db.backup(copy)
-            partial.replace(target)
+            unfinished.replace(target)
         finally:
-            partial.unlink(missing_ok=True)
+            unfinished.unlink(missing_ok=True)
 
 
 def require_existing(path: Path) -> None:
@@ -191,7 +197,7 @@ def _version(db: sqlite3.Connection, path: Path) -> int:
 
 
 @contextmanager
-def explained(doing: str) -> Iterator[None]:
+def _explained(doing: str) -> Iterator[None]:
     try:
         yield
     except (sqlite3.Error, OSError) as error:

@@ -2,8 +2,8 @@
 
 import msgspec
 
-from data.database import Database
-from data.standings.stats import Career
+from data.store.database import Database
+from data.store.stats import Career
 
 BATCH = 500  # moves and other queries get their turn between batches
 

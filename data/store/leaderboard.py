@@ -10,11 +10,10 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from data.database import Database
-from data.names import printable
-from data.servers import register_server
-from data.standings.periods import Period, open_season, period_keys, season_key
-from data.standings.queries import read, write
+from data.language.names import printable
+from data.store.database import Database
+from data.store.periods import Period, open_season, period_keys, season_key
+from data.store.servers import register_server
 
 Measure: TypeAlias = Literal["rating", "wins", "points", "grabs"]
 
@@ -26,12 +25,12 @@ _COLUMNS: dict[Measure, str] = {
     "points": "points",
     "grabs": "grabs",
 }
-_BOARD = "guild_id = :guild AND period = :period"
+_PERIOD = "guild_id = :guild AND period = :period"
 _FIELDS = "user_id, name, rating, provisional, rating_gain, matches, wins, points, grabs"
 _FORMULA_START = re.compile(r"(^|[,;])(?=[\s\"]*[-=+@＝＋－＠])")
 
 
-class Board(Struct, frozen=True):
+class LeaderboardQuery(Struct, frozen=True):
     guild_id: int
     by: Measure = "rating"
     period: Period | int = "season"  # the one under way, or a season by its number
@@ -51,7 +50,7 @@ class Standing(Struct, frozen=True):
 
 
 class Page(Struct, frozen=True):
-    board: Board
+    query: LeaderboardQuery
     number: int  # from 0
     players: int
     rows: list[Standing]
@@ -64,13 +63,13 @@ class Page(Struct, frozen=True):
 
 
 class _Ranking:
-    """The queries of one board. They count along an index, and look up only the rows they return."""
+    """The queries of one leaderboard. They count along an index, and look up only the rows they return."""
 
-    def __init__(self, db: sqlite3.Connection, board: Board, period_key: str) -> None:
+    def __init__(self, db: sqlite3.Connection, query: LeaderboardQuery, period_key: str) -> None:
         self._db = db
-        self._column = _COLUMNS[board.by]
-        self._where = f"{_BOARD} AND {self._column} IS NOT NULL"
-        self._values = {"guild": board.guild_id, "period": period_key}
+        self._column = _COLUMNS[query.by]
+        self._where = f"{_PERIOD} AND {self._column} IS NOT NULL"
+        self._values = {"guild": query.guild_id, "period": period_key}
 
     def rows(self, start: int, limit: int) -> list[Standing]:
         found = self._db.execute(
@@ -103,36 +102,36 @@ class _Ranking:
         return ahead + self._count("<= :score", score=found[0]), Standing(ahead + 1, *found[1:])
 
     def _count(self, comparison: str, **values: int) -> int:
-        query = f"SELECT count(*) FROM standings WHERE {_BOARD} AND {self._column} {comparison}"
-        return int(self._db.execute(query, self._values | values).fetchone()[0])
+        sql = f"SELECT count(*) FROM standings WHERE {_PERIOD} AND {self._column} {comparison}"
+        return int(self._db.execute(sql, self._values | values).fetchone()[0])
 
 
-async def page(database: Database, board: Board, number: int, user_id: int, now: float) -> Page:
+async def page(database: Database, query: LeaderboardQuery, number: int, user_id: int, now: float) -> Page:
     """A page, or the nearest one that exists, with the row of whoever asks."""
 
-    def query(db: sqlite3.Connection) -> Page:
-        ranking = _Ranking(db, board, _period_key(db, board, now))
+    def read(db: sqlite3.Connection) -> Page:
+        ranking = _Ranking(db, query, _period_key(db, query, now))
         players, own = ranking.size_and_row_of(user_id)
         nearest = max(0, min(number, (players - 1) // PAGE_SIZE))
         rows = ranking.rows(nearest * PAGE_SIZE, PAGE_SIZE)
-        return Page(board, nearest, players, rows, own, open_season(db, board.guild_id))
+        return Page(query, nearest, players, rows, own, open_season(db, query.guild_id))
 
-    return await read(database, query)
+    return await database.query(read)
 
 
-async def as_csv(database: Database, board: Board, now: float) -> bytes:
-    key = await read(database, lambda db: _period_key(db, board, now))
+async def as_csv(database: Database, query: LeaderboardQuery, now: float) -> bytes:
+    key = await database.query(lambda db: _period_key(db, query, now))
     sheet = io.StringIO()
     writer = csv.writer(sheet)
     writer.writerow(field for field in Standing.__struct_fields__ if field != "user_id")
     starts = count(0, CSV_BATCH)
-    while rows := await read(database, lambda db: _Ranking(db, board, key).rows(next(starts), CSV_BATCH)):
+    while rows := await database.query(lambda db: _Ranking(db, query, key).rows(next(starts), CSV_BATCH)):
         writer.writerows([row.rank, _cell(row.name), *astuple(row)[3:]] for row in rows)
     return sheet.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles š and ш
 
 
 async def current_season(database: Database, guild_id: int) -> int:
-    return await read(database, lambda db: open_season(db, guild_id))
+    return await database.query(lambda db: open_season(db, guild_id))
 
 
 async def close_season(database: Database, guild_id: int, number: int, now: float) -> None:
@@ -143,13 +142,13 @@ async def close_season(database: Database, guild_id: int, number: int, now: floa
             register_server(db, guild_id)
             db.execute("INSERT INTO closed_seasons VALUES (?, ?, ?)", (guild_id, number, now))
 
-    await write(database, close)
+    await database.transact(close)
 
 
-def _period_key(db: sqlite3.Connection, board: Board, now: float) -> str:
-    if isinstance(board.period, int):
-        return season_key(board.period)
-    return period_keys(db, board.guild_id, now)[board.period]
+def _period_key(db: sqlite3.Connection, query: LeaderboardQuery, now: float) -> str:
+    if isinstance(query.period, int):
+        return season_key(query.period)
+    return period_keys(db, query.guild_id, now)[query.period]
 
 
 def _cell(name: str) -> str:

@@ -2,7 +2,15 @@
 
 import unicodedata
 
+from data.language.voice import Voice
+from engine.table.seating import COMPUTER_NAMES
+
 _JOINER = "\u200d"  # holds an emoji sequence together
+
+
+def player_name(say: Voice, name: str, *, computer: bool = False) -> str:
+    """A stored name as it is shown: a computer's in the reader's script, and a stand-in for an erased one."""
+    return say(f"computer.{name}") if computer and name in COMPUTER_NAMES else name or say("word.erased")
 
 
 def printable(text: str, limit: int) -> str:

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
-from data.wording import Voice
+from data.language.voice import Voice
 from engine import events
 from engine.cards import Cards, labels
 from engine.combinations import POINTS
 from engine.refusal import Refused
 
 
-def tell(say: Voice, event: events.Event, names: Sequence[str], show: Callable[[Cards], str] = labels) -> str:
+def narrate(say: Voice, event: events.Event, names: Sequence[str], show: Callable[[Cards], str] = labels) -> str:
     """One line for an event. `names` are by seat, already made safe for where the line goes."""
     key = f"event.{type(event).__name__.lower()}"
     match event:

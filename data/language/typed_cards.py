@@ -4,9 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from data.card_words import LINK_WORDS, RANK_LETTERS, RANK_WORDS, SUIT_LETTERS, SUIT_LOOK_ALIKES, SUIT_WORDS
-from data.names import printable
-from data.wording import to_cyrillic
+from data.language.card_words import LINK_WORDS, RANK_LETTERS, RANK_WORDS, SUIT_LETTERS, SUIT_LOOK_ALIKES, SUIT_WORDS
+from data.language.cyrillic import LETTERS
+from data.language.names import printable
+from data.language.voice import Voice, languages
 from engine.cards import RANKS, SUITS, Card, Cards
 from engine.options import Language
 from engine.refusal import Refused
@@ -14,9 +15,8 @@ from engine.refusal import Refused
 MAX_TYPED = 400  # characters; a pasted card emoji takes about 32
 _QUOTED = 24
 
-_LATIN = ("lj", "nj", "dž", *"abcčćdđefghijklmnoprsštuvzž")
 _STAND_INS = str.maketrans(
-    {to_cyrillic(letter): letter for letter in _LATIN}
+    {cyrillic: latin for latin, cyrillic in LETTERS.items()}
     | {"đ": "dj", "ђ": "dj", "ѕ": "s", "ԛ": "q", "ı": "i", "🔟": "10"}
     | {chr(ord("🇦") + offset): chr(ord("a") + offset) for offset in range(26)}
     | {  # Unicode's playing cards, which have a knight between the jack and the queen
@@ -32,6 +32,11 @@ def plain(text: str) -> str:
     latin = unicodedata.normalize("NFKD", text).casefold().translate(_STAND_INS)
     pieces = unicodedata.normalize("NFD", latin)
     return "".join(c for c in pieces if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
+
+
+def typed_words(key: str) -> set[str]:
+    """What people may type for one thing, in any language, spelled as `plain` leaves it."""
+    return {word for language in languages() for word in plain(Voice(language)(key)).split()}
 
 
 def _any_of(words: Iterable[str]) -> str:
@@ -90,9 +95,9 @@ def read_cards(text: str, language: Language) -> Cards:
 def _card(found: re.Match[str], suit_key: str, typed: str, language: Language) -> Card:
     """`suit_key` is the suit's first character as typed, since its script can matter."""
     rank, suit = found["rank"], found["suit"]
-    serbian = language != "en"
-    # s is spades or srce, and the Cyrillic one looks like the c of clubs besides. t is ten or tref.
-    if (suit == "s" and (serbian or suit_key == "с")) or (rank == "t" and serbian):
+    say = Voice(language)
+    ambiguous = suit in say("language.ambiguous_suits").split() or rank in say("language.ambiguous_ranks").split()
+    if ambiguous or (suit, suit_key) == ("s", "с"):  # the Cyrillic s looks like the c of clubs
         raise _refusal("ambiguous_card", typed)
     suit_code = SUIT_WORDS.get(suit) or SUIT_LETTERS.get(suit) or SUIT_LOOK_ALIKES.get(suit_key)
     if suit_code is None:

@@ -4,8 +4,7 @@ import sqlite3
 
 from msgspec import Struct
 
-from data.database import Database
-from data.standings.queries import read
+from data.store.database import Database
 
 CHART_MATCHES = 200
 
@@ -78,7 +77,7 @@ async def stats(database: Database, guild_id: int, user_id: int, rival_id: int |
             None if rival_id is None else _head_to_head(db, player, _player(db, guild_id, rival_id)),
         )
 
-    return await read(database, query)
+    return await database.query(query)
 
 
 def _player(db: sqlite3.Connection, guild_id: int, user_id: int) -> int | None:

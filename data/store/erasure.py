@@ -3,9 +3,8 @@
 import sqlite3
 from functools import partial
 
-from data.database import Database
-from data.standings.queries import write
-from data.standings.scrub import scrub
+from data.store.database import Database
+from data.store.scrub import scrub
 
 KEPT_DAYS = 30
 BATCH = 50  # rows to a transaction, so that a move never waits long
@@ -34,7 +33,7 @@ async def note_membership(database: Database, present: set[int], now: float) -> 
 async def purge_overdue(database: Database, now: float) -> list[int]:
     """Delete everything of the servers that have been gone for `KEPT_DAYS`, and say which they were."""
     claim = "UPDATE servers SET removed_at = ? WHERE removed_at <= ? RETURNING guild_id"
-    rows = await write(database, lambda db: db.execute(claim, (PURGING, now - KEPT_DAYS * 86400)).fetchall())
+    rows = await database.transact(lambda db: db.execute(claim, (PURGING, now - KEPT_DAYS * 86400)).fetchall())
     for (guild_id,) in rows:
         await _purge(database, guild_id)
     if rows:
@@ -44,7 +43,7 @@ async def purge_overdue(database: Database, now: float) -> list[int]:
 
 async def _purge(database: Database, guild_id: int) -> None:
     for table in ("deals", "matches"):
-        while await write(database, partial(_delete_batch, table=table, key="id", column="guild_id", value=guild_id)):
+        while await database.transact(partial(_delete_batch, table=table, key="id", column="guild_id", value=guild_id)):
             pass
     players = await database.read("SELECT id FROM players WHERE guild_id = ?", (guild_id,))
     for (player,) in players:
@@ -55,7 +54,7 @@ async def _purge(database: Database, guild_id: int) -> None:
 
 async def _erase_player(database: Database, player: int) -> None:
     """The row that names the player goes last, so an erasure that was cut short can be run again."""
-    while not await write(database, partial(_erase_some, player=player)):
+    while not await database.transact(partial(_erase_some, player=player)):
         pass
 
 

@@ -1,4 +1,4 @@
-"""What people call ranks and suits, spelled as `data.spelling.plain` leaves it."""
+"""What people call ranks and suits, spelled as `data.language.typed_cards.plain` leaves it."""
 
 
 def _feminine(*nouns: str) -> list[str]:

@@ -1,0 +1,1 @@
+"""What Dimnjak says and what people type, in each language."""
