@@ -37,14 +37,17 @@ def restart_clock(table: Table, now: float, seconds: float | None = None) -> Tab
 
 def resume(table: Table, now: float) -> Table:
     """After an outage, or a correction of the clock. Only how long each wait had run is carried over."""
-    waited = table.waited if abs(now - table.since - table.waited) < LONG_OUTAGE else 0
-    table = replace(restart_clock(replace(table, paused=None), now - waited), waited=waited)
+    seconds = max((table.deadline or table.since) - table.since, _allowance(table) or 0)
+    afresh = abs(now - table.since - table.waited) >= LONG_OUTAGE or 0 < seconds <= table.waited
+    waited = 0 if afresh else table.waited
+    table = replace(restart_clock(table, now - waited, seconds), waited=waited, extra=table.extra, paused=None)
     for seat, run in table.runs.items():
         if run.zero_at is not None and not run.over:
             watching = abs(now - run.zero_at - run.clocked) < LONG_RUN_OUTAGE  # or else it waits for their return
             zero_at = now - run.clocked if watching else None
             table = with_run(table, seat, zero_at=zero_at, limit=run.clocked + RACE_SECONDS)
-    table = with_players(table, lambda player: player.ready_at is not None, ready_at=now)
+    if table.may_race_alone:  # whoever was ready may have stopped watching
+        table = with_players(table, lambda player: player.ready_at is not None, ready_at=None)
     return with_players(table, lambda player: player.warned_at is not None, warned_at=now)
 
 
