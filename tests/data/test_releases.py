@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 from random import Random
 
@@ -10,12 +12,15 @@ import pytest
 
 from cogs.tables.display import Stored
 from data.store.archive import find_deal
-from data.store.database import Database
+from data.store.database import Database, migrate, migrations
 from data.store.leaderboard import LeaderboardQuery, page
 from data.store.servers import Servers
 from data.store.tables import TableStore
+from data.store.totals import rebuild
 from engine.record import read_record, replay
-from engine.table.clock import due_at
+from engine.refusal import Refused
+from engine.table import live_race, seating
+from engine.table.clock import due_at, resume
 from engine.table.timeouts import expire
 
 RELEASES = sorted((Path(__file__).parents[1] / "fixtures" / "releases").iterdir())
@@ -82,3 +87,122 @@ def test_game_record(release):
     *_, deal = replay(read_record(saved))
     assert deal.phase == "over"
     assert msgspec.json.decode(msgspec.json.encode(deal.actions)) == json.loads(saved)["actions"]
+
+
+FIRST = RELEASES[0]
+THEN = 1767225604.0  # when its tables were last played on
+LEFT = {"away": True, "left": True}
+TIMED_OUT = {"away": True, "timeouts": 3}
+COMPUTER = {"id": -1, "name": "Iskra", "level": "easy"}
+
+
+def stored_by_the_first(stage="play", seats=({}, {}, {}), **fields):
+    """A running table of three as 1.0.0 stored it, with these changes."""
+    table = next(t for t in json.loads((FIRST / "expect.json").read_text())["tables"] if t.get("stage") == stage)
+    players = [
+        player | {"id": seat + 1} | changes
+        for seat, (player, changes) in enumerate(zip(table["players"], seats, strict=True))
+    ]
+    return json.dumps(table | {"players": players, "host": 1, "played_at": THEN} | fields).encode()
+
+
+async def upgraded(tmp_path, *snapshots):
+    """The tables that load, and all the snapshots that the file then holds."""
+    path = tmp_path / "dimnjak.db"
+    migrate(path, migrations()[:2])
+    with closing(sqlite3.connect(path)) as db, db:
+        db.executemany("INSERT INTO live_tables VALUES (?, ?, x'')", enumerate(snapshots))
+    database = await Database.open(path)
+    try:
+        tables = [table for table, _ in await TableStore(database).load()]
+        return tables, [snapshot for (snapshot,) in await database.read("SELECT snapshot FROM live_tables")]
+    finally:
+        await database.close()
+
+
+@pytest.mark.parametrize(
+    ("second", "third", "presence", "forfeits", "may_return"),
+    [
+        pytest.param(LEFT, {}, "away", True, True, id="left"),
+        pytest.param(LEFT, COMPUTER, "resigned", False, True, id="left, unrated"),
+        pytest.param(LEFT | {"id": -13, "name": ""}, {}, "resigned", True, False, id="erased"),
+        pytest.param(TIMED_OUT | {"missing_since": THEN - 1}, {}, "away", True, True, id="the others played on"),
+        pytest.param(TIMED_OUT | {"missing_since": THEN + 1}, {}, "away", False, True, id="nobody played on"),
+        pytest.param(TIMED_OUT | {"missing_since": THEN - 1}, COMPUTER, "away", False, True, id="timed out, unrated"),
+        pytest.param({"timeouts": 2, "missing_since": THEN - 1}, {}, "here", False, True, id="two timeouts"),
+    ],
+)
+async def test_an_absence_keeps_its_meaning(tmp_path, second, third, presence, forfeits, may_return):
+    (table,), _ = await upgraded(tmp_path, stored_by_the_first(seats=({}, second | {"turns": 5, "covered": 1}, third)))
+    player = table.players[1]
+    assert [p.presence for p in table.players] == ["here", presence, "here"]
+    assert (player.timeouts, player.turns, player.covered) == (second.get("timeouts", 0), 5, 1)
+    outcome = seating.stop(table, 99, THEN, moderator=True).outcome
+    assert (outcome and (outcome.forfeited, outcome.places)) == (({1}, (1, 3, 1)) if forfeits else None)
+    if may_return:
+        assert seating.come_back(table, player.id).players[1].present
+    else:
+        with pytest.raises(Refused):
+            seating.come_back(table, player.id)
+
+
+async def test_a_vote_stands_and_ready_holds_only_where_people_are_watching(tmp_path):
+    (voted, brisk, slow), _ = await upgraded(
+        tmp_path,
+        stored_by_the_first(stop_votes=[2]),
+        stored_by_the_first("call", ready=[0, 2]),
+        stored_by_the_first("call", ready=[0, 2], options={"turn_seconds": 0}, deadline=None),
+    )
+    assert voted.stop_votes == (2,)
+    assert live_race.ready(resume(brisk, THEN + 60), 1, THEN + 60).stage == "countdown"
+    slow = live_race.ready(resume(slow, THEN + 60), 1, THEN + 60)
+    assert (slow.stage, slow.awaited, slow.deadline) == ("call", (0, 1, 2), THEN + 60 + 24 * 3600)
+    assert len({voted.lot, brisk.lot, slow.lot}) == 3
+
+
+@pytest.mark.parametrize(
+    "damaged",
+    [b"", b"\xff\x00", stored_by_the_first()[:200], b"[]", b'{"players": ["x"]}', b'{"players": "x"}'],
+    ids=["empty", "binary", "cut short", "no table", "no player", "no players"],
+)
+async def test_a_damaged_table_is_left_as_it_is_and_harms_no_other(tmp_path, damaged):
+    (table,), snapshots = await upgraded(tmp_path, damaged, stored_by_the_first(stop_votes=[0]))
+    assert table.stop_votes == (0,)
+    assert snapshots[0] == damaged
+
+
+# Each match's players (None was erased), places and forfeiters, then the ratings that 1.0.0 gave them for it.
+OLD_MATCHES = [
+    ((1, 2), (1, 2), {1}, (1522, 1478)),
+    ((1, 2, 3), (1, 2, 2), {1, 2}, (1563, 1459, 1478)),
+    ((3, None, 4, 1), (1, 3, 2, 3), {1, 3}, (1548, None, 1524, 1511)),
+    ((2, 4), (1, 2), set(), (1483, 1500)),
+    ((4, 1, 2), (1, 1, 3), {2}, (1521, 1529, 1443)),
+]
+OLD_CAREERS = [
+    (4, 3, 4, 1529.113, 92.367),
+    (4, 1, 4, 1443.44, 94.198),
+    (2, 1, 2, 1548.49, 94.864),
+    (3, 1, 3, 1520.716, 93.979),
+]
+OLD_RIVALRIES = [(1, 2, 3, 0, 0), (1, 3, 1, 0, 1), (1, 4, 0, 1, 1), (2, 3, 0, 1, 0), (2, 4, 1, 0, 1), (3, 4, 1, 0, 0)]
+
+
+def test_earlier_forfeits_keep_their_places_and_ratings_through_a_rebuild(tmp_path):
+    path = tmp_path / "dimnjak.db"
+    migrate(path, migrations()[:2])
+    with closing(sqlite3.connect(path)) as db, db:
+        db.executemany("INSERT INTO players VALUES (?, 1, ?, '')", [(user, user) for user in range(1, 5)])
+        for match, (players, places, forfeited, _) in enumerate(OLD_MATCHES):
+            db.execute("INSERT INTO matches VALUES (?, ?, 1, ?, json_array('all'))", (match, match, THEN))
+            seats = [(match, seat, player, places[seat], seat in forfeited) for seat, player in enumerate(players)]
+            db.executemany("INSERT INTO match_seats VALUES (?, ?, ?, 0, ?, ?)", seats)
+    migrate(path, migrations())
+    with closing(sqlite3.connect(path)) as db:
+        rebuild(db)
+        rated = "SELECT place, after FROM match_seats LEFT JOIN rating_changes USING (player, match) WHERE match = ?"
+        for match, (_, places, _, ratings) in enumerate(OLD_MATCHES):
+            assert db.execute(f"{rated} ORDER BY seat", (match,)).fetchall() == list(zip(places, ratings, strict=True))
+        careers = "SELECT matches, wins, rated_matches, round(mu, 3), round(sigma, 3) FROM careers ORDER BY player"
+        assert db.execute(careers).fetchall() == OLD_CAREERS
+        assert db.execute("SELECT * FROM rivalries ORDER BY player, rival").fetchall() == OLD_RIVALRIES

@@ -5,7 +5,8 @@ ALTER TABLE matches ADD COLUMN forfeits_cost INTEGER NOT NULL DEFAULT FALSE;
 
 -- Live tables. Whoever left a rated match was promised that they could come back, so they are only away.
 CREATE TEMP VIEW readable AS
-SELECT channel_id, CAST(snapshot AS TEXT) AS old FROM live_tables WHERE json_valid(CAST(snapshot AS TEXT));
+SELECT channel_id, CAST(snapshot AS TEXT) AS old FROM live_tables WHERE CASE WHEN json_valid(CAST(snapshot AS TEXT))
+THEN (SELECT min(type = 'object') FROM json_each(CAST(snapshot AS TEXT), '$.players')) END;
 
 UPDATE live_tables SET snapshot = CAST(json_set(
     json_remove(old, '$.active_at', '$.played_at', '$.ready', '$.stop_votes'),
