@@ -24,11 +24,12 @@ class BotProcess:
     As a context manager it starts the bot, waits until it is connected, and kills it at the end.
     """
 
-    def __init__(self, wire, cwd, script=BOT_SCRIPT, *, args=(), env=None, clock_skew=None):
+    def __init__(self, wire, cwd, script=BOT_SCRIPT, *, args=(), env=None, clock_skew=None, python=sys.executable):
         self.wire = wire
         self.cwd = Path(cwd)
         self.script = Path(script).resolve()
         self.args = args
+        self.python = python
         self.env = {"DISCORD_TOKEN": wire.token, "PYTHONUNBUFFERED": "1", **(env or {})}
         self.output_path = self.cwd / "output.log"
         self.clock_skew = clock_skew
@@ -67,7 +68,7 @@ class BotProcess:
         """Start it, after killing whatever is left of its last run."""
         await self.close()
         self._earlier_logins = self.wire.gateway.logins
-        command = [sys.executable, "-P", LAUNCHER, self.wire.port, self.script, *self.args]
+        command = [self.python, "-P", LAUNCHER, self.wire.port, self.script, *self.args]
         # The machine's own proxy could not reach the wire, and its exceptions would bypass a test's.
         inherited = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
         env = {name: str(value) for name, value in (inherited | self.env).items() if value is not None}
