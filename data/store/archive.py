@@ -32,14 +32,9 @@ class ArchivedDeal(Struct, frozen=True):
 async def latest_deals(database: Database, guild_id: int, channel_id: int, limit: int) -> list[Listing]:
     """Newest first."""
 
-    def query(db: sqlite3.Connection) -> list[Listing]:
-        rows = db.execute(
-            f"{_LISTING} WHERE guild_id = ? AND channel_id = ? ORDER BY id DESC LIMIT ?",
-            (guild_id, channel_id, limit),
-        )
-        return [_listing(db, *row) for row in rows.fetchall()]
-
-    return await database.query(query)
+    latest = f"{_LISTING} WHERE guild_id = ? AND channel_id = ? ORDER BY id DESC LIMIT ?"
+    values = guild_id, channel_id, limit
+    return await database.query(lambda db: [_listing(db, *row) for row in db.execute(latest, values)])
 
 
 async def find_deal(database: Database, match_id: str, number: int) -> ArchivedDeal | None:

@@ -13,9 +13,7 @@ PURGING = 0  # as `removed_at`: long overdue, and too late to cancel
 
 async def erase_person(database: Database, user_id: int) -> None:
     """In every server. Their seats stay in other people's results, under a number that leads to nobody."""
-    rows = await database.read("SELECT id FROM players WHERE user_id = ?", (user_id,))
-    for (player,) in rows:
-        await _erase_player(database, player)
+    await _erase_players(database, "user_id", user_id)
     await scrub(database)
 
 
@@ -45,17 +43,16 @@ async def _purge(database: Database, guild_id: int) -> None:
     for table in ("deals", "matches"):
         while await database.transact(partial(_delete_batch, table=table, key="id", column="guild_id", value=guild_id)):
             pass
-    players = await database.read("SELECT id FROM players WHERE guild_id = ?", (guild_id,))
-    for (player,) in players:
-        await _erase_player(database, player)
+    await _erase_players(database, "guild_id", guild_id)
     await database.write("DELETE FROM closed_seasons WHERE guild_id = ?", (guild_id,))
     await database.write("DELETE FROM servers WHERE guild_id = ?", (guild_id,))
 
 
-async def _erase_player(database: Database, player: int) -> None:
-    """The row that names the player goes last, so an erasure that was cut short can be run again."""
-    while not await database.transact(partial(_erase_some, player=player)):
-        pass
+async def _erase_players(database: Database, column: str, value: int) -> None:
+    """The row that names a player goes last, so an erasure that was cut short can be run again."""
+    for (player,) in await database.read(f"SELECT id FROM players WHERE {column} = ?", (value,)):
+        while not await database.transact(partial(_erase_some, player=player)):
+            pass
 
 
 def _erase_some(db: sqlite3.Connection, player: int) -> bool:

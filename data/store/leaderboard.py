@@ -5,7 +5,7 @@ import io
 import re
 import sqlite3
 from itertools import count
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 from msgspec import Struct
 from msgspec.structs import astuple
@@ -19,12 +19,7 @@ Measure: TypeAlias = Literal["rating", "wins", "points", "grabs"]
 
 PAGE_SIZE = 10
 CSV_BATCH = 500  # moves and other queries get their turn between batches
-_COLUMNS: dict[Measure, str] = {
-    "rating": "rating_order",
-    "wins": "wins",
-    "points": "points",
-    "grabs": "grabs",
-}
+_COLUMNS = {measure: measure for measure in get_args(Measure)} | {"rating": "rating_order"}
 _PERIOD = "guild_id = :guild AND period = :period"
 _FIELDS = "user_id, name, rating, provisional, rating_gain, matches, wins, points, grabs"
 _FORMULA_START = re.compile(r"(^|[,;])(?=[\s\"]*[-=+@＝＋－＠])")

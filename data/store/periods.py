@@ -6,7 +6,6 @@ from typing import Literal, TypeAlias
 from zoneinfo import ZoneInfo
 
 Period: TypeAlias = Literal["week", "month", "season", "all"]
-ALL_TIME = "all"
 
 
 def season_key(number: int) -> str:
@@ -26,5 +25,5 @@ def period_keys(db: sqlite3.Connection, guild_id: int, moment: float) -> dict[Pe
         "week": f"{local:%G-W%V}",
         "month": f"{local:%Y-%m}",
         "season": season_key(open_season(db, guild_id)),
-        "all": ALL_TIME,
+        "all": "all",
     }

@@ -7,6 +7,7 @@ from msgspec import Struct
 from data.store.database import Database
 
 CHART_MATCHES = 200
+RECENT_DEALS = 10
 
 
 class Career(Struct, frozen=True):
@@ -47,20 +48,18 @@ class Stats(Struct, frozen=True):
     versus: HeadToHead | None
 
 
-RECENT_DEALS = 10
-CAREER_FIELDS = ", ".join(Career.__struct_fields__)
-
-
 async def stats(database: Database, guild_id: int, user_id: int, rival_id: int | None = None) -> Stats | None:
     """None for someone who has not finished a deal here."""
 
     def query(db: sqlite3.Connection) -> Stats | None:
-        player = _player(db, guild_id, user_id)
-        if player is None:
-            return None
-        career = db.execute(
-            f"SELECT {CAREER_FIELDS} FROM players JOIN careers ON player = id WHERE id = ?", (player,)
+        found = db.execute(
+            f"SELECT id, {', '.join(Career.__struct_fields__)} FROM players JOIN careers ON player = id"
+            " WHERE user_id = ? AND guild_id = ?",
+            (user_id, guild_id),
         ).fetchone()
+        if found is None:
+            return None
+        player, *career = found
         ratings = db.execute(
             "SELECT finished_at, before, after, provisional FROM rating_changes JOIN matches ON id = match"
             " WHERE player = ? ORDER BY match DESC LIMIT ?",
@@ -74,21 +73,17 @@ async def stats(database: Database, guild_id: int, user_id: int, rival_id: int |
             Career(*career),
             [RatedMatch(*row) for row in reversed(ratings)],
             [points for (points,) in reversed(deals)],
-            None if rival_id is None else _head_to_head(db, player, _player(db, guild_id, rival_id)),
+            None if rival_id is None else _head_to_head(db, player, guild_id, rival_id),
         )
 
     return await database.query(query)
 
 
-def _player(db: sqlite3.Connection, guild_id: int, user_id: int) -> int | None:
-    row = db.execute("SELECT id FROM players WHERE user_id = ? AND guild_id = ?", (user_id, guild_id)).fetchone()
-    return int(row[0]) if row else None
-
-
-def _head_to_head(db: sqlite3.Connection, player: int, rival: int | None) -> HeadToHead:
+def _head_to_head(db: sqlite3.Connection, player: int, guild_id: int, rival_id: int) -> HeadToHead:
     row = db.execute(
-        """SELECT ahead, level, behind FROM rivalries WHERE player = :a AND rival = :b
-           UNION ALL SELECT behind, level, ahead FROM rivalries WHERE player = :b AND rival = :a""",
-        {"a": player, "b": rival},
+        """WITH other AS (SELECT id FROM players WHERE user_id = :user AND guild_id = :guild)
+           SELECT ahead, level, behind FROM rivalries WHERE player = :own AND rival IN other
+           UNION ALL SELECT behind, level, ahead FROM rivalries WHERE player IN other AND rival = :own""",
+        {"own": player, "user": rival_id, "guild": guild_id},
     ).fetchone()
     return HeadToHead(*row or ())
