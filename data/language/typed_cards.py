@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import cache
 
-from data.language.card_words import LINK_WORDS, RANK_LETTERS, RANK_WORDS, SUIT_LETTERS, SUIT_LOOK_ALIKES, SUIT_WORDS
 from data.language.cyrillic import LETTERS
 from data.language.names import printable
 from data.language.voice import Voice, languages
@@ -15,6 +15,15 @@ from engine.refusal import Refused
 MAX_TYPED = 400  # characters; a pasted card emoji takes about 32
 _QUOTED = 24
 
+_RANK_LETTERS = {"a": "A", "1": "A", "t": "10", "j": "J", "z": "J", "q": "Q", "d": "Q", "k": "K"}
+_SUIT_LETTERS = {"p": "S", "s": "S", "h": "H", "k": "D", "d": "D", "t": "C", "c": "C"}
+_SUIT_LOOK_ALIKES = {"н": "H", "р": "S"}  # Cyrillic letters that name no suit, so they were typed for their shape
+_SUIT_EMOJIS = {
+    "S": [*"♠♤", "spade_suit"],
+    "H": [*"♥♡❤❣💓💖💗", "heart_suit", "red_heart"],
+    "D": [*"♦♢◆◇🔶🔷🔸🔹💎", "diamond_suit"],
+    "C": [*"♣♧☘🍀", "club_suit", "four_leaf_clover"],
+}
 _STAND_INS = str.maketrans(
     {cyrillic: latin for latin, cyrillic in LETTERS.items()}
     | {"đ": "dj", "ђ": "dj", "ѕ": "s", "ԛ": "q", "ı": "i", "🔟": "10"}
@@ -34,9 +43,20 @@ def plain(text: str) -> str:
     return "".join(c for c in pieces if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
 
 
+@cache
 def typed_words(key: str) -> set[str]:
     """What people may type for one thing, in any language, spelled as `plain` leaves it."""
     return {word for language in languages() for word in plain(Voice(language)(key)).split()}
+
+
+@cache
+def rank_words() -> dict[str, str]:
+    return {word: rank for rank in RANKS for word in typed_words(f"typed.rank.{rank}")} | {"keycap_ten": "10"}
+
+
+@cache
+def suit_words() -> dict[str, str]:
+    return {word: suit for suit in SUITS for word in (*typed_words(f"typed.suit.{suit}"), *_SUIT_EMOJIS[suit])}
 
 
 def _any_of(words: Iterable[str]) -> str:
@@ -44,31 +64,30 @@ def _any_of(words: Iterable[str]) -> str:
 
 
 _NUMBER = r"(?:10|[1-9])(?![0-9])"
-_SHORT_RANK = rf"{_NUMBER}|{_any_of(letter for letter in RANK_LETTERS if letter.isalpha())}"
-_RANK = rf"{_any_of(RANK_WORDS)}|{_SHORT_RANK}"
-_SUIT = _any_of(SUIT_WORDS)
-_LETTER = _any_of([*SUIT_LETTERS, *map(plain, SUIT_LOOK_ALIKES)])
+_SHORT_RANK = rf"{_NUMBER}|{_any_of(filter(str.isalpha, _RANK_LETTERS))}"
+_LETTER = _any_of([*_SUIT_LETTERS, *map(plain, _SUIT_LOOK_ALIKES)])
 _GAP = r"[\s:_.-]"
 _END = r"(?![a-z])"
-
-# The first form that fits is taken and never revised, so a slip ends in a refusal, not in another reading.
+_PUNCTUATION = r"""[,;/|+&!()\[\]"'“”„‘’`*>→–—]"""
 _EMOJI = re.compile(r"(?:<a?:)?card_(?P<card>(?:10|[2-9ajqk])[shdc])(?::[0-9]+>)?")
-_FORMS = tuple(
-    map(
-        re.compile,
-        (
-            # 10ka pik: before the other forms, which would see 10k and an ace
-            rf"(?P<rank>{_NUMBER})-?(?:i?c|t?k)[aeu]{_GAP}+(?P<suit>{_SUIT}|(?:{_LETTER}){_END})",
-            rf"(?P<rank>{_RANK}){_GAP}*(?:(?:of|od|u){_GAP}*)?(?P<suit>{_SUIT})",  # dama pik, 7♥
-            rf"(?P<rank>{_RANK}){_GAP}+(?P<suit>{_LETTER}){_END}",  # 7 h
-            rf"(?P<suit>{_SUIT}){_GAP}*(?P<rank>{_RANK})",  # pik dama, ♥7
-            rf"(?P<rank>{_SHORT_RANK})(?P<suit>{_LETTER})",  # 7h
-            rf"(?P<suit>{_LETTER})(?P<rank>{_NUMBER})",  # h7
-        ),
-    )
-)
-_BETWEEN = re.compile(rf"""(?:{_GAP}|[,;/|+&!()\[\]"'“”„‘’`*>→–—]|(?<![a-z])(?:{_any_of(LINK_WORDS)}){_END})*""")
 _WORD_BREAK = re.compile(r"[\s,;]")
+
+
+@cache
+def _forms() -> list[re.Pattern[str]]:
+    """The first that fits is taken and never revised, so a slip ends in a refusal, not in another reading."""
+    rank, suit = rf"{_any_of(rank_words())}|{_SHORT_RANK}", _any_of(suit_words())
+    of = _any_of(typed_words("typed.within_card"))
+    forms = (
+        # 10ka pik: before the other forms, which would see 10k and an ace
+        rf"(?P<rank>{_NUMBER})-?(?:i?c|t?k)[aeu]{_GAP}+(?P<suit>{suit}|(?:{_LETTER}){_END})",
+        rf"(?P<rank>{rank}){_GAP}*(?:(?:{of}){_GAP}*)?(?P<suit>{suit})",  # dama pik, 7♥
+        rf"(?P<rank>{rank}){_GAP}+(?P<suit>{_LETTER}){_END}",  # 7 h
+        rf"(?P<suit>{suit}){_GAP}*(?P<rank>{rank})",  # pik dama, ♥7
+        rf"(?P<rank>{_SHORT_RANK})(?P<suit>{_LETTER})",  # 7h
+        rf"(?P<suit>{_LETTER})(?P<rank>{_NUMBER})",  # h7
+    )
+    return [re.compile(form) for form in forms]
 
 
 def read_cards(text: str, language: Language) -> Cards:
@@ -83,7 +102,7 @@ def read_cards(text: str, language: Language) -> Cards:
     while position < len(line):
         if found := _EMOJI.match(line, position):
             cards.append(found["card"].upper())
-        elif found := next(filter(None, (form.match(line, position) for form in _FORMS)), None):
+        elif found := next(filter(None, (form.match(line, position) for form in _forms())), None):
             typed = text[origin[position] : origin[found.end()]]
             cards.append(_card(found, text[origin[found.start("suit")]].lower(), typed, language))
         else:
@@ -99,14 +118,15 @@ def _card(found: re.Match[str], suit_key: str, typed: str, language: Language) -
     ambiguous = suit in say("language.ambiguous_suits").split() or rank in say("language.ambiguous_ranks").split()
     if ambiguous or (suit, suit_key) == ("s", "с"):  # the Cyrillic s looks like the c of clubs
         raise _refusal("ambiguous_card", typed)
-    suit_code = SUIT_WORDS.get(suit) or SUIT_LETTERS.get(suit) or SUIT_LOOK_ALIKES.get(suit_key)
+    suit_code = suit_words().get(suit) or _SUIT_LETTERS.get(suit) or _SUIT_LOOK_ALIKES.get(suit_key)
     if suit_code is None:
         raise _refusal("unreadable_card", typed)
-    return (RANK_WORDS.get(rank) or RANK_LETTERS.get(rank, rank)) + suit_code
+    return (rank_words().get(rank) or _RANK_LETTERS.get(rank, rank)) + suit_code
 
 
 def _skip(line: str, position: int) -> int:
-    between = _BETWEEN.match(line, position)
+    links = _any_of(typed_words("typed.between_cards"))
+    between = re.compile(rf"(?:{_GAP}|{_PUNCTUATION}|(?<![a-z])(?:{links}){_END})*").match(line, position)
     return between.end() if between else position
 
 
@@ -114,7 +134,7 @@ def _piece_at(text: str, index: int) -> str:
     """The word around an index, with the next one if that is its suit: `14 tref`."""
     start = len(_WORD_BREAK.split(text[:index])[-1])
     word, *rest = _WORD_BREAK.split(text[index - start :])
-    return f"{word} {rest[0]}" if rest and plain(rest[0]) in SUIT_WORDS else word
+    return f"{word} {rest[0]}" if rest and plain(rest[0]) in suit_words() else word
 
 
 def _refusal(code: str, typed: str) -> Refused:

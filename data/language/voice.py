@@ -43,7 +43,7 @@ def _text(language: Language, key: str) -> tuple[list[str], Callable[[int], int]
     texts, plural, latin = _catalogue(language)
     if key in texts:
         forms = texts[key]
-    elif latin and key in _catalogue(latin)[0]:
+    elif latin in languages() and key in _catalogue(latin)[0]:
         forms = [to_cyrillic(form) for form in _catalogue(latin)[0][key]]
     else:
         texts, plural, _ = _catalogue(ENGLISH)

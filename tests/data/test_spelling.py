@@ -5,10 +5,9 @@ from random import Random
 
 import pytest
 
-from data.language.card_words import RANK_WORDS, SUIT_WORDS
 from data.language.cyrillic import to_cyrillic
 from data.language.narration import explain
-from data.language.typed_cards import MAX_TYPED, plain, read_cards
+from data.language.typed_cards import MAX_TYPED, plain, rank_words, read_cards, suit_words
 from data.language.voice import Voice
 from engine.cards import DECK, label
 from engine.refusal import Refused
@@ -72,13 +71,13 @@ def test_spelling(typed, table, reading):
 
 
 def test_every_rank_word_goes_with_every_suit_word_in_either_order():
-    for rank_word, rank in RANK_WORDS.items():
-        for suit_word, suit in SUIT_WORDS.items():
+    for rank_word, rank in rank_words().items():
+        for suit_word, suit in suit_words().items():
             assert read_cards(f"{rank_word} {suit_word},{suit_word} {rank_word}", "sr") == (rank + suit,) * 2
 
 
 def test_every_rank_word_reads_in_cyrillic_capitals():
-    for word, rank in RANK_WORDS.items():
+    for word, rank in rank_words().items():
         assert read_cards(to_cyrillic(f"{word} herc").upper(), "sr-Cyrl") == (rank + "H",)
 
 

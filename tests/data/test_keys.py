@@ -1,0 +1,152 @@
+"""The keys and values that the source asks for, against the English catalogue."""
+
+import re
+from collections import defaultdict
+from itertools import product
+from typing import get_args, get_type_hints
+
+import pytest
+
+from data.language.hints import word_hint
+from data.language.narration import narrate
+from data.language.voice import Voice, languages
+from engine.actions import Move
+from engine.cards import RANKS, SUITS
+from engine.computer import Advice
+from engine.events import Event
+from engine.table.seating import COMPUTER_NAMES
+from engine.tutorial import STEPS
+from tests.data.catalogues import ENGLISH_TEXTS, placeholders
+from tests.data.source_keys import Source
+
+SOURCE = Source()
+literal = SOURCE.literal
+LESSON_SLIPS = {"off_script", "wrong_grab"}  # refusals that the tutorial words for itself
+WAITS = literal("Phase") - {"grabac", "over"}
+# What fills the holes of an f-string, where that is an attribute or anything else that cannot be followed.
+HOLES = {
+    "advice.move.*": [[move.__name__.lower() for move in get_args(Move)]],
+    "advice.reason.*": [literal("Reason")],
+    "closed.*": [literal("Closure") - {"finished"}],
+    "computer.*": [COMPUTER_NAMES],
+    "grabac.how.*": [literal("GrabBy")],
+    "kind.*": [literal("Kind")],
+    "level.*": [literal("Level")],
+    "options.*": [literal("GrabBy")],
+    "panel.do.*": [
+        ["swap", "take", "leave", "keep", "declare", "odzacar", "odzacar_picked", "remont", "remont_picked"]
+    ],
+    "panel.title.*": [WAITS],
+    "ping.*": [literal("Phase") - {"over"}],
+    "result.forfeited.*": [literal("Presence")],
+    "standings.by.*": [literal("Measure")],
+    "standings.period.*": [literal("Period")],
+    "standings.score.*": [literal("Measure") - {"rating"}],
+    "terminal.kind.*": [literal("Kind")],
+    "terminal.suit_letter.*": [SUITS],
+    "tutorial.*": [LESSON_SLIPS],
+    "tutorial.*.*": [[step.name for step in STEPS], ["why", "do"]],
+    "typed.rank.*": [RANKS],
+    "typed.suit.*": [SUITS],
+    "waiting.*": [{*WAITS, "swapped"}],
+}
+SOURCE.families = {
+    shape: {shape.replace("*", "{}").format(*values) for values in product(*holes)} for shape, holes in HOLES.items()
+}
+USES = [use for use in SOURCE.uses() if use.key.removeprefix("refused.") not in LESSON_SLIPS]
+SAMPLES = {"seat": 0, "kind": "run"} | dict.fromkeys(("give", "take", "gave", "got", "card"), "7H")
+
+
+class Listener(Voice):
+    def __init__(self, language="en"):
+        super().__init__(language)
+        self.keys = set()
+
+    def __call__(self, key, /, **values):
+        self.keys.add(key)
+        return super().__call__(key, **values)
+
+
+def samples(union):
+    for kind in get_args(union):
+        hints = get_type_hints(kind)
+        fields = [
+            get_args(hints[field]) if field == "cause" else [SAMPLES.get(field, ("7H", "8H"))]
+            for field in kind.__struct_fields__
+        ]
+        yield from (kind(*values) for values in product(*fields))
+
+
+def narrated(language="en"):
+    """The keys of all events, which come from the names of their classes."""
+    say = Listener(language)
+    for event in samples(Event):
+        narrate(say, event, ["Ana"])
+    return say.keys
+
+
+def needs(key):
+    forms = ENGLISH_TEXTS[key]
+    return {re.match(r"\w*", name)[0] for name in placeholders(forms)} | ({"n"} if len(forms) > 1 else set())
+
+
+def test_every_key_that_the_source_can_ask_for_exists():
+    assert {(use.key, use.place) for use in USES if use.key not in ENGLISH_TEXTS} == set()
+    assert {key for keys in SOURCE.families.values() for key in keys} - ENGLISH_TEXTS.keys() == set()
+
+
+def test_every_string_that_looks_like_a_key_is_one():
+    groups = "|".join({key.partition(".")[0] for key in ENGLISH_TEXTS})
+    beginnings = {key[: dot.start()] for key in ENGLISH_TEXTS for dot in re.finditer(r"\.", key)}
+    alike = {text for text in SOURCE.strings() if re.fullmatch(rf"({groups})(\.\w+)+(?<!\.png|\.csv)(?<!\.json)", text)}
+    assert alike - ENGLISH_TEXTS.keys() - beginnings == set()
+
+
+def test_every_built_key_can_match_a_text():
+    assert {shape for shape in SOURCE.shapes() if not any(re.fullmatch(shape, key) for key in ENGLISH_TEXTS)} == set()
+
+
+def test_no_text_is_unused():
+    unused = ENGLISH_TEXTS.keys() - {use.key for use in USES} - SOURCE.strings() - narrated()
+    assert unused == set(), "Remove these from every catalogue, or say in HOLES what their f-string is filled with"
+
+
+def test_every_call_gives_the_values_that_its_text_needs():
+    # A variable may hold other keys at each call, so of a function's calls that may ask for a key, one must do.
+    lacking = defaultdict(list)
+    for use in USES:
+        if use.key in ENGLISH_TEXTS and use.given is not None:
+            lacking[use.key, use.place].append(needs(use.key) - use.given)
+    assert {asked: names for asked, names in lacking.items() if all(names)} == {}
+
+
+@pytest.mark.parametrize("language", languages())
+def test_every_event_and_every_hint_can_be_said(language):
+    assert narrated(language) >= {key for key in ENGLISH_TEXTS if key.startswith("event.")}
+    for move, reason in product(samples(Move), literal("Reason")):
+        assert word_hint(Voice(language), Advice(move, reason, kind="run"))
+
+
+@pytest.mark.parametrize("language", languages())
+def test_descriptions_and_labels_fit_discord(language):
+    limits = {key: 100 for key in ENGLISH_TEXTS if key.startswith(("command.", "option."))}
+    limits |= {use.key: 100 for use in USES if use.asker == "described"}
+    limits |= {key: 80 for key in ENGLISH_TEXTS if key.startswith(("button.", "language.name"))}
+    limits |= {use.key: 80 for use in USES if use.receiver in ("button", "link")}
+    for key, limit in limits.items():
+        assert 0 < len(Voice(language)(key, **dict.fromkeys(needs(key), 100))) <= limit, key
+
+
+@pytest.mark.parametrize(
+    ("code", "keys"),
+    [
+        ("say('a' if x else 'b')", {"a", "b"}),
+        ("def f(x):\n kind = 'b' if x else 'c'\n scene.say(f'a.{kind}')", {"a.b", "a.c"}),
+        ("Size: TypeAlias = Literal['s', 'l']\ndef f(size: Size): say(f'a.{size}')", {"a.s", "a.l"}),
+        ("def f(p, vs): [described(f'{p}.{v}') for v in vs]\nf('a', ['x'])\nf('b', ['y'])", {"a.x", "b.y"}),
+        ("def why(): return 'late'\ndef f(): raise Refused(why())", {"refused.late"}),
+        ("Voice(language)('a')", {"a"}),
+    ],
+)
+def test_the_check_follows_keys(code, keys):
+    assert {use.key for use in Source({"sample.py": code}).uses()} == keys
