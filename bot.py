@@ -68,7 +68,8 @@ def _run(arguments: argparse.Namespace, chosen: settings.Settings) -> int:
 
         return replay_files(arguments.files, arguments.json, language)
 
-    from data.store.database import StorageError, backup
+    from data.store.database import backup
+    from engine.live.services import StorageError
 
     try:
         if arguments.command == "backup":

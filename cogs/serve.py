@@ -4,14 +4,18 @@ import asyncio
 import gc
 import signal
 import sys
+from random import SystemRandom
 
 import aiohttp
 import discord
 
 from cogs import logs
-from cogs.client import Dimnjak
+from cogs.client import Client
+from cogs.transport.clock import SteadyClock
+from cogs.wiring import Bot
 from data.settings import BadSetting, Settings
 from data.store.database import Database
+from data.store.servers import Servers
 
 REJECTED = (
     "Discord rejected DISCORD_TOKEN: press Reset Token on the Bot page of the developer portal, "
@@ -44,9 +48,11 @@ async def _serve(settings: Settings) -> None:
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     database = await Database.open(settings.database)
     try:
-        async with Dimnjak(database, settings.language) as bot:
-            running = asyncio.create_task(_run(bot, settings.token))
-            rejected = asyncio.create_task(bot.wait_for("token_rejected"))
+        bot = Bot(database, await Servers.load(database, settings.language), SteadyClock(), SystemRandom())
+        async with bot.client as client:
+            await bot.prepare()
+            running = asyncio.create_task(_run(client, settings.token))
+            rejected = asyncio.create_task(client.wait_for("token_rejected"))
             ends = running, rejected, asyncio.create_task(stop.wait())
             done, _ = await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
             await bot.close()
@@ -62,7 +68,7 @@ async def _serve(settings: Settings) -> None:
     print("Dimnjak has stopped. Running games go on at the next start.")
 
 
-async def _run(bot: Dimnjak, token: str) -> None:
+async def _run(bot: Client, token: str) -> None:
     try:
         await bot.login(token)
         print(f"Dimnjak is running as {bot.user}. Invite it to a server:\n{bot.invite_url}", flush=True)

@@ -1,30 +1,36 @@
-"""The `play` command: one deal against the computer, in the terminal."""
+"""The `play` command: one deal against the computer, at a running table in the terminal."""
 
+import asyncio
 import secrets
-from functools import reduce
+from collections.abc import Awaitable
+from contextlib import closing
 from random import Random
 
 from console import screens
-from console.commands import moves_in, request_in
-from console.ink import new_console, prose, standings
+from console.commands import move_in, request_in
 from console.streams import typed_lines, write_utf8
+from console.styling import new_console, prose, standings
 from console.terminal import Terminal
 from data.language.hints import word_hint
 from data.language.narration import explain
 from data.language.voice import Voice
-from engine.actions import Action, Dalje, Give, Move, Stop, Sulundar
-from engine.cards import Cards, shuffled
-from engine.computer import advise, decide, plan_grab
-from engine.deal import Deal, new_deal
-from engine.options import Language
-from engine.play import apply
+from engine.actions import Dalje, Sulundar
+from engine.cards import Cards
+from engine.computer import advise
+from engine.live import moves
+from engine.live.clock import SteppedClock
+from engine.live.services import Services, Store
+from engine.live.table import LiveTable
+from engine.options import CLOCK_OFF, Language, Options
 from engine.refusal import Refused
-from engine.rules import Level, Rules
+from engine.rules import Level
+from engine.table import live_race, match
 from engine.table.clock import RACE_SECONDS
-from engine.table.seating import COMPUTER_NAMES
+from engine.table.seating import computer_player
+from engine.table.state import Player, Table
 from engine.view import View, view_of
 
-YOU = 0
+YOU, YOUR_ID = 0, 1
 PAUSE_SECONDS = 1.0  # before a computer's move, so that it can be followed
 SHOUT_SECONDS = 6.0  # instead, when the person has just been dealt a combination out of turn
 _SEEDS = 10**9
@@ -32,14 +38,11 @@ _SEEDS = 10**9
 
 def play(players: int, level: Level, seed: int | None, language: Language) -> int:
     write_utf8()
-    say = Voice(language)
+    say, lines = Voice(language), typed_lines()
     seed = secrets.randbelow(_SEEDS) if seed is None else seed
-    rng = Random(seed)
-    deal = new_deal(shuffled(rng), players, rng.randrange(players), Rules())
-    lines = typed_lines()
     terminal = Terminal(new_console(), lines, live=lines.isatty())
     try:
-        Game(terminal, say, deal, level, seed).run()
+        Game(terminal, say, dealt_table(players, level, seed)).run()
         farewell = "terminal.again"
     except (EOFError, KeyboardInterrupt):
         farewell = "terminal.left"
@@ -48,85 +51,75 @@ def play(players: int, level: Level, seed: int | None, language: Language) -> in
     return 0
 
 
-class Game:
-    """The person has seat 0. Leaving, by `quit` or by the end of the input, raises `EOFError`."""
+def dealt_table(players: int, level: Level, seed: int) -> Table:
+    seats = Player(YOUR_ID, ""), *(computer_player(number, level) for number in range(players - 1))
+    table = Table(id="", venue="", host=YOUR_ID, language="", options=Options(turn_seconds=CLOCK_OFF), players=seats)
+    return match.start(table, YOUR_ID, 0, Random(seed))
 
-    def __init__(self, terminal: Terminal, say: Voice, deal: Deal, level: Level, seed: int) -> None:
-        self.deal = deal
-        self._terminal = terminal
-        self._say = say
-        self._level: Level = level
-        self._seed = seed
-        self._names = [say("terminal.you"), *(say(f"computer.{name}") for name in COMPUTER_NAMES)][: deal.seats]
+
+class Game:
+    """The table's time passes only when this lets it. Leaving, by `quit` or the end of the input, raises `EOFError`."""
+
+    def __init__(self, terminal: Terminal, say: Voice, table: Table) -> None:
+        self._terminal, self._say, self._clock = terminal, say, SteppedClock()
+        self._names = [say("terminal.you"), *(say(f"computer.{player.name}") for player in table.players[1:])]
+        self.live = LiveTable(table, Services(Store(), self._clock, Random(table.lot)), self._show_news)
+        self._loop = asyncio.new_event_loop()
         self._offered: Cards = ()  # the last combination for which the computers waited
         self._watching = False  # the person has stopped looking for grabs
 
     def run(self) -> None:
-        self._terminal.show(*screens.welcome(self._say, self._names, self._level))
-        while self.deal.phase not in ("grabac", "over"):
-            self._next_move()
-        if self.deal.phase == "grabac":
-            self._call_grabac()
-        while self.deal.phase == "grabac":
-            self._next_grab()
+        live = self.live
+        with closing(self._loop):
+            self._terminal.show(*screens.welcome(self._say, self._names, live.table.players[-1].level))
+            live.show(live.table)
+            while live.table.stage != "result":
+                {"play": self._next_move, "call": self._call_grabac, "race": self._next_grab}[live.table.stage]()
         self._terminal.close_prompt()
-        result = standings(self._say, self._names, self.deal.scores, over=True)
-        self._terminal.show(screens.BLANK, *map(prose, result))
+        self._terminal.show(screens.BLANK, *map(prose, standings(self._say, self._names, self._view.scores, over=True)))
 
     @property
     def _view(self) -> View:
-        return view_of(self.deal, YOU)
+        assert self.live.table.deal
+        return view_of(self.live.table.deal, YOU)
 
     def _next_move(self) -> None:
-        move = self._computer_move()
-        if move is None:
+        view = self._view
+        # Nobody shouts before the person's first move, while they are still reading.
+        if YOU in view.awaited and not (view.events and self.live.computers.planning):
             self._show_board()
             self._hear(until=None)
-        elif isinstance(move, Give) or not self._interrupted():
-            self._make(move)
-
-    def _computer_move(self) -> Move | None:
-        """Calls out of turn come first, or they would never be heard."""
-        seats = sorted(self._computers(), key=lambda seat: seat in self.deal.awaited)
-        if not self.deal.actions:  # nobody shouts before the first move, while the person is still reading
-            seats = [seat for seat in seats if seat in self.deal.awaited]
-        moves = (decide(view_of(self.deal, seat), self._level, self._seed) for seat in seats)
-        return next((move for move in moves if move is not None), None)
-
-    def _computers(self) -> range:
-        return range(YOU + 1, self.deal.seats)
+        elif view.phase == "odzacar" or not self._interrupted():
+            self._step()
 
     def _interrupted(self) -> bool:
         """Whether the person moves in the pause before a computer does. A pipe is read only on its turn."""
         if not self._terminal.live:
             return False
-        view, seconds = self._view, PAUSE_SECONDS
-        if Sulundar in view.legal and view.hand != self._offered and not self._just_kept():
+        view, seconds, deal = self._view, PAUSE_SECONDS, self.live.table.deal
+        if Sulundar in view.legal and view.hand != self._offered and deal and deal.actions[-1:] != (Dalje(YOU),):
             self._offered, seconds = view.hand, SHOUT_SECONDS
             self._show_board()
         return self._hear(until=self._terminal.now() + seconds)
 
-    def _just_kept(self) -> bool:
-        return self.deal.actions[-1:] == (Dalje(YOU),)
-
     def _call_grabac(self) -> None:
-        self._tell("terminal.grabac", seconds=RACE_SECONDS)
+        self._terminal.show(prose(self._say("terminal.grabac", seconds=RACE_SECONDS)))
         if self._terminal.live:
-            self._tell("terminal.ready")
+            self._terminal.show(prose(self._say("terminal.ready")))
             if request_in(self._terminal.read() or "") == "quit":
                 raise EOFError
+        self._finish(self.live.act(YOUR_ID, live_race.ready))
+        self._step()  # past the countdown
+        self._finish(self.live.change(lambda table, now: live_race.confirm_shown(table, table.wait, now)))
 
     def _next_grab(self) -> None:
-        plans = (plan_grab(view_of(self.deal, seat), self._level, self._seed) for seat in self._computers())
-        due: list[tuple[float, Action]] = [(RACE_SECONDS, Stop()), *filter(None, plans)]
-        seconds, action = min(due, key=lambda plan: plan[0])
-        if self._watching or YOU in self.deal.out:
+        if self._watching or YOU in self._view.out:
             moved = self._interrupted()
         else:
             self._show_board()
-            moved = self._hear(until=self._terminal.now() + seconds)
+            moved = self._hear(until=self._terminal.now() + self._clock.until_next)
         if not moved:
-            self._make(action)
+            self._step()
 
     def _hear(self, until: float | None) -> bool:
         """Answer what is typed until the person has moved, or the time has come."""
@@ -140,36 +133,36 @@ class Game:
                 case "look":
                     self._show_board()
                 case "hint":
-                    self._show_hint()
+                    advice = advise(self._view, self.live.table.lot)
+                    self._terminal.show(
+                        prose(word_hint(self._say, advice) if advice else self._say("terminal.no_hint"))
+                    )
                 case None if self._obey(line):
                     return True
         return False
 
     def _obey(self, line: str) -> bool:
         try:
-            moves = moves_in(line, YOU, self._view, self._say.language)
-            if self.deal.phase == "grabac" and moves == (Dalje(YOU),):
+            verb, cards = move_in(line, self._view, self._say.language)
+            if self._view.phase == "grabac" and verb == "dalje":
                 self._watching = True
             else:
-                self._make(*moves)
+                self._finish(moves.make_move(self.live, YOUR_ID, verb, cards))
         except Refused as refusal:
             self._terminal.show(prose(explain(self._say, refusal)))
             return False
         return True
 
-    def _make(self, *actions: Action) -> None:
-        """All of the actions, or none if one is refused."""
-        told = len(self._view.events)
-        self.deal = reduce(apply, actions, self.deal)
-        if lines := screens.news(self._say, self._view, told, self._names):
+    def _step(self) -> None:
+        self._finish(self._clock.step(self.live.services.background))
+
+    def _finish(self, work: Awaitable[None]) -> None:
+        self._loop.run_until_complete(work)
+
+    def _show_news(self, _: LiveTable, before: Table) -> None:
+        assert before.deal
+        if lines := screens.news(self._say, self._view, len(view_of(before.deal, YOU).events), self._names):
             self._terminal.show(*lines)
 
     def _show_board(self) -> None:
-        self._terminal.show(*screens.board(self._say, self._view, self._names, self._seed))
-
-    def _show_hint(self) -> None:
-        advice = advise(self._view, self._seed)
-        self._terminal.show(prose(word_hint(self._say, advice) if advice else self._say("terminal.no_hint")))
-
-    def _tell(self, key: str, **values: int) -> None:
-        self._terminal.show(prose(self._say(key, **values)))
+        self._terminal.show(*screens.board(self._say, self._view, self.live.view().layout, self._names))

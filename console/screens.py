@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from rich.text import Text
 
-from console.ink import prose, tile
+from console.styling import prose, tile
 from data.language.narration import narrate
 from data.language.voice import Voice
 from engine import events
@@ -12,7 +12,6 @@ from engine.actions import Odzacar, Sulundar
 from engine.cards import Cards, label, labels
 from engine.combinations import POINTS, Kind, kind_of
 from engine.rules import Level
-from engine.table.view import laid_out
 from engine.view import View
 
 BLANK = Text()
@@ -25,7 +24,7 @@ _POOL_ROW = 12
 _CAPTION_WIDTH = 12
 
 
-def welcome(say: Voice, names: Sequence[str], level: Level) -> list[Text]:
+def welcome(say: Voice, names: Sequence[str], level: Level | None) -> list[Text]:
     title = say("terminal.title", you=names[0], level=say(f"level.{level}"), names=", ".join(names[1:]))
     return [prose(title), *_basics(say)]
 
@@ -45,9 +44,9 @@ def news(say: Voice, view: View, since: int, names: Sequence[str]) -> list[Text]
     return [prose(line) for line in lines]
 
 
-def board(say: Voice, view: View, names: Sequence[str], lot: int) -> list[Text]:
+def board(say: Voice, view: View, layout: Cards, names: Sequence[str]) -> list[Text]:
     if view.phase == "grabac":
-        return [BLANK, *_pool(view, lot), prose(say("terminal.ask.grab"))]
+        return [BLANK, *_pool(view, layout), prose(say("terminal.ask.grab"))]
     scores = " · ".join(f"{name} {score}" for name, score in zip(names, view.scores, strict=True))
     reserve = f"    {say('word.reserve')}: {say('unit.cards', n=view.reserve_size)}"
     return [
@@ -95,9 +94,9 @@ def _row(caption: str, cards: Cards) -> Text:
     return Text(caption.ljust(_CAPTION_WIDTH)) + _spaced(tile(label(card)) for card in cards)
 
 
-def _pool(view: View, lot: int) -> list[Text]:
+def _pool(view: View, layout: Cards) -> list[Text]:
     """A taken card leaves a gap, so that the eye finds the others where they were."""
-    places = [tile(label(card)) if card in view.pool else Text("  · ") for card in laid_out(view, lot)]
+    places = [tile(label(card)) if card in view.pool else Text("  · ") for card in layout]
     return [_spaced(places[start : start + _POOL_ROW]) for start in range(0, len(places), _POOL_ROW)]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import msgspec
 from rich.segment import Segments
 
-from console.ink import new_console, standings, with_cards
+from console.styling import new_console, standings, with_cards
 from data.language.names import printable
 from data.language.narration import explain, narrate
 from data.language.voice import Voice

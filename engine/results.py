@@ -14,8 +14,7 @@ class Participant(Struct, frozen=True):
 class DealResult(Struct, frozen=True, kw_only=True):
     match_id: str
     number: int  # from 1; with `match_id` it names the deal for good
-    guild_id: int
-    channel_id: int
+    venue: str
     finished_at: float
     players: tuple[Participant, ...]  # by seat
     deal: Deal
@@ -23,7 +22,7 @@ class DealResult(Struct, frozen=True, kw_only=True):
 
 class MatchResult(Struct, frozen=True, kw_only=True):
     match_id: str
-    guild_id: int
+    venue: str
     finished_at: float
     players: tuple[Participant, ...]  # by seat
     points: tuple[int, ...]

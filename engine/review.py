@@ -36,20 +36,20 @@ class LeftInPool(Struct, frozen=True):
 Chance: TypeAlias = MissedSwap | MissedSulundar | LeftInPool
 
 
-class Step(Struct, frozen=True):
+class ReviewStep(Struct, frozen=True):
     deal: Deal  # after the step
     events: tuple[Event, ...]
     missed: tuple[Chance, ...]
 
 
-def review(record: Record) -> Iterator[Step]:
+def review(record: Record) -> Iterator[ReviewStep]:
     """The deal as dealt, then one step for each action."""
     deals = replay(record)
     before = next(deals)
-    yield Step(before, (), ())
+    yield ReviewStep(before, (), ())
     for action, after in zip(record.actions, deals, strict=True):
         missed: list[Chance] = [*_missed_swap(before, action, after), *_lost_hands(before, action, after)]
-        yield Step(after, after.events[len(before.events) :], (*missed, *_left(after)))
+        yield ReviewStep(after, after.events[len(before.events) :], (*missed, *_left(after)))
         before = after
 
 

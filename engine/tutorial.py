@@ -42,7 +42,7 @@ _DEALT = (
 DECK: Cards = tuple(" ".join(_DEALT).split())
 
 
-class Step(Struct, frozen=True):
+class LessonStep(Struct, frozen=True):
     name: str
     verb: taps.Verb | Literal["skip", "ready"]
     cards: Cards = ()  # a remont names none: any two will do
@@ -57,17 +57,17 @@ TO_GRABAC = (
     *(Sulundar(LEARNER), Sulundar(RIVAL)) * 3,
 )
 STEPS = (
-    Step("swap", "swap", ("KC", "4C")),
-    Step("run", "sulundar"),
-    Step("suit", "sulundar", then=(Dalje(RIVAL),)),
-    Step("odzacar", "odzacar", then=(Give(RIVAL, "8D"),)),
-    Step("give", "give", ("JD",)),
-    Step("rank", "sulundar", then=(Dalje(RIVAL),)),
-    Step("dalje", "dalje"),
-    Step("remont", "remont"),
-    Step("skip", "skip", then=TO_GRABAC),
-    Step("ready", "ready"),
-    Step("grab", "grab", ("2S", "2H", "2C", "3D")),
+    LessonStep("swap", "swap", ("KC", "4C")),
+    LessonStep("run", "sulundar"),
+    LessonStep("suit", "sulundar", then=(Dalje(RIVAL),)),
+    LessonStep("odzacar", "odzacar", then=(Give(RIVAL, "8D"),)),
+    LessonStep("give", "give", ("JD",)),
+    LessonStep("rank", "sulundar", then=(Dalje(RIVAL),)),
+    LessonStep("dalje", "dalje"),
+    LessonStep("remont", "remont"),
+    LessonStep("skip", "skip", then=TO_GRABAC),
+    LessonStep("ready", "ready"),
+    LessonStep("grab", "grab", ("2S", "2H", "2C", "3D")),
 )
 
 
@@ -77,7 +77,7 @@ class Position(Struct, frozen=True):
     buried: Cards = ()  # the learner's choice in the remont
 
     @property
-    def step(self) -> Step | None:
+    def step(self) -> LessonStep | None:
         """None once the tutorial is over."""
         return STEPS[self.done] if self.done < len(STEPS) else None
 
@@ -135,8 +135,7 @@ def _dealt(name: str, language: Language) -> Table:
     players, options = (Player(1, name), Player(-1, COMPUTER_NAMES[0], "easy")), Options()
     table = Table(
         id="tutorial",
-        guild_id=0,
-        channel_id=0,
+        venue="",
         host=players[LEARNER].id,
         language=language,
         options=options,
@@ -149,7 +148,7 @@ def _dealt(name: str, language: Language) -> Table:
     return match.play(begin_wait(table, "play", NOW), OPENING, NOW)
 
 
-def _played(table: Table, step: Step, cards: Cards) -> Table:
+def _played(table: Table, step: LessonStep, cards: Cards) -> Table:
     if step.verb == "ready":
         countdown = live_race.ready(table, LEARNER, NOW)
         revealed = expire(countdown, due_at(countdown), Random(0))

@@ -12,15 +12,13 @@ from typing import Any, TypeVar, cast
 import aiosqlite
 from filelock import FileLock, Timeout
 
+from engine.live.services import StorageError
+
 T = TypeVar("T")
 
 APPLICATION_ID = 0x44494D4E  # "DIMN"
 MIGRATIONS = Path(__file__).with_name("migrations")
 BUSY_SECONDS = 0.5  # well inside Discord's 3 s, so a locked database still gets its refusal out
-
-
-class StorageError(Exception):
-    """The database could not be opened or written. The message says why, and nothing was changed."""
 
 
 class _Batch:

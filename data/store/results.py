@@ -8,6 +8,7 @@ from collections import Counter
 from data.store import totals
 from data.store.periods import period_keys
 from data.store.servers import register_server
+from data.store.venues import read_venue
 from engine.deal import Deal
 from engine.events import Declared, Fumbled, Grabbed
 from engine.record import record_of, write_record
@@ -21,7 +22,7 @@ def record_deal(db: sqlite3.Connection, result: DealResult) -> None:
     record = zlib.compress(write_record(record_of(result.deal, [""] * result.deal.seats)))
     (deal,) = db.execute(
         "INSERT INTO deals VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-        (*key, result.guild_id, result.channel_id, result.finished_at, _periods(db, result), record),
+        (*key, *read_venue(result.venue), result.finished_at, _periods(db, result), record),
     ).fetchone()
     seats = zip(_enrol(db, result), result.players, strict=True)
     db.executemany(
@@ -49,7 +50,7 @@ def _store_match(db: sqlite3.Connection, result: MatchResult) -> int:
         return int(stored[0])
     (match,) = db.execute(
         "INSERT INTO matches VALUES (NULL, ?, ?, ?, ?, ?, TRUE) RETURNING id",
-        (result.match_id, result.guild_id, result.finished_at, _periods(db, result), result.played),
+        (result.match_id, read_venue(result.venue).guild_id, result.finished_at, _periods(db, result), result.played),
     ).fetchone()
     db.executemany(
         "INSERT INTO match_seats VALUES (?, ?, ?, ?, ?, ?)",
@@ -65,18 +66,20 @@ def _store_match(db: sqlite3.Connection, result: MatchResult) -> int:
 def _periods(db: sqlite3.Connection, result: DealResult | MatchResult) -> str:
     if any(player.computer for player in result.players):
         return "[]"
-    return json.dumps(list(period_keys(db, result.guild_id, result.finished_at).values()))
+    return json.dumps(list(period_keys(db, read_venue(result.venue).guild_id, result.finished_at).values()))
 
 
 def _enrol(db: sqlite3.Connection, result: DealResult | MatchResult) -> list[int | None]:
     """Each seat's number in `players`, where a person's newest name is kept."""
-    register_server(db, result.guild_id)
+    register_server(db, read_venue(result.venue).guild_id)
     upsert = (
         "INSERT INTO players (guild_id, user_id, name) VALUES (?, ?, ?)"
         " ON CONFLICT (user_id, guild_id) DO UPDATE SET name = excluded.name RETURNING id"
     )
     return [
-        None if who.user_id is None else db.execute(upsert, (result.guild_id, who.user_id, who.name)).fetchone()[0]
+        None
+        if who.user_id is None
+        else db.execute(upsert, (read_venue(result.venue).guild_id, who.user_id, who.name)).fetchone()[0]
         for who in result.players
     ]
 

@@ -27,22 +27,26 @@ DEFAULTS = ServerSettings()
 
 
 class Servers:
-    def __init__(self, database: Database, known: dict[int, ServerSettings]) -> None:
+    def __init__(self, database: Database, known: dict[int, ServerSettings], language: Language) -> None:
+        self.default_language = language
         self._database = database
         self._known = known
         self._changing = asyncio.Lock()
 
     @classmethod
-    async def load(cls, database: Database) -> "Servers":
+    async def load(cls, database: Database, language: Language = "en") -> "Servers":
         rows = await database.read("SELECT guild_id, language, time_zone, options FROM servers")
         known = {
             guild_id: ServerSettings(language, time_zone, msgspec.json.decode(options, type=Options))
             for guild_id, language, time_zone, options in rows
         }
-        return cls(database, known)
+        return cls(database, known, language)
 
     def settings(self, guild_id: int | None) -> ServerSettings:
         return DEFAULTS if guild_id is None else self._known.get(guild_id, DEFAULTS)
+
+    def language(self, guild_id: int | None) -> Language:
+        return self.settings(guild_id).language or self.default_language
 
     async def change(self, guild_id: int, **changes: Any) -> None:
         async with self._changing:

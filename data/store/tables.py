@@ -8,6 +8,8 @@ from msgspec.structs import replace
 
 from data.store.database import Database
 from data.store.results import record_deal, record_match
+from data.store.venues import read_venue
+from engine.live.services import Store
 from engine.table.outcome import deal_finished, match_finished
 from engine.table.state import Table
 
@@ -20,7 +22,7 @@ _SAVE = (
 _DROP = "DELETE FROM live_tables WHERE channel_id = ?"
 
 
-class TableStore:
+class TableStore(Store):
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -35,18 +37,18 @@ class TableStore:
                 log.error("The table in channel %s is damaged and cannot be restored", channel_id)
         return tables
 
-    async def save(self, before: Table, after: Table, messages: bytes) -> Table:
-        """Commit a step together with the results that it finishes, so that they count exactly once."""
+    async def save(self, before: Table, after: Table, notes: bytes) -> Table:
+        """In one transaction, so that a result counts exactly once."""
         deal, match = deal_finished(before, after), match_finished(before, after)
         if not deal and not match:
-            await self._database.write(*_statement(after, messages))
+            await self._database.write(*_statement(after, notes))
             return after
 
         def commit(db: sqlite3.Connection) -> Table:
             if deal:
                 record_deal(db, deal)
             saved = replace(after, ratings=record_match(db, match)) if match else after
-            db.execute(*_statement(saved, messages))
+            db.execute(*_statement(saved, notes))
             return saved
 
         return await self._database.transact(commit)
@@ -74,6 +76,7 @@ class TableStore:
 
 
 def _statement(table: Table, messages: bytes) -> tuple[str, tuple[object, ...]]:
+    channel_id = read_venue(table.venue).channel_id
     if table.stage == "closed":
-        return _DROP, (table.channel_id,)
-    return _SAVE, (table.channel_id, msgspec.json.encode(table), messages)
+        return _DROP, (channel_id,)
+    return _SAVE, (channel_id, msgspec.json.encode(table), messages)

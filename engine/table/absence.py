@@ -73,7 +73,7 @@ def vote(table: Table, seat: int, now: float) -> Table:
     return _count_votes(with_player(attend(table, seat), seat, vote=VOTE_TURNS), now)
 
 
-def withdraw_vote(table: Table, seat: int) -> Table:
+def withdraw_vote(table: Table, seat: int, now: float = 0) -> Table:
     if not table.players[seat].vote:
         raise Refused("no_vote")
     return with_player(table, seat, vote=0)

@@ -33,9 +33,9 @@ def start(table: Table, user_id: int, now: float, rng: Random) -> Table:
 
 
 def deal_next(table: Table, now: float, rng: Random) -> Table:
-    seats = len(table.players)
+    seats, deck = len(table.players), shuffled(rng)
     dealer = (table.deal.dealer + 1) % seats if table.deal else rng.randrange(seats)
-    deal = new_deal(shuffled(rng), seats, dealer, table.options.rules)
+    deal = new_deal(deck, seats, dealer, table.options.rules)
     table = replace(table, deal=deal, deal_number=table.deal_number + 1, lot=rng.getrandbits(63))
     return begin_wait(with_players(table, lambda player: True, vote=0, ready_at=None), "play", now)
 

@@ -55,8 +55,7 @@ def deal_finished(before: Table, after: Table) -> DealResult | None:
     return DealResult(
         match_id=after.match_id,
         number=after.deal_number,
-        guild_id=after.guild_id,
-        channel_id=after.channel_id,
+        venue=after.venue,
         finished_at=after.since,
         players=participants(after),
         deal=after.deal,
@@ -91,7 +90,7 @@ def _settle(table: Table, forfeited: Collection[int], now: float) -> Table:
     sulundars = sum(type(event) is Declared for event in table.deal.events)
     outcome = MatchResult(
         match_id=table.match_id,
-        guild_id=table.guild_id,
+        venue=table.venue,
         finished_at=now,
         players=participants(table),
         points=table.banked,

@@ -16,24 +16,9 @@ from engine.table.state import RUNNING, Player, Table, with_player
 COMPUTER_NAMES = ("Iskra", "Žar", "Čađa", "Plamen", "Pepeo", "Cigla", "Ugalj", "Vatra", "Promaja", "Dim")
 
 
-def open_table(
-    guild_id: int,
-    channel_id: int,
-    host: Player,
-    language: Language,
-    options: Options,
-    now: float,
-    rng: Random,
-) -> Table:
-    table = Table(
-        id=f"{rng.getrandbits(48):012x}",
-        guild_id=guild_id,
-        channel_id=channel_id,
-        host=host.id,
-        language=language,
-        options=options,
-        players=(host,),
-    )
+def open_table(venue: str, host: Player, language: Language, options: Options, now: float, rng: Random) -> Table:
+    id_ = f"{rng.getrandbits(48):012x}"
+    table = Table(id=id_, venue=venue, host=host.id, language=language, options=options, players=(host,))
     return restart_clock(table, now)
 
 
@@ -68,10 +53,14 @@ def leave(table: Table, user_id: int, now: float) -> Table:
     return absence.go_on_without_absent(table, now)
 
 
+def computer_player(number: int, level: Level) -> Player:
+    return Player(-1 - number, COMPUTER_NAMES[number % len(COMPUTER_NAMES)], level)
+
+
 def add_computer(table: Table, user_id: int, level: Level, now: float) -> Table:
     _require_lobby_host(table, user_id)
     number = next(number for number in range(MAX_PLAYERS) if table.seat_of(-1 - number) is None)
-    return _add(table, Player(-1 - number, COMPUTER_NAMES[number % len(COMPUTER_NAMES)], level), now)
+    return _add(table, computer_player(number, level), now)
 
 
 def remove_computer(table: Table, user_id: int, now: float) -> Table:
@@ -132,8 +121,7 @@ def _rematch(table: Table, person: Player, now: float) -> Table:
     others = [p for p in table.waiting if p.id != person.id] + [p for p in table.players if p.level]
     lobby = Table(
         id=table.id,
-        guild_id=table.guild_id,
-        channel_id=table.channel_id,
+        venue=table.venue,
         host=person.id,
         language=table.language,
         options=table.options,

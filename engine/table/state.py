@@ -33,7 +33,7 @@ Presence: TypeAlias = Literal[
     "gone",  # still away, two minutes after a ping about it
     "resigned",  # for good, if the match is rated
 ]
-Closure: TypeAlias = Literal["finished", "idle", "deserted", "stopped", "gone", "view_channel", "send_messages"]
+Closure: TypeAlias = Literal["finished", "idle", "deserted", "stopped"] | str  # or a reason that the venue gives
 
 BEFORE_RACE: tuple[Stage, ...] = ("call", "laying", "countdown")
 RACING: tuple[Stage, ...] = ("reveal", "race")
@@ -87,8 +87,7 @@ class Public(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """All that anyone may know of a table. Views copy these fields and no others."""
 
     id: str
-    guild_id: int
-    channel_id: int
+    venue: str  # where it is, in its opener's own terms
     host: int
     language: Language
     options: Options
@@ -118,6 +117,10 @@ class Public(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def deals(self) -> int:
         return len(self.players) if self.options.deals == ONE_DEAL_EACH else self.options.deals
+
+    @property
+    def people(self) -> set[int]:
+        return {player.id for player in self.players + self.waiting if player.id > 0}
 
     @property
     def rated(self) -> bool:

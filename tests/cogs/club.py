@@ -7,21 +7,23 @@ from fnmatch import fnmatch
 from functools import cache, partial
 from random import Random
 
+import discord
 import simcord
 from simcord.components import walk_components
 from simcord.results import ResponseMessage
 
-from cogs import emojis
-from cogs.client import Dimnjak
-from cogs.runtime import rng
+from cogs import registration
+from cogs.transport.clock import SteadyClock
+from cogs.wiring import Bot
 from data.store.database import Database
+from data.store.servers import Servers
 from engine.cards import DECK, label
 from engine.refusal import Refused
 from tests import strategy
 
 NAMES = ("Ana", "Boris", "Ceca", "Dejan", "Ema", "Filip", "Goca", "Hana", "Ivan", "Jelena", "Kosta", "Lena")
 
-emojis._draw = cache(emojis._draw)  # every test starts a new application
+registration._draw = cache(registration._draw)  # every test starts a new application
 
 
 class Shown(ResponseMessage):
@@ -156,15 +158,12 @@ def _pool(shown):
 class Club:
     """One server with one channel. More of either can be made through `env`."""
 
-    def __init__(self, env, path):
-        self.env, self.path = env, path
+    def __init__(self, env, path, rng, parts):
+        self.env, self.path, self.rng = env, path, rng
+        self.bot, self.database, self.servers = parts
         self.guild = env.create_guild("Kafana")
         self.channel = self.guild.create_text_channel("dimnjak")
         self.friends = []
-
-    @property
-    def bot(self):
-        return self.env.bot
 
     @property
     def now(self):
@@ -172,8 +171,8 @@ class Club:
 
     def table(self, channel=None):
         """The engine's state, for assertions."""
-        live = self.bot.hall.by_channel.get((channel or self.channel).id)
-        return live and live.table
+        messages = self.bot.link.by_channel.get((channel or self.channel).id)
+        return messages and messages.live.table
 
     def friend(self, name=None, *, guild=None, **membership):
         user = self.env.create_user(name or NAMES[len(self.friends)])
@@ -192,7 +191,7 @@ class Club:
 
     def demote_bot(self):
         """Leave the bot with the permissions that everyone has."""
-        self.env.backend.get_guild(self.guild.id).members[self.bot.user.id].role_ids.clear()
+        self.env.backend.get_guild(self.guild.id).members[self.env.bot.user.id].role_ids.clear()
 
     def count(self, table):
         with closing(sqlite3.connect(self.path)) as db:
@@ -245,12 +244,16 @@ class Club:
     async def restart(self, downtime=0):
         """Stop the bot dead, as a crash would, and start another on the same database."""
         await self.env.settle(idle=0.001)
-        old = self.bot
         await self.env._detach_bot()
-        await _close(old)
+        await self.close()
         self.env.backend.advance_clock(downtime)
-        await simcord._runtime._attach_bot(self.env, Dimnjak(await Database.open(self.path), old.language))
-        _lift_limits(self.bot)
+        self.bot, self.database, self.servers = await _assemble(self.path, self.rng, self.servers.default_language)
+        await simcord._runtime._attach_bot(self.env, self.bot.client)
+
+    async def close(self):
+        self.bot.search.close()
+        await self.bot.transport.rest.close()
+        await self.database.close()
 
     async def seat(self, count, *, deck=None, channel=None, by="buttons", friends=None, **options):
         """Open a table and start it. With a deck, the last seat deals, so the first one starts."""
@@ -266,17 +269,13 @@ class Club:
         return friends
 
     async def start(self, host, *, deck=None, channel=None, by="buttons"):
-        if deck:
-            rng.sample, rng.randrange = lambda *_: list(stacked(deck)), lambda seats: seats - 1
-        try:
-            await (
-                host.command("dimnjak start", channel=channel)
-                if by == "commands"
-                else host.press(self.board(channel), "Start")
-            )
-        finally:
-            if deck:
-                del rng.sample, rng.randrange
+        self.rng.deck = deck and stacked(deck)
+        await (
+            host.command("dimnjak start", channel=channel)
+            if by == "commands"
+            else host.press(self.board(channel), "Start")
+        )
+        self.rng.deck = None
 
     async def step(self, friends, *, by="buttons", channel=None):
         """Do the next thing that the screens ask of anyone, or else let a second pass."""
@@ -317,40 +316,47 @@ def stacked(top):
     return cards + [card for card in DECK if card not in cards]
 
 
-def _lift_limits(bot):
-    """No time passes between two actions here, which any rate limit would take for a flood."""
-    bot.budget.burst = bot.budget._credit = bot.gate.flood._limit = 10**9
+class Dealer(Random):
+    """While it has a `deck`, it deals that one, from the last seat."""
+
+    deck = None
+
+    def sample(self, population, k):
+        return self.deck or super().sample(population, k)
+
+    def randrange(self, seats):
+        return seats - 1 if self.deck else super().randrange(seats)
 
 
-async def _close(bot):
-    bot.thinker.close()
-    await bot.rest.close()
-    await bot.database.close()
+def virtual_time():
+    return discord.utils.utcnow().timestamp()
+
+
+async def _assemble(path, rng, language):
+    database = await Database.open(path)
+    servers = await Servers.load(database, language)
+    clock = SteadyClock(virtual_time, 0)
+    bot = Bot(database, servers, clock, rng)
+    # No time passes between two actions here, which any rate limit would take for a flood.
+    bot.transport.budget.burst = bot.transport.budget._credit = bot.gate.flood.limit = 10**9
+    await bot.prepare()
+    return bot, database, servers
 
 
 @asynccontextmanager
 async def open_club(folder, seed=0, language="en"):
-    seeded = Random(seed)
-    rng.random, rng.getrandbits = seeded.random, seeded.getrandbits
-    path = folder / "dimnjak.db"
-    env = simcord.Env(Dimnjak(await Database.open(path), language), shard_count=1, settle_timeout=120)
+    path, rng = folder / "dimnjak.db", Dealer(seed)
+    parts = await _assemble(path, rng, language)
+    env = simcord.Env(parts[0].client, shard_count=1, settle_timeout=120)
     env._settle_internal = partial(env._settle_internal, idle=0.001)  # simcord polls every 50 ms
     env._schedule_timer = lambda *_: None  # so that only `Club.wait` lets time pass
-    setup = env.bot.setup_hook
-
-    async def setup_without_limits():
-        await setup()
-        _lift_limits(env.bot)
-
-    env.bot.setup_hook = setup_without_limits
     await env.start()
+    club = Club(env, path, rng, parts)
     try:
-        club = Club(env, path)
         await env.settle(idle=0.001)
         yield club
         # A command's refusal passes through the error handler, where simcord notes it.
         assert not [error for error in env.errors if not isinstance(error.__cause__, Refused)]
     finally:
         await env.shutdown()
-        await _close(env.bot)
-        del rng.random, rng.getrandbits
+        await club.close()

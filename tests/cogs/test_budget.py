@@ -2,12 +2,13 @@ import asyncio
 
 import pytest
 
-from cogs.delivery.budget import Budget, Urgency
+from cogs.transport.budget import Budget, Urgency
+from cogs.transport.clock import SteadyClock
 from tests.cogs.decks import THREE
 
 
 async def test_the_most_urgent_request_goes_first():
-    budget, served = Budget(per_second=1000, burst=1), []
+    budget, served = Budget(SteadyClock(), per_second=1000, burst=1), []
     budget._credit = -20
     tickets = [budget.request(urgency) for urgency in (Urgency.CHORE, Urgency.NORMAL, Urgency.MUST_ACT)]
     for number, ticket in enumerate(tickets):
@@ -19,7 +20,7 @@ async def test_the_most_urgent_request_goes_first():
 async def test_at_the_limit_answers_go_first_then_whoever_must_act_and_outdated_edits_are_dropped(club):
     ana, boris, ceca = await club.seat(3, deck=THREE, turn_time="1h")
     await club.wait(20 * 60)  # every token has run out
-    budget = club.bot.budget
+    budget = club.bot.transport.budget
     budget._refill()
     budget.per_second, budget.burst, budget._credit = 1, 1, 0
     club.env.settle_timeout, sent = 0.3, len(club.env.http_requests)

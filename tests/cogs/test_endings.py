@@ -12,7 +12,7 @@ DAY = 86400
 
 async def standings(club):
     sql = "SELECT name, round(mu), rated_matches, wins FROM players JOIN careers ON player = id"
-    return {name: rest for name, *rest in await club.bot.database.read(sql)}
+    return {name: rest for name, *rest in await club.database.read(sql)}
 
 
 async def play_two_sulundars(club, friends):

@@ -119,7 +119,7 @@ async def lose_by_restart(club, ana):
 
 
 async def lose_to_a_locked_database(club, ana):
-    await club.bot.database.write("PRAGMA busy_timeout=1")
+    await club.database.write("PRAGMA busy_timeout=1")
     with closing(sqlite3.connect(club.path)) as rival:
         rival.execute("BEGIN IMMEDIATE")
         assert "could not save" in (await ana.grab(JACKS)).text
@@ -131,9 +131,9 @@ async def double_the_first(club, ana):
 
 async def lose_to_a_flood(club, ana):
     await ana.grab(JACKS[:3])
-    club.bot.gate.flood._limit = 0
+    club.bot.gate.flood.limit = 0
     assert "too fast" in (await ana.grab(JACKS[3:])).text
-    club.bot.gate.flood._limit = 1000
+    club.bot.gate.flood.limit = 1000
 
 
 async def lose_a_card_to_a_rival(club, ana):

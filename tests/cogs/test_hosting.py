@@ -1,7 +1,7 @@
 import discord
 import pytest
 
-from cogs.tables.options import read_deals, read_turn_time
+from cogs.common.table_options import read_deals, read_turn_time
 from engine.refusal import Refused
 from tests.cogs.decks import THREE
 

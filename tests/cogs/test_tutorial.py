@@ -3,7 +3,7 @@ from itertools import permutations
 
 import pytest
 
-from cogs.screens.parts import Style
+from cogs.transport.parts import Style
 from data.language.voice import Voice
 from engine import tutorial
 from engine.cards import DECK
@@ -84,7 +84,7 @@ async def test_doing_as_told_teaches_the_whole_game(tmp_path, language, choice, 
         assert f"**{say('button.computer')}**" in shown.text
         assert shown._message.is_ephemeral
         assert not club.public()
-        assert not club.bot.hall.by_id
+        assert not club.bot.tables.by_id
 
 
 async def test_green_marks_what_is_asked_and_any_other_press_is_only_nudged(club):

@@ -125,7 +125,7 @@ async def test_a_late_rematch_keeps_the_options_and_the_language(club):
     options = club.table().options
     await club.wait(3600)
     assert club.table() is None
-    club.bot.language = "sr"
+    club.servers.default_language = "sr"
     await friends[1].press(club.board(), "Rematch")
     assert (club.table().options, club.table().language) == (options, "en")
 

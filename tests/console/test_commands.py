@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from console.commands import moves_in, request_in
+from console.commands import move_in, request_in
 from data.language.narration import explain
 from data.language.voice import Voice
 from engine.actions import Dalje, Give, Grab, Odzacar, Remont, Sulundar, Swap
@@ -9,6 +9,7 @@ from engine.cards import DECK
 from engine.deal import new_deal
 from engine.refusal import Refused
 from engine.rules import Rules
+from engine.table.taps import moves_for
 from engine.view import view_of
 
 VIEW = view_of(new_deal(DECK, 2, 1, Rules()), 0)  # four aces in hand, four threes in the centre
@@ -37,7 +38,8 @@ GRAB = Grab(0, ("3H", "3S", "4D", "5C"))
     ],
 )
 def test_moves(phase, line, moves):
-    assert list(moves_in(line, 0, replace(VIEW, phase=phase), "sr")) == moves
+    view = replace(VIEW, phase=phase)
+    assert moves_for(view, *move_in(line, view, "sr")) == moves
 
 
 @pytest.mark.parametrize(
@@ -53,7 +55,7 @@ def test_moves(phase, line, moves):
 )
 def test_slips(line, code):
     with pytest.raises(Refused) as caught:
-        moves_in(line, 0, VIEW, "sr")
+        move_in(line, VIEW, "sr")
     assert caught.value.code == code
     assert explain(Voice("en"), caught.value) != explain(Voice("sr"), caught.value)
 

@@ -22,6 +22,7 @@ from engine.cards import DECK, label, labels, shuffled
 from engine.computer import advise, decide, plan_grab
 from engine.deal import new_deal
 from engine.rules import Rules
+from engine.table.clock import begin_wait
 from engine.view import view_of
 
 PROGRAM = [sys.executable, "-c", "from console.play import play; raise SystemExit(play(2, 'easy', 3, 'en'))"]
@@ -33,16 +34,21 @@ class Sitting:
 
     def __init__(self, deal, typist, language="en", live=True):
         self.live, self.typist, self.clock, self.shown = live, typist, 0.0, []
-        self.game = play.Game(self, Voice(language), deal, "normal", 1)
+        table = replace(play.dealt_table(deal.seats, "normal", 1), deal=deal, lot=1)
+        self.game = play.Game(self, Voice(language), begin_wait(table, "call" if deal.pool else "play", 0))
+
+    @property
+    def deal(self):
+        return self.game.live.table.deal
 
     def now(self):
         return self.clock
 
     def show(self, *lines):
-        self.shown += [(self.game.deal, line.plain) for line in lines]
+        self.shown += [(self.deal, line.plain) for line in lines]
 
     def read(self, until=None):
-        line = self.typist(view_of(self.game.deal, play.YOU))
+        line = self.typist(view_of(self.deal, play.YOU))
         if line is None and until is not None:
             self.clock = until
             return None
@@ -55,8 +61,8 @@ class Sitting:
         try:
             self.game.run()
         except EOFError:
-            assert self.game.deal.phase != "over"
-        return self.game.deal
+            assert self.deal.phase != "over"
+        return self.deal
 
     @property
     def text(self):
@@ -147,7 +153,7 @@ def test_a_computer_grabs_on_its_clock_whatever_is_typed_meanwhile():
 def test_time_is_called_thirty_seconds_after_the_last_grab():
     sitting = Sitting(replace(in_grabac(DECK[:8]), out=frozenset({1})), script("", "ap ah ad ac", None))
     assert sitting.run().actions == (Grab(0, DECK[:4]), Stop())
-    assert sitting.clock == 30
+    assert sitting.clock == pytest.approx(30, abs=0.01)
 
 
 @pytest.mark.parametrize("line", ["dalje", "ap ah 3d 3c"], ids=["giving up", "a wrong grab"])

@@ -50,9 +50,9 @@ def _careless_action(deal, rng):
 
 def results(match_id, players, *, seeds=(0,), places=None, forfeited=(), guild=GUILD, channel=CHANNEL, at=NOON):
     """A match's deals and its result. The places follow the points unless they are given."""
-    shared = {"match_id": match_id, "guild_id": guild, "finished_at": at, "players": tuple(players)}
+    shared = {"match_id": match_id, "venue": f"{guild}/{channel}", "finished_at": at, "players": tuple(players)}
     deals = [
-        DealResult(number=number, channel_id=channel, deal=finished_deal(len(players), seed), **shared)
+        DealResult(number=number, deal=finished_deal(len(players), seed), **shared)
         for number, seed in enumerate(seeds, 1)
     ]
     points = tuple(map(sum, zip(*(result.deal.scores for result in deals), strict=True)))

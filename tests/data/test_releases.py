@@ -10,7 +10,7 @@ from random import Random
 import msgspec
 import pytest
 
-from cogs.tables.display import Stored
+from cogs.table.kinds import Stored
 from data.store.archive import find_deal
 from data.store.database import Database, migrate, migrations
 from data.store.leaderboard import LeaderboardQuery, page

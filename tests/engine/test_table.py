@@ -9,11 +9,11 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from cogs.screens import grabac
-from cogs.screens.board import board
-from cogs.screens.common import Scene
-from cogs.screens.markup import Faces
-from cogs.screens.panel import panel
+from cogs.common.markup import Faces
+from cogs.table.screens import grabac
+from cogs.table.screens.board import board
+from cogs.table.screens.panel import panel
+from cogs.table.screens.scene import Scene
 from engine.actions import Dalje, Odzacar, Remont
 from engine.options import Options
 from engine.refusal import Refused
@@ -33,7 +33,7 @@ def person(number):
 
 
 def started(size, rng, **options):
-    table = seating.open_table(100, 200, person(1), "en", Options(**options), 0, rng)
+    table = seating.open_table("100/200", person(1), "en", Options(**options), 0, rng)
     for number in range(2, size + 1):
         table = seating.join(table, person(number), 0)
     return match.start(table, 1, 0, rng)

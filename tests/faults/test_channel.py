@@ -3,7 +3,7 @@
 import discord
 import pytest
 
-from cogs.tables import playing
+from engine.table import taps
 from tests.cogs.decks import THREE
 
 
@@ -47,7 +47,7 @@ async def test_a_twin_of_the_board_left_by_a_crash_goes_when_it_is_pressed(club)
     await club.restart()
     backend = club.env.backend
     subscribers, backend.subscribers = backend.subscribers, []  # the bot was down, so it heard nothing
-    backend.create_message(club.channel.id, club.bot.user.id, "", components=real.components, flags=1 << 15)
+    backend.create_message(club.channel.id, club.env.bot.user.id, "", components=real.components, flags=1 << 15)
     backend.subscribers = subscribers
     await boris.command("dimnjak join")
     assert "already have a seat" in (await boris.press(club.board(), "Join")).text
@@ -132,7 +132,7 @@ async def test_an_unexpected_error_gets_an_apology_and_harms_no_other_table(club
     ana, *_ = await club.seat(3, deck=THREE)
     dejan, *_ = await club.seat(3, deck=THREE, channel=other)
     with monkeypatch.context() as patch:
-        patch.setattr(playing.taps, "moves_for", lambda *_: 1 / 0)
+        patch.setattr(taps, "moves_for", lambda *_: 1 / 0)
         answer = await ana.move("dalje")
     reference = answer.text.split("`")[1]
     assert answer.ephemeral

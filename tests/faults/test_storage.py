@@ -19,7 +19,7 @@ def stored(path):
 
 async def test_a_locked_database_refuses_the_move_and_stops_the_clock(club, caplog):
     ana, *_ = await club.seat(3, deck=THREE)
-    await club.bot.database.write("PRAGMA busy_timeout=1")
+    await club.database.write("PRAGMA busy_timeout=1")
     with closing(sqlite3.connect(club.path)) as rival:
         rival.execute("BEGIN IMMEDIATE")
         assert "could not save" in (await ana.move("dalje")).text
@@ -34,7 +34,7 @@ async def test_a_locked_database_refuses_the_move_and_stops_the_clock(club, capl
 
 async def test_a_full_disk_refuses_the_move_and_loses_no_result(club, caplog):
     friends = await club.seat(2)
-    database = club.bot.database
+    database = club.database
     await database.write("VACUUM")
     await database.write("PRAGMA max_page_count=1")  # SQLite stops at the size that the file has now
     await database.write("CREATE TEMP TRIGGER fill AFTER UPDATE ON live_tables BEGIN "
@@ -54,7 +54,7 @@ async def test_one_damaged_table_harms_no_other(club, caplog):
     other = club.guild.create_text_channel("other")
     await club.seat(2)
     await club.seat(2, channel=other)
-    await club.bot.database.write("UPDATE live_tables SET snapshot = 'x' WHERE channel_id = ?", (other.id,))
+    await club.database.write("UPDATE live_tables SET snapshot = 'x' WHERE channel_id = ?", (other.id,))
     await club.restart()
     assert "damaged" in caplog.text
     caplog.clear()

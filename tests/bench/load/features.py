@@ -7,7 +7,7 @@ from collections import defaultdict
 from random import Random
 from statistics import median
 
-from cogs.screens.grabac import LETTERS
+from cogs.table.screens.grabac import LETTERS
 from engine.cards import DECK
 from tests import strategy
 from tests.bench import standings

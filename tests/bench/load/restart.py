@@ -7,8 +7,8 @@ from random import Random
 
 import msgspec
 
-from cogs.delivery.rest import Place
-from cogs.tables.display import Stored
+from cogs.table.kinds import BOARD, Panel, Stored
+from cogs.transport.channel import Place
 from data.store.database import Database
 from engine.computer import decide
 from engine.options import Options
@@ -30,9 +30,9 @@ async def restart(tables=10_000, seconds=15):
             guild = wire.add_guild() if number % 10 == 0 else wire.guilds[-1]
             channel, people = wire.add_channel(guild), [wire.add_user(f"P{number}s{seat}") for seat in range(4)]
             table = _half_played(guild, channel, people, rng)
-            homes = {"board": channel} | {f"dm:{person.id}": person.dm for person in people}
+            homes = {BOARD: channel} | {Panel(person.id, True): person.dm for person in people}
             places = {key: Place(home.id, wire.post(home, STAND_IN, {}).id) for key, home in homes.items()}
-            rows.append((channel.id, msgspec.json.encode(table), msgspec.json.encode(Stored(places))))
+            rows.append((channel.id, msgspec.json.encode(table), msgspec.json.encode(Stored(list(places.items())))))
             movers.append((people[table.deal.turn], channel))
         database = await Database.open(path)
         await database.transact(lambda db: db.executemany("INSERT INTO live_tables VALUES (?, ?, ?)", rows).rowcount)
@@ -64,7 +64,7 @@ async def restart(tables=10_000, seconds=15):
 def _half_played(guild, channel, people, rng):
     now = time.time()
     host, *others = [Player(person.id, person.name) for person in people]
-    table = seating.open_table(guild.id, channel.id, host, "en", Options(deals=4), now, rng)
+    table = seating.open_table(f"{guild.id}/{channel.id}", host, "en", Options(deals=4), now, rng)
     for player in others:
         table = seating.join(table, player, now)
     table = match.start(table, host.id, now, rng)

@@ -1,6 +1,5 @@
 import discord
 
-from cogs.runtime import now
 from engine.results import Participant
 from tests.data.history import play
 
@@ -12,8 +11,8 @@ def seat(friend):
 async def played(club, match_id, players, *, channel=None, guild=None, **details):
     """Store a finished match, as a table would."""
     seats = [player if isinstance(player, Participant) else seat(player) for player in players]
-    place = {"guild": (guild or club.guild).id, "channel": (channel or club.channel).id, "at": now()}
-    await play(club.bot.database, match_id, seats, **place | details)
+    place = {"guild": (guild or club.guild).id, "channel": (channel or club.channel).id, "at": club.now}
+    await play(club.database, match_id, seats, **place | details)
 
 
 def manager(club):

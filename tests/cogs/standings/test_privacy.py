@@ -5,7 +5,7 @@ from zipfile import ZipFile
 import pytest
 from simcord.backend.serializers import guild_create_payload
 
-from cogs.standings import common
+from cogs.common import exports
 from engine.record import read_record
 from tests.cogs.standings.support import attached, manager, played, seat
 from tests.data.history import DAY, person
@@ -20,7 +20,7 @@ async def erase(friend):
 
 
 async def stored_servers(club):
-    return [guild_id for (guild_id,) in await club.bot.database.read("SELECT DISTINCT guild_id FROM players")]
+    return [guild_id for (guild_id,) in await club.database.read("SELECT DISTINCT guild_id FROM players")]
 
 
 async def test_forget_gives_a_player_their_data_and_erases_nothing_unasked(club, monkeypatch):
@@ -32,7 +32,7 @@ async def test_forget_gives_a_player_their_data_and_erases_nothing_unasked(club,
     export = await ana.press(shown, "Download")
     assert (shown.ephemeral, export.ephemeral) == (True, True)
     assert json.loads(await attached(export))["servers"][0]["name"] == "Ana"
-    monkeypatch.setattr(common, "UPLOAD_BYTES", 100)
+    monkeypatch.setattr(exports, "UPLOAD_BYTES", 100)
     zipped = ZipFile(io.BytesIO(await attached(await ana.press(shown, "Download"))))
     assert zipped.read("dimnjak-data.json") == await attached(export)
 
@@ -73,7 +73,7 @@ async def test_a_server_is_purged_thirty_days_after_it_removes_the_bot(club, whi
     assert len(await stored_servers(club)) == 2
     await club.wait(3600)
     assert await stored_servers(club) == [other.id]
-    assert club.bot.servers.settings(club.guild.id).language is None
+    assert club.servers.settings(club.guild.id).language is None
 
 
 async def test_inviting_the_bot_back_keeps_the_data(club):
@@ -82,12 +82,12 @@ async def test_inviting_the_bot_back_keeps_the_data(club):
     guild = backend.guilds[club.guild.id]
     backend.remove_guild(guild.id)
     await club.wait(2)
-    assert await club.bot.database.read("SELECT removed_at IS NULL FROM servers") == [(0,)]
+    assert await club.database.read("SELECT removed_at IS NULL FROM servers") == [(0,)]
     guild.channel_ids.clear()
     backend.guilds[guild.id] = guild
     backend.emit("GUILD_CREATE", guild_create_payload(backend, guild))
     await club.wait(2)
-    assert await club.bot.database.read("SELECT removed_at IS NULL FROM servers") == [(1,)]
+    assert await club.database.read("SELECT removed_at IS NULL FROM servers") == [(1,)]
     await club.restart(downtime=40 * DAY)
     await club.wait(2)
     assert await stored_servers(club) == [club.guild.id]

@@ -1,8 +1,8 @@
 import discord
 import pytest
 
-from cogs.screens.markup import Faces
-from cogs.standings.review_screen import review_screen
+from cogs.common.markup import Faces
+from cogs.review.screen import review_screen
 from data.language.voice import Voice
 from data.store.archive import find_deal
 from engine.cards import DECK
@@ -25,7 +25,7 @@ async def test_review_steps_through_the_deal_just_played(club):
     assert (shown.ephemeral, record.players, deals[-1]) == (True, ("Ana", "Boris"), club.table().deal)
     viewer = club.friends[-1]
     for deal in deals[:4]:
-        assert all(club.bot.faces(cards) in shown.text for cards in (*deal.hands, deal.centre))
+        assert all(club.bot.link._faces(cards) in shown.text for cards in (*deal.hands, deal.centre))
         await viewer.press(shown, "Next")
     await viewer.press(shown, "End")
     assert f"Move {len(deals) - 1} of {len(deals) - 1}" in shown.text
@@ -74,7 +74,7 @@ async def test_only_those_who_can_see_the_channel_get_its_deals(club):
 )
 async def test_a_private_threads_deals_do_not_open_outside_it(club, kind, opens):
     ana = club.friend()
-    thread = await club.bot.get_channel(club.channel.id).create_thread(name="tema", type=kind)
+    thread = await club.env.bot.get_channel(club.channel.id).create_thread(name="tema", type=kind)
     await played(club, "m", [ana, person(1)], channel=thread)
     assert ("Move 0 of" in (await ana.command("dimnjak replay", game="m-1")).text) == opens
 
@@ -82,7 +82,7 @@ async def test_a_private_threads_deals_do_not_open_outside_it(club, kind, opens)
 @pytest.mark.parametrize("seed", range(6))
 async def test_every_step_of_a_full_table_with_long_names_fits_a_message(club, seed):
     await played(club, "m", [Participant(number + 1, "*" * 32) for number in range(11)], seeds=(seed,))
-    found, faces = await find_deal(club.bot.database, "m", 1), Faces(dict.fromkeys(DECK, 10**19))
+    found, faces = await find_deal(club.database, "m", 1), Faces(dict.fromkeys(DECK, 10**19))
     for position in range(len(found.record.actions) + 1):
         box = review_screen(Voice("sr"), faces, found, position).parts[0]
         assert sum(len(part.get("content", "")) for part in box["components"]) <= 4000

@@ -44,7 +44,7 @@ async def test_one_bad_option_changes_nothing(club, bad):
     refusal = await manager(club).command("dimnjak-settings", language="sr", **bad)
     assert refusal.ephemeral
     assert refusal.text.startswith(("I know no time zone", "I cannot use"))
-    assert club.bot.servers.settings(club.guild.id) == ServerSettings()
+    assert club.servers.settings(club.guild.id) == ServerSettings()
 
 
 async def test_settings_need_manage_server_at_every_click(club):

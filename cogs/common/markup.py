@@ -1,0 +1,63 @@
+"""Users' text and cards inside Discord's markdown."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from cogs.transport.parts import Part, Style, button
+from data.language.names import player_name, printable
+from data.language.voice import Voice
+from engine.cards import Card, Cards, label
+
+NAME_LIMIT = 20
+_MARKUP = re.compile(r"[\\*_~`|<>#\[\]()]|^[-+]|(?<=^\d)\.|(?<=^\d\d)\.")
+# A zero-width space after these breaks mentions, links and :emoji: names.
+_TRIGGER = re.compile(r"[@:]|\.(?=\w\w)")
+
+
+@lru_cache(maxsize=16384)
+def literal(text: str, limit: int = NAME_LIMIT) -> str:
+    """Text that shows as it was written: no formatting, mention or link, and no reordering of its line."""
+    line = printable(text, limit)
+    safe = _TRIGGER.sub("\\g<0>\u200b", _MARKUP.sub(r"\\\g<0>", line))
+    right_to_left = any(unicodedata.bidirectional(c) in ("R", "AL", "AN") for c in line)
+    return f"\u2068{safe}\u2069" if right_to_left else safe
+
+
+def emoji_name(card: Card) -> str:
+    return f"card_{card}"
+
+
+def as_text(card: Card) -> str:
+    """The selector asks for a suit in the text's own colour: as emojis, ♠ and ♣ vanish on the dark theme."""
+    return label(card) + "\ufe0e"
+
+
+class Faces:
+    """Draws cards as the application's emojis, or as text until all of those are uploaded."""
+
+    def __init__(self, emoji_ids: dict[Card, int] | None = None) -> None:
+        self.use(emoji_ids or {})
+
+    def use(self, ids: dict[Card, int]) -> None:
+        self._inline = {card: f"<:{emoji_name(card)}:{id_}>" for card, id_ in ids.items()}
+        self._emoji = {card: {"id": str(id_), "name": emoji_name(card)} for card, id_ in ids.items()}
+
+    def __call__(self, cards: Cards) -> str:
+        return " ".join([self._inline.get(card) or as_text(card) for card in cards])
+
+    def button(
+        self, card: Card, custom_id: str, *, words: str = "", picked: bool = False, enabled: bool = True
+    ) -> Part:
+        # With a label beside each picture, four cards would not fit one row of a phone.
+        emoji = self._emoji.get(card)
+        caption = words if emoji else f"{words} {as_text(card)}".lstrip()
+        return button(caption, custom_id, Style.PRIMARY if picked else Style.PLAIN, enabled=enabled, emoji=emoji)
+
+
+def shown_name(say: Voice, name: str, limit: int = NAME_LIMIT, *, computer: bool = False) -> str:
+    return literal(player_name(say, name, computer=computer), limit)
+
+
+def shown_rating(rating: int | None, provisional: bool) -> str:
+    return f"{rating}{'?' if provisional else ''}"

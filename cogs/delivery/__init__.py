@@ -1,1 +1,0 @@
-"""Getting screens to Discord: the cheapest way, newest first, within the rate limit."""

@@ -1,0 +1,1 @@
+"""`/dimnjak replay` and the Review button."""

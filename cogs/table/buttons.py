@@ -1,0 +1,197 @@
+"""What a table's buttons and menus do."""
+
+import asyncio
+from dataclasses import dataclass
+from typing import Any
+
+from discord import Interaction
+
+from cogs.common.markup import literal
+from cogs.table import leaving
+from cogs.table.clicks import (
+    CardTap,
+    MakeMove,
+    Numbered,
+    OnBoard,
+    OnPanel,
+    PoolTap,
+    Ready,
+    Rematch,
+    SetComputers,
+    SetLanguage,
+    TableClick,
+)
+from cogs.table.kinds import BOARD, OwnSheet
+from cogs.table.link import DiscordLink
+from cogs.table.lobby import Lobby
+from cogs.table.messages import TableMessages
+from cogs.table.screens.grabac import sheets
+from cogs.table.screens.panel import is_solo
+from cogs.transport.answers import Answers
+from cogs.transport.clicks import click_in
+from cogs.transport.parts import note
+from data.language.hints import word_hint
+from data.language.narration import explain
+from engine.live import moves
+from engine.live.search import Search
+from engine.options import Options
+from engine.refusal import Refused
+from engine.rules import Rules
+from engine.table import absence, live_race, race_alone, seating
+from engine.table.state import Table
+
+HINT_PATIENCE = 1.5  # seconds; the first search also has to start its process
+
+
+@dataclass
+class Buttons:
+    link: DiscordLink
+    lobby: Lobby
+    answers: Answers
+    search: Search
+
+    async def on_click(self, interaction: Interaction, click: TableClick) -> None:
+        messages, clicked = self.link.by_id.get(click.table), interaction.message
+        is_private = interaction.guild_id is None or bool(clicked and clicked.flags.ephemeral)
+        if isinstance(click, Rematch):
+            if messages:
+                return await self.lobby.join(interaction, messages, on_board=False)
+            rules = Rules(click.ace, click.odzacar, click.grabac_start)
+            options = Options(click.deals, click.turn_seconds, click.grab_by, rules)
+            return await self.lobby.open(interaction, options, click.language)
+        if messages is None:
+            raise Refused("table_closed")
+        if isinstance(click, CardTap | MakeMove | OnPanel) or (is_private and type(click) is TableClick):
+            return await self._on_panel(interaction, messages, click)
+        try:
+            await (self._on_pool if isinstance(click, PoolTap) else self._on_board)(interaction, messages, click)
+        finally:
+            # A crash just after a post leaves a twin that nothing updates. Only old results are left on purpose.
+            if clicked and not is_private:
+                messages.notice_own(clicked.id)
+        return None
+
+    def on_dropped(self, interaction: Interaction) -> None:
+        if (click := click_in(interaction, PoolTap)) and (messages := self.link.by_id.get(click.table)):
+            messages.live.picking.protect(messages.live.table, interaction.user.id)
+
+    async def _on_panel(self, interaction: Interaction, messages: TableMessages, click: TableClick) -> None:
+        """The answer is always the panel as it now stands, with the reason if the press was refused."""
+        live, user_id, notice = messages.live, interaction.user.id, ""
+        try:
+            match click:
+                case CardTap(_, stamp, card):
+                    await moves.tap_card(live, user_id, card, stamp)
+                    messages.refresh_picks(user_id)
+                case MakeMove(_, verb, stamp, cards):
+                    await moves.make_move(live, user_id, verb, cards, stamp)
+                case OnPanel(_, "refresh" | "back" as verb):
+                    await moves.show_up(live, user_id, even_if_left=verb == "back")
+                case OnPanel(_, "hint"):
+                    notice = await self._hint(messages, user_id)
+                case OnPanel(_, "own_unvote"):
+                    await live.act(user_id, absence.withdraw_vote)
+                case OnPanel(_, verb):
+                    await moves.claim(live, user_id, seats=verb == "own_hand_over")
+                case _:
+                    raise Refused("stale")
+        except Refused as refusal:
+            if live.table.deal is None or live.table.seat_of(user_id) is None:
+                raise
+            notice = f"⚠️ {explain(messages.screens.scene().say, refusal, literal)}"
+        await messages.answer_with_panel(interaction, new=False, notice=notice)
+
+    async def _hint(self, messages: TableMessages, user_id: int) -> str:
+        live = messages.live
+        await moves.show_up(live, user_id)
+        seat, position = live.table.seated(user_id), live.table.deal
+        scene = messages.screens.scene(seat)
+        if not is_solo(scene.table):
+            raise Refused("no_hints")
+
+        async def think() -> str:
+            assert scene.table.deal
+            advice = await self.search.advise(scene.table.deal, live.table.lot) if scene.table.stage == "play" else None
+            if live.table.deal is not position:
+                return ""
+            words = f"💡 {word_hint(scene.say, advice, scene.faces) if advice else scene.say('panel.no_hint')}"
+            messages.screens.notify(seat, words)
+            messages.refresh_picks(user_id)
+            return words
+
+        thinking = live.services.background.spawn(think(), live.name)
+        await asyncio.wait([thinking], timeout=HINT_PATIENCE)
+        return thinking.result() if thinking.done() else f"💡 {scene.say('panel.thinking')}"
+
+    async def _on_pool(self, interaction: Interaction, messages: TableMessages, click: TableClick) -> None:
+        """How it went shows on the player's line, as a new message would move the cards."""
+        assert isinstance(click, PoolTap) and interaction.message
+        live, user_id = messages.live, interaction.user.id
+        await moves.tap_in_race(live, user_id, click.card, click.stamp)
+        messages.refresh_picks(user_id)
+        sheet = next((sheet for sheet in messages.screens.sheets() if sheet.index == click.sheet), None)
+        if interaction.message.flags.ephemeral:
+            answered = await messages.answer(interaction, OwnSheet(user_id, click.sheet))
+        elif click.sheet and live.table.options.grab_by == "reactions":
+            answered = await self.answers.acknowledge(interaction)
+        elif click.sheet == 0 or sheet:
+            answered = await messages.answer(interaction, sheet if click.sheet and sheet else BOARD)
+        else:  # the last grab, so the sheet is going
+            answered = bool(await self.answers.tell(interaction, note(messages.screens.scene().last_moves(2))))
+        if not answered:  # they were told that it failed, and may tap it again
+            live.picking.protect(live.table, user_id)
+
+    async def _on_board(self, interaction: Interaction, messages: TableMessages, click: TableClick) -> Any:
+        live, user_id, answers = messages.live, interaction.user.id, self.answers
+        match click:
+            case OnBoard(_, "hand"):
+                await moves.show_up(live, user_id)
+                return await messages.answer_with_panel(interaction, new=True)
+            case OnBoard(_, "join"):
+                return await self.lobby.join(interaction, messages, on_board=True)
+            case OnBoard(_, "alone"):
+                return await _race_alone(interaction, messages)
+            case OnBoard(_, "leave"):
+                if question := await leaving.leave(interaction, messages):
+                    return await answers.tell(interaction, question)
+            case OnBoard(_, "unvote"):
+                await live.act(user_id, absence.withdraw_vote)
+                return await answers.update(interaction, note(messages.screens.scene().say("done.unvoted")))
+            case OnBoard(_, verb):
+                await moves.claim(live, user_id, seats=verb == "hand_over")
+            case Numbered(_, "stop", match):
+                return await answers.tell(interaction, leaving.ask_to_stop(interaction, messages, match))
+            case Numbered(_, "stop_now" | "resign" as verb, match):
+                confirm = leaving.resign if verb == "resign" else leaving.stop
+                return await answers.update(interaction, await confirm(interaction, messages, match))
+            case Numbered(_, "start", wait):
+                await self.lobby.start(interaction, messages, wait)
+            case SetLanguage(_, language, chosen):
+                await live.change(lambda table, now: seating.set_language(table, user_id, chosen or language, now))
+            case SetComputers():
+                await live.change(lambda table, now: _set_computers(table, user_id, click, now))
+            case Ready(_, source):
+                await live.act(user_id, live_race.ready)
+                if source == "ping":
+                    return await answers.acknowledge(interaction)
+            case _:
+                raise Refused("stale")
+        return await messages.answer(interaction)
+
+
+async def _race_alone(interaction: Interaction, messages: TableMessages) -> None:
+    live, user_id = messages.live, interaction.user.id
+    await live.act(user_id, race_alone.begin)
+    first, *more = [OwnSheet(user_id, index) for index in range(len(sheets(live.view(live.table.seat_of(user_id)))))]
+    if await messages.answer(interaction, first, new=True):
+        for sheet in more:
+            await messages.answer(interaction, sheet, new=True)
+        await live.act(user_id, race_alone.start_clock)
+
+
+def _set_computers(table: Table, user_id: int, click: SetComputers, now: float) -> Table:
+    if click.count != sum(player.level is not None for player in table.players) or click.choice == "":
+        raise Refused("stale")
+    if click.choice == "remove":
+        return seating.remove_computer(table, user_id, now)
+    return seating.add_computer(table, user_id, click.choice, now)

@@ -1,0 +1,61 @@
+"""The kinds of message that a table has, and how they are stored."""
+
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from cogs.transport.channel import Place
+
+
+class _Kind(Struct, frozen=True, gc=False, array_like=True, tag=True):
+    pass
+
+
+class Board(_Kind, frozen=True):
+    """The one public message."""
+
+
+class Sheet(_Kind, frozen=True):
+    """Cards of a live race that are not on the board."""
+
+    race: str
+    index: int
+
+
+class Ping(_Kind, frozen=True):
+    wait: int
+
+
+class AwayPing(_Kind, frozen=True):
+    seat: int
+
+
+class RaceNews(_Kind, frozen=True):
+    """Tells everyone how a Grabac went that they raced alone."""
+
+    match: int
+    deal: int
+
+
+class Panel(_Kind, frozen=True):
+    user_id: int
+    dm: bool  # or else an ephemeral message
+
+
+class OwnSheet(_Kind, frozen=True):
+    """Cards of a race alone."""
+
+    user_id: int
+    index: int
+
+
+MessageKind: TypeAlias = Board | Sheet | Ping | AwayPing | RaceNews | Panel | OwnSheet
+BOARD = Board()
+
+
+class Stored(Struct, omit_defaults=True):
+    messages: list[tuple[MessageKind, Place]] = []
+    leftovers: list[Place] = []
+    closed_dms: set[int] = set()
+    untold: set[int] = set()  # have closed DMs, and have not opened My cards yet
+    news: RaceNews | None = None  # the last that was posted

@@ -1,0 +1,96 @@
+"""Ties the running tables to Discord: it subscribes to them, and tells them how well their players can be reached."""
+
+import gc
+import logging
+from contextlib import suppress
+
+import msgspec
+
+from cogs.common.markup import Faces
+from cogs.table.kinds import Stored
+from cogs.table.messages import TableMessages
+from cogs.transport.shards import DM_SHARD, Shards
+from cogs.transport.synced import Transport
+from data.store.tables import TableStore
+from data.store.venues import read_venue
+from engine.live.registry import Registry
+from engine.live.services import Link
+from engine.live.table import LiveTable
+from engine.refusal import Refused
+from engine.table import clock, race_alone, seating
+from engine.table.state import RUNNING, Table
+
+log = logging.getLogger(__name__)
+
+
+class DiscordLink(Link):
+    def __init__(self, transport: Transport, shards: Shards, store: TableStore, faces: Faces) -> None:
+        self._transport, self._shards, self._store, self._faces = transport, shards, store, faces
+        self.by_id: dict[str, TableMessages] = {}
+        self.by_channel: dict[int, TableMessages] = {}
+
+    async def subscribe(self, tables: Registry) -> None:
+        """Restores the stored tables too."""
+        tables.subscribers.append(self._changed)
+        gc.disable()  # it would walk the growing heap again and again, tripling the time
+        try:
+            for table, notes in sorted(
+                await self._store.load(), key=lambda row: (row[0].stage in RUNNING, row[0].since)
+            ):
+                try:
+                    kept = msgspec.json.decode(notes, type=Stored)
+                except msgspec.DecodeError:
+                    log.error("The messages of table %s are damaged, and will be posted again", table.id)
+                    kept = Stored()
+                self._add(tables.restore(table), kept)
+        finally:
+            gc.enable()
+
+    def is_up(self, table: Table) -> bool:
+        unheard_race = race_alone.is_anyone_racing(table) and self._shards.missed_dms(0)
+        return self._shards.hears(self.by_id[table.id].venue.guild_id) and not unheard_race
+
+    def is_busy(self) -> bool:
+        return not self._transport.budget.idle
+
+    def kept_from_moving(self, table: Table) -> bool:
+        unheard = self._shards.missed_dms(min(clock.ends_at(table) - table.since, clock.LONG_OUTAGE))
+        return unheard or self.by_id[table.id].board.version_shown != table.wait
+
+    def owes_a_hand(self, table: Table) -> bool:
+        return self.by_id[table.id].owes_a_hand()
+
+    def notes(self, table: Table) -> bytes:
+        return self.by_id[table.id].encode() if table.id in self.by_id else b"{}"
+
+    def notice_gap(self, shard_id: int, *, outage: bool) -> None:
+        """A shard has lost or regained its connection."""
+        for messages in self.by_id.values():
+            on_shard = shard_id == self._shards.of(messages.venue.guild_id)
+            if on_shard or (shard_id == DM_SHARD and messages.live.table.runs):
+                messages.doubt_taps()
+            if on_shard and outage:
+                messages.live.rest()
+
+    async def erase(self, user_id: int) -> None:
+        """Take a person out of every live table, and forget their DM channel."""
+        for messages in [m for m in self.by_id.values() if m.forget(user_id) or user_id in m.live.table.people]:
+            with suppress(Refused):  # it has closed meanwhile
+                async with messages.live.held() as (table, now):
+                    await messages.live.commit(seating.erase(table, user_id, now))
+        await self._store.forget_dm_channel(user_id)
+
+    def _changed(self, live: LiveTable, before: Table) -> None:
+        table = live.table
+        messages = self.by_id.get(table.id) or self._add(live, None)
+        if table.deal_number != before.deal_number:
+            messages.reactions.clear()
+        if live.awake:
+            messages.refresh()
+        if table.stage == "closed":
+            del self.by_id[table.id], self.by_channel[messages.venue.channel_id]
+
+    def _add(self, live: LiveTable, kept: Stored | None) -> TableMessages:
+        messages = TableMessages(live, kept, self._transport, self._store, self._faces)
+        self.by_id[live.table.id] = self.by_channel[read_venue(live.table.venue).channel_id] = messages
+        return messages

@@ -1,0 +1,269 @@
+"""The messages of one table: which exist, where they are, and what to do when one fails."""
+
+from contextlib import suppress
+from functools import partial
+from typing import TypeAlias
+
+import msgspec
+from discord import Interaction
+from msgspec.structs import replace
+
+from cogs.common.markup import Faces
+from cogs.table.burial import Burial
+from cogs.table.kinds import BOARD, AwayPing, Board, MessageKind, OwnSheet, Panel, Ping, RaceNews, Sheet, Stored
+from cogs.table.wanted import Screens
+from cogs.transport.budget import Urgency
+from cogs.transport.channel import Channel, Place
+from cogs.transport.synced import MALFORMED, SyncedMessage, Transport, Wanted
+from data.store.tables import TableStore
+from data.store.venues import read_venue
+from engine.live.services import StorageError
+from engine.live.table import LiveTable
+from engine.table import absence, clock, live_race
+from engine.table.outcome import close
+
+Synced: TypeAlias = SyncedMessage[MessageKind]
+
+LATE_HAND_SECONDS = 2
+UNKNOWN_CHANNEL = 10003
+# Gone are an unknown channel or server, an archived thread that posting did not reopen, and a locked one.
+CLOSURES = dict.fromkeys((UNKNOWN_CHANNEL, 10004, 50083, 160005), "gone") | {
+    50001: "view_channel",
+    50013: "send_messages",
+}
+DM_CLOSED = (UNKNOWN_CHANNEL, 10013, 50001, 50007, 50013, 50278)
+CANNOT_REACT = (30010, 50001, 50013)  # 30010: someone's stray reaction has taken one of the 20 places
+
+
+class TableMessages:
+    def __init__(
+        self, live: LiveTable, kept: Stored | None, transport: Transport, store: TableStore, faces: Faces
+    ) -> None:
+        self.live, self.name, self.venue = live, live.name, read_venue(live.table.venue)
+        self._transport, self._store, self._restored = transport, store, kept is not None
+        self._kept = kept = kept or Stored()
+        self.screens = Screens(live, faces, kept)
+        self.reactions: dict[tuple[int, int, str], bool] = {}  # by message, seat and letter: whether it is on
+        self._channel = Channel(self.venue.channel_id)
+        self._synced: dict[MessageKind, Synced] = {}
+        for kind, place in kept.messages:
+            self._get(kind).place = replace(place, reactions=0)  # they may have been removed meanwhile
+            self._channel.know(place)
+        self.board = self._get(BOARD)
+        self.board.leftovers = kept.leftovers
+        self._public: list[MessageKind] = [BOARD]  # and a live race's sheets, in their order
+        self._dropped: set[MessageKind] = set()  # pings that were deleted or refused
+        self._owed_hands: set[int] = set()  # people who are waited for, and whose panel does not say so yet
+        self._owed_for, self._owed_since = (0, 0.0), 0.0
+        self._burial = Burial(transport.clock)
+        self._saving = False
+
+    def encode(self) -> bytes:
+        messages = [(kind, synced.place) for kind, synced in self._synced.items() if synced.place]
+        leftovers = [place for synced in self._synced.values() for place in synced.leftovers]
+        return msgspec.json.encode(replace(self._kept, messages=messages, leftovers=leftovers))
+
+    def refresh(self) -> None:
+        """Bring every message up to date."""
+        table, now = self.live.table, self._transport.clock.now()
+        self._public, ping_at = [BOARD, *self.screens.sheets()], clock.ping_at(table)
+        self._resurface()
+        due: list[MessageKind | None] = [*self._public, *map(AwayPing, absence.unwarned(table)), self.screens.news()]
+        due.append(Ping(table.wait) if ping_at is not None and ping_at <= now else None)
+        due += [
+            Panel(p.id, True) for p in table.players if table.deal and p.present and p.id not in self._kept.closed_dms
+        ]
+        for kind in filter(None, due):
+            self._get(kind)
+        if self._owed_for != (table.wait, table.since):
+            self._owed_for, self._owed_since = (table.wait, table.since), now
+            self._owed_hands = {table.players[seat].id for seat in table.awaited} - self._kept.closed_dms
+        for synced in list(self._synced.values()):
+            synced.touch()
+
+    def refresh_picks(self, user_id: int) -> None:
+        """Those that show what this person has picked, or been told."""
+        live_race = self.live.table.stage in ("reveal", "race")
+        for kind in self._public if live_race else self._private_to(user_id):
+            self._get(kind).touch()
+
+    def owes_a_hand(self) -> bool:
+        awaited = [self.live.table.players[seat] for seat in self.live.table.awaited]
+        return any(player.present and player.id in self._owed_hands for player in awaited)
+
+    async def answer(self, interaction: Interaction, kind: MessageKind = BOARD, *, new: bool = False) -> bool:
+        """With this message: the clicked one, or a new one in its place. Whether that got through."""
+        ephemeral = isinstance(kind, OwnSheet) or (isinstance(kind, Panel) and not kind.dm)
+        wanted = self.screens.wanted(kind, self._board_url)
+        return wanted is not None and await self._get(kind).answer(interaction, wanted, new=new, ephemeral=ephemeral)
+
+    async def answer_with_panel(self, interaction: Interaction, *, new: bool, notice: str | None = None) -> None:
+        user_id, clicked = interaction.user.id, interaction.message
+        if user_id in self._kept.untold:
+            self._kept.untold.remove(user_id)
+            self.board.touch()
+        if notice is not None and (seat := self.live.table.seat_of(user_id)) is not None:
+            self.screens.notify(seat, notice)
+        in_dm = interaction.guild_id is None and not (not new and clicked and clicked.flags.ephemeral)
+        await self.answer(interaction, Panel(user_id, in_dm), new=new)
+
+    def sheet_at(self, message_id: int) -> Sheet | None:
+        synced = self._at(message_id)
+        return synced.key if synced and isinstance(synced.key, Sheet) and synced.key in self._public else None
+
+    def notice_chat(self) -> None:
+        self._burial.messages_below += 1
+        if self.live.awake and self.live.table.stage != "result" and self._resurface():
+            self.board.touch()
+
+    def notice_own(self, message_id: int) -> None:
+        self._channel.sight(message_id)
+        self._sweep()
+
+    def notice_cleared(self, message_id: int) -> None:
+        """Someone has removed letters from a sheet, so they are added again, and the race gets its time afresh."""
+        if (sheet := self.sheet_at(message_id)) and (place := self._synced[sheet].place):
+            place.reactions = 0
+            self.doubt_taps()
+            self.live.change_soon(
+                lambda table, now: clock.restart_clock(table, now) if table.stage == "race" else table
+            )
+
+    def notice_deleted(self, message_id: int) -> None:
+        if synced := self._at(message_id):
+            if isinstance(synced.key, Ping):
+                self._dropped.add(synced.key)
+            elif isinstance(synced.key, Board | Sheet):
+                self.doubt_taps()
+            synced.lose()
+            is_result = synced is self.board and self.live.table.stage == "result"
+            self.live.change_soon(lambda table, now: close(table, "finished", now) if is_result else table)
+
+    def doubt_taps(self) -> None:
+        self.live.picking.protect(self.live.table)
+        self.reactions.clear()
+
+    def forget(self, user_id: int) -> bool:
+        """Whether there was anything of this person's, who may have played an earlier match here."""
+        known = [self._synced.pop(kind) for kind in self._private_to(user_id)] or user_id in self._kept.closed_dms
+        self._kept.closed_dms.discard(user_id)
+        self._kept.untold.discard(user_id)
+        return bool(known)
+
+    # What a synced message asks of its owner.
+
+    def wanted(self, synced: Synced) -> Wanted | None:
+        kind = synced.key
+        if isinstance(kind, Sheet) and kind in self._public and not synced.place:
+            above = self._get(self._public[self._public.index(kind) - 1])
+            if above.moving or not above.place:
+                return None  # sheets are posted in their order
+        return None if kind in self._dropped else self.screens.wanted(kind, self._board_url)
+
+    def moved(self, synced: Synced) -> None:
+        if synced.place and isinstance(synced.key, Board | Sheet):
+            self._burial.messages_below *= synced is not self.board
+            self.refresh()  # panels link to the board, and sheets follow it
+        if not self._saving:
+            self._saving = True
+            self._transport.background.spawn(self._save(), self.name)
+
+    def settled(self, synced: Synced) -> None:
+        table = self.live.table
+        match synced.key:
+            case RaceNews() as news if synced.place:
+                self._kept.news = news
+                synced.lose()  # it stays in the channel
+            case AwayPing(seat) if synced.place and seat in absence.unwarned(table):
+                self.live.change_soon(lambda latest, now: absence.confirm_warned(latest, seat, now))
+            case Panel(user_id) if user_id in self._owed_hands and synced.version_shown == table.wait:
+                self._owed_hands.remove(user_id)
+                if (late := self._transport.clock.now() - self._owed_since) > LATE_HAND_SECONDS:
+                    self.live.change_soon(lambda latest, _: clock.extend(latest, table.wait, late - latest.extra))
+        if synced.idle and not (synced.place or synced is self.board) and self._synced.get(synced.key) is synced:
+            del self._synced[synced.key]
+        self._sweep()
+        if table.stage in ("laying", "reveal") and all(
+            kind in self._synced and self._synced[kind].version_shown == table.wait for kind in self._public
+        ):
+            self.live.change_soon(lambda latest, now: live_race.confirm_shown(latest, table.wait, now))
+
+    def gives_up(self, synced: Synced, code: int | None, *, reacting: bool) -> bool:
+        """No game is given up for a code that is not understood."""
+        kind = synced.key
+        if code is None:
+            return self.live.table.stage == "closed"
+        if code == MALFORMED:
+            synced.version_shown = self.live.table.wait  # this screen is at fault, and the next may not be
+        elif reacting and code in CANNOT_REACT:
+            self.live.change_soon(lambda table, _: live_race.use_buttons(table))
+        elif kind in self._public:
+            if code not in CLOSURES:
+                return False
+            self.live.change_soon(lambda table, now: close(table, CLOSURES[code], now))
+        elif isinstance(kind, Panel) and kind.dm:
+            if code not in DM_CLOSED:
+                return False
+            synced.lose()
+            self._close_dm(kind.user_id, gone=code == UNKNOWN_CHANNEL)
+        else:
+            synced.lose()
+            self._dropped |= {kind} if isinstance(kind, Ping | AwayPing | RaceNews) else set()
+        return True
+
+    @property
+    def _board_url(self) -> str:
+        channel = f"https://discord.com/channels/{self.venue}"
+        return (
+            f"{channel}/{self.board.place.message_id}" if self.board.place and self.board.place.message_id else channel
+        )
+
+    def _get(self, kind: MessageKind) -> Synced:
+        if kind not in self._synced:
+            channel = (
+                Channel(0, partial(self._open_dm, kind.user_id)) if type(kind) is Panel and kind.dm else self._channel
+            )
+            temporary = isinstance(kind, Sheet | Ping | AwayPing)
+            self._synced[kind] = SyncedMessage(
+                kind, self, channel, self._transport, temporary=temporary, restored=self._restored
+            )
+        return self._synced[kind]
+
+    def _at(self, message_id: int) -> Synced | None:
+        return next((s for s in self._synced.values() if s.place and s.place.message_id == message_id), None)
+
+    def _private_to(self, user_id: int) -> list[MessageKind]:
+        return [kind for kind in self._synced if isinstance(kind, Panel | OwnSheet) and kind.user_id == user_id]
+
+    async def _open_dm(self, user_id: int) -> int:
+        channel_id = await self._store.dm_channel(user_id)
+        if channel_id is None:
+            await self._transport.budget.request(Urgency.MUST_ACT)
+            channel_id = await self._transport.rest.open_dm(user_id)
+            self._transport.background.spawn(self._store.save_dm_channel(user_id, channel_id), self.name)
+        return channel_id
+
+    def _close_dm(self, user_id: int, *, gone: bool) -> None:
+        self._kept.closed_dms.add(user_id)
+        self._owed_hands.discard(user_id)
+        if Panel(user_id, False) not in self._synced:
+            self._kept.untold.add(user_id)
+            self.board.touch()
+        if gone:
+            self._transport.background.spawn(self._store.forget_dm_channel(user_id), self.name)
+
+    def _resurface(self) -> bool:
+        due = not any(kind in self._synced for kind in self._public[1:]) and self._burial.is_due(self.live.table)
+        self.board.moving |= due
+        return due
+
+    def _sweep(self) -> None:
+        for message_id in self._channel.strays(lambda: not all(synced.idle for synced in self._synced.values())):
+            if not self._at(message_id):
+                self.board.discard(Place(self._channel.id, message_id))
+
+    async def _save(self) -> None:
+        self._saving = False
+        if self.live.table.stage != "closed":
+            with suppress(StorageError):  # the next move's commit carries the same
+                await self._store.save_messages(self._channel.id, self.encode())

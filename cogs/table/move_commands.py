@@ -1,0 +1,120 @@
+"""The moves as slash commands, with their autocomplete."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from discord import Interaction, app_commands
+from discord.ext import commands
+
+from cogs.table.clicks import MakeMove, TableClick
+from cogs.table.finder import Finder
+from cogs.table.messages import TableMessages
+from cogs.transport.answers import Answers
+from cogs.transport.commands import describe_options, described
+from cogs.transport.parts import Screen, button, note, rows, screen, text
+from data.language.typed_cards import read_cards
+from engine.cards import HAND_SIZE, Cards, label, labels
+from engine.live import moves
+from engine.live.table import LiveTable
+from engine.options import Language
+from engine.refusal import Refused
+from engine.table import live_race
+from engine.table.taps import Verb, stamp
+from engine.view import View
+
+
+@dataclass(eq=False)
+class MoveCommands(commands.Cog):
+    finder: Finder
+    answers: Answers
+
+    @app_commands.command(description=described("command.swap"))
+    @describe_options("give", "take")
+    async def swap(self, interaction: Interaction, give: str, take: str) -> None:
+        await self._move(interaction, "swap", give, take)
+
+    @app_commands.command(description=described("command.dalje"))
+    async def dalje(self, interaction: Interaction) -> None:
+        await self._move(interaction, "dalje")
+
+    @app_commands.command(description=described("command.sulundar"))
+    async def sulundar(self, interaction: Interaction) -> None:
+        await self._move(interaction, "sulundar")
+
+    @app_commands.command(description=described("command.odzacar"))
+    @describe_options("card")
+    async def odzacar(self, interaction: Interaction, card: str | None = None) -> None:
+        await self._move(interaction, "odzacar", *([] if card is None else [card]))
+
+    @app_commands.command(description=described("command.remont"))
+    @describe_options("first", "second")
+    async def remont(self, interaction: Interaction, first: str, second: str) -> None:
+        await self._move(interaction, "remont", first, second)
+
+    @app_commands.command(description=described("command.grabac"))
+    @describe_options("cards")
+    async def grabac(self, interaction: Interaction, cards: str | None = None) -> None:
+        if cards is not None:
+            await self._move(interaction, "grab", cards)
+        else:
+            await self.finder.find(interaction).live.act(interaction.user.id, live_race.ready)
+            await self.answers.tell(interaction, note(self.finder.voice(interaction)("done.ready")))
+
+    @swap.autocomplete("give")
+    @odzacar.autocomplete("card")
+    async def offer_hand(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        return await self._offer(interaction, typed, lambda view: view.hand)
+
+    @swap.autocomplete("take")
+    @remont.autocomplete("first")
+    @remont.autocomplete("second")
+    async def offer_centre(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        return await self._offer(interaction, typed, lambda view: view.centre)
+
+    async def _move(self, interaction: Interaction, verb: Verb, *typed: str) -> None:
+        user_id = interaction.user.id
+
+        def click_for(live: LiveTable) -> TableClick:
+            view = live.view(live.table.seat_of(user_id))
+            return MakeMove(view.id, verb, stamp(view, verb), _read(verb, typed, view.language))
+
+        if len(found := self.finder.candidates(interaction)) > 1:
+            await self.answers.tell(interaction, which_table(found, click_for))
+        else:
+            messages = self.finder.find(interaction)
+            await moves.make_move(messages.live, user_id, verb, _read(verb, typed, messages.live.table.language))
+            await messages.answer_with_panel(interaction, new=True, notice="")
+
+    async def _offer(
+        self, interaction: Interaction, typed: str, place: Callable[[View], Cards]
+    ) -> list[app_commands.Choice[str]]:
+        """The cards that fit what has been typed so far, or all of them if none does."""
+        cards: list[str] = []
+        for messages in self.finder.candidates(interaction):
+            view = messages.live.view(messages.live.table.seat_of(interaction.user.id))
+            if view.deal and view.stage == "play":
+                there = place(view.deal)
+                fitting = tuple(card for card in there if label(card).startswith(typed.strip().upper()))
+                with suppress(Refused):
+                    fitting = tuple(card for card in there if card in read_cards(typed, view.language)) or fitting
+                cards += map(label, fitting or there)
+        return await self.answers.suggest(interaction, [(card, card) for card in dict.fromkeys(cards)])
+
+
+def which_table(found: Sequence[TableMessages], click_for: Callable[[LiveTable], TableClick]) -> Screen:
+    """Each table's button is the click on its panel that the command stands for."""
+    say = found[0].screens.scene().say
+    lines = [f"{number}. <#{messages.venue.channel_id}>" for number, messages in enumerate(found, 1)]
+    buttons = [button(say("ask.table", number=number), click_for(m.live).id) for number, m in enumerate(found, 1)]
+    return screen(text(say("ask.which_table"), *lines), *rows(buttons, 3))
+
+
+def _read(verb: Verb, typed: Sequence[str], language: Language) -> Cards:
+    groups = [read_cards(piece, language) for piece in typed]
+    for cards in groups:
+        if verb == "grab" and len(cards) != HAND_SIZE:
+            raise Refused("need_four")
+        if verb != "grab" and len(cards) != 1:
+            raise Refused("one_card", typed=labels(cards) or "–")
+    return tuple(card for cards in groups for card in cards)

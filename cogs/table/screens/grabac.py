@@ -1,0 +1,138 @@
+"""Grabac in the channel: the call, and the race on one or more sheets of cards.
+
+From the countdown on, every line and every button keeps its place.
+"""
+
+from collections.abc import Mapping
+
+from cogs.common.markup import as_text
+from cogs.table.clicks import Numbered, PoolTap
+from cogs.table.screens.board import call_buttons, claim_button, remarks, seat_controls
+from cogs.table.screens.scene import Scene, name_of
+from cogs.transport.parts import Accent, Part, Screen, Style, box, button, row, rows, screen, text, timestamp
+from engine.cards import Card
+from engine.events import Grabbed
+from engine.table.picks import Picks
+from engine.table.state import RACING
+from engine.table.taps import stamp
+from engine.table.view import TableView
+
+LETTERS = tuple(chr(ord("🇦") + offset) for offset in range(20))  # a message takes 20 reactions
+ROW = 4  # five buttons would wrap on a phone
+MOST_BUTTONS = 28  # with their rows, the text and Clear, that is 39 of a message's 40 components
+LINE_NAME_LIMIT = 10
+
+
+def sheets(table: TableView) -> list[range]:
+    """The places in the pool that each message holds. With buttons, the first is the board itself."""
+    size = table.pool_size
+    if table.options.grab_by == "reactions" and not table.run:
+        step = len(LETTERS)
+    else:
+        step = size if size <= MOST_BUTTONS else -(-size // (2 * ROW)) * ROW
+    return [range(start, min(start + step, size)) for start in range(0, size, step or 1)]
+
+
+def call(scene: Scene) -> Screen:
+    table, say = scene.table, scene.say
+    how = "buttons" if table.stage == "alone" else table.options.grab_by
+    states = [f"{_call_mark(table, seat)} {name}" for seat, name in enumerate(scene.names)]
+    if table.may_race_alone:
+        prompt = say("grabac.alone") + scene.clock() + (f"\n-# {say('grabac.together')}" * (table.stage == "call"))
+    else:
+        prompt = say("grabac.get_ready") + scene.clock() if table.stage == "call" else say("grabac.laying")
+    return screen(
+        box(
+            text(f"## {scene.heading('word.grabac')}", scene.last_moves(2)),
+            text(say(f"grabac.how.{how}"), f"-# {say('panel.goal')}"),
+            text(" · ".join(states), prompt, *remarks(scene)),
+            accent=Accent.GOLD,
+        ),
+        row(*call_buttons(scene, "board"), scene.rules_button(), None if table.brisk else claim_button(scene)),
+        # A brisk call is over in seconds, and these would lie where the cards are about to.
+        None if table.brisk else seat_controls(scene),
+    )
+
+
+def _call_mark(table: TableView, seat: int) -> str:
+    player = table.players[seat]
+    if player.absent:
+        return "💤"
+    return "⏳" if seat in table.awaited and player.ready_at is None else "✅"
+
+
+def race(scene: Scene, sheet: int, picks: Mapping[int, Picks]) -> Screen:
+    """The pick lines by seat, over a sheet of buttons if the table grabs with those, or the seat races alone."""
+    table, say, run = scene.table, scene.say, scene.table.run
+    if table.stage == "countdown":
+        assert table.deadline
+        status = say("grabac.countdown", when=timestamp(table.deadline))
+    elif run:
+        clock = "" if run.zero_at is None else f" · ⏳ {timestamp(run.zero_at + run.limit)}"
+        status = say("grabac.raced") if run.over else say("grabac.go") + clock
+    else:
+        status = say("grabac.go") + scene.clock()
+    seats = [seat for seat in range(len(table.players)) if not run or seat == table.seat]
+    lines = [_pick_line(scene, seat, picks.get(seat, Picks())) for seat in seats]
+    cards = _card_buttons(scene, sheet) if run or table.options.grab_by == "buttons" else []
+    # On the title's line, so that no button moves.
+    votes = f" · 🛑 {len(table.stop_votes)}/{table.votes_to_stop}" if table.stop_votes else ""
+    return screen(
+        box(text(f"### {say('word.grabac')}{votes}", status, *lines), accent=Accent.GOLD),
+        *rows(cards, ROW),
+        row(_clear_button(scene, sheet)),
+    )
+
+
+def legend(scene: Scene, sheet: int) -> Screen:
+    """Which letter is which card, on the message that carries those reactions."""
+    pool = scene.table.deal.pool if scene.table.deal else ()
+    entries = [
+        f"{letter} {'❔' if card is None else scene.faces((card,)) if card in pool else '✖️'}"
+        for letter, card in zip(LETTERS, _sheet_cards(scene.table, sheet), strict=False)
+    ]
+    lines = ["### " + "\u2003".join(entries[start : start + ROW]) for start in range(0, len(entries), ROW)]
+    return screen(text(*lines), row(_clear_button(scene, sheet + 1)))
+
+
+def _sheet_cards(table: TableView, sheet: int) -> list[Card | None]:
+    return [table.layout[place] if table.layout else None for place in sheets(table)[sheet]]
+
+
+def _card_buttons(scene: Scene, sheet: int) -> list[Part]:
+    table = scene.table
+    pool, race = table.deal.pool if table.deal and _is_on(table) else (), stamp(table, "pool")
+    return [
+        button(
+            "", scene.id_of(Numbered(table.id, "down", place)), enabled=False, emoji={"name": "❔"}
+        )  # a card's width
+        if card is None
+        else scene.faces.button(card, scene.id_of(PoolTap(table.id, race, sheet, card)), enabled=card in pool)
+        for place, card in enumerate(_sheet_cards(table, sheet))
+    ]
+
+
+def _clear_button(scene: Scene, sheet: int) -> Part:
+    table = scene.table
+    return scene.button("clear", PoolTap(table.id, stamp(table, "pool"), sheet), Style.DANGER, enabled=_is_on(table))
+
+
+def _is_on(table: TableView) -> bool:
+    return not table.run.over if table.run else table.stage in RACING
+
+
+def _pick_line(scene: Scene, seat: int, picks: Picks) -> str:
+    deal, say = scene.table.deal, scene.say
+    assert deal
+    grabs = [event for event in deal.events if type(event) is Grabbed and event.seat == seat]
+    if seat in deal.out:
+        doing = f"❌ {say('grabac.out')}"
+    elif picks.cards:
+        doing = "✋ " + " ".join(
+            scene.faces((card,)) if card in deal.pool else f"~~{as_text(card)}~~" for card in picks.cards
+        )
+    elif picks.late:
+        doing = f"⌛ {say('grabac.late')}"
+    else:
+        doing = f"✅ {scene.faces(grabs[-1].cards)}" if grabs else "👀"
+    return f"**{name_of(say, scene.table.players[seat], LINE_NAME_LIMIT)}** {deal.scores[seat]} · {doing}"

@@ -1,0 +1,60 @@
+"""The lobby."""
+
+from typing import get_args
+
+from cogs.common.table_options import options_in_words
+from cogs.table.clicks import Numbered, OnBoard, SetComputers, SetLanguage
+from cogs.table.screens.scene import Scene
+from cogs.transport.parts import MAX_ROW, Part, Screen, Style, box, button, menu, menus, row, screen, text
+from data.language.voice import language_names
+from engine.rules import MAX_PLAYERS, MIN_PLAYERS, Level
+
+BEST_UP_TO = 6
+
+
+def lobby(scene: Scene) -> Screen:
+    table, say = scene.table, scene.say
+    seats = [
+        f"{seat + 1}. {name}"
+        + (f" · {say('lobby.host')}" if player.id == table.host else "")
+        + (f" · {say(f'level.{player.level}')}" if player.level else "")
+        for seat, (player, name) in enumerate(zip(table.players, scene.names, strict=True))
+    ]
+    count = len(seats)
+    next_step = "alone" if count < MIN_PLAYERS else "crowded" if count > BEST_UP_TO else "ready"
+    return screen(
+        box(
+            text(f"## {say('word.dimnjak')}", say("lobby.pitch")),
+            text(f"**{say('lobby.seats', count=count, most=MAX_PLAYERS)}**", *seats),
+            text(
+                say(f"lobby.{next_step}", host=scene.names[table.seated(table.host)]),
+                f"-# {options_in_words(say, table.options)}",
+                f"-# {say('board.no_reactions')}" if table.reactions_refused else None,
+            ),
+        ),
+        row(
+            scene.button("join", OnBoard(table.id, "join"), Style.PRIMARY),
+            scene.button("leave", OnBoard(table.id, "leave")),
+            scene.button("start", Numbered(table.id, "start", table.wait), Style.GO, enabled=count >= MIN_PLAYERS),
+        ),
+        row(_computer_menu(scene)),
+        *_rules_and_languages(scene),
+    )
+
+
+def _rules_and_languages(scene: Scene) -> list[Part | None]:
+    names, current = language_names(), scene.say.language
+    if len(names) > MAX_ROW:
+        switch = menus(SetLanguage(scene.table.id).id, list(names.items()), names[current], current)
+        return [row(scene.rules_button()), *switch]
+    others = [button(name, SetLanguage(scene.table.id, code).id) for code, name in names.items() if code != current]
+    return [row(scene.rules_button(), *others)]
+
+
+def _computer_menu(scene: Scene) -> Part:
+    say = scene.say
+    computers = sum(player.level is not None for player in scene.table.players)
+    choices = [(level, say("lobby.computer", level=say(f"level.{level}"))) for level in get_args(Level)]
+    if computers:
+        choices.append(("remove", say("lobby.remove_computer")))
+    return menu(SetComputers(scene.table.id, computers).id, choices, say("button.computer"))

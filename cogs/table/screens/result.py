@@ -1,0 +1,143 @@
+"""The end of a deal, a match or a table."""
+
+from collections import Counter
+
+from msgspec.structs import astuple
+
+from cogs.common.clicks import OpenReview
+from cogs.common.markup import shown_rating
+from cogs.table.clicks import Rematch
+from cogs.table.screens.board import remarks
+from cogs.table.screens.scene import Scene
+from cogs.transport.parts import (
+    Accent,
+    Part,
+    Screen,
+    Style,
+    box,
+    button,
+    calling,
+    divider,
+    mentions,
+    row,
+    screen,
+    text,
+    timestamp,
+)
+from engine.events import Declared, Grabbed
+from engine.table.outcome import places
+
+MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+
+
+def result(scene: Scene) -> Screen:
+    table = scene.table
+    assert table.deal
+    finished = table.deal_number - (table.deal.phase != "over")
+    return screen(
+        box(
+            text(f"## {closing_words(scene)}", scene.last_moves(2)),
+            divider(),
+            text(*standings(scene, details=True)),
+            accent=Accent.GOLD,
+        ),
+        row(_rematch_button(scene), _review_button(scene, finished) if finished else None),
+    )
+
+
+def deal_over(scene: Scene) -> Screen:
+    table, say = scene.table, scene.say
+    assert table.deadline
+    return screen(
+        box(
+            text(f"### {scene.heading('result.deal_over')}", scene.last_moves(2)),
+            divider(),
+            text(*standings(scene, details=True)),
+            text(say("result.next_deal", when=timestamp(table.deadline)), *remarks(scene)),
+        ),
+        row(_review_button(scene, table.deal_number)),  # and no Leave, which a late tap meant for Grabac could hit
+    )
+
+
+def closed(scene: Scene) -> Screen:
+    settled = [scene.say("result.settled"), *standings(scene)] if scene.table.outcome else []
+    return screen(
+        box(
+            text(f"### {closing_words(scene)}", *settled, f"-# {scene.say('closed.again')}"),
+            accent=Accent.GREY,
+        )
+    )
+
+
+def closing_words(scene: Scene) -> str:
+    table = scene.table
+    if table.closure not in (None, "finished"):
+        return scene.say(f"closed.{table.closure}")
+    assert table.outcome
+    winners = tuple(seat for seat, place in enumerate(table.outcome.places) if place == 1)
+    return scene.say("result.winner" if len(winners) == 1 else "result.tie", names=scene.listed(winners))
+
+
+def standings(scene: Scene, *, details: bool = False) -> list[str]:
+    table, say = scene.table, scene.say
+    outcome = table.outcome
+    ratings = {change.seat: change for change in table.ratings}
+    lines = []
+    for place, seat in sorted(
+        (place, seat) for seat, place in enumerate(outcome.places if outcome else places(table.banked))
+    ):
+        facts = [
+            f"{MEDALS.get(place, f'{place}·')} **{scene.names[seat]}**",
+            say("unit.points", n=table.banked[seat]),
+        ]
+        if outcome and seat in outcome.forfeited:
+            facts.append(say(f"result.forfeited.{table.players[seat].presence}"))
+        lines.append(" · ".join(facts))
+        small = _combinations(scene, seat) if details else []
+        if change := ratings.get(seat):
+            rating = shown_rating(change.after, change.provisional)
+            small.insert(0, say("result.rating", rating=rating, change=f"{change.after - change.before:+}"))
+        lines += [f"-# {line}" for line in small]
+    return [*lines, f"-# {say('result.unplayed')}"] if outcome and not outcome.played else lines
+
+
+def race_summary(scene: Scene) -> str:
+    """How the last Grabac went that was raced alone."""
+    table, race = scene.table, scene.table.raced_alone
+    if race is None or table.stage == "alone":
+        return scene.say("refused.race_over")
+    points = " · ".join(f"{name} +{won}" for name, won in zip(scene.names, race.points, strict=True))
+    ending = f"\n**{closing_words(scene)}**" if table.outcome and race.deal_number == table.deals else ""
+    return scene.say("result.race", points=points) + ending
+
+
+def race_news(scene: Scene) -> Screen:
+    table = scene.table
+    assert table.raced_alone
+    people = tuple(player.id for player in table.players if player.id > 0 and not player.resigned)
+    review = _review_button(scene, table.raced_alone.deal_number)
+    return calling(people, f"{mentions(people)} {race_summary(scene)}", review)
+
+
+def _combinations(scene: Scene, seat: int) -> list[str]:
+    """A deal's combinations card by card, two to a line of a phone, and a whole match's by kind."""
+    table = scene.table
+    assert table.deal
+    if table.outcome and table.deals > 1:
+        return [f"{count} × {scene.say(f'kind.{kind}')}" for kind, count in Counter(table.made[seat]).most_common()]
+    if table.deal.phase != "over":
+        return []
+    made = [scene.faces(e.cards) for e in table.deal.events if isinstance(e, Declared | Grabbed) and e.seat == seat]
+    return ["\u2003".join(made[start : start + 2]) for start in range(0, len(made), 2)]
+
+
+def _rematch_button(scene: Scene) -> Part:
+    table, options = scene.table, scene.table.options
+    click = Rematch(
+        table.id, table.language, options.deals, options.turn_seconds, options.grab_by, *astuple(options.rules)
+    )
+    return scene.button("rematch", click, Style.GO)
+
+
+def _review_button(scene: Scene, number: int) -> Part:
+    return button(scene.say("button.review"), OpenReview(scene.table.match_id, number).id)

@@ -1,0 +1,76 @@
+"""What the screens of a table have in common."""
+
+from cogs.common.clicks import ShowRules
+from cogs.common.markup import Faces, shown_name
+from cogs.table.clicks import TableClick
+from cogs.transport.parts import Part, Style, button, timestamp
+from data.language.narration import narrate
+from data.language.voice import Voice
+from engine.events import Chose, Event, Received
+from engine.table.state import Player
+from engine.table.view import TableView
+
+PILE = "▮"
+
+
+def name_of(say: Voice, player: Player, limit: int = 20) -> str:
+    name = shown_name(say, player.name, limit, computer=bool(player.level))
+    return f"🤖\u00a0{name}" if player.level else name
+
+
+def piles(points: int) -> str:
+    return f"{PILE * points} {points}".lstrip()
+
+
+class Scene:
+    """One audience's view of a table, with the words and cards to draw it."""
+
+    def __init__(self, table: TableView, faces: Faces) -> None:
+        self.table = table
+        self.faces = faces
+        self.say = Voice(table.language)
+        self.names = [name_of(self.say, player) for player in table.players]
+
+    def id_of(self, click: TableClick) -> str:
+        return click.id
+
+    def button(self, label: str, click: TableClick, style: Style = Style.PLAIN, *, enabled: bool = True) -> Part:
+        return button(self.say(f"button.{label}"), self.id_of(click), style, enabled=enabled)
+
+    def rules_button(self) -> Part:
+        return button(self.say("button.rules"), ShowRules(self.table.language).id)
+
+    def heading(self, key: str = "word.dimnjak") -> str:
+        table, title = self.table, self.say(key)
+        if table.deals == 1:
+            return title
+        return f"{title} · {self.say('board.deal', number=table.deal_number, of=table.deals)}"
+
+    def clock(self) -> str:
+        deadline = self.table.deadline
+        return f" · ⏳ {timestamp(deadline)}" if deadline else ""
+
+    def listed(self, seats: tuple[int, ...]) -> str:
+        return ", ".join([self.names[seat] for seat in seats])
+
+    def waiting_for(self) -> str:
+        """Who must act, and by when."""
+        deal = self.table.deal
+        assert deal
+        key = "swapped" if deal.phase == "turn" and deal.swapped else deal.phase
+        return self.say(f"waiting.{key}", names=self.listed(self.table.awaited)) + self.clock()
+
+    def last_moves(self, count: int) -> str:
+        assert self.table.deal
+        lines: list[str] = []
+        for event in reversed(self.table.deal.events):
+            if type(event) is not Chose:
+                lines.append(f"-# {self.told(event)}")
+                if len(lines) == count:
+                    break
+        return "\n".join(reversed(lines))
+
+    def told(self, event: Event) -> str:
+        if type(event) is Received:
+            return self.say("panel.received", gave=self.faces((event.gave,)), got=self.faces((event.got,)))
+        return narrate(self.say, event, self.names, self.faces)

@@ -1,0 +1,95 @@
+"""`/dimnjak new`, `join`, `leave`, `start`, `stop`, `claim`, `hand` and `board`."""
+
+from dataclasses import dataclass
+
+from discord import Interaction, app_commands
+from discord.ext import commands
+
+from cogs.common.servers import server_of
+from cogs.common.table_options import chosen_options, with_table_options
+from cogs.table import leaving
+from cogs.table.clicks import OnPanel
+from cogs.table.finder import Finder
+from cogs.table.lobby import Lobby
+from cogs.table.move_commands import which_table
+from cogs.transport.answers import Answers
+from cogs.transport.commands import UNDER_DIMNJAK, described
+from data.store.servers import Servers
+from engine.live import moves
+from engine.refusal import Refused
+from engine.table.absence import overdue
+from engine.table.state import RACING
+
+
+@dataclass(eq=False)
+class TableCommands(commands.Cog):
+    finder: Finder
+    lobby: Lobby
+    answers: Answers
+    servers: Servers
+
+    @app_commands.command(description=described("command.new"), extras=UNDER_DIMNJAK)
+    @with_table_options
+    async def new(
+        self,
+        interaction: Interaction,
+        deals: str | None = None,
+        turn_time: str | None = None,
+        grabac: str | None = None,
+        ace: str | None = None,
+        odzacar: str | None = None,
+        grabac_start: str | None = None,
+    ) -> None:
+        usual = self.servers.settings(interaction.guild_id).options
+        options = chosen_options(usual, deals, turn_time, grabac, ace=ace, odzacar=odzacar, grabac_start=grabac_start)
+        await self.lobby.open(interaction, options, self.servers.language(interaction.guild_id))
+
+    @app_commands.command(description=described("command.join"), extras=UNDER_DIMNJAK)
+    async def join(self, interaction: Interaction) -> None:
+        await self.lobby.join(interaction, self.finder.find(interaction), on_board=False)
+
+    @app_commands.command(description=described("command.leave"), extras=UNDER_DIMNJAK)
+    async def leave(self, interaction: Interaction) -> None:
+        messages = self.finder.find(interaction, guess=False)
+        question = await leaving.leave(interaction, messages)
+        await self.answers.tell(interaction, question or leaving.farewell(interaction, messages))
+
+    @app_commands.command(description=described("command.start"), extras=UNDER_DIMNJAK)
+    async def start(self, interaction: Interaction) -> None:
+        messages = self.finder.find(interaction, guess=False)
+        if messages.live.table.stage == "result":
+            await self.lobby.join(interaction, messages, on_board=False)
+        else:
+            await self.lobby.start(interaction, messages)
+            await messages.answer_with_panel(interaction, new=True)
+
+    @app_commands.command(description=described("command.stop"), extras=UNDER_DIMNJAK)
+    async def stop(self, interaction: Interaction) -> None:
+        await self.answers.tell(
+            interaction, await leaving.stop(interaction, self.finder.find(interaction, guess=False))
+        )
+
+    @app_commands.command(description=described("command.claim"), extras=UNDER_DIMNJAK)
+    async def claim(self, interaction: Interaction) -> None:
+        messages = self.finder.find(interaction, guess=False)
+        table = messages.live.table
+        await moves.claim(messages.live, interaction.user.id, seats=bool(overdue(table, table.awaited)))
+        await messages.answer_with_panel(interaction, new=True)
+
+    @app_commands.command(description=described("command.hand"), extras=UNDER_DIMNJAK)
+    async def hand(self, interaction: Interaction) -> None:
+        if len(found := self.finder.candidates(interaction)) > 1:
+            await self.answers.tell(interaction, which_table(found, lambda live: OnPanel(live.table.id, "refresh")))
+        else:
+            messages = self.finder.find(interaction)
+            await moves.show_up(messages.live, interaction.user.id)
+            await messages.answer_with_panel(interaction, new=True)
+
+    @app_commands.command(description=described("command.board"), extras=UNDER_DIMNJAK)
+    async def board(self, interaction: Interaction) -> None:
+        server_of(interaction)
+        messages = self.finder.find(interaction)
+        async with messages.live.held() as (table, _):
+            if table.stage in ("countdown", *RACING):
+                raise Refused("board_must_stay")
+        await messages.answer(interaction, new=True)

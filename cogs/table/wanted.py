@@ -1,0 +1,101 @@
+"""Which screen each of a table's messages should show now."""
+
+from collections.abc import Hashable
+
+from cogs.common.markup import Faces
+from cogs.table.kinds import AwayPing, Board, MessageKind, OwnSheet, Panel, Ping, RaceNews, Sheet, Stored
+from cogs.table.screens import board, grabac, panel, result
+from cogs.table.screens.lobby import lobby
+from cogs.table.screens.scene import Scene
+from cogs.transport.budget import Urgency
+from cogs.transport.parts import note
+from cogs.transport.synced import Wanted
+from engine.live.table import LiveTable
+from engine.table.absence import unwarned
+from engine.table.clock import ping_at
+from engine.table.state import BEFORE_RACE, RACING
+
+
+class Screens:
+    def __init__(self, live: LiveTable, faces: Faces, kept: Stored) -> None:
+        self._live, self._faces, self._kept = live, faces, kept
+        self._notices: dict[int, tuple[Hashable, str]] = {}  # the last private word to each seat
+
+    def scene(self, seat: int | None = None) -> Scene:
+        return Scene(self._live.view(seat), self._faces)
+
+    def notify(self, seat: int, words: str) -> None:
+        """Put a line on this seat's panel, until what it must show changes."""
+        self._notices[seat] = panel.gist(self._live.view(seat)) if words else None, words
+
+    def sheets(self) -> list[Sheet]:
+        table = self._live.table
+        by_buttons = table.options.grab_by == "buttons"
+        if table.stage not in (*RACING, *(("countdown",) if by_buttons else BEFORE_RACE)) or table.may_race_alone:
+            return []
+        race = f"{table.match}.{table.deal_number}.{table.options.grab_by}"
+        return [Sheet(race, index) for index in range(by_buttons, len(grabac.sheets(self._live.view())))]
+
+    def news(self) -> RaceNews | None:
+        """If it has yet to be posted."""
+        table = self._live.table
+        news = RaceNews(table.match, table.raced_alone.deal_number) if table.raced_alone else None
+        return None if news == self._kept.news else news
+
+    def wanted(self, kind: MessageKind, board_url: str) -> Wanted | None:
+        table = self._live.table
+        match kind:
+            case Board():
+                return self._board()
+            case Panel(user_id, dm) if table.deal and (seat := table.seat_of(user_id)) is not None:
+                return self._panel(seat, board_url, reachable=dm and user_id not in self._kept.closed_dms)
+            case Ping(wait) if wait == table.wait and ping_at(table) is not None:
+                return Wanted(board.ping(self.scene()), wait, gist=table.stage)
+            case Sheet(_, index) if kind in self.sheets():
+                return self._sheet(self.scene(), index)
+            case OwnSheet(user_id, index):
+                scene = self.scene(table.seat_of(user_id))
+                if scene.table.run and index < len(grabac.sheets(scene.table)):
+                    return self._sheet(scene, index)
+                return Wanted(note(result.race_summary(scene)), table.wait, may_post=False)
+            case AwayPing(seat) if table.at_stake and table.players[seat].presence in ("away", "gone"):
+                return Wanted(
+                    board.warning(self.scene(), seat), table.wait, gist=seat, may_post=seat in unwarned(table)
+                )
+            case RaceNews() if kind == self.news():
+                return Wanted(result.race_news(self.scene()), table.wait, gist=kind)
+        return None
+
+    def _board(self) -> Wanted:
+        table, scene = self._live.table, self.scene()
+        match table.stage:
+            case "lobby":
+                shown = lobby(scene)
+            case "play":
+                shown = board.board(scene, table.seats(lambda player: player.id in self._kept.untold))
+            case "call" | "laying" | "alone":
+                shown = grabac.call(scene)
+            case "countdown" | "reveal" | "race":
+                shown = grabac.race(scene, 0, self._live.picking.race)
+            case "break":
+                shown = result.deal_over(scene)
+            case "result" | "closed":
+                shown = result.result(scene) if table.closure in (None, "finished") else result.closed(scene)
+        urgency = Urgency.MUST_ACT if table.stage in ("call", *RACING) else Urgency.NORMAL
+        may_move = table.stage == "play" and table.brisk
+        return Wanted(shown, table.wait, urgency, may_post=table.stage != "closed", may_move=may_move)
+
+    def _sheet(self, scene: Scene, index: int) -> Wanted:
+        view = scene.table
+        if view.run or view.options.grab_by == "buttons":
+            shown = grabac.race(scene, index, self._live.picking.race)
+            return Wanted(shown, view.wait, Urgency.MUST_ACT, may_post=not view.run)
+        letters = grabac.LETTERS[: len(grabac.sheets(view)[index])]
+        return Wanted(grabac.legend(scene, index), view.wait, Urgency.MUST_ACT, reactions=letters)
+
+    def _panel(self, seat: int, board_url: str, *, reachable: bool) -> Wanted:
+        scene = self.scene(seat)
+        view, gist, (about, notice) = scene.table, panel.gist(scene.table), self._notices.get(seat, (None, ""))
+        shown = panel.panel(scene, board_url, self._live.picking.picks(view), notice if about == gist else None)
+        urgency = Urgency.MUST_ACT if seat in view.awaited else Urgency.NORMAL
+        return Wanted(shown, view.wait, urgency, gist, may_post=reachable and view.stage not in ("result", "closed"))

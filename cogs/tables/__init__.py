@@ -1,1 +1,0 @@
-"""Live tables: their commands, buttons, clocks and messages."""

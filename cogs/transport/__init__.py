@@ -1,0 +1,1 @@
+"""Getting interactions from Discord, and screens to it: the cheapest way, newest first. It knows no game."""

@@ -1,0 +1,61 @@
+"""A channel that the bot posts in, and what is known of it."""
+
+from collections.abc import Awaitable, Callable
+
+from msgspec import Struct
+
+REMEMBERED = 32  # message ids, enough to outlast any event that is still on its way
+
+
+class Token(Struct):
+    """An interaction's token. Requests made with it are outside the global limit."""
+
+    value: str
+    until: float
+
+
+class Place(Struct, omit_defaults=True):
+    """Where a message is, and the token that can edit it."""
+
+    channel_id: int
+    message_id: int  # 0 while only the token knows it
+    token: Token | None = None
+    original: bool = False  # the token calls it @original
+    ephemeral: bool = False
+    reactions: int = 0  # how many the bot has added
+
+
+class Channel:
+    """A DM's id is not known until `open` has been awaited, and nobody's token posts in it."""
+
+    def __init__(self, channel_id: int, open_dm: Callable[[], Awaitable[int]] | None = None) -> None:
+        self.id, self._open_dm = channel_id, open_dm
+        self.token: Token | None = None  # the newest of an interaction here
+        self.discarded: list[int] = []
+        self._known: list[int] = []
+        self._sighted: list[int] = []
+
+    async def open(self) -> int:
+        if not self.id and self._open_dm:
+            self.id = await self._open_dm()
+        return self.id
+
+    def know(self, place: Place) -> None:
+        if place.channel_id == self.id and not self._open_dm:
+            self.token = max(filter(None, (place.token, self.token)), key=lambda token: token.until, default=None)
+            if not place.ephemeral and place.message_id not in self._known:
+                self._known = [*self._known[-REMEMBERED:], place.message_id]
+
+    def discard(self, message_id: int) -> None:
+        self.discarded = [*self.discarded[-REMEMBERED:], message_id]
+
+    def sight(self, message_id: int) -> None:
+        """A post that seemed to fail may have arrived, and then only its gateway event or a click tells of it."""
+        self._sighted.append(message_id)
+
+    def strays(self, is_posting: Callable[[], bool]) -> set[int]:
+        """The sighted messages that nothing keeps up to date. A post that is under way would pass for one."""
+        if not self._sighted or is_posting():
+            return set()
+        strays, self._sighted = set(self._sighted).difference(self._known, self.discarded), []
+        return strays

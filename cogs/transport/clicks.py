@@ -1,0 +1,73 @@
+"""Typed clicks: a button's id is declared once, as a struct, and is encoded and decoded from that."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import cache
+from typing import Any, ClassVar, TypeAlias, TypeVar, get_origin
+
+import msgspec
+from discord import Interaction
+from msgspec import Struct
+from msgspec.structs import astuple, fields
+
+from engine.refusal import Refused
+
+
+class Click(Struct, frozen=True, array_like=True):
+    """`ID` is how the id begins, with `{}` for each of the first fields. The other fields follow, after colons.
+
+    A menu's choice arrives as one more field. A last field that is empty is left out, and a tuple is joined by `-`.
+    """
+
+    ID: ClassVar[str]
+
+    @property
+    def id(self) -> str:
+        values = ["-".join(value) if type(value) is tuple else str(value) for value in astuple(self)]
+        return ":".join([self.ID.format(*values), *values[self.ID.count("{}") :]]).rstrip(":")
+
+
+C = TypeVar("C", bound=Click)
+Handler: TypeAlias = Callable[[Interaction, Any], Awaitable[None]]
+
+
+def decode(kind: type[C], words: list[str]) -> C | None:
+    start, tuples = _layout(kind)
+    if len(words) < len(start) or any(fixed not in ("{}", word) for fixed, word in zip(start, words, strict=False)):
+        return None
+    given = [word for fixed, word in zip(start, words, strict=False) if fixed == "{}"] + words[len(start) :]
+    values = [word.split("-") * bool(word) if place in tuples else word for place, word in enumerate(given)]
+    with suppress(msgspec.ValidationError):
+        return msgspec.convert(values, kind, strict=False)
+    return None
+
+
+@cache
+def _layout(kind: type[Click]) -> tuple[list[str], set[int]]:
+    return kind.ID.split(":"), {place for place, field in enumerate(fields(kind)) if get_origin(field.type) is tuple}
+
+
+class Router:
+    def __init__(self, handlers: dict[type[Click], Handler]) -> None:
+        """A family's subclasses are tried in their order, and then itself, which so takes the outdated ids."""
+        self._routes = {family.ID: ([*family.__subclasses__(), family], handle) for family, handle in handlers.items()}
+
+    def owns(self, interaction: Interaction) -> bool:
+        return _words(interaction)[0] in self._routes
+
+    async def route(self, interaction: Interaction) -> None:
+        words = _words(interaction)
+        kinds, handler = self._routes[words[0]]
+        click = next((click for kind in kinds if (click := decode(kind, words)) is not None), None)
+        if click is None:
+            raise Refused("stale")
+        await handler(interaction, click)
+
+
+def click_in(interaction: Interaction, kind: type[C]) -> C | None:
+    return decode(kind, _words(interaction))
+
+
+def _words(interaction: Interaction) -> list[str]:
+    data: Any = interaction.data
+    return [*data.get("custom_id", "").split(":"), *data.get("values", ())]

@@ -1,0 +1,29 @@
+"""The running bot's clock."""
+
+import asyncio
+import time
+from collections.abc import Callable
+
+TOLERANCE = 10  # seconds; setting the clock starts waits afresh
+
+
+class SteadyClock:
+    """Unix time that runs steadily, whatever is done to the system's clock, and is set by Discord's."""
+
+    def __init__(self, steady: Callable[[], float] = time.monotonic, offset: float | None = None) -> None:
+        """`offset` makes Unix time of the steady one. By default the system's clock says what it is."""
+        self.steady = steady
+        self._offset = self.discords_offset = time.time() - steady() if offset is None else offset
+
+    def now(self) -> float:
+        return self.steady() + self._offset
+
+    def call_later(self, seconds: float, callback: Callable[[], object]) -> asyncio.TimerHandle:
+        return asyncio.get_running_loop().call_later(seconds, callback)
+
+    def correct(self) -> bool:
+        """Whether it had to be set."""
+        wrong = abs(self.discords_offset - self._offset) > TOLERANCE
+        if wrong:
+            self._offset = self.discords_offset
+        return wrong

@@ -1,0 +1,40 @@
+"""All that is used of discord.py beyond its documented interface."""
+
+from typing import Any
+
+import aiohttp
+import discord
+from discord.http import Route
+from discord.webhook.async_ import async_context
+
+Json = dict[str, Any]
+
+
+async def request_as_bot(client: discord.Client, method: str, path: str, body: Json | None, **values: Any) -> Any:
+    content: Json = {"json": body} if body else {}
+    return await client.http.request(Route(method, path, **values), **content)
+
+
+async def request_by_token(
+    session: aiohttp.ClientSession, method: str, path: str, owner: int | None, token: str, **content: Any
+) -> Any:
+    """`path` has two places, for the id of the interaction or application and for the token."""
+    route = Route(method, path.format("{webhook_id}", "{webhook_token}"), webhook_id=owner, webhook_token=token)
+    return await async_context.get().request(route, session, **content)
+
+
+def mark_answered(interaction: discord.Interaction, kind: discord.InteractionResponseType) -> None:
+    """Or discord.py would answer an autocomplete again."""
+    interaction.response._response_type = kind
+
+
+def skip_own_screens(client: discord.Client) -> None:
+    """Discord sends the bot's screens back with every edit and click, and nothing here reads them."""
+    parsers = client._connection.parsers
+    parse_interaction = parsers["INTERACTION_CREATE"]
+
+    def parse_without_components(event: Json) -> None:
+        parse_interaction(event | {"message": event["message"] | {"components": []}} if "message" in event else event)
+
+    parsers["INTERACTION_CREATE"] = parse_without_components
+    parsers["MESSAGE_UPDATE"] = lambda _: None

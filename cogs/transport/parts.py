@@ -1,0 +1,118 @@
+"""The pieces that screens are made of, in Discord's own JSON (Components V2).
+
+Plain dicts compare by value, which is how an unchanged screen is skipped, and cost far less than
+`discord.ui` objects.
+"""
+
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from typing import Any, TypeAlias
+
+from msgspec import Struct
+
+Part: TypeAlias = dict[str, Any]
+
+MAX_ROW = 5  # buttons
+MAX_CHOICES = 25  # in a menu or a command's option
+
+
+class Style(IntEnum):
+    PRIMARY = 1
+    PLAIN = 2
+    GO = 3
+    DANGER = 4
+
+
+class Accent(IntEnum):
+    BRICK = 0xC0563B
+    GREEN = 0x3BA55D
+    GOLD = 0xF0B232
+    GREY = 0x80848E
+
+
+class Screen(Struct, frozen=True):
+    parts: list[Part]
+    files: tuple[tuple[str, bytes], ...] = ()  # name and content, shown by `picture` or `download`
+    pings: tuple[int, ...] = ()  # the only people whom the message may notify
+
+
+def screen(*parts: Part | None, files: tuple[tuple[str, bytes], ...] = ()) -> Screen:
+    return Screen([part for part in parts if part], files)
+
+
+def note(content: str) -> Screen:
+    return screen(text(content))
+
+
+def calling(people: tuple[int, ...], words: str, *buttons: Part) -> Screen:
+    """A message that notifies these people, whom its words mention."""
+    return Screen(screen(text(words), row(*buttons)).parts, pings=people)
+
+
+def mentions(people: Iterable[int]) -> str:
+    return " ".join(f"<@{user_id}>" for user_id in people)
+
+
+def text(*lines: str | None) -> Part | None:
+    content = "\n".join([line for line in lines if line])
+    return {"type": 10, "content": content} if content else None
+
+
+def box(*parts: Part | None, accent: Accent = Accent.BRICK) -> Part:
+    return {"type": 17, "accent_color": accent.value, "components": [part for part in parts if part]}
+
+
+def divider() -> Part:
+    return {"type": 14}
+
+
+def row(*controls: Part | None) -> Part | None:
+    present = [control for control in controls if control]
+    return {"type": 1, "components": present} if present else None
+
+
+def rows(buttons: Sequence[Part], width: int) -> list[Part | None]:
+    return [row(*buttons[start : start + width]) for start in range(0, len(buttons), width)]
+
+
+def button(
+    label: str, custom_id: str, style: Style = Style.PLAIN, *, enabled: bool = True, emoji: Part | None = None
+) -> Part:
+    part: Part = {"type": 2, "style": style.value, "custom_id": custom_id}
+    if label:
+        part["label"] = label
+    if not enabled:
+        part["disabled"] = True
+    if emoji:
+        part["emoji"] = emoji
+    return part
+
+
+def link(label: str, url: str) -> Part:
+    return {"type": 2, "style": 5, "label": label, "url": url}
+
+
+def menu(custom_id: str, choices: Iterable[tuple[str, str]], placeholder: str, chosen: str | None = None) -> Part:
+    """A drop-down of (value, label) pairs, for a row of its own."""
+    options = [{"value": value, "label": label, "default": value == chosen} for value, label in choices]
+    return {"type": 3, "custom_id": custom_id, "placeholder": placeholder, "options": options}
+
+
+def menus(custom_id: str, choices: Sequence[tuple[str, str]], placeholder: str, chosen: str) -> list[Part | None]:
+    """As many rows of drop-downs as the choices need. Ids must differ, so all but the first get one more field."""
+    return [
+        row(menu(f"{custom_id}:{at}" if at else custom_id, choices[at : at + MAX_CHOICES], placeholder, chosen))
+        for at in range(0, len(choices), MAX_CHOICES)
+    ]
+
+
+def picture(name: str, description: str) -> Part:
+    return {"type": 12, "items": [{"media": {"url": f"attachment://{name}"}, "description": description}]}
+
+
+def download(name: str) -> Part:
+    return {"type": 13, "file": {"url": f"attachment://{name}"}}
+
+
+def timestamp(seconds: float, style: str = "R") -> str:
+    return f"<t:{round(seconds)}:{style}>"

@@ -1,0 +1,307 @@
+"""One message that is kept showing its newest screen.
+
+It is sent by the cheapest way open: an interaction's answer, else a live token, else the bot's own request. At most
+one background request is under way, and it carries the screen of that moment, so outdated edits are never sent.
+"""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Hashable
+from dataclasses import dataclass
+from functools import partial
+from hashlib import blake2s
+from typing import Generic, Protocol, TypeVar
+
+import msgspec
+from discord import Interaction
+from msgspec import Struct
+
+from cogs.transport.answers import Answers
+from cogs.transport.budget import Budget, Urgency
+from cogs.transport.channel import Channel, Place, Token
+from cogs.transport.parts import Screen
+from cogs.transport.rest import FAILURES, SILENT, UNKNOWN_MESSAGE, Rest, code_of, describe, is_passing, message
+from engine.live.background import Background
+from engine.live.clock import Clock
+
+log = logging.getLogger(__name__)
+
+K = TypeVar("K")
+TOKEN_SECONDS = 15 * 60 - 30  # less a margin for a slow request
+TOO_OLD_TO_EDIT, THREAD_ARCHIVED, MALFORMED = 30046, 50083, 50035
+MAX_PAUSE, MAX_PAUSE_WHEN_REFUSED = 30, 600  # Discord bans a host that keeps repeating what it refuses
+LAST_TRIES = 8
+
+
+class Wanted(Struct, frozen=True):
+    """What a message should show."""
+
+    screen: Screen
+    version: int  # which `version_shown` becomes once all of this is there
+    urgency: Urgency = Urgency.NORMAL
+    gist: Hashable = None  # if set, an edit under the global limit is worth it only when this changes
+    may_post: bool = True
+    may_move: bool = False  # posting anew with a borrowed token beats editing under the global limit
+    reactions: tuple[str, ...] = ()
+
+
+class Owner(Protocol[K]):
+    name: str
+
+    def wanted(self, synced: "SyncedMessage[K]") -> Wanted | None:
+        """None deletes a temporary message, and leaves any other as it stands."""
+
+    def moved(self, synced: "SyncedMessage[K]") -> None:
+        """Its place has changed."""
+
+    def settled(self, synced: "SyncedMessage[K]") -> None:
+        """It has nothing more to send."""
+
+    def gives_up(self, synced: "SyncedMessage[K]", code: int | None, *, reacting: bool) -> bool:
+        """Whether to stop trying, after Discord's refusal with this code, or with None after many failures."""
+
+
+@dataclass
+class Transport:
+    rest: Rest
+    answers: Answers
+    budget: Budget
+    clock: Clock
+    background: Background
+
+
+class _Request(Struct):
+    send: Callable[[], Awaitable[None]]
+    token: Token | None
+    urgency: Urgency
+    reacting: bool = False
+    last: bool = False  # if it succeeds
+
+
+class SyncedMessage(Generic[K]):
+    def __init__(
+        self, key: K, owner: Owner[K], channel: Channel, transport: Transport, *, temporary: bool, restored: bool
+    ) -> None:
+        """If it is `restored`, an earlier process may have posted it and never got to note that."""
+        self.key, self._owner, self.channel, self._transport = key, owner, channel, transport
+        self._temporary = temporary
+        self.place: Place | None = None
+        self.leftovers: list[Place] = []  # earlier copies, to be deleted
+        self.version_shown = -1
+        self.moving = False  # to be posted again at the bottom of the channel
+        self._shown: tuple[int, Hashable] | None = None  # the screen's digest and gist, or None when in doubt
+        self._last_post = (0, restored)  # the id before, which makes each nonce a new one, and whether it may be used
+        self._dirty = False
+        self._worker: asyncio.Task[None] | None = None
+        self._ticket: tuple[asyncio.Future[bool], Urgency] | None = None
+        self._writes: set[object] = set()  # under way
+        self._only_write: object = None  # one that no other has overlapped
+
+    @property
+    def idle(self) -> bool:
+        return not (self._worker or self._writes)
+
+    def touch(self) -> None:
+        """What is wanted may have changed."""
+        self._dirty = True
+        if self._ticket and not self._ticket[0].done():
+            request = self._next_request()
+            if request is None or request.token or request.urgency < self._ticket[1]:
+                self._ticket[0].set_result(False)
+        elif self.idle:
+            self._worker = self._transport.background.spawn(self._work(), self._owner.name)
+
+    def lose(self) -> None:
+        """The message is gone, or is to be left as it stands."""
+        if self.place:
+            self._last_post = self.place.message_id, self._last_post[1]
+        self.place, self._shown, self.version_shown = None, None, -1
+        self._owner.moved(self)
+
+    def discard(self, place: Place) -> None:
+        self.channel.discard(place.message_id)
+        self.leftovers.append(place)
+        self.touch()
+
+    async def answer(self, interaction: Interaction, wanted: Wanted, *, new: bool, ephemeral: bool = False) -> bool:
+        """Show it as a new message of the interaction's, or in the clicked one. Whether that got through."""
+        answers, clicked = self._transport.answers, None if new else interaction.message
+        token = Token(interaction.token, self._transport.clock.now() + TOKEN_SECONDS)
+        place = Place(interaction.channel_id or 0, 0, token, not interaction.response.is_done(), ephemeral)
+
+        async def send() -> bool:
+            if clicked:
+                message_id = clicked.id if await answers.update(interaction, wanted.screen) else None
+            else:
+                message_id = await answers.tell(interaction, wanted.screen, public=not ephemeral)
+            place.message_id = -1 if message_id is None else message_id
+            return message_id is not None and self._settle_at(place, clicked=bool(clicked)) and message_id > 0
+
+        self._dirty = False
+        try:
+            await self._write(wanted, send)
+        finally:
+            if self._dirty or self._shown is None or self.leftovers:
+                self.touch()
+            else:
+                self._owner.settled(self)
+        return place.message_id >= 0
+
+    async def _work(self) -> None:
+        failures, paid = 0, False
+        try:
+            while self._dirty and not self._writes:
+                self._dirty = False
+                if (request := self._next_request()) is None:
+                    break
+                if not (request.token or paid or (ticket := self._transport.budget.request(request.urgency)).done()):
+                    self._ticket = ticket, request.urgency
+                    paid, self._ticket, self._dirty = await ticket, None, True
+                    continue  # the screen may be newer by now
+                place, paid = self.place, False
+                try:
+                    await request.send()
+                    failures = 0
+                except FAILURES as error:
+                    failures += 1
+                    if not await self._recover(error, request, place, failures):
+                        break
+                self._dirty |= not (request.last and self._shown)
+        finally:
+            self._worker = None
+        self._owner.settled(self)
+
+    def _next_request(self) -> _Request | None:
+        """The one request that would bring the message closer to what is wanted."""
+        wanted, place = self._owner.wanted(self), self.place
+        token = self._alive(place.token) if place else None
+        if place and (
+            (wanted is None and self._temporary) or (not token and (place.ephemeral or not place.message_id))
+        ):
+            self.channel.discard(place.message_id)
+            self.leftovers.append(place)
+            self.lose()
+            return self._next_request()
+        lent = self._alive(self.channel.token)
+        if wanted and wanted.may_post and (place is None or self.moving):
+            return _Request(partial(self._post, wanted, lent), lent, wanted.urgency)
+        if wanted and place:
+            by_gist = not token and wanted.gist is not None
+            if not self._shown or (wanted.gist != self._shown[1] if by_gist else _digest(wanted) != self._shown[0]):
+                if wanted.may_move and lent and not token:
+                    return _Request(partial(self._post, wanted, lent), lent, wanted.urgency)
+                last = not (wanted.reactions or self.leftovers)
+                return _Request(partial(self._edit, wanted, place, token), token, wanted.urgency, last=last)
+            if place.reactions < len(wanted.reactions):
+                return _Request(partial(self._react, wanted, place), None, Urgency.NORMAL, reacting=True)
+            self.version_shown = wanted.version
+        self.leftovers = [
+            old for old in self.leftovers if self._alive(old.token) or (old.message_id and not old.ephemeral)
+        ]
+        if not self.leftovers:
+            return None
+        token = self._alive(self.leftovers[0].token)
+        return _Request(partial(self._delete, self.leftovers[0], token), token, Urgency.CHORE)
+
+    async def _post(self, wanted: Wanted, token: Token | None) -> None:
+        channel_id, rest = await self.channel.open(), self._transport.rest
+        before, maybe_posted = self.place.message_id if self.place else self._last_post[0], self._last_post[1]
+        body = message(wanted.screen, SILENT if before else 0)
+
+        async def send() -> bool:
+            self._last_post = before, True
+            if token:
+                sent = await rest.by_token("POST", token.value, "", body)
+            else:
+                # With the same nonce, a second attempt returns the first one's message instead of a twin.
+                nonce = blake2s(f"{self._owner.name} {self.key} {before}".encode(), digest_size=12).hexdigest()
+                sent = await rest.post(channel_id, body | {"nonce": nonce, "enforce_nonce": True})
+            self._last_post = before, False
+            return self._settle_at(Place(channel_id, int(sent["id"]), token)) and bool(token or not maybe_posted)
+
+        await self._write(wanted, send)
+
+    async def _edit(self, wanted: Wanted, place: Place, token: Token | None) -> None:
+        async def send() -> bool:
+            sent = await self._transport.rest.change("PATCH", place, token, message(wanted.screen))
+            if self.place is place and not place.message_id:
+                place.message_id = int(sent["id"])
+                self.channel.know(place)
+                self._owner.moved(self)
+            return self.place is place
+
+        await self._write(wanted, send)
+
+    async def _react(self, wanted: Wanted, place: Place) -> None:
+        added = place.reactions
+        await self._transport.rest.react(place, wanted.reactions[added])
+        place.reactions += place.reactions == added  # unless they were all removed meanwhile
+
+    async def _delete(self, place: Place, token: Token | None) -> None:
+        try:
+            await self._transport.rest.change("DELETE", place, token)
+        except FAILURES as error:
+            if is_passing(error):
+                raise
+            if token and code_of(error) != UNKNOWN_MESSAGE:
+                token.until = 0
+                return
+        self.leftovers = [old for old in self.leftovers if old is not place]
+
+    async def _write(self, wanted: Wanted, send: Callable[[], Awaitable[bool]]) -> None:
+        """Discord may apply overlapping writes in either order, so after those the screen is sent once more."""
+        self._shown, self._only_write = None, None if self._writes else send
+        self._writes.add(send)
+        try:
+            if await send():
+                self._shown = (_digest(wanted), wanted.gist) if self._only_write is send else None
+                self.version_shown = self.version_shown if wanted.reactions else wanted.version
+        finally:
+            self._writes.remove(send)
+
+    async def _recover(self, error: Exception, request: _Request, place: Place | None, failures: int) -> bool:
+        """Find another way, or wait before trying again. False gives up, until the next touch."""
+        code = code_of(error)
+        passing = is_passing(error) and code != TOO_OLD_TO_EDIT
+        if code == UNKNOWN_MESSAGE and place:
+            if self.place is place:
+                self.lose()
+        elif code in (TOO_OLD_TO_EDIT, THREAD_ARCHIVED) and not self.moving:
+            self.moving = True  # posting also reopens an archived thread
+        elif request.token and not passing and code != MALFORMED:
+            request.token.until = 0
+        else:
+            if not passing:
+                log.warning("%s: Discord refused a message: %s", self._owner.name, describe(error))
+            if (not passing and self._owner.gives_up(self, code, reacting=request.reacting)) or (
+                failures > LAST_TRIES and self._owner.gives_up(self, None, reacting=request.reacting)
+            ):
+                return False
+            pause = (0.1 if passing else 1) * 2 ** min(failures, 10)
+            await asyncio.sleep(min(pause, MAX_PAUSE if passing else MAX_PAUSE_WHEN_REFUSED))
+        return True
+
+    def _settle_at(self, place: Place, *, clicked: bool = False) -> bool:
+        """Of two messages the newer stays, but of two private ones the one in use. Whether that is `place`."""
+        old = self.place
+        if clicked and place.message_id in self.channel.discarded:
+            return False
+        self.channel.know(place)
+        if clicked and old and old.message_id == place.message_id:
+            old.token, old.original = place.token, True
+            return True
+        if old and not place.ephemeral and 0 < place.message_id < old.message_id:
+            self.discard(place)
+            return False
+        self.place, self.moving = place, False
+        if old and old.message_id != (place.message_id or None) and (old.message_id or not clicked):
+            self.discard(old)  # one whose id got lost may be the very message that was clicked
+        self._owner.moved(self)
+        return True
+
+    def _alive(self, token: Token | None) -> Token | None:
+        return token if token and token.until > self._transport.clock.now() else None
+
+
+def _digest(wanted: Wanted) -> int:
+    return hash(msgspec.json.encode(wanted.screen.parts))

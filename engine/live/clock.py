@@ -1,0 +1,68 @@
+"""The time, as a running table needs it."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Protocol
+
+from engine.live.background import Background
+
+
+class Timer(Protocol):
+    def cancel(self) -> None: ...
+
+
+class Clock(Protocol):
+    def now(self) -> float: ...
+    def call_later(self, seconds: float, callback: Callable[[], object]) -> Timer: ...
+
+
+class SteppedClock:
+    """Stands still until it is stepped to its next timer."""
+
+    def __init__(self, now: float = 0) -> None:
+        self._now = now
+        self._timers: list[_SteppedTimer] = []
+
+    def now(self) -> float:
+        return self._now
+
+    def call_later(self, seconds: float, callback: Callable[[], object]) -> Timer:
+        return _SteppedTimer(self._timers, self._now + seconds, callback)
+
+    @property
+    def until_next(self) -> float:
+        return min(timer.due for timer in self._timers) - self._now
+
+    async def step(self, background: Background) -> None:
+        """Returns when the work that the timer began is done."""
+        timer = min(self._timers, key=lambda timer: timer.due)
+        timer.cancel()
+        self._now = timer.due
+        timer.callback()
+        await background.drain(None)
+
+
+class _SteppedTimer:
+    def __init__(self, pending: list["_SteppedTimer"], due: float, callback: Callable[[], object]) -> None:
+        self._pending, self.due, self.callback = pending, due, callback
+        pending.append(self)
+
+    def cancel(self) -> None:
+        if self in self._pending:
+            self._pending.remove(self)
+
+
+class Allowance:
+    """So many times for each person in each period."""
+
+    def __init__(self, clock: Clock, limit: int, seconds: float) -> None:
+        self._clock, self.limit, self._seconds = clock, limit, seconds
+        self._used: Counter[int] = Counter()
+        self._since = 0.0
+
+    def take(self, user_id: int) -> bool:
+        if abs(self._clock.now() - self._since) >= self._seconds:
+            self._used.clear()
+            self._since = self._clock.now()
+        self._used[user_id] += 1
+        return self._used[user_id] <= self.limit

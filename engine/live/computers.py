@@ -1,0 +1,71 @@
+"""Makes the moves of a table's computer players, and of the people who are absent."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+from engine.actions import Move, Sulundar
+from engine.computer import first_grab
+from engine.deal import Deal
+from engine.live.clock import Timer
+from engine.live.services import Services
+from engine.play import obstacle
+from engine.rules import Level
+from engine.table.match import play
+from engine.table.state import Table
+from engine.table.timeouts import STAND_IN
+from engine.view import view_of
+
+Change: TypeAlias = Callable[[Table, float], Table]  # from a table and the time to the next table
+
+PAUSE = 1.5  # long enough to follow the last move
+SECRET_PAUSE = 0.5  # an Odžačar card shows nothing to follow
+
+
+class Computers:
+    def __init__(self, services: Services, name: str, submit: Callable[[Change], None]) -> None:
+        self._services, self._name, self._submit = services, name, submit
+        self._about: tuple[Deal | None, dict[int, Level]] = None, {}
+        self._timer: Timer | None = None
+        self.planning = False  # whether a move may come of this position
+
+    def consider(self, table: Table | None) -> None:
+        """Plan the next move, unless the plan under way is for this very position. None is a table at rest."""
+        deal, levels = (table.deal, _levels(table)) if table else (None, {})
+        if deal is self._about[0] and levels == self._about[1]:
+            return
+        self._about = deal, levels
+        if self._timer:
+            self._timer.cancel()
+        self.planning = bool(
+            deal and any(seat in deal.awaited or not obstacle(deal, seat, Sulundar) for seat in levels)
+        )
+        if not (table and deal and levels):
+            return
+        later, spawn = self._services.clock.call_later, self._services.background.spawn
+        if self.planning:
+            pause = SECRET_PAUSE if deal.phase == "odzacar" else PAUSE
+            self._timer = later(pause, lambda: spawn(self._think(deal, levels, table.lot), self._name))
+        elif deal.phase == "grabac" and (plan := first_grab(deal, levels, table.lot)):
+            self._timer = later(plan[0], lambda: self._make(deal, plan[1]))
+
+    async def _think(self, deal: Deal, levels: dict[int, Level], seed: int) -> None:
+        # Those who are not waited for go first, or they would never get a word in.
+        for seat in sorted(levels, key=deal.awaited.__contains__):
+            move = await self._services.decide(view_of(deal, seat), levels[seat], seed)
+            if self._about[0] is not deal:
+                return
+            if move:
+                self._make(deal, move)
+                return
+        self.planning = False
+
+    def _make(self, deal: Deal, move: Move) -> None:
+        self._submit(lambda t, now: play(t, move, now) if t.deal is deal and move.seat in _levels(t) else t)
+
+
+def _levels(table: Table) -> dict[int, Level]:
+    """The seats that the computer plays now. Nobody wins by a grab that it made for them."""
+    if table.stage not in ("play", "race"):
+        return {}
+    stands_in = table.stage == "play"
+    return {seat: p.level or STAND_IN for seat, p in enumerate(table.players) if p.level or (p.absent and stands_in)}

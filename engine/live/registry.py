@@ -1,0 +1,110 @@
+"""All the running tables: finding, opening and waking them, and who listens to them."""
+
+from collections import defaultdict
+from contextlib import suppress
+
+from engine.live.clock import Allowance, Timer
+from engine.live.services import Services
+from engine.live.table import LiveTable, Subscriber
+from engine.refusal import Refused
+from engine.table.outcome import close
+from engine.table.state import Table
+
+MAX_TABLES_EACH = 5
+OPENINGS_A_MINUTE = 6
+# Waking a table redraws its messages, so after an outage they wake one by one, and a crowd of them slowly.
+WAKE_EVERY, WAKE_CROWD_EVERY, CROWD = 0.05, 0.25, 200
+
+
+class Registry:
+    def __init__(self, services: Services) -> None:
+        self.services = services
+        self.subscribers: list[Subscriber] = []
+        self.by_venue: dict[str, LiveTable] = {}
+        self.by_id: dict[str, LiveTable] = {}
+        self._by_person: defaultdict[int, set[LiveTable]] = defaultdict(set)
+        self._resting: dict[LiveTable, None] = {}  # a stack without repeats
+        self._waker: Timer | None = None
+        self._openings = Allowance(services.clock, OPENINGS_A_MINUTE, 60)
+
+    def restore(self, table: Table) -> LiveTable:
+        """It rests until someone touches it or its turn to wake comes, the last to be restored first."""
+        live = LiveTable(table, self.services, self._changed, awake=False)
+        self._track(live, table)
+        return live
+
+    async def open(self, table: Table, opener: int | None = None) -> LiveTable:
+        """In place of a result at that venue. The limits hold for a person who opens it."""
+        if opener:
+            self.require_room(opener)
+        if (old := self.by_venue.get(table.venue)) and old.table.stage == "result":
+            with suppress(Refused):
+                await old.change(lambda t, now: close(t, "finished", now) if t.stage == "result" else t)
+        if table.venue in self.by_venue:
+            raise Refused("table_exists")
+        if opener and not self._openings.take(opener):
+            raise Refused("opening_too_fast")
+        live = LiveTable(table, self.services, self._changed)
+        self._track(live, table)  # holds the venue while the commit is under way
+        async with live.held() as (_, now):
+            try:
+                await live.commit(table)
+            except BaseException:
+                live.show(close(table, "stopped", now))
+                raise
+        return live
+
+    def tables_of(self, user_id: int) -> list[LiveTable]:
+        """Where someone is playing or waiting to, in a steady order."""
+        return [
+            live
+            for live in sorted(self._by_person.get(user_id, ()), key=lambda live: live.table.venue)
+            if live.table.stage != "result"
+            and any(p.id == user_id and not p.resigned for p in live.table.players + live.table.waiting)
+        ]
+
+    def require_room(self, user_id: int, at: LiveTable | None = None) -> None:
+        if sum(live is not at for live in self.tables_of(user_id)) >= MAX_TABLES_EACH:
+            raise Refused("too_many_tables", n=MAX_TABLES_EACH)
+
+    def rest_all(self) -> None:
+        for live in self.by_id.values():
+            live.rest()
+
+    def wake_gradually(self) -> None:
+        if self._resting and not self._waker:
+            pause = WAKE_EVERY if len(self._resting) < CROWD else WAKE_CROWD_EVERY
+            self._waker = self.services.clock.call_later(pause, self._wake_next)
+
+    def _wake_next(self) -> None:
+        self._waker, link = None, self.services.link
+        live = next((live for live in reversed(self._resting) if link.is_up(live.table)), None)
+        if live is None:
+            return  # until a link comes up
+        if not link.is_busy():
+            del self._resting[live]
+            live.change_soon()
+        self.wake_gradually()
+
+    def _changed(self, live: LiveTable, before: Table) -> None:
+        self._track(live, before)
+        self.wake_gradually()
+        for subscriber in self.subscribers:
+            subscriber(live, before)
+
+    def _track(self, live: LiveTable, before: Table) -> None:
+        table = live.table
+        is_open = table.stage != "closed"
+        staying = table.people if is_open else set()
+        for user_id in before.people - staying:
+            self._by_person[user_id].discard(live)
+            if not self._by_person[user_id]:
+                del self._by_person[user_id]
+        for user_id in staying:
+            self._by_person[user_id].add(live)
+        self._resting.pop(live, None)
+        if is_open:
+            self.by_venue[table.venue] = self.by_id[table.id] = live
+            self._resting |= {} if live.awake else {live: None}
+        elif self.by_id.pop(table.id, None):
+            del self.by_venue[table.venue]

@@ -1,0 +1,62 @@
+"""What running tables are given."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from random import Random
+
+from engine import computer
+from engine.actions import Move
+from engine.live.background import Background
+from engine.live.clock import Clock
+from engine.rules import Level
+from engine.table.state import Table
+from engine.view import View
+
+
+class StorageError(Exception):
+    """The store could not be opened, read or written. The message says why, and nothing was changed."""
+
+
+class Store:
+    """As it stands here, it keeps nothing."""
+
+    async def save(self, before: Table, after: Table, notes: bytes) -> Table:
+        """Commit a step with the results that it finishes, and return the table with what those did to ratings."""
+        return after
+
+
+class Link:
+    """How well a table's players can be reached. As it stands here, they always can be."""
+
+    def is_up(self, table: Table) -> bool:
+        """If not, the table rests."""
+        return True
+
+    def is_busy(self) -> bool:
+        """Whether resting tables should wait to be woken."""
+        return False
+
+    def kept_from_moving(self, table: Table) -> bool:
+        """Whether those who are waited for could not know it, or could not be heard."""
+        return False
+
+    def owes_a_hand(self, table: Table) -> bool:
+        return False
+
+    def notes(self, table: Table) -> bytes:
+        """What is to be stored in the table's own commit."""
+        return b""
+
+
+async def decide_here(view: View, level: Level, seed: int) -> Move | None:
+    return computer.decide(view, level, seed)
+
+
+@dataclass
+class Services:
+    store: Store
+    clock: Clock
+    rng: Random
+    link: Link = field(default_factory=Link)
+    decide: Callable[[View, Level, int], Awaitable[Move | None]] = decide_here
+    background: Background = field(default_factory=Background)
