@@ -9,33 +9,49 @@ from secrets import token_hex
 from discord import Interaction, InteractionType
 from discord.ext import commands
 
+from cogs.common.feature import VoiceFor
 from cogs.common.markup import literal
-from cogs.common.servers import VoiceFor
-from cogs.transport.answers import Answers
 from cogs.transport.clicks import Router
 from cogs.transport.gate import Gate
 from cogs.transport.parts import note
+from cogs.transport.synced import Transport
 from data.language.narration import explain
-from engine.live.background import Background
 from engine.live.services import StorageError
 from engine.refusal import Refused
 
 log = logging.getLogger(__name__)
 
 
-@dataclass
-class Refusals:
-    answers: Answers
+@dataclass(eq=False)
+class Entrance(commands.Cog):
+    router: Router
+    transport: Transport
     voice: VoiceFor
     where: Callable[[Interaction], str]
     on_dropped: Callable[[Interaction], None]
+    on_clock_set: Callable[[], None]
 
-    async def turn_away(self, interaction: Interaction, code: str) -> bool:
+    def __post_init__(self) -> None:
+        self.gate = Gate(self.transport.clock, self._turn_away, self.on_clock_set)
+
+    async def admit(self, interaction: Interaction) -> bool:
+        self.transport.background.adopt(asyncio.current_task())  # so that a clean stop waits for the answer
+        return await self.gate.admit(interaction)
+
+    @commands.Cog.listener()
+    async def on_interaction(self, interaction: Interaction) -> None:
+        try:
+            if self.router.owns(interaction) and await self.admit(interaction):
+                await self.router.route(interaction)
+        except Exception as error:
+            await self.apologise(interaction, error)
+
+    async def _turn_away(self, interaction: Interaction, refusal: Refused) -> bool:
         """Whether Discord took the answer."""
         self.on_dropped(interaction)
         if interaction.type is InteractionType.autocomplete:
-            return bool(await self.answers.suggest(interaction, ()))
-        return bool(await self.answers.tell(interaction, note(explain(self.voice(interaction), Refused(code)))))
+            return bool(await self.transport.answers.suggest(interaction, ()))
+        return bool(await self.transport.answers.tell(interaction, note(explain(self.voice(interaction), refusal))))
 
     async def apologise(self, interaction: Interaction, error: BaseException) -> None:
         """Tell the player privately why nothing happened."""
@@ -50,24 +66,4 @@ class Refusals:
                 "Unexpected error %s in %s", refusal.details["reference"], self.where(interaction), exc_info=error
             )
         words = explain(self.voice(interaction), refusal, lambda typed: literal(typed, 200))
-        await self.answers.tell(interaction, note(words))
-
-
-@dataclass(eq=False)
-class Entrance(commands.Cog):
-    gate: Gate
-    router: Router
-    refusals: Refusals
-    background: Background
-
-    async def admit(self, interaction: Interaction) -> bool:
-        self.background.adopt(asyncio.current_task())  # so that a clean stop waits for the answer
-        return await self.gate.admit(interaction)
-
-    @commands.Cog.listener()
-    async def on_interaction(self, interaction: Interaction) -> None:
-        try:
-            if self.router.owns(interaction) and await self.admit(interaction):
-                await self.router.route(interaction)
-        except Exception as error:
-            await self.refusals.apologise(interaction, error)
+        await self.transport.answers.tell(interaction, note(words))

@@ -9,19 +9,15 @@ from typing import Literal
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from cogs.common.exports import LongJobs, file_screen
-from cogs.common.servers import VoiceFor
-from cogs.transport.answers import Answers
+from cogs.common.feature import StoreCog
 from cogs.transport.clicks import Click
 from cogs.transport.commands import UNDER_DIMNJAK, described
 from cogs.transport.parts import Accent, Screen, Style, box, button, note, row, screen, text
 from data.language.voice import Voice
-from data.store.database import Database
 from data.store.erasure import erase_person, note_membership, purge_overdue
 from data.store.personal_data import personal_data
-from data.store.servers import Servers
 from engine.live.background import Background
-from engine.live.clock import Clock, Timer
+from engine.live.clock import Timer
 
 log = logging.getLogger(__name__)
 
@@ -34,15 +30,8 @@ class PrivacyClick(Click, frozen=True):
 
 
 @dataclass(eq=False)
-class Forgetting(commands.Cog):
-    answers: Answers
-    voice: VoiceFor
-    database: Database
-    clock: Clock
+class Forgetting(StoreCog):
     leave_tables: Callable[[int], Awaitable[None]]
-
-    def __post_init__(self) -> None:
-        self._exports, self._erasures = LongJobs(self.clock), LongJobs(self.clock)
 
     @app_commands.command(description=described("command.forget"), extras=UNDER_DIMNJAK)
     async def forget(self, interaction: Interaction) -> None:
@@ -51,12 +40,12 @@ class Forgetting(commands.Cog):
     async def on_click(self, interaction: Interaction, click: PrivacyClick) -> None:
         answers, user_id, say = self.answers, interaction.user.id, self.voice(interaction)
         if click.verb == "export":
-            self._exports.admit(interaction)
+            self.admit_long_job(interaction, click.verb)
             await answers.defer(interaction)
             content = await personal_data(self.database, user_id)
-            await answers.finish(interaction, await file_screen(say("privacy.exported"), "dimnjak-data.json", content))
+            await self.finish_with_file(interaction, say("privacy.exported"), "dimnjak-data.json", content)
         elif click.verb == "erase":
-            self._erasures.admit(interaction)
+            self.admit_long_job(interaction, click.verb)
             await answers.update(interaction, note(say("privacy.erasing")))
             await self.leave_tables(user_id)
             await erase_person(self.database, user_id)
@@ -85,12 +74,9 @@ def _confirmation(say: Voice) -> Screen:
 
 
 @dataclass(eq=False)
-class Purging(commands.Cog):
+class Purging(StoreCog):
     """Compares the stored servers with those the bot is in, which also finds a removal while it was down."""
 
-    database: Database
-    servers: Servers
-    clock: Clock
     background: Background
     joined: Callable[[], set[int] | None]  # None while that list may be incomplete
 

@@ -6,8 +6,8 @@ from discord import Interaction, app_commands
 from discord.ext import commands
 
 from cogs.common.clicks import Learn, ShowRules
+from cogs.common.feature import VoiceFor
 from cogs.common.markup import Faces
-from cogs.common.servers import VoiceFor
 from cogs.transport.answers import Answers
 from cogs.transport.commands import UNDER_DIMNJAK, described
 from cogs.transport.parts import Screen, Style, box, button, divider, row, screen, text

@@ -1,27 +1,21 @@
 """`/dimnjak-settings`: a server's language, time zone, table defaults and seasons."""
 
 import asyncio
-from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 from typing import Any, Literal
 from zoneinfo import available_timezones
 
 from discord import Interaction, app_commands
-from discord.ext import commands
 
-from cogs.common.servers import server_of
+from cogs.common.feature import StoreCog, server_of
 from cogs.common.table_options import chosen_options, options_in_words, with_table_options
-from cogs.transport.answers import Answers
 from cogs.transport.clicks import Click
 from cogs.transport.commands import describe_options, described
-from cogs.transport.parts import MAX_CHOICES, Accent, Screen, Style, box, button, menus, row, screen, text
+from cogs.transport.parts import MAX_CHOICES, Accent, Screen, Style, box, button, menu, row, screen, text
 from data.language.typed_cards import plain
 from data.language.voice import Voice, language_names, languages
-from data.store.database import Database
 from data.store.leaderboard import close_season, current_season
-from data.store.servers import Servers
-from engine.live.clock import Clock
 from engine.refusal import Refused
 
 HOME_ZONE = "Europe/Belgrade"
@@ -37,7 +31,6 @@ class SettingsClick(Click, frozen=True):
 class ChooseLanguage(SettingsClick, frozen=True):
     ID = "settings:language"
     language: str = ""
-    chosen: str = ""  # in a further menu, whose number then comes first
 
 
 class CloseSeason(SettingsClick, frozen=True):
@@ -45,13 +38,7 @@ class CloseSeason(SettingsClick, frozen=True):
     number: int
 
 
-@dataclass(eq=False)
-class Settings(commands.Cog):
-    answers: Answers
-    database: Database
-    servers: Servers
-    clock: Clock
-
+class Settings(StoreCog):
     @app_commands.command(name="dimnjak-settings", description=described("command.settings"))
     @app_commands.guild_only()
     @app_commands.default_permissions(manage_guild=True)
@@ -88,8 +75,8 @@ class Settings(commands.Cog):
     async def on_click(self, interaction: Interaction, click: SettingsClick) -> None:
         guild_id = _managed_server(interaction)
         match click:
-            case ChooseLanguage(language, chosen) if (chosen or language) in languages():
-                await self.servers.change(guild_id, language=chosen or language)
+            case ChooseLanguage(language) if language in languages():
+                await self.servers.change(guild_id, language=language)
                 shown = await self._overview(interaction, "settings.saved")
             case CloseSeason("ask", number):
                 shown = _confirmation(Voice(self.servers.language(guild_id)), number)
@@ -118,7 +105,7 @@ class Settings(commands.Cog):
                 text(say("settings.season", number=season)),
                 accent=Accent.GREY,
             ),
-            *menus(ChooseLanguage().id, list(language_names().items()), say("option.language"), say.language),
+            row(menu(ChooseLanguage().id, language_names().items(), say("option.language"), say.language)),
             row(button(say("settings.ask", number=season), CloseSeason("ask", season).id)),
         )
 

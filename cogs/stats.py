@@ -1,22 +1,17 @@
 """`/dimnjak stats` and its screen."""
 
 import asyncio
-from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 import discord
 from discord import Interaction, app_commands
-from discord.ext import commands
 
+from cogs.common.feature import StoreCog, server_of
 from cogs.common.markup import shown_name, shown_rating
-from cogs.common.servers import VoiceFor, server_of
-from cogs.transport.answers import Answers
 from cogs.transport.commands import UNDER_DIMNJAK, describe_options, described
 from cogs.transport.parts import Accent, Screen, box, divider, picture, screen, text
 from data.language.voice import Voice
-from data.store.database import Database
-from data.store.servers import Servers
 from data.store.stats import RatedMatch, Stats, stats
 from engine.rating import PROVISIONAL_MATCHES
 from engine.refusal import Refused
@@ -24,13 +19,7 @@ from engine.refusal import Refused
 CHART = "rating.png"
 
 
-@dataclass(eq=False)
-class PlayerStats(commands.Cog):
-    answers: Answers
-    voice: VoiceFor
-    database: Database
-    servers: Servers
-
+class PlayerStats(StoreCog):
     @app_commands.command(description=described("command.stats"), extras=UNDER_DIMNJAK)
     @describe_options("player", "versus")
     async def stats(

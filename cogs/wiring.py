@@ -2,20 +2,19 @@
 
 from random import Random
 
+from discord.ext import commands
+
 from cogs.client import Client
-from cogs.common.clicks import Learn, OpenReview, ShowRules
 from cogs.common.markup import Faces
-from cogs.entrance import Entrance, Refusals
+from cogs.entrance import Entrance
 from cogs.leaderboard.cog import Leaderboards
-from cogs.leaderboard.screen import LeaderboardClick
-from cogs.privacy import Forgetting, PrivacyClick, Purging
+from cogs.privacy import Forgetting, Purging
 from cogs.registration import Registration
 from cogs.review.cog import Replays
 from cogs.rules import Rules
-from cogs.settings import Settings, SettingsClick
+from cogs.settings import Settings
 from cogs.stats import PlayerStats
 from cogs.table.buttons import Buttons
-from cogs.table.clicks import TableClick
 from cogs.table.finder import Finder
 from cogs.table.gateway_events import GatewayEvents
 from cogs.table.link import DiscordLink
@@ -26,11 +25,10 @@ from cogs.transport.answers import Answers
 from cogs.transport.budget import Budget
 from cogs.transport.clicks import Router
 from cogs.transport.clock import SteadyClock
-from cogs.transport.gate import Gate
 from cogs.transport.rest import Rest
 from cogs.transport.shards import Shards
 from cogs.transport.synced import Transport
-from cogs.tutorial.cog import Tutorial
+from cogs.tutorial import Tutorial
 from data.store.database import Database
 from data.store.servers import Servers
 from data.store.tables import TableStore
@@ -55,36 +53,24 @@ class Bot:
         tables = self.tables = Registry(Services(store, clock, rng, link, search.decide, background))
         finder, lobby = Finder(tables, link, servers), Lobby(tables, link, answers, search)
         buttons, voice = Buttons(link, lobby, answers, search), finder.voice
-        refusals = Refusals(answers, voice, finder.where, buttons.on_dropped)
-        gate = self.gate = Gate(clock, refusals.turn_away, tables.rest_all)
+        stored = answers, voice, database, servers, clock
+        features = (
+            *(TableCommands(finder, lobby, answers, servers), MoveCommands(finder, answers), buttons),
+            *(Rules(answers, voice, faces), Tutorial(answers, faces)),
+            *(Leaderboards(*stored), PlayerStats(*stored), Replays(*stored, faces)),
+            *(Settings(*stored), Forgetting(*stored, link.erase)),
+        )
+        router = Router(*(feature.on_click for feature in features if hasattr(feature, "on_click")))
+        entrance = Entrance(router, self.transport, voice, finder.where, buttons.on_dropped, tables.rest_all)
+        self.gate, client.tree.admit, client.tree.apologise = entrance.gate, entrance.admit, entrance.apologise
 
         def joined_servers() -> set[int] | None:
             return {guild.id for guild in client.guilds} if client.is_ready() and shards.all_up else None
 
-        rules = Rules(answers, voice, faces)
-        leaderboards = Leaderboards(answers, voice, database, clock)
-        replays = Replays(answers, voice, database, servers, faces)
-        settings = Settings(answers, database, servers, clock)
-        forgetting = Forgetting(answers, voice, database, clock, link.erase)
-        router = Router(
-            {
-                TableClick: buttons.on_click,
-                ShowRules: rules.on_click,
-                Learn: Tutorial(answers, faces).on_click,
-                LeaderboardClick: leaderboards.on_click,
-                OpenReview: replays.on_click,
-                SettingsClick: settings.on_click,
-                PrivacyClick: forgetting.on_click,
-            }
-        )
-        entrance = Entrance(gate, router, refusals, background)
-        client.tree.admit, client.tree.apologise = entrance.admit, refusals.apologise
         self._cogs = (
-            *(entrance, Registration(client.tree, store, budget, faces)),
-            *(TableCommands(finder, lobby, answers, servers), MoveCommands(finder, answers)),
-            GatewayEvents(link, shards, gate.flood, tables.wake_gradually, lambda: client.user),
-            *(rules, leaderboards, replays, forgetting, settings, PlayerStats(answers, voice, database, servers)),
-            Purging(database, servers, clock, background, joined_servers),
+            *(feature for feature in features if isinstance(feature, commands.Cog)),
+            *(entrance, Registration(client.tree, store, budget, faces), Purging(*stored, background, joined_servers)),
+            GatewayEvents(link, shards, self.gate.flood, tables.wake_gradually, lambda: client.user),
         )
 
     async def prepare(self) -> None:

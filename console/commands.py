@@ -1,10 +1,10 @@
 """A typed line as a verb and its cards. Whether they are allowed is for the engine to say."""
 
 import re
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 from data.language.names import printable
-from data.language.typed_cards import plain, read_cards
+from data.language.typed_cards import plain, read_cards, typed_words
 from engine.cards import HAND_SIZE, Cards
 from engine.options import Language
 from engine.refusal import Refused
@@ -13,35 +13,19 @@ from engine.view import View
 
 Request: TypeAlias = Literal["look", "hint", "help", "quit"]
 
-_REQUEST_WORDS: dict[Request, tuple[str, ...]] = {
-    "look": ("", "look", "hand", "board", "ruka", "sto"),
-    "hint": ("hint", "savet"),
-    "help": ("help", "?", "rules", "pomoc", "pravila"),
-    "quit": ("quit", "q", "exit", "kraj", "izlaz"),
-}
-_VERB_WORDS: dict[Verb, tuple[str, ...]] = {
-    "swap": ("swap", "zameni", "zamena", "menjam"),
-    "dalje": ("dalje", "pass", "keep"),
-    "sulundar": ("sulundar",),
-    "odzacar": ("odzacar", "odjacar", "odzachar"),
-    "give": ("give", "daj", "dajem"),
-    "remont": ("remont",),
-    "grab": ("grab", "grabac", "zgrabi", "grabim"),
-}
-_REQUESTS = {word: request for request, words in _REQUEST_WORDS.items() for word in words}
-_VERBS = {word: verb for verb, words in _VERB_WORDS.items() for word in words}
 _FIRST_WORD = re.compile(r"[\s/]*([^\s,:!.]*)[\s,:!.]*(.*)", re.DOTALL)
 _QUOTED = 24
 
 
 def request_in(line: str) -> Request | None:
-    return _REQUESTS.get(plain(line).strip(" /!."))
+    word = plain(line).strip(" /!.")
+    return next((each for each in get_args(Request) if word in typed_words(f"typed.{each}")), None) if word else "look"
 
 
 def move_in(line: str, view: View, language: Language) -> tuple[Verb, Cards]:
     """Raises `Refused`."""
     word, rest = _FIRST_WORD.findall(line)[0]
-    verb = _VERBS.get(plain(word))
+    verb = next((verb for verb in get_args(Verb) if plain(word) in typed_words(f"typed.{verb}")), None)
     try:
         cards = read_cards(rest if verb else line, language)
     except Refused as refusal:

@@ -1,37 +1,22 @@
 """`/leaderboard`, its menus and its CSV."""
 
 import asyncio
-from dataclasses import dataclass
 from typing import cast, get_args
 
 from discord import Interaction, app_commands
-from discord.ext import commands
 from msgspec.structs import replace
 
-from cogs.common.exports import LongJobs, file_screen
-from cogs.common.servers import VoiceFor, server_of
+from cogs.common.feature import StoreCog, server_of
 from cogs.leaderboard.screen import LeaderboardClick, board_title, leaderboard
-from cogs.transport.answers import Answers
 from cogs.transport.commands import choices, describe_options, described
 from cogs.transport.parts import Screen
 from data.store import leaderboard as standings
-from data.store.database import Database
 from data.store.leaderboard import LeaderboardQuery, Measure
 from data.store.periods import Period
-from engine.live.clock import Clock
 from engine.refusal import Refused
 
 
-@dataclass(eq=False)
-class Leaderboards(commands.Cog):
-    answers: Answers
-    voice: VoiceFor
-    database: Database
-    clock: Clock
-
-    def __post_init__(self) -> None:
-        self._exports = LongJobs(self.clock)
-
+class Leaderboards(StoreCog):
     @app_commands.command(description=described("command.leaderboard"))
     @app_commands.guild_only()
     @describe_options("by", "period", "season", "page")
@@ -65,15 +50,12 @@ class Leaderboards(commands.Cog):
         await (self.answers.update if _is_own_message(interaction) else self.answers.tell)(interaction, shown)
 
     async def _export(self, interaction: Interaction, query: LeaderboardQuery) -> None:
-        self._exports.admit(interaction)
+        self.admit_long_job(interaction, "export")
         await self.answers.defer(interaction)
-        title = board_title(
-            self.voice(interaction), query, await standings.current_season(self.database, query.guild_id)
-        )
+        season = await standings.current_season(self.database, query.guild_id)
         sheet = await standings.as_csv(self.database, query, self.clock.now())
-        await self.answers.finish(
-            interaction, await file_screen(title, f"dimnjak-{query.by}-{query.period}.csv", sheet)
-        )
+        title = board_title(self.voice(interaction), query, season)
+        await self.finish_with_file(interaction, title, f"dimnjak-{query.by}-{query.period}.csv", sheet)
 
     async def _screen(self, interaction: Interaction, query: LeaderboardQuery, number: int) -> Screen:
         page = await standings.page(self.database, query, number, interaction.user.id, self.clock.now())

@@ -112,17 +112,12 @@ def _period_menu(say: Voice, page: Page) -> Part:
 
 def _buttons(say: Voice, page: Page) -> list[Part]:
     board, number = page.query, page.number
-    turning = [
-        button(
-            say("standings.previous"),
-            LeaderboardClick("page", board.by, board.period, str(number - 1)).id,
-            enabled=number > 0,
-        ),
-        button(
-            say("standings.next"),
-            LeaderboardClick("page", board.by, board.period, str(number + 1)).id,
-            enabled=number + 1 < page.pages,
-        ),
-    ]
-    export = button(say("standings.csv"), LeaderboardClick("csv", board.by, board.period).id)
-    return [*(turning if page.pages > 1 else []), export] if page.rows else []
+
+    def control(label: str, verb: Literal["page", "csv"], to: int = 0) -> Part:
+        return button(label, LeaderboardClick(verb, board.by, board.period, str(to)).id, enabled=0 <= to < page.pages)
+
+    back, on = (
+        control(say("standings.previous"), "page", number - 1),
+        control(say("standings.next"), "page", number + 1),
+    )
+    return [*([back, on] if page.pages > 1 else []), control(say("standings.csv"), "csv")] if page.rows else []

@@ -7,20 +7,16 @@ from datetime import datetime
 
 import discord
 from discord import Interaction, app_commands
-from discord.ext import commands
 
 from cogs.common.clicks import OpenReview
+from cogs.common.feature import StoreCog, server_of
 from cogs.common.markup import Faces
-from cogs.common.servers import VoiceFor, server_of
 from cogs.review.screen import ChooseDeal, TurnTo, game_id, listed_names, review_screen
-from cogs.transport.answers import Answers
 from cogs.transport.commands import UNDER_DIMNJAK, describe_options, described
 from cogs.transport.parts import Screen
 from data.language.names import printable
 from data.language.typed_cards import plain
 from data.store.archive import Listing, find_deal, latest_deals
-from data.store.database import Database
-from data.store.servers import Servers
 from engine.refusal import Refused
 
 SEARCHED_DEALS = 100
@@ -29,11 +25,7 @@ _GAME_ID = re.compile(r"\W*(?:dimnjak-)?([\w-]{1,60})-(\d{1,3})(?:\.json)?\W*", 
 
 
 @dataclass(eq=False)
-class Replays(commands.Cog):
-    answers: Answers
-    voice: VoiceFor
-    database: Database
-    servers: Servers
+class Replays(StoreCog):
     faces: Faces
 
     @app_commands.command(description=described("command.replay"), extras=UNDER_DIMNJAK)

@@ -6,20 +6,7 @@ from msgspec.structs import replace
 
 from cogs.common.clicks import OpenReview
 from cogs.common.markup import Faces, literal
-from cogs.transport.parts import (
-    Accent,
-    Part,
-    Screen,
-    Style,
-    box,
-    button,
-    divider,
-    download,
-    menu,
-    row,
-    screen,
-    text,
-)
+from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, download, menu, row, screen, text
 from data.language.names import player_name
 from data.language.narration import narrate
 from data.language.voice import Voice
@@ -123,7 +110,7 @@ class _Page:
                 "-# " + say("review.reserve", n=len(deal.reserve)),
             ]
         starts = range(0, len(deal.pool), POOL_WIDTH)
-        return ["**Grabac**", *(faces(deal.pool[start : start + POOL_WIDTH]) for start in starts)]
+        return [f"**{say('word.grabac')}**", *(faces(deal.pool[start : start + POOL_WIDTH]) for start in starts)]
 
     def _seat(self, faces: Faces, seat: int) -> str:
         deal = self.step.deal

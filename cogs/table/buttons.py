@@ -8,19 +8,7 @@ from discord import Interaction
 
 from cogs.common.markup import literal
 from cogs.table import leaving
-from cogs.table.clicks import (
-    CardTap,
-    MakeMove,
-    Numbered,
-    OnBoard,
-    OnPanel,
-    PoolTap,
-    Ready,
-    Rematch,
-    SetComputers,
-    SetLanguage,
-    TableClick,
-)
+from cogs.table.clicks import CardTap, MakeMove, PoolTap, Press, Rematch, SetComputers, SetLanguage, TableClick
 from cogs.table.kinds import BOARD, OwnSheet
 from cogs.table.link import DiscordLink
 from cogs.table.lobby import Lobby
@@ -61,7 +49,7 @@ class Buttons:
             return await self.lobby.open(interaction, options, click.language)
         if messages is None:
             raise Refused("table_closed")
-        if isinstance(click, CardTap | MakeMove | OnPanel) or (is_private and type(click) is TableClick):
+        if is_private and click.is_for_panel:
             return await self._on_panel(interaction, messages, click)
         try:
             await (self._on_pool if isinstance(click, PoolTap) else self._on_board)(interaction, messages, click)
@@ -85,14 +73,14 @@ class Buttons:
                     messages.refresh_picks(user_id)
                 case MakeMove(_, verb, stamp, cards):
                     await moves.make_move(live, user_id, verb, cards, stamp)
-                case OnPanel(_, "refresh" | "back" as verb):
+                case Press(_, "refresh" | "back" as verb):
                     await moves.show_up(live, user_id, even_if_left=verb == "back")
-                case OnPanel(_, "hint"):
+                case Press(_, "hint"):
                     notice = await self._hint(messages, user_id)
-                case OnPanel(_, "own_unvote"):
+                case Press(_, "unvote"):
                     await live.act(user_id, absence.withdraw_vote)
-                case OnPanel(_, verb):
-                    await moves.claim(live, user_id, seats=verb == "own_hand_over")
+                case Press(_, verb):
+                    await moves.claim(live, user_id, seats=verb == "hand_over")
                 case _:
                     raise Refused("stale")
         except Refused as refusal:
@@ -144,33 +132,30 @@ class Buttons:
     async def _on_board(self, interaction: Interaction, messages: TableMessages, click: TableClick) -> Any:
         live, user_id, answers = messages.live, interaction.user.id, self.answers
         match click:
-            case OnBoard(_, "hand"):
+            case Press(_, "hand"):
                 await moves.show_up(live, user_id)
                 return await messages.answer_with_panel(interaction, new=True)
-            case OnBoard(_, "join"):
+            case Press(_, "join"):
                 return await self.lobby.join(interaction, messages, on_board=True)
-            case OnBoard(_, "alone"):
+            case Press(_, "alone"):
                 return await _race_alone(interaction, messages)
-            case OnBoard(_, "leave"):
+            case Press(_, "leave"):
                 if question := await leaving.leave(interaction, messages):
                     return await answers.tell(interaction, question)
-            case OnBoard(_, "unvote"):
-                await live.act(user_id, absence.withdraw_vote)
-                return await answers.update(interaction, note(messages.screens.scene().say("done.unvoted")))
-            case OnBoard(_, verb):
+            case Press(_, "claim" | "hand_over" as verb):
                 await moves.claim(live, user_id, seats=verb == "hand_over")
-            case Numbered(_, "stop", match):
-                return await answers.tell(interaction, leaving.ask_to_stop(interaction, messages, match))
-            case Numbered(_, "stop_now" | "resign" as verb, match):
+            case Press(_, "stop", match):
+                return await answers.tell(interaction, leaving.ask_to_stop(interaction, messages, int(match)))
+            case Press(_, "stop_now" | "resign" as verb, match):
                 confirm = leaving.resign if verb == "resign" else leaving.stop
-                return await answers.update(interaction, await confirm(interaction, messages, match))
-            case Numbered(_, "start", wait):
-                await self.lobby.start(interaction, messages, wait)
-            case SetLanguage(_, language, chosen):
-                await live.change(lambda table, now: seating.set_language(table, user_id, chosen or language, now))
+                return await answers.update(interaction, await confirm(interaction, messages, int(match)))
+            case Press(_, "start", wait):
+                await self.lobby.start(interaction, messages, int(wait))
+            case SetLanguage(_, language):
+                await live.change(lambda table, now: seating.set_language(table, user_id, language, now))
             case SetComputers():
                 await live.change(lambda table, now: _set_computers(table, user_id, click, now))
-            case Ready(_, source):
+            case Press(_, "ready", source):
                 await live.act(user_id, live_race.ready)
                 if source == "ping":
                     return await answers.acknowledge(interaction)

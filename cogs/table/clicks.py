@@ -1,6 +1,6 @@
 """The ids of a table's buttons and menus."""
 
-from typing import Literal
+from typing import Literal, TypeAlias, get_args
 
 from cogs.transport.clicks import Click
 from engine.cards import Card, Cards
@@ -8,10 +8,18 @@ from engine.options import GrabBy, Language
 from engine.rules import Ace, GrabacStart, Level, OdzacarRule
 from engine.table.taps import Verb
 
+PanelVerb: TypeAlias = Literal["refresh", "back", "hint", "claim", "hand_over", "unvote"]
+BoardVerb: TypeAlias = Literal["hand", "join", "leave", "start", "stop", "stop_now", "resign", "ready", "alone"]
+
 
 class TableClick(Click, frozen=True):
     ID = "t"
     table: str
+
+    @property
+    def is_for_panel(self) -> bool:
+        """Whether, made on a private message, it is answered with the panel. An outdated id is."""
+        return not (type(self) is PoolTap or (type(self) is Press and self.verb in get_args(BoardVerb)))
 
 
 class CardTap(TableClick, frozen=True):
@@ -33,28 +41,14 @@ class MakeMove(TableClick, frozen=True):
     cards: Cards = ()
 
 
-class OnPanel(TableClick, frozen=True):
-    verb: Literal["refresh", "back", "hint", "own_claim", "own_hand_over", "own_unvote"]
-
-
-class OnBoard(TableClick, frozen=True):
-    verb: Literal["hand", "join", "leave", "alone", "claim", "hand_over", "unvote"]
-
-
-class Numbered(TableClick, frozen=True):
-    verb: Literal["start", "stop", "stop_now", "resign", "down"]
-    number: int  # the wait that Start is for, the place of a face-down card, or else the match
-
-
-class Ready(TableClick, frozen=True):
-    ID = "t:{}:ready"
-    source: Literal["board", "ping"]
+class Press(TableClick, frozen=True):
+    verb: PanelVerb | BoardVerb | Literal["down"]
+    about: str = ""  # the wait that Start is for, the match to stop or resign, where Ready is, or a card's place
 
 
 class SetLanguage(TableClick, frozen=True):
     ID = "t:{}:language"
     language: Language = ""
-    chosen: Language = ""  # in a further menu, whose number then comes first
 
 
 class SetComputers(TableClick, frozen=True):

@@ -2,7 +2,6 @@
 
 from discord import Interaction
 
-from cogs.table.clicks import Numbered, OnBoard, OnPanel
 from cogs.table.messages import TableMessages
 from cogs.table.screens.scene import Scene
 from cogs.transport.parts import Screen, Style, note, row, screen, text
@@ -20,10 +19,10 @@ async def leave(interaction: Interaction, messages: TableMessages) -> Screen | N
             return None
     scene, seat = messages.screens.scene(), table.seated(user_id)
     alone = table.seats(lambda player: player.present) == (seat,)
-    claim = scene.button("claim", OnPanel(table.id, "own_claim"), Style.GO) if absence.claimant(table) == seat else None
+    claim = scene.button("claim", Style.GO) if absence.claimant(table) == seat else None
     return screen(
         text(scene.say("ask.resign"), scene.say("ask.claim_instead") if alone else None),
-        row(scene.button("resign", Numbered(table.id, "resign", table.match), Style.DANGER), claim),
+        row(scene.button("resign", Style.DANGER, table.match), claim),
     )
 
 
@@ -46,7 +45,7 @@ def ask_to_stop(interaction: Interaction, messages: TableMessages, match: int) -
     _stopped(interaction, messages, table, table.since)  # refuses whoever could not confirm it
     if table.seat_of(interaction.user.id) in table.stop_votes:
         return _voted(scene)
-    confirm = scene.button("stop_now", Numbered(table.id, "stop_now", match), Style.DANGER)
+    confirm = scene.button("stop_now", Style.DANGER, match)
     return screen(text(scene.say("ask.stop_rated" if table.rated else "ask.stop")), row(confirm))
 
 
@@ -67,4 +66,4 @@ def _stopped(interaction: Interaction, messages: TableMessages, table: Table, no
 
 def _voted(scene: Scene) -> Screen:
     words = scene.say("done.voted", votes=len(scene.table.stop_votes), needed=scene.table.votes_to_stop)
-    return screen(text(words), row(scene.button("unvote", OnBoard(scene.table.id, "unvote"))))
+    return screen(text(words), row(scene.button("unvote")))

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from cogs.common.servers import server_of
+from cogs.common.feature import server_of
 from cogs.common.table_options import chosen_options, with_table_options
 from cogs.table import leaving
-from cogs.table.clicks import OnPanel
+from cogs.table.clicks import Press
 from cogs.table.finder import Finder
 from cogs.table.lobby import Lobby
 from cogs.table.move_commands import which_table
@@ -79,7 +79,7 @@ class TableCommands(commands.Cog):
     @app_commands.command(description=described("command.hand"), extras=UNDER_DIMNJAK)
     async def hand(self, interaction: Interaction) -> None:
         if len(found := self.finder.candidates(interaction)) > 1:
-            await self.answers.tell(interaction, which_table(found, lambda live: OnPanel(live.table.id, "refresh")))
+            await self.answers.tell(interaction, which_table(found, lambda live: Press(live.table.id, "refresh")))
         else:
             messages = self.finder.find(interaction)
             await moves.show_up(messages.live, interaction.user.id)

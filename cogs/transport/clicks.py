@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import cache
-from typing import Any, ClassVar, TypeAlias, TypeVar, get_origin
+from typing import Any, ClassVar, TypeAlias, TypeVar, get_origin, get_type_hints
 
 import msgspec
 from discord import Interaction
@@ -48,9 +48,11 @@ def _layout(kind: type[Click]) -> tuple[list[str], set[int]]:
 
 
 class Router:
-    def __init__(self, handlers: dict[type[Click], Handler]) -> None:
-        """A family's subclasses are tried in their order, and then itself, which so takes the outdated ids."""
-        self._routes = {family.ID: ([*family.__subclasses__(), family], handle) for family, handle in handlers.items()}
+    """A handler takes the click that it is annotated with, and its subclasses. Those are tried first, in order."""
+
+    def __init__(self, *handlers: Handler) -> None:
+        families = {get_type_hints(handle)["click"]: handle for handle in handlers}
+        self._routes = {family.ID: ([*family.__subclasses__(), family], handle) for family, handle in families.items()}
 
     def owns(self, interaction: Interaction) -> bool:
         return _words(interaction)[0] in self._routes

@@ -6,6 +6,7 @@ from discord import Interaction
 
 from cogs.transport.clock import SteadyClock
 from engine.live.clock import Allowance
+from engine.refusal import Refused
 
 ANSWER_SECONDS = 3
 FLOOD_LIMIT, FLOOD_SECONDS = 30, 5
@@ -16,10 +17,10 @@ class Gate:
     def __init__(
         self,
         clock: SteadyClock,
-        refuse: Callable[[Interaction, str], Awaitable[bool]],
+        refuse: Callable[[Interaction, Refused], Awaitable[bool]],
         on_clock_set: Callable[[], None],
     ) -> None:
-        """`refuse` answers with the reason for a code, and says whether Discord took that."""
+        """`refuse` answers with the reason, and says whether Discord took that."""
         self.flood = Allowance(clock, FLOOD_LIMIT, FLOOD_SECONDS)
         self.closed = False
         self._clock, self._refuse, self._on_clock_set = clock, refuse, on_clock_set
@@ -29,10 +30,10 @@ class Gate:
     async def admit(self, interaction: Interaction) -> bool:
         if self._is_repeat(interaction.id) or not await self._is_fresh(interaction):
             return False
-        code = "restarting" if self.closed else None if self.flood.take(interaction.user.id) else "flood"
-        if code:
-            await self._refuse(interaction, code)
-        return code is None
+        if not self.closed and self.flood.take(interaction.user.id):
+            return True
+        await self._refuse(interaction, Refused("restarting" if self.closed else "flood"))
+        return False
 
     async def _is_fresh(self, interaction: Interaction) -> bool:
         clock = self._clock
@@ -40,7 +41,7 @@ class Gate:
         # Nothing arrives before it is sent, so the fastest arrival is the best measure of Discord's clock.
         clock.discords_offset = max(clock.discords_offset, offset)
         fresh = clock.discords_offset - offset <= ANSWER_SECONDS
-        if not fresh and await self._refuse(interaction, "too_old"):
+        if not fresh and await self._refuse(interaction, Refused("too_old")):
             clock.discords_offset = offset  # Discord took the answer, so it is this machine's clock that is off
         if clock.correct():
             self._on_clock_set()

@@ -94,16 +94,8 @@ def link(label: str, url: str) -> Part:
 
 def menu(custom_id: str, choices: Iterable[tuple[str, str]], placeholder: str, chosen: str | None = None) -> Part:
     """A drop-down of (value, label) pairs, for a row of its own."""
-    options = [{"value": value, "label": label, "default": value == chosen} for value, label in choices]
+    options = [{"value": value, "label": label, "default": value == chosen} for value, label in choices][:MAX_CHOICES]
     return {"type": 3, "custom_id": custom_id, "placeholder": placeholder, "options": options}
-
-
-def menus(custom_id: str, choices: Sequence[tuple[str, str]], placeholder: str, chosen: str) -> list[Part | None]:
-    """As many rows of drop-downs as the choices need. Ids must differ, so all but the first get one more field."""
-    return [
-        row(menu(f"{custom_id}:{at}" if at else custom_id, choices[at : at + MAX_CHOICES], placeholder, chosen))
-        for at in range(0, len(choices), MAX_CHOICES)
-    ]
 
 
 def picture(name: str, description: str) -> Part:

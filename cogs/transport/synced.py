@@ -19,10 +19,10 @@ from msgspec import Struct
 from cogs.transport.answers import Answers
 from cogs.transport.budget import Budget, Urgency
 from cogs.transport.channel import Channel, Place, Token
+from cogs.transport.clock import SteadyClock
 from cogs.transport.parts import Screen
 from cogs.transport.rest import FAILURES, SILENT, UNKNOWN_MESSAGE, Rest, code_of, describe, is_passing, message
 from engine.live.background import Background
-from engine.live.clock import Clock
 
 log = logging.getLogger(__name__)
 
@@ -66,7 +66,7 @@ class Transport:
     rest: Rest
     answers: Answers
     budget: Budget
-    clock: Clock
+    clock: SteadyClock
     background: Background
 
 

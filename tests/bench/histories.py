@@ -128,7 +128,7 @@ class History:
         rules = Rules(odzacar=rng.choice(("limited", "limited", "free")))
         options = Options(rng.choice((1, 1, 2, 3)), rng.choice(CLOCKS), rng.choice(("buttons", "reactions")), rules)
         host, *guests = [Player(user, f"P{user}") for user in rng.sample(LEAGUE, rng.choice((2, 2, 2, 3, 3, 4, 5, 6)))]
-        table = seating.open_table(1, 1, host, "en", options, EPOCH, rng)
+        table = seating.open_table("1/1", host, "en", options, EPOCH, rng)
         for guest in guests:
             table = seating.join(table, guest, EPOCH)
         for _ in range(rng.choice((0, 0, 0, 0, 1, 2))):

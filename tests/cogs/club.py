@@ -235,7 +235,7 @@ class Club:
         return on_buttons or list(self.legend(channel))
 
     async def answered(self, result):
-        assert result.acknowledged
+        assert result.acknowledged, "It was not acknowledged"
         return result.response and Shown(self.env, result.response._message)
 
     async def wait(self, seconds):

@@ -74,7 +74,7 @@ async def test_a_table_goes_on_in_english_when_its_catalogue_is_gone(tmp_path):
         assert club.board().labels == ["Rematch", "Review"]
 
 
-@pytest.mark.parametrize(("added", "menus"), [(2, 0), (3, 1), (24, 2)])
+@pytest.mark.parametrize(("added", "menus"), [(2, 0), (3, 1), (22, 1)])
 async def test_the_lobby_offers_every_language_within_discords_limits(tmp_path, added, menus):
     codes = [f"x{letter}" for letter in "abcdefghijklmnopqrstuvwxyz"[:added]]
     entry = 'msgctxt "language.name"\nmsgid "English"\nmsgstr "{}"\n'

@@ -7,6 +7,7 @@ from typing import get_args, get_type_hints
 
 import pytest
 
+from cogs.table.messages import CLOSURES
 from data.language.hints import word_hint
 from data.language.narration import narrate
 from data.language.voice import Voice, languages
@@ -27,7 +28,8 @@ WAITS = literal("Phase") - {"grabac", "over"}
 HOLES = {
     "advice.move.*": [[move.__name__.lower() for move in get_args(Move)]],
     "advice.reason.*": [literal("Reason")],
-    "closed.*": [literal("Closure") - {"finished"}],
+    "closed.*": [{"idle", "deserted", "stopped", *CLOSURES.values()}],
+    "button.*": [literal("PanelVerb") | literal("BoardVerb")],
     "computer.*": [COMPUTER_NAMES],
     "grabac.how.*": [literal("GrabBy")],
     "kind.*": [literal("Kind")],
@@ -46,6 +48,7 @@ HOLES = {
     "terminal.suit_letter.*": [SUITS],
     "tutorial.*": [LESSON_SLIPS],
     "tutorial.*.*": [[step.name for step in STEPS], ["why", "do"]],
+    "typed.*": [literal("Verb") | literal("Request")],
     "typed.rank.*": [RANKS],
     "typed.suit.*": [SUITS],
     "waiting.*": [{*WAITS, "swapped"}],

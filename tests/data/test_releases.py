@@ -10,13 +10,14 @@ from random import Random
 import msgspec
 import pytest
 
-from cogs.table.kinds import Stored
+from cogs.table.kinds import BOARD, Panel, Ping, Sheet, Stored
 from data.store.archive import find_deal
 from data.store.database import Database, migrate, migrations
 from data.store.leaderboard import LeaderboardQuery, page
 from data.store.servers import Servers
 from data.store.tables import TableStore
 from data.store.totals import rebuild
+from data.store.venues import read_venue
 from engine.record import read_record, replay
 from engine.refusal import Refused
 from engine.table import live_race, seating
@@ -38,7 +39,10 @@ def holds(now, then):
 def as_released(table):
     """With what migrations have moved, under its earlier name too."""
     players = list(enumerate(table["players"]))
+    venue = read_venue(table["venue"])._asdict()
     return table | {
+        **venue,
+        "outcome": (outcome := table.get("outcome")) and outcome | read_venue(outcome["venue"])._asdict(),
         "stop_votes": [seat for seat, player in players if player.get("vote")],
         "ready": [seat for seat, player in players if player.get("ready_at")],
     }
@@ -65,7 +69,7 @@ async def test_database(release, tmp_path):
         assert {table.stage for table, _ in loaded} == stages
         assert {table.deal.phase for table, _ in loaded if table.stage == "play"} == {"turn", "odzacar", "remont"}
 
-        guild_id = loaded[0][0].guild_id
+        guild_id = read_venue(loaded[0][0].venue).guild_id
         assert (await Servers.load(database)).settings(guild_id).time_zone == "Europe/Belgrade"
         assert len((await page(database, LeaderboardQuery(guild_id, "points", "all"), 0, 0, 0)).rows) == 9
         for match_id, number in await database.read("SELECT match_id, number FROM deals"):
@@ -73,7 +77,8 @@ async def test_database(release, tmp_path):
             assert deal.phase == "over"
 
         for table, messages in loaded:
-            assert msgspec.json.decode(messages, type=Stored).places["board"].channel_id == table.channel_id
+            places = dict(msgspec.json.decode(messages, type=Stored).messages)
+            assert places[BOARD].channel_id == read_venue(table.venue).channel_id
             while table.stage != "closed":
                 table = await store.save(table, expire(table, due_at(table), Random(0)), messages)
         assert await store.load() == []
@@ -158,6 +163,21 @@ async def test_a_vote_stands_and_ready_holds_only_where_people_are_watching(tmp_
     slow = live_race.ready(resume(slow, THEN + 60), 1, THEN + 60)
     assert (slow.stage, slow.awaited, slow.deadline) == ("call", (0, 1, 2), THEN + 60 + 24 * 3600)
     assert len({voted.lot, brisk.lot, slow.lot}) == 3
+
+
+def test_every_kind_of_message_is_found_again(tmp_path):
+    path, keys = tmp_path / "dimnjak.db", ("board", "sheet:1.2.reactions:1", "ping:7", "dm:5", "ephemeral:5", "old:9")
+    places = {key: {"channel_id": 1, "message_id": 2**62 + number} for number, key in enumerate(keys)}
+    migrate(path, migrations()[:2])
+    with closing(sqlite3.connect(path)) as db, db:
+        row = stored_by_the_first(), json.dumps({"places": places, "closed_dms": [6]}).encode()
+        db.execute("INSERT INTO live_tables VALUES (1, ?, ?)", row)
+    migrate(path, migrations())
+    with closing(sqlite3.connect(path)) as db:
+        kept = msgspec.json.decode(db.execute("SELECT messages FROM live_tables").fetchone()[0], type=Stored)
+    kinds = [BOARD, Sheet("1.2.reactions", 1), Ping(7), Panel(5, True), Panel(5, False)]
+    assert {kind: place.message_id - 2**62 for kind, place in kept.messages} == dict(zip(kinds, range(5), strict=True))
+    assert ([place.message_id - 2**62 for place in kept.leftovers], kept.closed_dms) == ([5], {6})
 
 
 @pytest.mark.parametrize(

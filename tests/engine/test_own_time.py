@@ -26,7 +26,7 @@ from engine.view import view_of
 
 def started(seed, people, computers=0, turn_seconds=DAY):
     rng = Random(seed)
-    table = seating.open_table(1, 1, Player(1, "P1"), "en", Options(turn_seconds=turn_seconds), 0, rng)
+    table = seating.open_table("1/1", Player(1, "P1"), "en", Options(turn_seconds=turn_seconds), 0, rng)
     for user in range(2, people + 1):
         table = seating.join(table, Player(user, f"P{user}"), 0)
     for _ in range(computers):

@@ -1,9 +1,7 @@
 """The public board during play, and the ping for whoever is waited for."""
 
 from collections.abc import Iterable
-from typing import Literal
 
-from cogs.table.clicks import Numbered, OnBoard, OnPanel, Ready
 from cogs.table.screens.scene import Scene, name_of, piles
 from cogs.transport.parts import Part, Screen, Style, box, calling, divider, mentions, row, screen, text
 from engine.table.absence import claimant, overdue
@@ -35,15 +33,13 @@ def board(scene: Scene, without_dm: Iterable[int] = ()) -> Screen:
                 *remarks(scene),
             ),
         ),
-        row(scene.button("hand", OnBoard(table.id, "hand"), Style.PRIMARY), scene.rules_button(), claim_button(scene)),
+        row(scene.button("hand", Style.PRIMARY), scene.rules_button(), claim_button(scene)),
         seat_controls(scene),
     )
 
 
 def seat_controls(scene: Scene) -> Part | None:
-    table = scene.table
-    stop = scene.button("stop", Numbered(table.id, "stop", table.match))
-    return row(scene.button("join", OnBoard(table.id, "join")), scene.button("leave", OnBoard(table.id, "leave")), stop)
+    return row(scene.button("join"), scene.button("leave"), scene.button("stop", about=scene.table.match))
 
 
 def remarks(scene: Scene) -> list[str]:
@@ -73,14 +69,10 @@ def calls_to_end(scene: Scene) -> list[str]:
 
 def claim_button(scene: Scene) -> Part | None:
     table = scene.table
-    if claimant(table) is not None:
-        return scene.button(
-            "claim", OnBoard(table.id, "claim") if table.seat is None else OnPanel(table.id, "own_claim")
-        )
-    if not overdue(table, table.awaited) or table.seat in table.awaited:
-        return None
-    click = OnBoard(table.id, "hand_over") if table.seat is None else OnPanel(table.id, "own_hand_over")
-    return scene.button("hand_over", click)
+    may_hand_over = overdue(table, table.awaited) and table.seat not in table.awaited
+    return (
+        scene.button("claim") if claimant(table) is not None else scene.button("hand_over") if may_hand_over else None
+    )
 
 
 def ping(scene: Scene) -> Screen:
@@ -91,22 +83,20 @@ def ping(scene: Scene) -> Screen:
         return calling(
             people, scene.say("ping.alone", mentions=mentions(people)) + scene.clock(), *call_buttons(scene, "ping")
         )
-    press = call_buttons(scene, "ping") if table.stage == "call" else [scene.button("hand", OnBoard(table.id, "hand"))]
+    press = call_buttons(scene, "ping") if table.stage == "call" else [scene.button("hand")]
     return calling(people, scene.say(f"ping.{table.deal.phase}", mentions=mentions(people)), *press)
 
 
 def warning(scene: Scene, seat: int) -> Screen:
     person = (scene.table.players[seat].id,)
-    back = scene.button("back", OnBoard(scene.table.id, "hand"), Style.GO)
+    back = scene.button("hand", Style.GO) | {"label": scene.say("button.back")}
     return calling(person, scene.say("ping.away", mentions=mentions(person)), back)
 
 
-def call_buttons(scene: Scene, source: Literal["board", "ping"]) -> list[Part]:
+def call_buttons(scene: Scene, source: str) -> list[Part]:
     table = scene.table
-    ready = scene.button("ready", Ready(table.id, source), Style.GO, enabled=table.stage == "call")
-    return (
-        [ready, scene.button("alone", OnBoard(table.id, "alone"), Style.PRIMARY)] if table.may_race_alone else [ready]
-    )
+    ready = scene.button("ready", Style.GO, source, enabled=table.stage == "call")
+    return [ready, scene.button("alone", Style.PRIMARY)] if table.may_race_alone else [ready]
 
 
 def _seat_line(scene: Scene, seat: int) -> str:

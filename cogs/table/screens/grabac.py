@@ -6,7 +6,7 @@ From the countdown on, every line and every button keeps its place.
 from collections.abc import Mapping
 
 from cogs.common.markup import as_text
-from cogs.table.clicks import Numbered, PoolTap
+from cogs.table.clicks import PoolTap, Press
 from cogs.table.screens.board import call_buttons, claim_button, remarks, seat_controls
 from cogs.table.screens.scene import Scene, name_of
 from cogs.transport.parts import Accent, Part, Screen, Style, box, button, row, rows, screen, text, timestamp
@@ -104,7 +104,7 @@ def _card_buttons(scene: Scene, sheet: int) -> list[Part]:
     pool, race = table.deal.pool if table.deal and _is_on(table) else (), stamp(table, "pool")
     return [
         button(
-            "", scene.id_of(Numbered(table.id, "down", place)), enabled=False, emoji={"name": "❔"}
+            "", scene.id_of(Press(table.id, "down", str(place))), enabled=False, emoji={"name": "❔"}
         )  # a card's width
         if card is None
         else scene.faces.button(card, scene.id_of(PoolTap(table.id, race, sheet, card)), enabled=card in pool)
@@ -114,7 +114,8 @@ def _card_buttons(scene: Scene, sheet: int) -> list[Part]:
 
 def _clear_button(scene: Scene, sheet: int) -> Part:
     table = scene.table
-    return scene.button("clear", PoolTap(table.id, stamp(table, "pool"), sheet), Style.DANGER, enabled=_is_on(table))
+    click = scene.id_of(PoolTap(table.id, stamp(table, "pool"), sheet))
+    return button(scene.say("button.clear"), click, Style.DANGER, enabled=_is_on(table))
 
 
 def _is_on(table: TableView) -> bool:

@@ -3,9 +3,9 @@
 from typing import get_args
 
 from cogs.common.table_options import options_in_words
-from cogs.table.clicks import Numbered, OnBoard, SetComputers, SetLanguage
+from cogs.table.clicks import SetComputers, SetLanguage
 from cogs.table.screens.scene import Scene
-from cogs.transport.parts import MAX_ROW, Part, Screen, Style, box, button, menu, menus, row, screen, text
+from cogs.transport.parts import MAX_ROW, Part, Screen, Style, box, button, menu, row, screen, text
 from data.language.voice import language_names
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS, Level
 
@@ -33,9 +33,9 @@ def lobby(scene: Scene) -> Screen:
             ),
         ),
         row(
-            scene.button("join", OnBoard(table.id, "join"), Style.PRIMARY),
-            scene.button("leave", OnBoard(table.id, "leave")),
-            scene.button("start", Numbered(table.id, "start", table.wait), Style.GO, enabled=count >= MIN_PLAYERS),
+            scene.button("join", Style.PRIMARY),
+            scene.button("leave"),
+            scene.button("start", Style.GO, table.wait, enabled=count >= MIN_PLAYERS),
         ),
         row(_computer_menu(scene)),
         *_rules_and_languages(scene),
@@ -45,8 +45,8 @@ def lobby(scene: Scene) -> Screen:
 def _rules_and_languages(scene: Scene) -> list[Part | None]:
     names, current = language_names(), scene.say.language
     if len(names) > MAX_ROW:
-        switch = menus(SetLanguage(scene.table.id).id, list(names.items()), names[current], current)
-        return [row(scene.rules_button()), *switch]
+        switch = menu(SetLanguage(scene.table.id).id, names.items(), names[current], current)
+        return [row(scene.rules_button()), row(switch)]
     others = [button(name, SetLanguage(scene.table.id, code).id) for code, name in names.items() if code != current]
     return [row(scene.rules_button(), *others)]
 

@@ -4,8 +4,9 @@ Whatever changes its length stands above the buttons, which Discord then keeps i
 """
 
 from collections.abc import Hashable
+from typing import Literal
 
-from cogs.table.clicks import CardTap, MakeMove, OnBoard, OnPanel
+from cogs.table.clicks import CardTap, MakeMove
 from cogs.table.screens.board import calls_to_end, claim_button
 from cogs.table.screens.result import closing_words, standings
 from cogs.table.screens.scene import Scene, piles
@@ -28,17 +29,17 @@ def panel(scene: Scene, board_url: str, picks: Cards = (), notice: str | None = 
     if table.players[table.seat].resigned and table.rated:
         return screen(box(text(scene.say("panel.resigned"), notice), accent=Accent.GREY), row(to_table))
     if table.players[table.seat].absent:
-        back = scene.button("back", OnPanel(table.id, "back"), Style.GO)
+        back = scene.button("back", Style.GO)
         return screen(
             box(text(scene.say("panel.away"), *calls_to_end(scene), notice), accent=Accent.GREY), row(back, to_table)
         )
     if table.stage != "play":
         return _grabac_panel(scene, board_url, notice)
     must_act = table.seat in table.awaited
-    hint = scene.button("hint", OnPanel(table.id, "hint")) if is_solo(table) else None
+    hint = scene.button("hint") if is_solo(table) else None
     return screen(
         box(*hand_parts(scene, picks, notice), accent=Accent.GREEN if must_act else Accent.GREY),
-        row(to_table, scene.button("refresh", OnPanel(table.id, "refresh")), hint, *_ending_buttons(scene)),
+        row(to_table, scene.button("refresh"), hint, *_ending_buttons(scene)),
     )
 
 
@@ -95,7 +96,7 @@ def hand_parts(scene: Scene, picks: Cards, notice: str | None) -> list[Part | No
 
 def _ending_buttons(scene: Scene) -> list[Part | None]:
     voted = scene.table.seat in scene.table.stop_votes
-    return [claim_button(scene), scene.button("unvote", OnPanel(scene.table.id, "own_unvote")) if voted else None]
+    return [claim_button(scene), scene.button("unvote") if voted else None]
 
 
 def _instruction(scene: Scene, picks: Cards) -> str:
@@ -116,7 +117,7 @@ def _instruction(scene: Scene, picks: Cards) -> str:
     return f"**{say(f'panel.title.{deal.phase}')}**{scene.clock()}\n{words}"
 
 
-def _call_button(scene: Scene, verb: Verb, move: type[Move], style: Style) -> Part:
+def _call_button(scene: Scene, verb: Literal["dalje", "sulundar", "odzacar"], move: type[Move], style: Style) -> Part:
     assert scene.table.deal
     legal = move in scene.table.deal.legal
     return button(scene.say(f"word.{verb}"), _move_id(scene, verb), style if legal else Style.PLAIN, enabled=legal)
@@ -148,14 +149,10 @@ def _grabac_panel(scene: Scene, board_url: str, notice: str | None) -> Screen:
         lines = [f"### {say('word.grabac')}", scene.last_moves(2), say("panel.call")]
     return screen(
         box(text(*lines, *calls_to_end(scene), notice), accent=Accent.GOLD),
-        row(
-            scene.button("alone", OnBoard(table.id, "alone"), Style.PRIMARY)
-            if table.may_race_alone and table.seat in table.awaited
-            else None
-        ),
+        row(scene.button("alone", Style.PRIMARY) if table.may_race_alone and table.seat in table.awaited else None),
         row(
             link(say("button.to_grabac"), board_url),
-            scene.button("refresh", OnPanel(table.id, "refresh")),
+            scene.button("refresh"),
             *_ending_buttons(scene),
         ),
     )

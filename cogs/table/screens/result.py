@@ -136,7 +136,7 @@ def _rematch_button(scene: Scene) -> Part:
     click = Rematch(
         table.id, table.language, options.deals, options.turn_seconds, options.grab_by, *astuple(options.rules)
     )
-    return scene.button("rematch", click, Style.GO)
+    return button(scene.say("button.rematch"), click.id, Style.GO)
 
 
 def _review_button(scene: Scene, number: int) -> Part:

@@ -2,7 +2,7 @@
 
 from cogs.common.clicks import ShowRules
 from cogs.common.markup import Faces, shown_name
-from cogs.table.clicks import TableClick
+from cogs.table.clicks import BoardVerb, PanelVerb, Press, TableClick
 from cogs.transport.parts import Part, Style, button, timestamp
 from data.language.narration import narrate
 from data.language.voice import Voice
@@ -34,8 +34,11 @@ class Scene:
     def id_of(self, click: TableClick) -> str:
         return click.id
 
-    def button(self, label: str, click: TableClick, style: Style = Style.PLAIN, *, enabled: bool = True) -> Part:
-        return button(self.say(f"button.{label}"), self.id_of(click), style, enabled=enabled)
+    def button(
+        self, verb: PanelVerb | BoardVerb, style: Style = Style.PLAIN, about: object = "", *, enabled: bool = True
+    ) -> Part:
+        click = Press(self.table.id, verb, str(about))
+        return button(self.say(f"button.{verb}"), self.id_of(click), style, enabled=enabled)
 
     def rules_button(self) -> Part:
         return button(self.say("button.rules"), ShowRules(self.table.language).id)

@@ -1,7 +1,8 @@
 -- A live table names its place with one string.
 CREATE TEMP VIEW readable AS
 SELECT channel_id, old, json_extract(old, '$.guild_id') || '/' || channel_id AS venue
-FROM (SELECT channel_id, CAST(snapshot AS TEXT) AS old FROM live_tables) WHERE json_valid(old);
+FROM (SELECT channel_id, CAST(snapshot AS TEXT) AS old FROM live_tables)
+WHERE CASE WHEN json_valid(old) THEN json_type(old, '$.guild_id') = 'integer' END;
 
 UPDATE live_tables SET snapshot = CAST(json_set(
     json_remove(old, '$.guild_id', '$.channel_id', '$.outcome.guild_id'),

@@ -5,7 +5,7 @@ from zipfile import ZipFile
 import pytest
 from simcord.backend.serializers import guild_create_payload
 
-from cogs.common import exports
+from cogs.common import feature
 from engine.record import read_record
 from tests.cogs.standings.support import attached, manager, played, seat
 from tests.data.history import DAY, person
@@ -32,7 +32,7 @@ async def test_forget_gives_a_player_their_data_and_erases_nothing_unasked(club,
     export = await ana.press(shown, "Download")
     assert (shown.ephemeral, export.ephemeral) == (True, True)
     assert json.loads(await attached(export))["servers"][0]["name"] == "Ana"
-    monkeypatch.setattr(exports, "UPLOAD_BYTES", 100)
+    monkeypatch.setattr(feature, "UPLOAD_BYTES", 100)
     zipped = ZipFile(io.BytesIO(await attached(await ana.press(shown, "Download"))))
     assert zipped.read("dimnjak-data.json") == await attached(export)
 

@@ -1,20 +1,25 @@
 """The tutorial: a coach's words over the game's own screens, with the buttons to press in green."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
 from typing import Any
+
+from discord import Interaction
+from msgspec.structs import replace
 
 from cogs.common.clicks import Learn
 from cogs.common.markup import Faces
-from cogs.table.clicks import CardTap, MakeMove, PoolTap, Ready, TableClick
+from cogs.table.clicks import CardTap, MakeMove, PoolTap, Press, TableClick
 from cogs.table.screens import grabac
 from cogs.table.screens.panel import hand_parts
 from cogs.table.screens.scene import Scene
+from cogs.transport.answers import Answers
 from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, row, screen, text
 from data.language.voice import Voice
 from engine.cards import Cards
 from engine.refusal import Refused
 from engine.table.picks import Picks
-from engine.tutorial import LEARNER, RIVAL, STEPS, Lesson, LessonStep
+from engine.tutorial import LEARNER, RIVAL, STEPS, Lesson, LessonStep, Position
 
 MOST_MOVES = 2  # with more, the coach would scroll off a phone
 
@@ -42,7 +47,7 @@ class LessonScene(Scene):
                 return self.press("card", (card,)) if card else self.press("clear")
             case MakeMove(_, verb, _, cards):
                 return self.press(verb, cards)
-        return self.press("ready" if isinstance(click, Ready) else "off_script")
+        return self.press(click.verb if isinstance(click, Press) else "off_script")
 
     def clock(self) -> str:
         return ""
@@ -51,7 +56,30 @@ class LessonScene(Scene):
         return super().last_moves(min(count, MOST_MOVES))
 
 
-def tutorial(scene: LessonScene, slip: Refused | None = None) -> Screen:
+@dataclass
+class Tutorial:
+    """Each press is answered by redrawing the private message that it was on."""
+
+    answers: Answers
+    faces: Faces
+
+    async def on_click(self, interaction: Interaction, click: Learn) -> None:
+        def lesson_at(position: Position) -> Lesson:
+            return Lesson(position, interaction.user.display_name, click.language)
+
+        position, slip = Position(click.done, click.picks, click.buried), None
+        try:
+            if click.verb:
+                lesson = lesson_at(position)
+                position = lesson.tap(*click.cards) if click.verb == "card" else lesson.press(click.verb)
+        except Refused as refusal:
+            slip = refusal
+            if refusal.code == "wrong_grab":
+                position = replace(position, picks=())
+        await self.answers.update(interaction, _screen(LessonScene(lesson_at(position), self.faces), slip))
+
+
+def _screen(scene: LessonScene, slip: Refused | None = None) -> Screen:
     step = scene.lesson.position.step
     if step is None:
         return _farewell(scene)

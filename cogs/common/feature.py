@@ -1,0 +1,59 @@
+"""What the commands about results and settings have in common."""
+
+import asyncio
+import io
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from discord import Interaction
+from discord.ext import commands
+
+from cogs.transport.answers import Answers
+from cogs.transport.parts import download, screen, text
+from data.language.voice import Voice
+from data.store.database import Database
+from data.store.servers import Servers
+from engine.live.clock import Allowance, Clock
+from engine.refusal import Refused
+
+VoiceFor: TypeAlias = Callable[[Interaction], Voice]
+
+LONG_JOBS_A_MINUTE = 3
+UPLOAD_BYTES = 8_000_000  # under Discord's limit for any server
+
+
+@dataclass(eq=False)
+class StoreCog(commands.Cog):
+    answers: Answers
+    voice: VoiceFor
+    database: Database
+    servers: Servers
+    clock: Clock
+
+    def __post_init__(self) -> None:
+        self._long_jobs: dict[str, Allowance] = defaultdict(lambda: Allowance(self.clock, LONG_JOBS_A_MINUTE, 60))
+
+    def admit_long_job(self, interaction: Interaction, kind: str) -> None:
+        if not self._long_jobs[kind].take(interaction.user.id):
+            raise Refused("too_many_jobs", n=LONG_JOBS_A_MINUTE)
+
+    async def finish_with_file(self, interaction: Interaction, words: str, name: str, content: bytes) -> None:
+        if len(content) > UPLOAD_BYTES:
+            name, content = f"{name}.zip", await asyncio.to_thread(_zipped, name, content)
+        await self.answers.finish(interaction, screen(text(words), download(name), files=((name, content),)))
+
+
+def server_of(interaction: Interaction) -> int:
+    if interaction.guild_id is None:
+        raise Refused("server_only")
+    return interaction.guild_id
+
+
+def _zipped(name: str, content: bytes) -> bytes:
+    file = io.BytesIO()
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        archive.writestr(name, content)
+    return file.getvalue()
