@@ -13,7 +13,7 @@ from msgspec.structs import astuple, fields
 from engine.refusal import Refused
 
 
-class Click(Struct, frozen=True, array_like=True):
+class Click(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
     """`ID` is how the id begins, with `{}` for each of the first fields. The other fields follow, after colons.
 
     A menu's choice arrives as one more field. A last field that is empty is left out, and a tuple is joined by `-`.
@@ -38,7 +38,10 @@ def decode(kind: type[C], words: list[str]) -> C | None:
     given = [word for fixed, word in zip(start, words, strict=False) if fixed == "{}"] + words[len(start) :]
     values = [word.split("-") * bool(word) if place in tuples else word for place, word in enumerate(given)]
     with suppress(msgspec.ValidationError):
-        return msgspec.convert(values, kind, strict=False)
+        # A family's root ignores what is left over, and so takes the outdated ids.
+        return msgspec.convert(
+            values[: len(kind.__struct_fields__)] if kind.__base__ is Click else values, kind, strict=False
+        )
     return None
 
 
