@@ -115,7 +115,7 @@ class Buttons:
         """How it went shows on the player's line, as a new message would move the cards."""
         assert isinstance(click, PoolTap) and interaction.message
         live, user_id = messages.live, interaction.user.id
-        await moves.tap_in_race(live, user_id, click.card, click.stamp)
+        await moves.tap_in_race(live, user_id, click.card or None, click.stamp)
         messages.refresh_picks(user_id)
         sheet = next((sheet for sheet in messages.screens.sheets() if sheet.index == click.sheet), None)
         if interaction.message.flags.ephemeral:

@@ -99,7 +99,6 @@ class GatewayEvents(commands.Cog):
         self.link.notice_gap(shard_id, outage=False)
 
     @commands.Cog.listener("on_shard_connect")
-    @commands.Cog.listener("on_shard_ready")
     @commands.Cog.listener("on_shard_resumed")
     async def on_connected(self, shard_id: int) -> None:
         if (outage := self.shards.regain(shard_id)) is not None:

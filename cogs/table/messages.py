@@ -122,8 +122,7 @@ class TableMessages:
 
     def notice_cleared(self, message_id: int) -> None:
         """Someone has removed letters from a sheet, so they are added again, and the race gets its time afresh."""
-        if (sheet := self.sheet_at(message_id)) and (place := self._synced[sheet].place):
-            place.reactions = 0
+        if (sheet := self.sheet_at(message_id)) and self._synced[sheet].place:
             self.doubt_taps()
             self.live.change_soon(
                 lambda table, now: clock.restart_clock(table, now) if table.stage == "race" else table
@@ -140,8 +139,13 @@ class TableMessages:
             self.live.change_soon(lambda table, now: close(table, "finished", now) if is_result else table)
 
     def doubt_taps(self) -> None:
+        """Events may have been lost, and reactions removed."""
         self.live.picking.protect(self.live.table)
         self.reactions.clear()
+        for synced in map(self._get, self._public[1:]):
+            if synced.place:
+                synced.place.reactions = 0
+                synced.touch()
 
     def forget(self, user_id: int) -> bool:
         """Whether there was anything of this person's, who may have played an earlier match here."""

@@ -63,7 +63,7 @@ class Screens:
                     board.warning(self.scene(), seat), table.wait, gist=seat, may_post=seat in unwarned(table)
                 )
             case RaceNews() if kind == self.news():
-                return Wanted(result.race_news(self.scene()), table.wait, gist=kind)
+                return Wanted(result.race_news(self.scene()), table.wait, gist=kind, once=True)
         return None
 
     def _board(self) -> Wanted:

@@ -43,6 +43,7 @@ class Wanted(Struct, frozen=True):
     may_post: bool = True
     may_move: bool = False  # posting anew with a borrowed token beats editing under the global limit
     reactions: tuple[str, ...] = ()
+    once: bool = False  # posted by the bot itself, whose nonce rules out a twin
 
 
 class Owner(Protocol[K]):
@@ -182,7 +183,7 @@ class SyncedMessage(Generic[K]):
             self.leftovers.append(place)
             self.lose()
             return self._next_request()
-        lent = self._alive(self.channel.token)
+        lent = None if wanted and wanted.once else self._alive(self.channel.token)
         if wanted and wanted.may_post and (place is None or self.moving):
             return _Request(partial(self._post, wanted, lent), lent, wanted.urgency)
         if wanted and place:

@@ -4,9 +4,11 @@ from engine.cards import Card, Cards
 from engine.live.table import LiveTable
 from engine.refusal import Refused
 from engine.table import absence, match, race_alone, seating, taps, timeouts
-from engine.table.picks import Picks, protect, tap_pool
+from engine.table.picks import protect, tap_pool
 from engine.table.state import RACING, Table
 from engine.table.view import TableView, table_view
+
+SCREEN_LAG_SECONDS = 4  # from a grab until it is on every screen and has been noticed
 
 
 async def make_move(live: LiveTable, user_id: int, verb: taps.Verb, cards: Cards, stamp: str | None = None) -> None:
@@ -42,7 +44,7 @@ async def tap_in_race(
         assert view.deal
         race = live.picking.race
         before = protect(race[seat]) if doubtful else race[seat]
-        race[seat], grab = tap_pool(view.deal, before, card) if card and seat not in view.deal.out else (Picks(), None)
+        race[seat], grab = tap_pool(view.deal, before, card, just_grabbed=now - table.since < SCREEN_LAG_SECONDS)
         race[seat] = protect(race[seat]) if doubtful else race[seat]
         try:
             after = race_alone.start_clock(match.attend(table, seat), seat, now)

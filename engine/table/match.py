@@ -101,6 +101,7 @@ def _time_next_move(table: Table, before: Deal, deal: Deal, now: float) -> Table
     if deal.phase == before.phase and (deal.phase == "odzacar" or deal.turn == before.turn):
         return table
     if deal.phase == "odzacar":
-        left = table.deadline and max(table.deadline - now, MIN_RESUMED_SECONDS)
+        # On a slow table the turn starts afresh, or a rival could choose the hour at which its last minutes run.
+        left = max(table.deadline - now, MIN_RESUMED_SECONDS) if table.deadline and table.brisk else None
         return begin_wait(replace(table, paused=left), "play", now)
     return begin_wait(replace(table, paused=None), "play", now, table.paused)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from engine.events import Declared, Grabbed
 from engine.results import DealResult, MatchResult, Participant
 from engine.table.clock import begin_wait
-from engine.table.state import Closure, Player, Stage, Table, with_players
+from engine.table.state import TIMEOUTS_UNTIL_AWAY, Closure, Player, Stage, Table, with_players
 
 SULUNDARS_TO_COUNT = 2  # before that, a match that ends in its first deal earns nothing
 
@@ -88,6 +88,7 @@ def _settle(table: Table, forfeited: Collection[int], now: float) -> Table:
         for seat, player in enumerate(table.players)
     ]
     sulundars = sum(type(event) is Declared for event in table.deal.events)
+    attended = any(player.deserted or player.timeouts < TIMEOUTS_UNTIL_AWAY for player in table.players)
     outcome = MatchResult(
         match_id=table.match_id,
         venue=table.venue,
@@ -96,6 +97,6 @@ def _settle(table: Table, forfeited: Collection[int], now: float) -> Table:
         points=table.banked,
         places=places(merit),
         forfeited=frozenset(forfeited),
-        played=table.deal_number > 1 or table.deal.phase == "over" or sulundars >= SULUNDARS_TO_COUNT,
+        played=attended and (table.deal_number > 1 or table.deal.phase == "over" or sulundars >= SULUNDARS_TO_COUNT),
     )
     return replace(table, outcome=outcome)

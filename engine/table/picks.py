@@ -28,17 +28,24 @@ def protect(picks: Picks) -> Picks:
     return replace(picks, protected=True, taps=())
 
 
-def tap_pool(view: View, picks: Picks, card: Card) -> tuple[Picks, Grab | None]:
-    """The picks after a tap, and the grab that it completes, if any."""
+def tap_pool(view: View, picks: Picks, card: Card | None, *, just_grabbed: bool = False) -> tuple[Picks, Grab | None]:
+    """The picks after a tap on a card or on Clear, and the grab that it completes, if any.
+
+    If someone has `just_grabbed`, this person's screen may have shown those cards when they chose their four.
+    """
     assert view.seat is not None
     grabs = [event for event in view.events if type(event) is Grabbed]
+    if card is None or view.seat in view.out:
+        return Picks(grabs=len(grabs)), None
     own = any(event.seat == view.seat and card in event.cards for event in grabs)
     if picks.taps[-1:] == (card,) and own:
         return picks, None  # the second half of a double tap on their own grab
     doubled, taps = picks.taps[-1:] == (card,), (*picks.taps, card)[-HAND_SIZE:]
     protected = (
         picks.protected
-        or (bool(picks.cards) and len(grabs) != picks.grabs)  # a card that they meant to tap may have gone
+        or (
+            (just_grabbed or bool(picks.cards)) and len(grabs) != picks.grabs
+        )  # a card that they meant to tap may have gone
         or (picks.doubted > 0 and _scores(taps, view))
     )
     # A card that a rival has taken stays among the picks, so that the fourth tap is late rather than wrong.
@@ -48,10 +55,11 @@ def tap_pool(view: View, picks: Picks, card: Card) -> tuple[Picks, Grab | None]:
     if len(after.cards) < HAND_SIZE:
         return after, None
     if not set(cards) <= set(view.pool) or (after.protected and not _scores(cards, view)):
-        return Picks(protected=True, late=True, taps=after.taps), None
+        return Picks(protected=True, late=True, taps=after.taps, grabs=len(grabs)), None
     # Four that scored by chance can straddle two that were meant, which the next three taps would show.
     unproven = after.protected and len(after.taps) < HAND_SIZE
-    return Picks(protected=unproven, taps=after.taps, doubted=after.protected * (HAND_SIZE - 1)), Grab(view.seat, cards)
+    doubted = after.protected * (HAND_SIZE - 1)
+    return Picks(protected=unproven, taps=after.taps, doubted=doubted, grabs=len(grabs) + 1), Grab(view.seat, cards)
 
 
 def _scores(cards: Cards, view: View) -> bool:

@@ -39,6 +39,7 @@ BEFORE_RACE: tuple[Stage, ...] = ("call", "laying", "countdown")
 RACING: tuple[Stage, ...] = ("reveal", "race")
 RUNNING: tuple[Stage, ...] = ("play", *BEFORE_RACE, *RACING, "alone", "break")
 BRISK_BELOW_SECONDS = 5 * 60
+TIMEOUTS_UNTIL_AWAY = 3
 
 
 class Player(Struct, frozen=True, omit_defaults=True):

@@ -13,10 +13,10 @@ from engine.table.clock import READY_SECONDS, WAIT_STEP, begin_wait, due_at, end
 from engine.table.live_race import end_call
 from engine.table.match import attend, current_deal, deal_next, play
 from engine.table.outcome import close
-from engine.table.state import RUNNING, Table, with_player, with_players
+from engine.table.state import RUNNING, TIMEOUTS_UNTIL_AWAY, Table, with_player, with_players
 from engine.view import View, view_of
 
-TIMEOUTS_UNTIL_AWAY = 3
+TIMEOUTS_UNTIL_RESIGNED = 6  # or someone could hold up a match by coming back each time, and never move
 STAND_IN: Level = "normal"  # plays for whoever is absent
 
 
@@ -55,17 +55,15 @@ def hand_over(table: Table, seat: int, now: float, rng: Random) -> Table:
 
 
 def _time_out(table: Table, now: float, rng: Random) -> Table:
-    late, wait = [seat for seat in table.awaited if table.players[seat].present], table.wait
-    for seat in late:
-        table = with_player(table, seat, timeouts=table.players[seat].timeouts + 1)
-    if untimed := table.deadline is None:  # one such wait is enough, and the computer makes the move that is owed
-        for seat in late:
-            table = with_player(table, seat, timeouts=TIMEOUTS_UNTIL_AWAY)
-        table = absence.withdraw(table, late, "away")
+    late, wait, untimed = [s for s in table.awaited if table.players[s].present], table.wait, table.deadline is None
+    for seat in late:  # with no clock, one such wait is enough
+        table = with_player(table, seat, timeouts=max(table.players[seat].timeouts + 1, untimed * TIMEOUTS_UNTIL_AWAY))
     away = [seat for seat in late if table.players[seat].timeouts >= TIMEOUTS_UNTIL_AWAY]
     if not untimed and any(player.present and not player.timeouts for player in table.players):
         for seat in away:
             table = with_player(table, seat, deserted=True)
+    if untimed:  # the computer makes the move that is owed
+        table = absence.withdraw(table, away, "away")
     if table.may_race_alone:
         table = race_alone.finish(table, now)
     elif table.stage == "call":
@@ -75,7 +73,10 @@ def _time_out(table: Table, now: float, rng: Random) -> Table:
         table = play(table, _forced_move(view, rng, passes=not untimed), now)
     if table.stage not in RUNNING:
         return table
-    return absence.go_on_without_absent(absence.withdraw(table, away, "away"), now)
+    stalling = [s for s in away if table.players[s].timeouts >= TIMEOUTS_UNTIL_RESIGNED and table.players[s].deserted]
+    return absence.go_on_without_absent(
+        absence.withdraw(absence.withdraw(table, away, "away"), stalling, "resigned"), now
+    )
 
 
 def _forced_move(view: View, rng: Random, *, passes: bool) -> Move:

@@ -1,6 +1,6 @@
 """Judges a table's history by its own account of who did what, and when.
 
-It sees the cards, the stage and the result, as a spectator would, and none of the table's presences, counts or clocks.
+It sees the cards, the stage and the result, as a spectator would, and none of the table's counts or clocks.
 Its times are the bot's uptime. Its limits are the documented ones, written out so that the engine cannot move them.
 """
 
@@ -90,7 +90,7 @@ class Oracle:
             self.least, self.most = self.least + grace, self.most + grace
         ended = debt_of(after) != self.debt
         if ended and act in ("expire", "hand_over") and (after.closure != "stopped" or after.deal is not before.deal):
-            self._time_out(act, debtors)
+            self._time_out(act, debtors, after)
         elif ended and self.kind == "call" and after.deal.phase == "over":
             self.require(not self.debtors(), "short", "the race was decided before all had raced")
         if ended and self.kind == "call" and after.stage in ("laying", "countdown") and self.own_time:
@@ -152,18 +152,24 @@ class Oracle:
     def _drifting(self):
         return any(a.left is None and a.away is not None and a.away >= self.moved_at for a in self.people.values())
 
-    def _time_out(self, act, debtors):
+    def _time_out(self, act, debtors, after):
         untimed, least = self.least is None, self.least
         if untimed:
             open_race = self.kind == "call" and (self.own_time or self.racers)
             least = DAY if act == "hand_over" or open_race else 2 * DAY if self._drifting() else 7 * DAY
         fair = self.time - self.since >= least - SLACK
         self.require(fair or not (debtors or self.kind in FIXED), "short", f"{self.kind} ended early")
-        for account in map(self.people.get, debtors):
+        playing = any(account.here and not account.strikes for s, account in self.people.items() if s not in debtors)
+        for seat in debtors:
+            account = self.people[seat]
             account.blameless &= not fair
-            account.strikes = 3 if untimed else account.strikes + 1
+            account.strikes = max(account.strikes + 1, 3 * untimed)
             if account.strikes >= 3:
                 account.away, account.vote, account.ready = self.time, 0, None
+            if account.strikes >= 6 and after.players[seat].resigned:
+                account.left = self.time
+            elif account.strikes >= 6 and playing and not untimed and after.outcome is None:
+                self.require(False, "held", "someone timed out six times without a move, and plays on")
 
     def _read_deal(self, before, after):
         if after.deal_number != before.deal_number:
@@ -193,7 +199,7 @@ class Oracle:
             self.paused = before.deal.turn, self.least - (self.time - self.since), self.most
         self.least = self._allowance()
         self.most = self.least or 7 * DAY
-        if paused and self.kind == "turn" and paused[0] == self.table.deal.turn:
+        if paused and self.turn < 300 and self.kind == "turn" and paused[0] == self.table.deal.turn:
             self.least, self.most = min(max(paused[1], 5), self.turn), paused[2]
         if self.kind == "call":  # a race alone that began in time is run to its end
             self.most = max(self.most, self.turn) + 1 + 31 * (len(self.table.players) + 1)
@@ -234,6 +240,8 @@ class Oracle:
                 if stayed and len(forfeited) > 1:
                     alone = rate([old[0], *stayed], [2] + [1] * len(stayed))[0]
                     self.require(new[0].mu <= alone.mu + 1e-6, "shared_forfeit", "a forfeiter gained from another")
+            elif self.played and all(account.strikes >= 3 for account in self.people.values()):
+                self.require(new == old or self.moved_at >= 0 or forfeited, "unearned", "nobody moved, and it counted")
             elif self.played:
                 self.require(new[0].matches == old[0].matches + 1, "unrated", "a played match did not count")
             else:

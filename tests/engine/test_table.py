@@ -14,7 +14,7 @@ from cogs.table.screens import grabac
 from cogs.table.screens.board import board
 from cogs.table.screens.panel import panel
 from cogs.table.screens.scene import Scene
-from engine.actions import Dalje, Odzacar, Remont
+from engine.actions import Dalje, Give, Odzacar, Remont
 from engine.options import Options
 from engine.refusal import Refused
 from engine.rules import Rules
@@ -214,3 +214,32 @@ def test_free_odzacar_cannot_outgrow_the_record():
     table = replace(table, deal=replace(table.deal, actions=(Dalje(0),) * match.LAST_CALL))
     with pytest.raises(Refused, match="last_call"):
         match.move(table, [Odzacar(0)], 0)
+
+
+def never_moving(table, rng, seats):
+    """These seats come back whenever they are away. The others pass."""
+    while table.stage not in ("result", "closed"):
+        table = played_on(table, rng, set(range(2)) - seats, lambda t: t.outcome or any(p.absent for p in t.players))
+        for seat in seats if table.outcome is None else ():
+            table = seating.come_back(table, seat + 1)
+    return table
+
+
+def test_coming_back_again_and_again_without_a_move_is_resigning():
+    table = never_moving(started(2, Random(1), turn_seconds=86400), Random(1), {1})
+    assert (table.outcome.forfeited, table.players[1].timeouts) == ({1}, 6)
+
+
+def test_a_match_in_which_nobody_moves_counts_for_nobody():
+    outcomes = [never_moving(started(2, Random(seed)), Random(1), {0, 1}).outcome for seed in range(4)]
+    assert not any(outcome and outcome.played for outcome in outcomes)
+    timed_out = with_player(with_player(started(2, Random(1)), 0, timeouts=9), 1, timeouts=9)
+    last_race = replace(timed_out, stage="race", deadline=1, deal=replace(timed_out.deal, phase="grabac", turn=None))
+    assert not expire(last_race, 1, Random(1)).outcome.played
+
+
+def test_on_a_slow_table_an_odzacar_cannot_choose_when_a_turn_runs_out():
+    table = started(2, Random(1), turn_seconds=86400)
+    table = match.move(table, [Odzacar(1 - table.deal.turn)], 86000)
+    table = match.move(table, [Give(seat, hand[0]) for seat, hand in enumerate(table.deal.hands)], 120000)
+    assert table.deadline == 120000 + 86400
