@@ -12,14 +12,18 @@ from discord.ext import commands
 from cogs.common.feature import VoiceFor
 from cogs.common.markup import literal
 from cogs.transport.clicks import Router
-from cogs.transport.gate import Gate
 from cogs.transport.parts import note
 from cogs.transport.synced import Transport
 from data.language.narration import explain
+from engine.live.clock import Allowance
 from engine.live.services import StorageError
 from engine.refusal import Refused
 
 log = logging.getLogger(__name__)
+
+ANSWER_SECONDS = 3
+FLOOD_LIMIT, FLOOD_SECONDS = 30, 5
+REMEMBERED = 10_000
 
 
 @dataclass(eq=False)
@@ -32,11 +36,20 @@ class Entrance(commands.Cog):
     on_clock_set: Callable[[], None]
 
     def __post_init__(self) -> None:
-        self.gate = Gate(self.transport.clock, self._turn_away, self.on_clock_set)
+        self.flood = Allowance(self.transport.clock, FLOOD_LIMIT, FLOOD_SECONDS)
+        self.closed = False
+        self._seen: set[int] = set()
+        self._seen_earlier: set[int] = set()
 
     async def admit(self, interaction: Interaction) -> bool:
+        """Only if it is not a repeat, not too old, and not part of a flood."""
         self.transport.background.adopt(asyncio.current_task())  # so that a clean stop waits for the answer
-        return await self.gate.admit(interaction)
+        if self._is_repeat(interaction.id) or not await self._is_fresh(interaction):
+            return False
+        if not self.closed and self.flood.take(interaction.user.id):
+            return True
+        await self._turn_away(interaction, Refused("restarting" if self.closed else "flood"))
+        return False
 
     @commands.Cog.listener()
     async def on_interaction(self, interaction: Interaction) -> None:
@@ -45,6 +58,26 @@ class Entrance(commands.Cog):
                 await self.router.route(interaction)
         except Exception as error:
             await self.apologise(interaction, error)
+
+    async def _is_fresh(self, interaction: Interaction) -> bool:
+        clock = self.transport.clock
+        offset = interaction.created_at.timestamp() - clock.steady()
+        # Nothing arrives before it is sent, so the fastest arrival is the best measure of Discord's clock.
+        clock.discords_offset = max(clock.discords_offset, offset)
+        fresh = clock.discords_offset - offset <= ANSWER_SECONDS
+        if not fresh and await self._turn_away(interaction, Refused("too_old")):
+            clock.discords_offset = offset  # Discord took the answer, so it is this machine's clock that is off
+        if clock.correct():
+            self.on_clock_set()
+        return fresh
+
+    def _is_repeat(self, interaction_id: int) -> bool:
+        if interaction_id in self._seen or interaction_id in self._seen_earlier:
+            return True
+        if len(self._seen) >= REMEMBERED:
+            self._seen_earlier, self._seen = self._seen, set()
+        self._seen.add(interaction_id)
+        return False
 
     async def _turn_away(self, interaction: Interaction, refusal: Refused) -> bool:
         """Whether Discord took the answer."""

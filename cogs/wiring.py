@@ -62,7 +62,7 @@ class Bot:
         )
         router = Router(*(feature.on_click for feature in features if hasattr(feature, "on_click")))
         entrance = Entrance(router, self.transport, voice, finder.where, buttons.on_dropped, tables.rest_all)
-        self.gate, client.tree.admit, client.tree.apologise = entrance.gate, entrance.admit, entrance.apologise
+        self.entrance, client.tree.admit, client.tree.apologise = entrance, entrance.admit, entrance.apologise
 
         def joined_servers() -> set[int] | None:
             return {guild.id for guild in client.guilds} if client.is_ready() and shards.all_up else None
@@ -70,7 +70,7 @@ class Bot:
         self._cogs = (
             *(feature for feature in features if isinstance(feature, commands.Cog)),
             *(entrance, Registration(client.tree, store, budget, faces), Purging(*stored, background, joined_servers)),
-            GatewayEvents(link, shards, self.gate.flood, tables.wake_gradually, lambda: client.user),
+            GatewayEvents(link, shards, entrance.flood, tables.wake_gradually, lambda: client.user),
         )
 
     async def prepare(self) -> None:
@@ -80,7 +80,7 @@ class Bot:
 
     async def close(self) -> None:
         """Stop the clocks, let the screens catch up, then disconnect."""
-        self.gate.closed = self.shards.closed = True
+        self.entrance.closed = self.shards.closed = True
         self.tables.rest_all()
         await self.transport.background.drain(DRAIN_SECONDS)
         self.search.close()

@@ -61,7 +61,7 @@ class Buttons:
 
     def on_dropped(self, interaction: Interaction) -> None:
         if (click := click_in(interaction, PoolTap)) and (messages := self.link.by_id.get(click.table)):
-            messages.live.picking.protect(messages.live.table, interaction.user.id)
+            messages.live.protect_picks(interaction.user.id)
 
     async def _on_panel(self, interaction: Interaction, messages: TableMessages, click: TableClick) -> None:
         """The answer is always the panel as it now stands, with the reason if the press was refused."""
@@ -127,7 +127,7 @@ class Buttons:
         else:  # the last grab, so the sheet is going
             answered = bool(await self.answers.tell(interaction, note(messages.screens.scene().last_moves(2))))
         if not answered:  # they were told that it failed, and may tap it again
-            live.picking.protect(live.table, user_id)
+            live.protect_picks(user_id)
 
     async def _on_board(self, interaction: Interaction, messages: TableMessages, click: TableClick) -> Any:
         live, user_id, answers = messages.live, interaction.user.id, self.answers
@@ -140,8 +140,11 @@ class Buttons:
             case Press(_, "alone"):
                 return await _race_alone(interaction, messages)
             case Press(_, "leave"):
-                if question := await leaving.leave(interaction, messages):
-                    return await answers.tell(interaction, question)
+                if (question := await leaving.leave(interaction, messages)) or live.table.at_stake:
+                    return await answers.tell(interaction, question or leaving.farewell(interaction, messages))
+            case Press(_, "unvote"):
+                await live.act(user_id, absence.withdraw_vote)
+                return await answers.update(interaction, note(messages.screens.scene().say("done.unvoted")))
             case Press(_, "claim" | "hand_over" as verb):
                 await moves.claim(live, user_id, seats=verb == "hand_over")
             case Press(_, "stop", match):

@@ -19,7 +19,9 @@ class TableClick(Click, frozen=True):
     @property
     def is_for_panel(self) -> bool:
         """Whether, made on a private message, it is answered with the panel. An outdated id is."""
-        return not (type(self) is PoolTap or (type(self) is Press and self.verb in get_args(BoardVerb)))
+        if type(self) is Press:
+            return self.verb not in get_args(BoardVerb) and self.about != "note"
+        return type(self) is not PoolTap
 
 
 class CardTap(TableClick, frozen=True):
@@ -43,7 +45,7 @@ class MakeMove(TableClick, frozen=True):
 
 class Press(TableClick, frozen=True):
     verb: PanelVerb | BoardVerb | Literal["down"]
-    about: str = ""  # the wait that Start is for, the match to stop or resign, where Ready is, or a card's place
+    about: str = ""  # the wait that Start is for, the match to stop or resign, where the button is, or a card's place
 
 
 class SetLanguage(TableClick, frozen=True):

@@ -51,8 +51,8 @@ class GatewayEvents(commands.Cog):
                 await moves.tap_in_race(live, user_id, view.layout[places[0]], doubtful=not is_on)
                 messages.refresh_picks(user_id)
             else:
-                async with live.held() as (table, _):  # after their taps that are still waiting
-                    live.picking.protect(table, user_id)
+                async with live.held():  # after their taps that are still waiting
+                    live.protect_picks(user_id)
 
     @commands.Cog.listener("on_raw_reaction_clear")
     @commands.Cog.listener("on_raw_reaction_clear_emoji")
@@ -74,9 +74,8 @@ class GatewayEvents(commands.Cog):
     @commands.Cog.listener("on_raw_bulk_message_delete")
     async def on_deleted(self, event: discord.RawMessageDeleteEvent | discord.RawBulkMessageDeleteEvent) -> None:
         if messages := self.link.by_channel.get(event.channel_id):
-            for message_id in (
-                [event.message_id] if isinstance(event, discord.RawMessageDeleteEvent) else event.message_ids
-            ):
+            deleted = [event.message_id] if isinstance(event, discord.RawMessageDeleteEvent) else event.message_ids
+            for message_id in deleted:
                 messages.notice_deleted(message_id)
 
     @commands.Cog.listener()

@@ -66,4 +66,4 @@ def _stopped(interaction: Interaction, messages: TableMessages, table: Table, no
 
 def _voted(scene: Scene) -> Screen:
     words = scene.say("done.voted", votes=len(scene.table.stop_votes), needed=scene.table.votes_to_stop)
-    return screen(text(words), row(scene.button("unvote")))
+    return screen(text(words), row(scene.button("unvote", about="note")))

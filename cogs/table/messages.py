@@ -9,7 +9,6 @@ from discord import Interaction
 from msgspec.structs import replace
 
 from cogs.common.markup import Faces
-from cogs.table.burial import Burial
 from cogs.table.kinds import BOARD, AwayPing, Board, MessageKind, OwnSheet, Panel, Ping, RaceNews, Sheet, Stored
 from cogs.table.wanted import Screens
 from cogs.transport.budget import Urgency
@@ -21,10 +20,12 @@ from engine.live.services import StorageError
 from engine.live.table import LiveTable
 from engine.table import absence, clock, live_race
 from engine.table.outcome import close
+from engine.table.state import RACING
 
 Synced: TypeAlias = SyncedMessage[MessageKind]
 
 LATE_HAND_SECONDS = 2
+REPOST_AFTER_MESSAGES, REPOST_AT_MOST_EVERY = 8, 30
 UNKNOWN_CHANNEL = 10003
 # Gone are an unknown channel or server, an archived thread that posting did not reopen, and a locked one.
 CLOSURES = dict.fromkeys((UNKNOWN_CHANNEL, 10004, 50083, 160005), "gone") | {
@@ -55,7 +56,7 @@ class TableMessages:
         self._dropped: set[MessageKind] = set()  # pings that were deleted or refused
         self._owed_hands: set[int] = set()  # people who are waited for, and whose panel does not say so yet
         self._owed_for, self._owed_since = (0, 0.0), 0.0
-        self._burial = Burial(transport.clock)
+        self._messages_below, self._reposted_at, self._reposted_for = 0, 0.0, 0.0
         self._saving = False
 
     def encode(self) -> bytes:
@@ -67,7 +68,7 @@ class TableMessages:
         """Bring every message up to date."""
         table, now = self.live.table, self._transport.clock.now()
         self._public, ping_at = [BOARD, *self.screens.sheets()], clock.ping_at(table)
-        self._resurface()
+        self._repost_if_due()
         due: list[MessageKind | None] = [*self._public, *map(AwayPing, absence.unwarned(table)), self.screens.news()]
         due.append(Ping(table.wait) if ping_at is not None and ping_at <= now else None)
         due += [
@@ -83,8 +84,7 @@ class TableMessages:
 
     def refresh_picks(self, user_id: int) -> None:
         """Those that show what this person has picked, or been told."""
-        live_race = self.live.table.stage in ("reveal", "race")
-        for kind in self._public if live_race else self._private_to(user_id):
+        for kind in self._public if self.live.table.stage in RACING else self._private_to(user_id):
             self._get(kind).touch()
 
     def owes_a_hand(self) -> bool:
@@ -112,8 +112,8 @@ class TableMessages:
         return synced.key if synced and isinstance(synced.key, Sheet) and synced.key in self._public else None
 
     def notice_chat(self) -> None:
-        self._burial.messages_below += 1
-        if self.live.awake and self.live.table.stage != "result" and self._resurface():
+        self._messages_below += 1
+        if self.live.awake and self.live.table.stage != "result" and self._repost_if_due():
             self.board.touch()
 
     def notice_own(self, message_id: int) -> None:
@@ -122,7 +122,7 @@ class TableMessages:
 
     def notice_cleared(self, message_id: int) -> None:
         """Someone has removed letters from a sheet, so they are added again, and the race gets its time afresh."""
-        if (sheet := self.sheet_at(message_id)) and self._synced[sheet].place:
+        if self.sheet_at(message_id):
             self.doubt_taps()
             self.live.change_soon(
                 lambda table, now: clock.restart_clock(table, now) if table.stage == "race" else table
@@ -140,7 +140,7 @@ class TableMessages:
 
     def doubt_taps(self) -> None:
         """Events may have been lost, and reactions removed."""
-        self.live.picking.protect(self.live.table)
+        self.live.protect_picks()
         self.reactions.clear()
         for synced in map(self._get, self._public[1:]):
             if synced.place:
@@ -166,7 +166,7 @@ class TableMessages:
 
     def moved(self, synced: Synced) -> None:
         if synced.place and isinstance(synced.key, Board | Sheet):
-            self._burial.messages_below *= synced is not self.board
+            self._messages_below = 0 if synced is self.board else self._messages_below
             self.refresh()  # panels link to the board, and sheets follow it
         if not self._saving:
             self._saving = True
@@ -217,10 +217,8 @@ class TableMessages:
 
     @property
     def _board_url(self) -> str:
-        channel = f"https://discord.com/channels/{self.venue}"
-        return (
-            f"{channel}/{self.board.place.message_id}" if self.board.place and self.board.place.message_id else channel
-        )
+        channel, place = f"https://discord.com/channels/{self.venue}", self.board.place
+        return f"{channel}/{place.message_id}" if place and place.message_id else channel
 
     def _get(self, kind: MessageKind) -> Synced:
         if kind not in self._synced:
@@ -256,9 +254,19 @@ class TableMessages:
         if gone:
             self._transport.background.spawn(self._store.forget_dm_channel(user_id), self.name)
 
-    def _resurface(self) -> bool:
-        due = not any(kind in self._synced for kind in self._public[1:]) and self._burial.is_due(self.live.table)
-        self.board.moving |= due
+    def _repost_if_due(self) -> bool:
+        """Chat pushes the board up. It comes down once for each change of the table, and never under a race."""
+        table, now = self.live.table, self._transport.clock.now()
+        has_sheets = any(kind in self._synced for kind in self._public[1:])
+        if has_sheets or table.stage in ("laying", "countdown", *RACING, "closed") or self._reposted_for == table.since:
+            return False
+        if table.stage == "call":
+            due = self._messages_below > 0
+        else:
+            due = self._messages_below >= REPOST_AFTER_MESSAGES and abs(now - self._reposted_at) >= REPOST_AT_MOST_EVERY
+        if due:
+            self.board.moving = True
+            self._messages_below, self._reposted_at, self._reposted_for = 0, now, table.since
         return due
 
     def _sweep(self) -> None:

@@ -65,9 +65,8 @@ class TableCommands(commands.Cog):
 
     @app_commands.command(description=described("command.stop"), extras=UNDER_DIMNJAK)
     async def stop(self, interaction: Interaction) -> None:
-        await self.answers.tell(
-            interaction, await leaving.stop(interaction, self.finder.find(interaction, guess=False))
-        )
+        messages = self.finder.find(interaction, guess=False)
+        await self.answers.tell(interaction, await leaving.stop(interaction, messages))
 
     @app_commands.command(description=described("command.claim"), extras=UNDER_DIMNJAK)
     async def claim(self, interaction: Interaction) -> None:

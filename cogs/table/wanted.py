@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 from cogs.common.markup import Faces
 from cogs.table.kinds import AwayPing, Board, MessageKind, OwnSheet, Panel, Ping, RaceNews, Sheet, Stored
-from cogs.table.screens import board, grabac, panel, result
+from cogs.table.screens import board, grabac, panel, pings, result
 from cogs.table.screens.lobby import lobby
 from cogs.table.screens.scene import Scene
 from cogs.transport.budget import Urgency
@@ -50,7 +50,7 @@ class Screens:
             case Panel(user_id, dm) if table.deal and (seat := table.seat_of(user_id)) is not None:
                 return self._panel(seat, board_url, reachable=dm and user_id not in self._kept.closed_dms)
             case Ping(wait) if wait == table.wait and ping_at(table) is not None:
-                return Wanted(board.ping(self.scene()), wait, gist=table.stage)
+                return Wanted(pings.turn(self.scene()), wait, gist=table.stage)
             case Sheet(_, index) if kind in self.sheets():
                 return self._sheet(self.scene(), index)
             case OwnSheet(user_id, index):
@@ -59,11 +59,10 @@ class Screens:
                     return self._sheet(scene, index)
                 return Wanted(note(result.race_summary(scene)), table.wait, may_post=False)
             case AwayPing(seat) if table.at_stake and table.players[seat].presence in ("away", "gone"):
-                return Wanted(
-                    board.warning(self.scene(), seat), table.wait, gist=seat, may_post=seat in unwarned(table)
-                )
+                shown = pings.away(self.scene(), seat)
+                return Wanted(shown, table.wait, gist=seat, may_post=seat in unwarned(table))
             case RaceNews() if kind == self.news():
-                return Wanted(result.race_news(self.scene()), table.wait, gist=kind, once=True)
+                return Wanted(pings.race_news(self.scene()), table.wait, gist=kind, once=True)
         return None
 
     def _board(self) -> Wanted:
@@ -76,7 +75,7 @@ class Screens:
             case "call" | "laying" | "alone":
                 shown = grabac.call(scene)
             case "countdown" | "reveal" | "race":
-                shown = grabac.race(scene, 0, self._live.picking.race)
+                shown = grabac.race(scene, 0, self._live.race_picks)
             case "break":
                 shown = result.deal_over(scene)
             case "result" | "closed":
@@ -88,7 +87,7 @@ class Screens:
     def _sheet(self, scene: Scene, index: int) -> Wanted:
         view = scene.table
         if view.run or view.options.grab_by == "buttons":
-            shown = grabac.race(scene, index, self._live.picking.race)
+            shown = grabac.race(scene, index, self._live.race_picks)
             return Wanted(shown, view.wait, Urgency.MUST_ACT, may_post=not view.run)
         letters = grabac.LETTERS[: len(grabac.sheets(view)[index])]
         return Wanted(grabac.legend(scene, index), view.wait, Urgency.MUST_ACT, reactions=letters)
@@ -96,6 +95,6 @@ class Screens:
     def _panel(self, seat: int, board_url: str, *, reachable: bool) -> Wanted:
         scene = self.scene(seat)
         view, gist, (about, notice) = scene.table, panel.gist(scene.table), self._notices.get(seat, (None, ""))
-        shown = panel.panel(scene, board_url, self._live.picking.picks(view), notice if about == gist else None)
+        shown = panel.panel(scene, board_url, self._live.picks(view), notice if about == gist else None)
         urgency = Urgency.MUST_ACT if seat in view.awaited else Urgency.NORMAL
         return Wanted(shown, view.wait, urgency, gist, may_post=reachable and view.stage not in ("result", "closed"))

@@ -44,15 +44,6 @@ def note(content: str) -> Screen:
     return screen(text(content))
 
 
-def calling(people: tuple[int, ...], words: str, *buttons: Part) -> Screen:
-    """A message that notifies these people, whom its words mention."""
-    return Screen(screen(text(words), row(*buttons)).parts, pings=people)
-
-
-def mentions(people: Iterable[int]) -> str:
-    return " ".join(f"<@{user_id}>" for user_id in people)
-
-
 def text(*lines: str | None) -> Part | None:
     content = "\n".join([line for line in lines if line])
     return {"type": 10, "content": content} if content else None

@@ -176,11 +176,11 @@ class SyncedMessage(Generic[K]):
         """The one request that would bring the message closer to what is wanted."""
         wanted, place = self._owner.wanted(self), self.place
         token = self._alive(place.token) if place else None
-        if place and (
-            (wanted is None and self._temporary) or (not token and (place.ephemeral or not place.message_id))
-        ):
-            self.channel.discard(place.message_id)
-            self.leftovers.append(place)
+        unwanted = wanted is None and self._temporary
+        if place and (unwanted or (not token and (place.ephemeral or not place.message_id))):
+            if unwanted:  # one that is only out of reach may yet be clicked, and is then kept up to date again
+                self.channel.discard(place.message_id)
+                self.leftovers.append(place)
             self.lose()
             return self._next_request()
         lent = None if wanted and wanted.once else self._alive(self.channel.token)

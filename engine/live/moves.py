@@ -18,7 +18,7 @@ async def make_move(live: LiveTable, user_id: int, verb: taps.Verb, cards: Cards
         match.current_deal(table)
         assert view.deal
         await live.commit(match.move(table, taps.moves_for(view.deal, verb, cards), now))
-        live.picking.pick(view, ())
+        live.pick(view, ())
 
 
 async def tap_card(live: LiveTable, user_id: int, card: Card, stamp: str) -> None:
@@ -26,10 +26,10 @@ async def tap_card(live: LiveTable, user_id: int, card: Card, stamp: str) -> Non
     async with live.held() as (table, now):
         seat, view = _view(table, user_id, "card", stamp)
         assert view.deal
-        picks, moves = taps.tap(view.deal, live.picking.picks(view), card)
+        picks, moves = taps.tap(view.deal, live.picks(view), card)
         if (after := match.move(match.attend(table, seat), moves, now)) is not table:
             await live.commit(after)
-        live.picking.pick(view, picks)
+        live.pick(view, picks)
 
 
 async def tap_in_race(
@@ -42,7 +42,7 @@ async def tap_in_race(
         if not racing or stamp not in (None, taps.stamp(view, "pool")):
             raise Refused("race_over")
         assert view.deal
-        race = live.picking.race
+        race = live.race_picks
         before = protect(race[seat]) if doubtful else race[seat]
         race[seat], grab = tap_pool(view.deal, before, card, just_grabbed=now - table.since < SCREEN_LAG_SECONDS)
         race[seat] = protect(race[seat]) if doubtful else race[seat]

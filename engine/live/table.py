@@ -1,19 +1,22 @@
-"""A running table: its lock, its commits, its timer and its computers' moves."""
+"""A running table: its lock, its commits, its timer, its computers' moves and its players' picks."""
 
 import asyncio
 import logging
+from collections import defaultdict
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from math import inf
 from typing import TypeAlias
 
+from engine.cards import Cards
 from engine.live.clock import Timer
 from engine.live.computers import Change, Computers
-from engine.live.picking import Picking
 from engine.live.services import Services, StorageError
 from engine.refusal import Refused
 from engine.table import clock, race_alone
-from engine.table.state import Table
+from engine.table.picks import Picks, protect
+from engine.table.state import RACING, Table
+from engine.table.taps import stamp
 from engine.table.timeouts import expire
 from engine.table.view import TableView, table_view
 
@@ -27,8 +30,9 @@ class LiveTable:
     def __init__(self, table: Table, services: Services, subscriber: Subscriber, *, awake: bool = True) -> None:
         self.table, self.services, self.awake = table, services, awake
         self.name = f"table {table.id} at {table.venue}"
-        self.picking = Picking()
-        self.picking.protect(table)  # picks are not stored
+        self.race_picks: defaultdict[int, Picks] = defaultdict(Picks)  # by seat
+        self._picks: dict[int | None, tuple[str, Cards]] = {}
+        self.protect_picks()  # they are not stored
         self.computers = Computers(services, self.name, self._change_if_up)
         self._subscriber = subscriber
         self._lock = asyncio.Lock()
@@ -36,6 +40,20 @@ class LiveTable:
 
     def view(self, seat: int | None = None) -> TableView:
         return table_view(self.table, seat)
+
+    def picks(self, view: TableView) -> Cards:
+        """The cards tapped towards a move before Grabac. They lapse with the moment that they were made for."""
+        moment, cards = self._picks.get(view.seat, ("", ()))
+        return cards if moment and moment == stamp(view, "card") else ()
+
+    def pick(self, view: TableView, cards: Cards) -> None:
+        self._picks[view.seat] = stamp(view, "card"), cards
+
+    def protect_picks(self, user_id: int | None = None) -> None:
+        """A tap in Grabac of this person's, or of anyone's, may have gone astray."""
+        for seat, player in enumerate(self.table.players):
+            if user_id in (None, player.id) and (self.table.stage in ("countdown", *RACING) or seat in self.table.runs):
+                self.race_picks[seat] = protect(self.race_picks[seat])
 
     @asynccontextmanager
     async def held(self) -> AsyncIterator[tuple[Table, float]]:
@@ -56,7 +74,7 @@ class LiveTable:
         """Make this the table as it stands: set its timers, and tell the subscribers."""
         before, self.table, services = self.table, after, self.services
         if after.deal_number != before.deal_number:
-            self.picking.race.clear()
+            self.race_picks.clear()
         if self._timer:
             self._timer.cancel()
         running = self.awake and after.stage != "closed"
@@ -83,7 +101,7 @@ class LiveTable:
     def rest(self) -> None:
         """Stop the clocks, since nobody could play now. They go on when the table is next held."""
         self.awake = False
-        self.picking.protect(self.table)
+        self.protect_picks()
         self.show(self.table)
 
     def _change_if_up(self, change: Change) -> None:

@@ -338,7 +338,7 @@ async def _assemble(path, rng, language):
     clock = SteadyClock(virtual_time, 0)
     bot = Bot(database, servers, clock, rng)
     # No time passes between two actions here, which any rate limit would take for a flood.
-    bot.transport.budget.burst = bot.transport.budget._credit = bot.gate.flood.limit = 10**9
+    bot.transport.budget.burst = bot.transport.budget._credit = bot.entrance.flood.limit = 10**9
     await bot.prepare()
     return bot, database, servers
 

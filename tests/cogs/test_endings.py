@@ -82,7 +82,8 @@ async def test_a_vote_shows_everywhere_can_be_withdrawn_and_lapses(club):
         assert "Votes to stop: 1 of 2 (Ana)" in shown.text
     await ana.press(ana.panel(), "Withdraw vote")
     assert "Votes" not in club.board().text + boris.panel().text
-    await ana.press(await ana.command("dimnjak stop"), "Withdraw vote")
+    answer = await ana.press(await ana.command("dimnjak stop"), "Withdraw vote")
+    assert answer.text == "Your vote is withdrawn."
     assert club.table().stop_votes == ()
 
     await ana.command("dimnjak stop")

@@ -131,9 +131,9 @@ async def double_the_first(club, ana):
 
 async def lose_to_a_flood(club, ana):
     await ana.grab(JACKS[:3])
-    club.bot.gate.flood.limit = 0
+    club.bot.entrance.flood.limit = 0
     assert "too fast" in (await ana.grab(JACKS[3:])).text
-    club.bot.gate.flood.limit = 1000
+    club.bot.entrance.flood.limit = 1000
 
 
 async def lose_a_card_to_a_rival(club, ana):

@@ -7,7 +7,7 @@ import pytest
 
 from cogs.transport.answers import Answers
 from cogs.transport.budget import Budget
-from cogs.transport.channel import Channel
+from cogs.transport.channel import Channel, Place, Token
 from cogs.transport.clock import SteadyClock
 from cogs.transport.parts import note
 from cogs.transport.rest import Rest
@@ -84,3 +84,11 @@ async def test_its_owner_hears_of_a_refusal_and_can_give_up(counter):
     counter.wire.deny(counter.channel, Permission.SEND_MESSAGES)
     assert await counter.show(1) == []
     assert counter.refusals == [50013]
+
+
+async def test_a_private_message_whose_token_ran_out_is_taken_up_again_by_a_click(counter):
+    synced, counter.wanted = counter.synced, lambda _: Wanted(note("1"), 1, may_post=False)
+    synced.place = Place(counter.channel.id, 7, Token("expired", 0), ephemeral=True)
+    await counter.show(1)
+    assert synced.place is None
+    assert synced._settle_at(Place(counter.channel.id, 7, Token("fresh", 2e10), ephemeral=True), clicked=True)

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from cogs.transport.gate import FLOOD_LIMIT
+from cogs.entrance import FLOOD_LIMIT
 from engine.actions import Dalje, Sulundar
 from engine.cards import label
 from engine.live.registry import MAX_TABLES_EACH
@@ -236,7 +236,7 @@ async def test_a_spectator_sees_no_hidden_card_and_changes_nothing(club):
 async def test_a_flood_is_refused_and_others_play_on(club):
     ana, boris, _ = await club.seat(3, deck=THREE)
     await club.wait(5)
-    club.bot.gate.flood.limit = FLOOD_LIMIT
+    club.bot.entrance.flood.limit = FLOOD_LIMIT
     answers = [(await boris.command("dimnjak rules")).text for _ in range(FLOOD_LIMIT + 1)]
     assert ["too fast" in answer for answer in answers] == [False] * FLOOD_LIMIT + [True]
     await ana.move("dalje")

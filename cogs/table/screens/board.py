@@ -1,9 +1,9 @@
-"""The public board during play, and the ping for whoever is waited for."""
+"""The public board during play."""
 
 from collections.abc import Iterable
 
 from cogs.table.screens.scene import Scene, name_of, piles
-from cogs.transport.parts import Part, Screen, Style, box, calling, divider, mentions, row, screen, text
+from cogs.transport.parts import Part, Screen, Style, box, divider, row, screen, text
 from engine.table.absence import claimant, overdue
 
 
@@ -73,24 +73,6 @@ def claim_button(scene: Scene) -> Part | None:
     return (
         scene.button("claim") if claimant(table) is not None else scene.button("hand_over") if may_hand_over else None
     )
-
-
-def ping(scene: Scene) -> Screen:
-    table = scene.table
-    assert table.deal
-    people = tuple(table.players[seat].id for seat in table.awaited if table.players[seat].present)
-    if table.may_race_alone:
-        return calling(
-            people, scene.say("ping.alone", mentions=mentions(people)) + scene.clock(), *call_buttons(scene, "ping")
-        )
-    press = call_buttons(scene, "ping") if table.stage == "call" else [scene.button("hand")]
-    return calling(people, scene.say(f"ping.{table.deal.phase}", mentions=mentions(people)), *press)
-
-
-def warning(scene: Scene, seat: int) -> Screen:
-    person = (scene.table.players[seat].id,)
-    back = scene.button("hand", Style.GO) | {"label": scene.say("button.back")}
-    return calling(person, scene.say("ping.away", mentions=mentions(person)), back)
 
 
 def call_buttons(scene: Scene, source: str) -> list[Part]:

@@ -9,21 +9,7 @@ from cogs.common.markup import shown_rating
 from cogs.table.clicks import Rematch
 from cogs.table.screens.board import remarks
 from cogs.table.screens.scene import Scene
-from cogs.transport.parts import (
-    Accent,
-    Part,
-    Screen,
-    Style,
-    box,
-    button,
-    calling,
-    divider,
-    mentions,
-    row,
-    screen,
-    text,
-    timestamp,
-)
+from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, row, screen, text, timestamp
 from engine.events import Declared, Grabbed
 from engine.table.outcome import places
 
@@ -41,7 +27,7 @@ def result(scene: Scene) -> Screen:
             text(*standings(scene, details=True)),
             accent=Accent.GOLD,
         ),
-        row(_rematch_button(scene), _review_button(scene, finished) if finished else None),
+        row(_rematch_button(scene), review_button(scene, finished) if finished else None),
     )
 
 
@@ -55,7 +41,7 @@ def deal_over(scene: Scene) -> Screen:
             text(*standings(scene, details=True)),
             text(say("result.next_deal", when=timestamp(table.deadline)), *remarks(scene)),
         ),
-        row(_review_button(scene, table.deal_number)),  # and no Leave, which a late tap meant for Grabac could hit
+        row(review_button(scene, table.deal_number)),  # and no Leave, which a late tap meant for Grabac could hit
     )
 
 
@@ -111,14 +97,6 @@ def race_summary(scene: Scene) -> str:
     return scene.say("result.race", points=points) + ending
 
 
-def race_news(scene: Scene) -> Screen:
-    table = scene.table
-    assert table.raced_alone
-    people = tuple(player.id for player in table.players if player.id > 0 and not player.resigned)
-    review = _review_button(scene, table.raced_alone.deal_number)
-    return calling(people, f"{mentions(people)} {race_summary(scene)}", review)
-
-
 def _combinations(scene: Scene, seat: int) -> list[str]:
     """A deal's combinations card by card, two to a line of a phone, and a whole match's by kind."""
     table = scene.table
@@ -139,5 +117,5 @@ def _rematch_button(scene: Scene) -> Part:
     return button(scene.say("button.rematch"), click.id, Style.GO)
 
 
-def _review_button(scene: Scene, number: int) -> Part:
+def review_button(scene: Scene, number: int) -> Part:
     return button(scene.say("button.review"), OpenReview(scene.table.match_id, number).id)

@@ -1,0 +1,39 @@
+"""The messages that notify people."""
+
+from cogs.table.screens.board import call_buttons
+from cogs.table.screens.result import race_summary, review_button
+from cogs.table.screens.scene import Scene
+from cogs.transport.parts import Part, Screen, Style, row, screen, text
+
+
+def turn(scene: Scene) -> Screen:
+    table = scene.table
+    assert table.deal
+    people = tuple(table.players[seat].id for seat in table.awaited if table.players[seat].present)
+    if table.may_race_alone:
+        words = scene.say("ping.alone", mentions=_mentions(people)) + scene.clock()
+        return _ping(people, words, *call_buttons(scene, "ping"))
+    press = call_buttons(scene, "ping") if table.stage == "call" else [scene.button("hand")]
+    return _ping(people, scene.say(f"ping.{table.deal.phase}", mentions=_mentions(people)), *press)
+
+
+def away(scene: Scene, seat: int) -> Screen:
+    person = (scene.table.players[seat].id,)
+    back = scene.button("hand", Style.GO) | {"label": scene.say("button.back")}
+    return _ping(person, scene.say("ping.away", mentions=_mentions(person)), back)
+
+
+def race_news(scene: Scene) -> Screen:
+    table = scene.table
+    assert table.raced_alone
+    people = tuple(player.id for player in table.players if player.id > 0 and not player.resigned)
+    review = review_button(scene, table.raced_alone.deal_number)
+    return _ping(people, f"{_mentions(people)} {race_summary(scene)}", review)
+
+
+def _ping(people: tuple[int, ...], words: str, *buttons: Part) -> Screen:
+    return Screen(screen(text(words), row(*buttons)).parts, pings=people)
+
+
+def _mentions(people: tuple[int, ...]) -> str:
+    return " ".join(f"<@{user_id}>" for user_id in people)
