@@ -7,10 +7,10 @@ from discord.ext import commands
 from cogs.client import Client
 from cogs.common.markup import Faces
 from cogs.entrance import Entrance
-from cogs.leaderboard.cog import Leaderboards
+from cogs.leaderboard import Leaderboards
 from cogs.privacy import Forgetting, Purging
 from cogs.registration import Registration
-from cogs.review.cog import Replays
+from cogs.review import Replays
 from cogs.rules import Rules
 from cogs.settings import Settings
 from cogs.stats import PlayerStats

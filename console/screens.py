@@ -1,6 +1,6 @@
 """What the terminal game prints. It is drawn from the player's view alone."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from rich.text import Text
 
@@ -14,7 +14,7 @@ from engine.combinations import POINTS, Kind, kind_of
 from engine.rules import Level
 from engine.view import View
 
-BLANK = Text()
+BLANK, _SPACE = Text(), Text(" ")
 _EXAMPLES: dict[Kind, Cards] = {
     "suit": ("2H", "6H", "9H", "KH"),
     "rank": ("8S", "8H", "8D", "8C"),
@@ -91,14 +91,10 @@ def _typed(say: Voice, cards: Cards) -> str:
 
 
 def _row(caption: str, cards: Cards) -> Text:
-    return Text(caption.ljust(_CAPTION_WIDTH)) + _spaced(tile(label(card)) for card in cards)
+    return Text(caption.ljust(_CAPTION_WIDTH)) + _SPACE.join(tile(label(card)) for card in cards)
 
 
 def _pool(view: View, layout: Cards) -> list[Text]:
     """A taken card leaves a gap, so that the eye finds the others where they were."""
     places = [tile(label(card)) if card in view.pool else Text("  · ") for card in layout]
-    return [_spaced(places[start : start + _POOL_ROW]) for start in range(0, len(places), _POOL_ROW)]
-
-
-def _spaced(tiles: Iterable[Text]) -> Text:
-    return Text(" ").join(tiles)
+    return [_SPACE.join(places[start : start + _POOL_ROW]) for start in range(0, len(places), _POOL_ROW)]

@@ -39,3 +39,11 @@ def labels(cards: Iterable[Card]) -> str:
 
 def shuffled(rng: Random) -> Cards:
     return tuple(rng.sample(DECK, len(DECK)))
+
+
+def swapped(hand: Cards, give: Card, take: Card) -> Cards:
+    return tuple(take if card == give else card for card in hand)
+
+
+def without(hand: Cards, give: Card) -> Cards:
+    return tuple(card for card in hand if card != give)

@@ -54,5 +54,5 @@ def combinations_in(pool: Iterable[Card], ace: Ace) -> Iterator[Cards]:
                 yield four
 
 
-def has_combination(pool: Iterable[Card], ace: Ace) -> bool:
-    return next(combinations_in(pool, ace), None) is not None
+def best_in(pool: Iterable[Card], ace: Ace) -> Cards | None:
+    return next(combinations_in(pool, ace), None)

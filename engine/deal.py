@@ -12,13 +12,12 @@ from engine.rules import Rules
 Phase: TypeAlias = Literal["turn", "remont", "odzacar", "grabac", "over"]
 
 
-class Deal(Struct, frozen=True, kw_only=True):
+class PublicDeal(Struct, frozen=True, kw_only=True):
+    """What everyone at the table can see of a deal."""
+
     rules: Rules
     dealer: int
-    deck: Cards  # as it was dealt
-    hands: tuple[Cards, ...]  # each sorted
     centre: Cards
-    reserve: Cards  # top first
     scores: tuple[int, ...]
     turn: int | None  # during a remont, the seat that plays after it
     phase: Phase = "turn"
@@ -26,15 +25,21 @@ class Deal(Struct, frozen=True, kw_only=True):
     passes: int = 0
     dry_turns: int = 0
     callers: frozenset[int] = frozenset()  # called Odžačar, and have not ended a turn since
-    given: tuple[Card | None, ...] = ()  # by seat, during an Odžačar
     pool: Cards = ()
     out: frozenset[int] = frozenset()
-    actions: tuple[Action, ...] = ()
-    events: tuple[Event, ...] = ()
 
     @property
     def seats(self) -> int:
-        return len(self.hands)
+        return len(self.scores)
+
+
+class Deal(PublicDeal, frozen=True, kw_only=True):
+    deck: Cards  # as it was dealt
+    hands: tuple[Cards, ...]  # each sorted
+    reserve: Cards  # top first
+    given: tuple[Card | None, ...] = ()  # by seat, during an Odžačar
+    actions: tuple[Action, ...] = ()
+    events: tuple[Event, ...] = ()
 
     @property
     def awaited(self) -> tuple[int, ...]:

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from engine import events
 from engine.actions import Action, Dalje, Give, Grab, Move, Odzacar, Remont, Stop, Sulundar, Swap
-from engine.cards import HAND_SIZE, Card, Cards, in_order
-from engine.combinations import POINTS, has_combination, kind_of
+from engine.cards import HAND_SIZE, Card, Cards, in_order, swapped
+from engine.combinations import POINTS, best_in, kind_of
 from engine.deal import Deal
 from engine.refusal import Refused
 from engine.rules import DRY_ROUNDS
@@ -84,9 +84,9 @@ def apply(deal: Deal, action: Action) -> Deal:
 def _swap(deal: Deal, seat: int, give: Card, take: Card) -> Deal:
     _require((give,), deal.hands[seat], "not_in_hand")
     _require((take,), deal.centre, "not_in_centre")
-    hand = in_order(_exchange(deal.hands[seat], give, take))
+    hand = in_order(swapped(deal.hands[seat], give, take))
     deal = _log(deal, events.Swapped(seat, give, take))
-    deal = replace(deal, hands=_put(deal.hands, seat, hand), centre=_exchange(deal.centre, take, give), passes=0)
+    deal = replace(deal, hands=_put(deal.hands, seat, hand), centre=swapped(deal.centre, take, give), passes=0)
     return replace(deal, swapped=True) if kind_of(hand, deal.rules.ace) else _end_dry_turn(deal)
 
 
@@ -125,7 +125,7 @@ def _give(deal: Deal, seat: int, card: Card) -> Deal:
     if len(given) < deal.seats:
         return deal
     sides = [events.Received(seat, gave, given[(seat + 1) % deal.seats]) for seat, gave in enumerate(given)]
-    hands = tuple(in_order(_exchange(deal.hands[side.seat], side.gave, side.got)) for side in sides)
+    hands = tuple(in_order(swapped(deal.hands[side.seat], side.gave, side.got)) for side in sides)
     deal = replace(_log(deal, events.Exchanged(), *sides), phase="turn", hands=hands, given=())
     return _end_dry_turn(deal) if deal.swapped else deal
 
@@ -193,7 +193,7 @@ def _start_grabac(deal: Deal, cause: Literal["empty", "dry"]) -> Deal:
 
 
 def _end_if_bare(deal: Deal) -> Deal:
-    return deal if has_combination(deal.pool, deal.rules.ace) else _end(deal, "bare")
+    return deal if best_in(deal.pool, deal.rules.ace) else _end(deal, "bare")
 
 
 def _end(deal: Deal, cause: Literal["bare", "all_out", "time"]) -> Deal:
@@ -207,10 +207,6 @@ def _require(cards: Iterable[Card], place: Cards, code: str) -> None:
 
 def _log(deal: Deal, *happened: events.Event) -> Deal:
     return replace(deal, events=deal.events + happened)
-
-
-def _exchange(cards: Cards, old: Card, new: Card) -> Cards:
-    return _put(cards, cards.index(old), new)
 
 
 def _put(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from engine.actions import Action, Dalje, Give, Sulundar, Swap
 from engine.cards import Card, Cards, in_order
-from engine.combinations import combinations_in, points_of
+from engine.combinations import best_in, points_of
 from engine.deal import Deal
 from engine.events import Event
 from engine.record import Record, replay
@@ -86,7 +86,7 @@ def _has_given(deal: Deal, seat: int) -> bool:
 def _left(deal: Deal) -> list[LeftInPool]:
     """Combinations that could all still have been grabbed when the deal ended."""
     pool, left = set(deal.pool), []
-    while deal.phase == "over" and (cards := next(combinations_in(pool, deal.rules.ace), None)):
+    while deal.phase == "over" and (cards := best_in(pool, deal.rules.ace)):
         left.append(LeftInPool(cards))
         pool -= set(cards)
     return left

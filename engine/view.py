@@ -1,39 +1,20 @@
 """What one audience may know of a deal. Screens, autocomplete and computer players see nothing else."""
 
-from msgspec import Struct
-
 from engine.actions import Move
 from engine.cards import Card, Cards
-from engine.deal import Deal, Phase
+from engine.deal import Deal, PublicDeal
 from engine.events import Event, Received
 from engine.play import legal_moves
-from engine.rules import Rules
 
 
-class View(Struct, frozen=True, kw_only=True):
-    rules: Rules
-    dealer: int
-    phase: Phase
-    turn: int | None
+class View(PublicDeal, frozen=True, kw_only=True):
     awaited: tuple[int, ...]
-    swapped: bool
-    passes: int
-    dry_turns: int
-    callers: frozenset[int]
-    centre: Cards
     reserve_size: int
-    scores: tuple[int, ...]
-    pool: Cards
-    out: frozenset[int]
     events: tuple[Event, ...]
     seat: int | None  # None for the public, whose hand is empty
     hand: Cards
     given: Card | None
     legal: frozenset[type[Move]]
-
-    @property
-    def seats(self) -> int:
-        return len(self.scores)
 
 
 def view_of(deal: Deal, seat: int | None = None) -> View:

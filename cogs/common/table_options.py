@@ -1,7 +1,6 @@
 """A table's options as a command takes them, and in words."""
 
 import re
-from collections.abc import Callable
 from typing import Any, TypeVar, get_args
 
 from discord import app_commands
@@ -30,18 +29,14 @@ _AMOUNT = re.compile(r"(\d{1,6}(?:[.,]\d{1,2})?) ?([^\W\d]*)\.? ?")
 
 def with_table_options(command: T) -> T:
     """Describes the options `deals`, `turn_time`, `grabac`, `ace`, `odzacar` and `grabac_start`."""
-    decorators: list[Callable[[T], T]] = [
-        describe_options("deals", "turn_time", "grabac", "ace", "odzacar", "grabac_start"),
-        app_commands.choices(
-            grabac=choices("options", get_args(GrabBy)),
-            ace=choices("options.ace", get_args(Ace)),
-            odzacar=choices("options.odzacar", get_args(OdzacarRule)),
-            grabac_start=choices("options.grabac_start", get_args(GrabacStart)),
-        ),
-    ]
-    for decorate in decorators:
-        command = decorate(command)
-    return command
+    describe = describe_options("deals", "turn_time", "grabac", "ace", "odzacar", "grabac_start")
+    offer = app_commands.choices(
+        grabac=choices("options", get_args(GrabBy)),
+        ace=choices("options.ace", get_args(Ace)),
+        odzacar=choices("options.odzacar", get_args(OdzacarRule)),
+        grabac_start=choices("options.grabac_start", get_args(GrabacStart)),
+    )
+    return offer(describe(command))
 
 
 def chosen_options(

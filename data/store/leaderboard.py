@@ -12,8 +12,7 @@ from msgspec.structs import astuple
 
 from data.language.names import printable
 from data.store.database import Database
-from data.store.periods import Period, open_season, period_keys, season_key
-from data.store.servers import register_server
+from data.store.servers import Period, open_season, period_keys, register_server, season_key
 
 Measure: TypeAlias = Literal["rating", "wins", "points", "grabs"]
 

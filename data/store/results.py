@@ -6,8 +6,7 @@ import zlib
 from collections import Counter
 
 from data.store import totals
-from data.store.periods import period_keys
-from data.store.servers import register_server
+from data.store.servers import period_keys, register_server
 from data.store.venues import read_venue
 from engine.deal import Deal
 from engine.events import Declared, Fumbled, Grabbed
@@ -71,15 +70,14 @@ def _periods(db: sqlite3.Connection, result: DealResult | MatchResult) -> str:
 
 def _enrol(db: sqlite3.Connection, result: DealResult | MatchResult) -> list[int | None]:
     """Each seat's number in `players`, where a person's newest name is kept."""
-    register_server(db, read_venue(result.venue).guild_id)
+    guild_id = read_venue(result.venue).guild_id
+    register_server(db, guild_id)
     upsert = (
         "INSERT INTO players (guild_id, user_id, name) VALUES (?, ?, ?)"
         " ON CONFLICT (user_id, guild_id) DO UPDATE SET name = excluded.name RETURNING id"
     )
     return [
-        None
-        if who.user_id is None
-        else db.execute(upsert, (read_venue(result.venue).guild_id, who.user_id, who.name)).fetchone()[0]
+        None if who.user_id is None else db.execute(upsert, (guild_id, who.user_id, who.name)).fetchone()[0]
         for who in result.players
     ]
 

@@ -1,8 +1,9 @@
-"""Each server's settings, kept in memory because every answer needs its language."""
+"""Each server's settings, kept in memory because every answer needs its language, and its periods of standings."""
 
 import asyncio
 import sqlite3
-from typing import Any
+from datetime import datetime
+from typing import Any, Literal, TypeAlias
 from zoneinfo import ZoneInfo
 
 import msgspec
@@ -11,6 +12,8 @@ from msgspec.structs import replace
 
 from data.store.database import Database
 from engine.options import Language, Options
+
+Period: TypeAlias = Literal["week", "month", "season", "all"]
 
 
 class ServerSettings(Struct, frozen=True):
@@ -67,3 +70,24 @@ class Servers:
 def register_server(db: sqlite3.Connection, guild_id: int) -> None:
     """Whatever stores something for a server calls this, so that the purge finds it."""
     db.execute("INSERT OR IGNORE INTO servers (guild_id) VALUES (?)", (guild_id,))
+
+
+def season_key(number: int) -> str:
+    return f"season-{number}"
+
+
+def open_season(db: sqlite3.Connection, guild_id: int) -> int:
+    query = "SELECT coalesce(max(number), 0) + 1 FROM closed_seasons WHERE guild_id = ?"
+    return int(db.execute(query, (guild_id,)).fetchone()[0])
+
+
+def period_keys(db: sqlite3.Connection, guild_id: int, moment: float) -> dict[Period, str]:
+    """The periods under way, by keys such as `2027-W01` or `season-2`. Weeks start on Monday in the server's zone."""
+    (zone,) = db.execute("SELECT time_zone FROM servers WHERE guild_id = ?", (guild_id,)).fetchone() or ["UTC"]
+    local = datetime.fromtimestamp(moment, ZoneInfo(zone))
+    return {
+        "week": f"{local:%G-W%V}",
+        "month": f"{local:%Y-%m}",
+        "season": season_key(open_season(db, guild_id)),
+        "all": "all",
+    }

@@ -1,12 +1,13 @@
-"""A move with a reason that is true of it. data/hints.py puts it into words."""
+"""A move with a reason that is true of it. data/language/hints.py puts it into words."""
 
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 from engine.actions import Dalje, Give, Grab, Move, Odzacar, Sulundar, Swap
+from engine.cards import swapped, without
 from engine.combinations import POINTS, Kind, kind_of
-from engine.computer.outs import Outs, swapped, without
+from engine.computer.outs import Outs
 from engine.computer.plain import best_swap, spare_card
 from engine.view import View
 

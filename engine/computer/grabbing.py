@@ -3,8 +3,8 @@
 from random import Random
 
 from engine.cards import HAND_SIZE, Cards, in_order
-from engine.combinations import combinations_in, points_of
-from engine.rules import Ace, Level
+from engine.combinations import best_in, points_of
+from engine.rules import Level
 from engine.view import View
 
 # Seconds to see a combination and tap its four cards. The fastest of many computers comes near the
@@ -14,16 +14,12 @@ EASY_SLIPS = 0.2
 GLANCE = 10  # cards looked at first, so that the computers do not all reach for the same four
 
 
-def best_grab(pool: Cards, ace: Ace) -> Cards | None:
-    return next(combinations_in(pool, ace), None)
-
-
 def pick(view: View, level: Level, rng: Random) -> Cards | None:
     ace = view.rules.ace
-    best = best_grab(view.pool, ace)
+    best = best_in(view.pool, ace)
     if best is None:
         return None
-    cards = best_grab(tuple(rng.sample(view.pool, min(GLANCE, len(view.pool)))), ace) or best
+    cards = best_in(tuple(rng.sample(view.pool, min(GLANCE, len(view.pool)))), ace) or best
     if level != "easy":
         return max(cards, best, key=lambda four: points_of(four, ace))
     others = [card for card in view.pool if card not in cards]

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import combinations, product
 
 from engine.actions import Dalje, Give, Move, Odzacar, Remont, Sulundar, Swap
-from engine.cards import HAND_SIZE, in_order
+from engine.cards import HAND_SIZE, in_order, swapped
 from engine.combinations import POINTS, points_of
 from engine.computer.advice import Advice, explain
-from engine.computer.outs import Outs, swapped
+from engine.computer.outs import Outs
 from engine.computer.plain import best_swap, may_call
 from engine.computer.search import Plan, Search
 from engine.events import Declared, Event, Kept, Passed, Renewed, Swapped

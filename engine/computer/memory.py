@@ -3,8 +3,7 @@
 from collections import deque
 from typing import NamedTuple
 
-from engine.cards import DECK, HAND_SIZE, Card, Cards
-from engine.computer.outs import swapped
+from engine.cards import DECK, HAND_SIZE, Card, Cards, swapped
 from engine.events import Declared, Kept, Passed, Received, Renewed, Swapped
 from engine.view import View
 

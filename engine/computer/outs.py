@@ -39,14 +39,6 @@ def completing(three: Cards, ace: Ace) -> tuple[int, int]:
     return (two | suit) & others, two & others
 
 
-def swapped(hand: Cards, give: Card, take: Card) -> Cards:
-    return tuple(take if card == give else card for card in hand)
-
-
-def without(hand: Cards, give: Card) -> Cards:
-    return tuple(card for card in hand if card != give)
-
-
 class Outs:
     """Counts outs among the cards still in the game, which everyone at the table can tell."""
 

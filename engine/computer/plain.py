@@ -3,8 +3,8 @@
 from random import Random
 
 from engine.actions import Dalje, Give, Move, Odzacar, Remont, Sulundar, Swap
-from engine.cards import Cards
-from engine.computer.outs import Outs, swapped, without
+from engine.cards import Cards, swapped, without
+from engine.computer.outs import Outs
 from engine.play import REMONT_SIZE
 from engine.view import View
 

@@ -23,9 +23,7 @@ LAST_CALL = MAX_ACTIONS - 2_000
 
 
 def start(table: Table, user_id: int, now: float, rng: Random) -> Table:
-    if table.stage != "lobby":
-        raise Refused("already_started")
-    table.require_host(user_id)
+    table.require_lobby_host(user_id)
     seats = len(table.players)
     if seats < MIN_PLAYERS:
         raise Refused("too_few")

@@ -41,13 +41,8 @@ def tap_pool(view: View, picks: Picks, card: Card | None, *, just_grabbed: bool 
     if picks.taps[-1:] == (card,) and own:
         return picks, None  # the second half of a double tap on their own grab
     doubled, taps = picks.taps[-1:] == (card,), (*picks.taps, card)[-HAND_SIZE:]
-    protected = (
-        picks.protected
-        or (
-            (just_grabbed or bool(picks.cards)) and len(grabs) != picks.grabs
-        )  # a card that they meant to tap may have gone
-        or (picks.doubted > 0 and _scores(taps, view))
-    )
+    may_have_gone = (just_grabbed or bool(picks.cards)) and len(grabs) != picks.grabs  # a card that they meant to tap
+    protected = picks.protected or may_have_gone or (picks.doubted > 0 and _scores(taps, view))
     # A card that a rival has taken stays among the picks, so that the fourth tap is late rather than wrong.
     cards = tuple(pick for pick in picks.cards if pick != card) if card in picks.cards else (*picks.cards, card)
     after = Picks(picks.cards if own else cards, protected, False, taps, max(picks.doubted - 1, 0), len(grabs))

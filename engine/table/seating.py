@@ -58,13 +58,13 @@ def computer_player(number: int, level: Level) -> Player:
 
 
 def add_computer(table: Table, user_id: int, level: Level, now: float) -> Table:
-    _require_lobby_host(table, user_id)
+    table.require_lobby_host(user_id)
     number = next(number for number in range(MAX_PLAYERS) if table.seat_of(-1 - number) is None)
     return _add(table, computer_player(number, level), now)
 
 
 def remove_computer(table: Table, user_id: int, now: float) -> Table:
-    _require_lobby_host(table, user_id)
+    table.require_lobby_host(user_id)
     seats = [seat for seat, player in enumerate(table.players) if player.level]
     return _unseat(table, seats[-1], now) if seats else table
 
@@ -85,7 +85,7 @@ def stop(table: Table, user_id: int, now: float, *, moderator: bool) -> Table:
     elif table.stage in RUNNING:
         return absence.vote(table, table.seated(user_id), now)
     elif table.stage == "lobby":
-        _require_lobby_host(table, user_id)
+        table.require_lobby_host(user_id)
     return close(table, "stopped", now)
 
 
@@ -130,9 +130,3 @@ def _rematch(table: Table, person: Player, now: float) -> Table:
         wait=table.wait,
     )
     return begin_wait(lobby, "lobby", now)
-
-
-def _require_lobby_host(table: Table, user_id: int) -> None:
-    if table.stage != "lobby":
-        raise Refused("already_started")
-    table.require_host(user_id)

@@ -171,7 +171,9 @@ class Public(Struct, frozen=True, kw_only=True, omit_defaults=True):
             raise Refused("you_resigned" if self.rated else "you_left")
         return seat
 
-    def require_host(self, user_id: int) -> None:
+    def require_lobby_host(self, user_id: int) -> None:
+        if self.stage != "lobby":
+            raise Refused("already_started")
         if user_id != self.host:
             raise Refused("host_only", host=self.players[self.seated(self.host)].name)
 

@@ -74,9 +74,8 @@ def _time_out(table: Table, now: float, rng: Random) -> Table:
     if table.stage not in RUNNING:
         return table
     stalling = [s for s in away if table.players[s].timeouts >= TIMEOUTS_UNTIL_RESIGNED and table.players[s].deserted]
-    return absence.go_on_without_absent(
-        absence.withdraw(absence.withdraw(table, away, "away"), stalling, "resigned"), now
-    )
+    table = absence.withdraw(absence.withdraw(table, away, "away"), stalling, "resigned")
+    return absence.go_on_without_absent(table, now)
 
 
 def _forced_move(view: View, rng: Random, *, passes: bool) -> Move:

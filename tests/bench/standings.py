@@ -24,9 +24,9 @@ from data.store.archive import find_deal, latest_deals
 from data.store.database import Database, migrate, migrations
 from data.store.erasure import erase_person, note_membership, purge_overdue
 from data.store.leaderboard import PAGE_SIZE, LeaderboardQuery, as_csv, close_season, page
-from data.store.periods import period_keys
 from data.store.personal_data import personal_data
 from data.store.results import record_deal, record_match
+from data.store.servers import period_keys
 from data.store.stats import stats
 from data.store.totals import PROVISIONAL_HANDICAP
 from engine.record import record_of, write_record

@@ -9,7 +9,8 @@ and so is its choice between equals.
 from random import Random
 
 from engine.actions import Dalje, Give, Remont, Sulundar, Swap
-from engine.computer.outs import Outs, swapped, without
+from engine.cards import swapped, without
+from engine.computer.outs import Outs
 
 
 def greedy(view, seed):

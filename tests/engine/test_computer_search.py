@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 from engine.actions import Dalje, Give, Odzacar, Remont, Sulundar, Swap
-from engine.cards import DECK, shuffled
+from engine.cards import DECK, shuffled, swapped, without
 from engine.combinations import points_of
 from engine.computer.memory import Memory
-from engine.computer.outs import Outs, swapped, without
+from engine.computer.outs import Outs
 from engine.computer.playouts import Playouts
 from engine.computer.tables import POINT_WORTH, Values, indices, numbering
 from engine.computer.worlds import Worlds, imagine

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from engine import events
 from engine.actions import Dalje, Give, Grab, Odzacar, Remont, Stop, Sulundar, Swap
 from engine.cards import DECK, in_order
-from engine.combinations import POINTS, combinations_in, has_combination, kind_of, points_of
+from engine.combinations import POINTS, best_in, combinations_in, kind_of, points_of
 from engine.play import apply, legal_moves, obstacle
 from engine.record import MAX_ACTIONS, read_record, record_of, replay, write_record
 from engine.refusal import Refused
@@ -130,7 +130,7 @@ def test_combinations_in_equals_brute_force(ace):
             expected = [four for four in combinations(in_order(pool), 4) if kind_of(four, ace)]
             found = list(combinations_in(pool, ace))
             assert sorted(found) == sorted(expected)
-            assert has_combination(pool, ace) == bool(expected)
+            assert bool(best_in(pool, ace)) == bool(expected)
             points = [points_of(four, ace) for four in found]
             assert points == sorted(points, reverse=True)
 

@@ -1,6 +1,6 @@
 from engine.actions import Dalje, Give, Odzacar, Stop, Sulundar, Swap
 from engine.cards import DECK
-from engine.combinations import has_combination, kind_of
+from engine.combinations import best_in, kind_of
 from engine.record import Record, record_of
 from engine.review import LeftInPool, MissedSulundar, MissedSwap, review
 from tests.data.history import finished_deal
@@ -48,6 +48,6 @@ def test_the_last_step_shows_what_could_still_have_been_grabbed():
         assert tuple(event for step in steps for event in step.events) == deal.events
         assert all(kind_of(four, "both") for four in left)
         assert len(cards) == len(set(cards) & set(deal.pool))
-        assert not has_combination(set(deal.pool) - set(cards), "both")
+        assert not best_in(set(deal.pool) - set(cards), "both")
         stopped += deal.actions[-1] == Stop()
     assert stopped

@@ -2,7 +2,7 @@ import discord
 import pytest
 
 from cogs.common.markup import Faces
-from cogs.review.screen import review_screen
+from cogs.review import review_screen
 from data.language.voice import Voice
 from data.store.archive import find_deal
 from engine.cards import DECK

@@ -1,1 +1,0 @@
-"""`/dimnjak replay` and the Review button."""
