@@ -14,10 +14,12 @@ from cogs.transport.clicks import Click
 from cogs.transport.commands import UNDER_DIMNJAK, described
 from cogs.transport.parts import Accent, Screen, Style, box, button, note, row, screen, text
 from data.language.voice import Voice
+from data.store.database import Database
 from data.store.erasure import erase_person, note_membership, purge_overdue
 from data.store.personal_data import personal_data
+from data.store.servers import Servers
 from engine.live.background import Background
-from engine.live.clock import Timer
+from engine.live.clock import Clock, Timer
 
 log = logging.getLogger(__name__)
 
@@ -74,9 +76,12 @@ def _confirmation(say: Voice) -> Screen:
 
 
 @dataclass(eq=False)
-class Purging(StoreCog):
+class Purging(commands.Cog):
     """Compares the stored servers with those the bot is in, which also finds a removal while it was down."""
 
+    database: Database
+    servers: Servers
+    clock: Clock
     background: Background
     joined: Callable[[], set[int] | None]  # None while that list may be incomplete
 

@@ -69,7 +69,8 @@ class Bot:
 
         self._cogs = (
             *(feature for feature in features if isinstance(feature, commands.Cog)),
-            *(entrance, Registration(client.tree, store, budget, faces), Purging(*stored, background, joined_servers)),
+            *(entrance, Registration(client.tree, store, budget, faces)),
+            Purging(database, servers, clock, background, joined_servers),
             GatewayEvents(link, shards, entrance.flood, tables.wake_gradually, lambda: client.user),
         )
 

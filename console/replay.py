@@ -42,9 +42,9 @@ def _replay_file(path: Path, as_json: bool, say: Voice) -> int:
     if as_json:
         accepted = _print_state(record)
     else:
-        from console.story import tell_story  # rich is slow to import, and JSON has no use for it
+        from console.story import print_story  # rich is slow to import, and JSON has no use for it
 
-        accepted = tell_story(say, title, record)
+        accepted = print_story(say, title, record)
     return ACCEPTED if accepted else REFUSED
 
 

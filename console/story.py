@@ -19,7 +19,7 @@ _NAME_SHOWN = 32
 _ACTION_SHOWN = 100
 
 
-def tell_story(say: Voice, title: str, record: Record) -> bool:
+def print_story(say: Voice, title: str, record: Record) -> bool:
     """Whether every action was accepted."""
     names = [printable(name, _NAME_SHOWN) for name in record.players]
     deals = replay(record)

@@ -3,6 +3,7 @@
 import discord
 import pytest
 
+from data.language.voice import Voice
 from engine.actions import Grab, Sulundar
 from tests.cogs.decks import ELEVEN, THREE
 from tests.cogs.test_clocks import pings
@@ -227,3 +228,12 @@ async def test_closed_dms_buy_no_time(club):
     await boris.press(club.board(), "My cards")
     await club.wait(11)
     assert club.table().awaited == (2,)
+
+
+async def test_whoever_waits_for_the_next_match_is_told_that_they_left(club):
+    await club.seat(2, deck=THREE)
+    late = club.friend("Kasni")
+    await late.press(club.board(), "Join")
+    answer = await late.press(club.board(), "Leave")
+    assert answer.text == Voice("en")("done.left")
+    assert club.table().waiting == ()
