@@ -1,4 +1,4 @@
-"""The long ordeals of docs/reliability.md: uv run python -m tests.bench.soak kills|storm|races"""
+"""The long ordeals of docs/reliability.md: uv run python -m tests.bench.soak kills|storm|races|taps"""
 
 import argparse
 import asyncio
@@ -11,7 +11,12 @@ from tempfile import TemporaryDirectory
 from tests.crowd import trials
 from tests.wire import allow_only_loopback
 
-SIZES = {"kills": ("times", 200, 20), "storm": ("deals", 1000, 170), "races": ("times", 1000, 10)}
+SIZES = {
+    "kills": ("times", 200, 20),
+    "storm": ("deals", 1000, 170),
+    "races": ("times", 1000, 10),
+    "taps": ("times", 1000, 55),
+}
 
 
 def main():

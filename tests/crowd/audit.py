@@ -11,13 +11,15 @@ import orjson
 from engine import events
 from engine.actions import Give, Grab, Remont, Swap
 from engine.cards import in_order
-from engine.record import Record
+from engine.record import Record, replay
 from engine.table.state import RACING, Table
-from tests.crowd.party import verbs, with_codes
+from tests.crowd.own_time import secrets_told
+from tests.crowd.party import pool_on, verbs, with_codes
 from tests.wire import NOBODY, TOKEN_PREFIX
+from tests.wire.message import walk
 
 _CARD = re.compile(r"(?<![A-Za-z0-9])(?:10|[2-9AJQK])[SHDC](?![A-Za-z0-9])")
-_DEAL = re.compile(r"deal (\d+) of")
+_DEAL = re.compile(r"(?:deal (?=\d+ of)|:pool:\d+\.)(\d+)")
 
 
 def cards_in(text):
@@ -31,7 +33,7 @@ def known_cards(table, seat):
         return set()
     size = deal.seats * 4
     known = set(deal.deck[size : size + 4])
-    if table.stage in RACING or deal.phase == "over":
+    if table.stage in RACING or deal.phase == "over" or seat in table.runs:
         known.update(deal.pool)
     if seat is not None:
         known.update(deal.deck[seat * 4 : seat * 4 + 4])
@@ -60,8 +62,10 @@ class Audit:
         self.leaks = []
         self._parties = {}  # by the id of their channel, and of each one's DM
         self._states = {}  # by channel id, then by deal number: the last that was seen
+        self._told = Counter()  # pings with the result of a race alone, by (channel id, deal number, user id)
         self._db = None
         wire.on_request.append(self.scan)
+        wire.on_message.append(self._count_pings)
 
     def watch(self, party):
         for channel in (party.channel, *(person.dm for person in party.people)):
@@ -89,10 +93,11 @@ class Audit:
         text = orjson.dumps(request.body).decode()
         files = "".join(content.decode() for name, content in request.files.items() if name.endswith(".json"))
         cards = cards_in(text + files)
-        if party is None or request.audience == NOBODY or not cards:
+        if party is None or request.audience == NOBODY or not (cards or "Grabac" in text):
             return
-        self.scanned += 1
-        table = self.table(party)
+        if not (table := self.table(party)) or not table.deal:
+            return
+        self.scanned += bool(cards)
         if files or ("custom_id" in text and '"custom_id":"t:' not in text):
             # A review opens every card, so it must be of a deal that is over.
             finished = [set(record.deck) for record in self.records(party)]
@@ -102,6 +107,8 @@ class Audit:
             number = int(found[1]) if (found := _DEAL.search(text)) else table.deal_number
             about = self._states[party.channel.id].get(number, table)
             unknown = cards - known_cards(about, about.seat_of(request.audience))
+            parts = list(walk((request.body.get("data") or request.body).get("components") or ()))
+            unknown.update(secrets_told(about, about.seat_of(request.audience), with_codes(text), parts))
             if '"custom_id"' not in text or request.body.get("type") == 8:
                 # A refusal or a suggestion does not say which deal it is about, and may be slow to arrive.
                 for state in self._states[party.channel.id].values():
@@ -124,7 +131,27 @@ class Audit:
             for action in actions
             if hasattr(action, "seat")
         )
-        return list((party.accepted - kept).elements())
+        # A grab made alone may lose its cards to a rival, but then they are not all left in the pool.
+        left = [set(list(replay(record))[-1].pool) for record in self.records(party)] if party.grabbed_alone else []
+        unplayed = [
+            (name, cards) for n, name, cards in party.grabbed_alone if left[n - 1 :] and left[n - 1] >= {*cards}
+        ]
+        return list((party.accepted - kept).elements()) + unplayed
+
+    def result_pings(self, party):
+        """How often each person who is owed it was pinged with the result of a race alone, by (deal number, name)."""
+        table = self.table(party)
+        numbers = {s.raced_alone.deal_number for s in self._states[party.channel.id].values() if s.raced_alone}
+        return {
+            (number, player.name): self._told[party.channel.id, number, player.id]
+            for number in numbers
+            for player in table.players
+            if player.id > 0 and not player.resigned
+        }
+
+    def _count_pings(self, change, message):
+        if change == "create" and (number := _notice_of(message)):
+            self._told.update((message.channel.id, number, user_id) for user_id in message.pings)
 
     def miscounted(self):
         """Players whose running totals are not those of their stored results, and results stored twice."""
@@ -132,7 +159,8 @@ class Audit:
             "SELECT player FROM careers c WHERE (deals, points, matches) != ("
             " (SELECT count(*) FROM deal_seats WHERE player = c.player),"
             " (SELECT total(points) FROM deal_seats WHERE player = c.player),"
-            " (SELECT count(*) FROM match_seats WHERE player = c.player))"
+            " (SELECT count(*) FROM match_seats JOIN matches m ON m.id = match"
+            "  WHERE player = c.player AND (played OR forfeited)))"
             " OR matches > 1 UNION ALL SELECT min(id) FROM deals GROUP BY record HAVING count(*) > 1"
         )
 
@@ -140,6 +168,7 @@ class Audit:
         """Of a table that is over: each message that does not show how it ended."""
         table, board = self.table(party), party.board()
         stale = [m for m in party.channel.messages if m.author is self.wire.bot and m is not board]
+        stale = [m for m in stale if not _notice_of(m)]  # those stay on purpose
         ending = board.text.partition("\n")[0].lstrip("# ")
         if "rematch" in verbs(board):
             scores = [f"{p.name}** · {points} point" for p, points in zip(table.players, table.banked, strict=True)]
@@ -149,12 +178,19 @@ class Audit:
         for person in party.people:
             panels = [m for m in person.dm.messages + person.ephemerals(party.channel) if "refresh" in verbs(m)]
             stale += panels + [m for m in person.dm.messages if ending not in m.text and m not in panels]
+            stale += [m for m in party.own_sheets(person) if pool_on([m])]
         return stale
 
     def log_faults(self, output):
         """Lines that tell of an unhandled error, or hold a token or a card."""
         secrets = (self.wire.token, TOKEN_PREFIX, "Traceback", " ERROR ")
         return [line for line in output.splitlines() if any(s in line for s in secrets) or cards_in(line)]
+
+
+def _notice_of(message):
+    """The number of the deal, if this tells everyone how its race alone went."""
+    is_notice = "Grabac is over" in message.content and not message.ephemeral
+    return int(message.buttons[0]["custom_id"].rpartition(":")[2]) if is_notice else None
 
 
 def _cards_of(action):

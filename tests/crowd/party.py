@@ -26,6 +26,15 @@ def verbs(message):
     return {fields[0] for button in message.buttons if (fields := strategy.fields(button))}
 
 
+def pool_on(messages):
+    return {
+        strategy.card_of(button): (message, button)
+        for message in messages
+        for button in strategy.enabled(message.buttons, "pool")
+        if len(strategy.fields(button)) == 4
+    }
+
+
 class Party:
     """`pace` is the seconds from one action of the game record to the next."""
 
@@ -37,14 +46,16 @@ class Party:
         self.people = [wire.add_user(f"P{next(_numbers)}x") for _ in range(size)]
         self.active = list(self.people)
         self.accepted = Counter()  # (name, verb, cards) of each move that its player saw accepted
+        self.grabbed_alone = set()  # (deal number, name, cards), likewise, which a faster rival may yet take
         self.typed = set()  # cards, which a refusal may repeat
         self.on_interaction = []  # each is called with the party, an interaction as it is made, and its role
         self.odzacar_share = 0.0
+        self.races_alone = True  # where the table offers it; otherwise they press Ready
         self.glance_every = 0.05 + pace / 25
         self._next_action = 0.0
 
     def board(self):
-        """The newest message that is no ping, further sheet of Grabac, or sheet's last word."""
+        """The newest message that is no ping or notice, further sheet of Grabac, or sheet's last word."""
         for message in reversed(self.channel.messages):
             if message.id in self._earlier:
                 break
@@ -79,6 +90,13 @@ class Party:
             return self.board() is not None
         if board.selects:
             return await self._fill_lobby(board)
+        if self.active and strategy.enabled(board.buttons, "claim"):
+            await self._use(self.active[0], board, "Claim the win", "dimnjak claim", "claim")
+            return False
+        if "alone" in verbs(board) and (self.races_alone or not strategy.enabled(board.buttons, "ready")):
+            awaited = [person for person in self.active if f"⏳ {person.name}" in board.text]
+            await self._wait_for_pace()
+            return any(await asyncio.gather(*map(self.race_alone, awaited[:3])))
         if strategy.enabled(board.buttons, "ready"):
             late = [person for person in self.active if f"⏳ {person.name}" in board.text]
             for person in late:
@@ -95,16 +113,11 @@ class Party:
 
     def pool(self):
         """Each card that can be grabbed, with its message and button."""
-        return {
-            strategy.card_of(button): (message, button)
-            for message in self.channel.messages
-            for button in strategy.enabled(message.buttons, "pool")
-            if len(strategy.fields(button)) == 4
-        }
+        return pool_on(self.channel.messages)
 
     async def race(self):
         pool, board = self.pool(), self.board()
-        racers = [person for person in self.active if "❌" not in _line_of(person, board.text)]
+        racers = [person for person in self.active if "❌" not in line_of(person, board.text)]
         cards = strategy.next_grab(pool)
         if not racers or not cards:
             return False
@@ -114,7 +127,7 @@ class Party:
             self.typed.update(cards)
             answer = await self.send(person.command(self.channel, "grabac", cards=typed), "action")
         else:
-            if "✋" in _line_of(person, board.text) and (await self.send(person.click(board, "Clear"))).missed:
+            if "✋" in line_of(person, board.text) and (await self.send(person.click(board, "Clear"))).missed:
                 return False
             for card in cards:
                 answer = await self.send(person.click(*pool[card]), "action" if card == cards[-1] else "tap")
@@ -122,6 +135,50 @@ class Party:
                     return False
         self.note(answer, "grab", cards)
         return True
+
+    def own_sheets(self, person):
+        """The newest of each private sheet of a race alone, wherever it was opened."""
+        private = sorted(person.ephemerals(self.channel) + person.ephemerals(person.dm), key=lambda m: m.id)
+        newest = {strategy.fields(m.buttons[0])[2]: m for m in private if "pool" in verbs(m)}
+        return [newest[number] for number in sorted(newest)]
+
+    def ways_to_race(self, person):
+        """The messages that offer Race alone, by name."""
+        ping = next((m for m in reversed(self.channel.messages) if m.content and "alone" in verbs(m)), None)
+        ways = {"board": self.board(), "ping": ping, "panel": self.panel(person)}
+        return {name: message for name, message in ways.items() if message and "alone" in verbs(message)}
+
+    async def race_alone(self, person):
+        """One grab in this person's own pool, or else the press that opens it. Whether there was a grab."""
+        sheets = self.own_sheets(person)
+        pool = pool_on(sheets)
+        if not (cards := strategy.next_grab(pool)):
+            if ways := list(self.ways_to_race(person).values()):
+                await self.send(person.click(self.rng.choice(ways), "Race alone"), "alone")
+            return False
+        clear = [(sheets[0], "Clear")] if any("✋" in sheet.text for sheet in sheets) else []
+        for place in clear + [pool[card] for card in cards]:
+            try:
+                answer = await self.send(person.click(*place))
+            except NotOffered:  # the race has ended, which must not cut short the others' fours
+                return False
+            if not answer.message or "pool" not in verbs(answer.message):
+                await asyncio.sleep(0.5)  # as a refusal asks
+                return False
+        if f"✅ {' '.join(cards)}" in with_codes(answer.message.text):
+            number = int(strategy.fields(pool[cards[0]][1])[1].partition(".")[2])
+            self.grabbed_alone.add((number, person.name, cards))
+        return True
+
+    async def resign(self, person):
+        while not self.over and not await self._resigned(person):
+            await asyncio.sleep(self.glance_every)
+
+    async def _resigned(self, person):
+        asked = (await person.command(self.channel, "dimnjak leave")).message
+        if asked and "resign" in verbs(asked):
+            asked = (await person.click(asked, "Resign")).message
+        return asked and "You have resigned" in asked.text
 
     async def send(self, interaction, role="tap"):
         for observer in self.on_interaction:
@@ -134,7 +191,7 @@ class Party:
             return
         name, text, listed = answer.user.name, with_codes(answer.message.text), " ".join(cards)
         if verb == "grab":
-            accepted = f"{name} grabs {listed} " in text or f"✅ {listed}" in _line_of(answer.user, text)
+            accepted = f"{name} grabs {listed} " in text or f"✅ {listed}" in line_of(answer.user, text)
         elif verb == "swap":
             accepted = f"{name} takes {cards[1]} and leaves {cards[0]}" in text
         elif verb == "remont":
@@ -206,5 +263,5 @@ class Party:
         await asyncio.sleep(due - now)
 
 
-def _line_of(person, text):
+def line_of(person, text):
     return next((line for line in text.splitlines() if line.startswith(f"**{person.name}")), "")

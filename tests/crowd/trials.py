@@ -1,4 +1,4 @@
-"""Three ordeals for the real bot process. Each returns its counts, and under `faults` all that went wrong."""
+"""Ordeals for the real bot process. Each returns its counts, and under `faults` all that went wrong."""
 
 import asyncio
 from collections import Counter, deque
@@ -11,10 +11,13 @@ from engine.events import Fumbled, Grabbed
 from engine.record import replay
 from tests import strategy
 from tests.crowd.audit import Audit
+from tests.crowd.hunters import Hunters
+from tests.crowd.mishaps import Mishaps
 from tests.crowd.party import Party, verbs
-from tests.wire import BotProcess, NotOffered, Wire, until
+from tests.wire import BotProcess, NotOffered, Rule, Wire, until
 
 PATIENCE = 900  # seconds, after which a table counts as stuck
+SLOW_CLOCKS = ("5min", "24h", "off")
 
 
 class Trial:
@@ -23,6 +26,7 @@ class Trial:
         self.audit = Audit(wire, bot.cwd / "dimnjak.db")
         self.guild = wire.add_guild()
         self.parties, self.stuck = [], []
+        self.provoked = ()  # words of the errors that the bot is right to log
 
     def party(self, size, kind=Party, **options):
         party = kind(self.wire, Random(self.rng.random()), size, guild=self.guild, **options)
@@ -36,6 +40,20 @@ class Trial:
         except TimeoutError:
             self.stuck.append(party.board() and party.board().text)
 
+    def endings(self):
+        """How many matches took each of the rarer ways, and the faults in telling the results of races alone."""
+        tables = list(map(self.audit.table, self.parties))
+        pings = [each for party in self.parties for each in self.audit.result_pings(party).items()]
+        counts = {
+            "races alone": sum(len({n for n, _ in self.audit.result_pings(party)}) for party in self.parties),
+            "resignations": sum(player.resigned for table in tables for player in table.players),
+            "claims": sum(map(_was_claimed, tables)),
+        }
+        return counts, {
+            "results not told": [key for key, times in pings if times == 0],
+            "results told twice": [key for key, times in pings if times > 1],
+        }
+
     def report(self, **faults):
         audit = self.audit
         faults |= {
@@ -43,7 +61,9 @@ class Trial:
             "lost moves": [move for party in self.parties for move in audit.lost_moves(party)],
             "miscounted results": audit.miscounted(),
             "leaks": audit.leaks,
-            "log lines": audit.log_faults(self.bot.output),
+            "log lines": [
+                line for line in audit.log_faults(self.bot.output) if not any(words in line for words in self.provoked)
+            ],
         }
         return {
             "tables": len(self.parties),
@@ -55,15 +75,29 @@ class Trial:
         }
 
 
+def _was_claimed(table):
+    return table.stage == "result" and table.deal.phase != "over" and any(p.presence == "gone" for p in table.players)
+
+
 @asynccontextmanager
-async def running(folder, seed=0, **weather):
+async def running(folder, seed=0, *, clock_skew=None, **weather):
     """The bot on a wire, with its commands registered and its emojis uploaded."""
-    async with Wire(seed=seed, **weather) as wire, BotProcess(wire, folder) as bot:
+    async with Wire(seed=seed, **weather) as wire, BotProcess(wire, folder, clock_skew=clock_skew) as bot:
         await until(lambda: wire.commands and len(wire.emojis) == 52, 60)
         await wire.settle()
         trial = Trial(wire, bot, seed)
         with closing(trial.audit):
             yield trial
+
+
+class Quitters(Party):
+    """One of them resigns along the way."""
+
+    async def step(self):
+        board = self.board()
+        if board and "hand" in verbs(board) and self.active == self.people and self.rng.random() < 0.1:
+            await self.resign(self.active.pop(self.rng.randrange(len(self.active))))
+        return await super().step()
 
 
 async def kills(folder, *, times, tables, seed=0, pace=0.3):
@@ -73,7 +107,10 @@ async def kills(folder, *, times, tables, seed=0, pace=0.3):
 
         async def keep_playing():
             while killing:
-                party = trial.party(rng.randint(2, 5), by=rng.choice(["buttons"] * 3 + ["commands"]), pace=pace)
+                number, by = len(trial.parties), rng.choice(["buttons"] * 3 + ["commands"])
+                clock = rng.choice(SLOW_CLOCKS) if number % 3 == 0 else "60s"
+                kind, least = (Quitters, 3) if number % 4 == 1 else (Party, 2)  # two must be left to finish the deal
+                party = trial.party(rng.randint(least, 5), kind, by=by, pace=pace, turn_time=clock)
                 party.odzacar_share = 0.05
                 await trial.play(party)
 
@@ -86,9 +123,16 @@ async def kills(folder, *, times, tables, seed=0, pace=0.3):
             await trial.bot.start(wait=False)
         killing = False
         await players
+        await _results_told(trial)
+        counts, faults = trial.endings()
         short = [party.board().text for party in trial.parties if len(trial.audit.records(party)) != 1]
         damage = [row for row in trial.audit.query("PRAGMA integrity_check") if row != ("ok",)]
-        return {"kills": times} | trial.report(**{"unfinished": short, "database damage": damage})
+        return {"kills": times} | counts | trial.report(**faults, **{"unfinished": short, "database damage": damage})
+
+
+async def _results_told(trial):
+    with suppress(TimeoutError):  # which the report then shows
+        await until(lambda: not trial.endings()[1]["results not told"], 30)
 
 
 class Unruly(Party):
@@ -98,6 +142,7 @@ class Unruly(Party):
 
     async def play(self):
         self.odzacar_share = 0.04
+        self.races_alone = self.rng.random() < 0.8
         self.spectator = self.wire.add_user("Watcher")
         self._seen = deque(maxlen=12)
         self._goes_after = self.rng.randrange(10, 120)
@@ -116,19 +161,9 @@ class Unruly(Party):
             self._goes_after -= 1
             if self._goes_after == 0 and rng.random() < 0.5:
                 gone = self.active.pop(rng.randrange(len(self.active)))
-                if rng.random() < self.walk_out_share:
-                    await self._resign(gone)
+                if rng.random() < self.walk_out_share or self.options["turn_time"] in SLOW_CLOCKS:
+                    await self.resign(gone)
         return await super().step()
-
-    async def _resign(self, person):
-        while not self.over and not await self._resigned(person):
-            await asyncio.sleep(self.glance_every)
-
-    async def _resigned(self, person):
-        asked = (await person.command(self.channel, "dimnjak leave")).message
-        if asked and "resign" in verbs(asked):
-            asked = (await person.click(asked, "Resign")).message
-        return asked and "You have resigned" in asked.text
 
     async def _mash(self, person, message):
         buttons = [b for b in message.buttons if strategy.fields(b)[:1] not in ([], ["leave"], ["rematch"])]
@@ -160,7 +195,8 @@ async def storm(folder, *, deals, tables, seed=0, latency=2.0):
                 length = rng.choice([1, 1, 1, 2]) if deals > 20 else 1
                 planned += length
                 size, by = rng.choice([2, 3, 3, 4, 4, 5, 8]), rng.choice(["buttons"] * 3 + ["commands"])
-                party = trial.party(size, Unruly, by=by, deals=str(length), turn_time="15s")
+                clock = rng.choice(SLOW_CLOCKS) if len(trial.parties) % 4 == 0 else "15s"
+                party = trial.party(size, Unruly, by=by, deals=str(length), turn_time=clock)
                 party.glance_every += latency / 8
                 await trial.play(party)
                 planned -= length - len(audit.records(party))
@@ -179,7 +215,9 @@ async def storm(folder, *, deals, tables, seed=0, latency=2.0):
         await asyncio.gather(*(keep_playing(number / 3) for number in range(tables)))
         dropping.cancel()
         failed = sum(n for status, n in wire.counts.by_status.items() if status >= 500 or status == 429)
-        return {"failed requests": failed} | trial.report(**{"stale screens": stale})
+        await _results_told(trial)
+        counts, faults = trial.endings()
+        return {"failed requests": failed} | counts | trial.report(**faults, **{"stale screens": stale})
 
 
 class Rivals(Party):
@@ -231,3 +269,37 @@ async def races(folder, *, times, tables, seed=0):
             "unanswered": [name for party in trial.parties for name in party.unanswered],
         }
         return {"races": sum(party.races for party in trial.parties)} | trial.report(**faults)
+
+
+async def taps(folder, *, times, tables, seed=0, share=0.04, calm_seconds=15):
+    """Whole Grabacs whose taps are lost, repeated and refused. Only a wrong four picked in step puts anyone out."""
+    async with running(folder, seed, latency=(0.01, 0.1)) as trial:
+        trial.wire.on_request.remove(trial.audit.scan)  # every card is face up
+        trial.wire.limits.rules["react"] = Rule(50, 1)  # or laying out the letters would take most of the time
+        trial.provoked = ("database is locked",)
+        mishaps = Mishaps(trial, share, calm_seconds)
+
+        def enough():
+            begun = sum(party.races for party in trial.parties)
+            return begun >= times + (3 * tables if mishaps.missing else 0)
+
+        async def keep_playing(number):
+            await asyncio.sleep(number / 3)
+            # Each race on reactions takes 48 requests under the global limit, so few tables can.
+            grabac = "reactions" if number % 5 == 0 else "buttons"
+            while not enough():
+                party = trial.party(11, Hunters, mishaps=mishaps, audit=trial.audit, grabac=grabac, deals="12")
+                party.has_had_enough = enough
+                await trial.play(party)
+                trial.audit.table(party)  # while it is still stored
+
+        await asyncio.gather(*map(keep_playing, range(tables)))
+        await mishaps.recovered()
+        races, put_out, spared = Counter(), [], []
+        for party in trial.parties:
+            races[f"races on {party.options['grabac']}"] += party.races
+            for found, more in zip((put_out, spared), party.fumbles(), strict=True):
+                found += more
+        faults = {"put out": put_out, "not put out by a wrong four": spared, "never happened": mishaps.missing}
+        counts = {"races": races.total(), **races, "happened": dict(sorted(mishaps.happened.items()))}
+        return counts | trial.report(**faults)

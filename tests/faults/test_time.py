@@ -1,0 +1,161 @@
+"""A wrong system clock, a shard that is down and a DM that does not arrive cost nobody a turn, and freeze nothing."""
+
+import asyncio
+from math import inf
+
+import pytest
+
+from tests.crowd import trials
+from tests.crowd.party import verbs
+from tests.crowd.passing_time import moment_of, pass_until, reached, shown_deadline
+from tests.faults.test_wire import actions, on_turn
+from tests.wire import until
+
+TURN, COUNTDOWN, HOUR = 15, 3, 3600
+ROUNDING = 1  # screens show whole seconds
+
+
+def fast(tmp_path, **settings):
+    return trials.running(tmp_path, movable_time=True, rate_limits=False, **settings)
+
+
+async def in_lobby(trial, size=2, **options):
+    party = trial.party(size, turn_time=f"{TURN}s", **options)
+    while not (party.board() and all(person.name in party.board().text for person in party.people)):
+        await party.step()
+    return party
+
+
+async def start(party):
+    await party.people[0].click(party.board(), "Start")
+
+
+def timeout_of(party):
+    return moment_of(party.wire, lambda: "Dalje" in party.board().text or "Sulundar" in party.board().text)
+
+
+async def at_the_call(trial):
+    party = trial.party(11)
+    while not (party.board() and "ready" in verbs(party.board())):
+        await party.step() or await asyncio.sleep(0.02)
+    return party
+
+
+def shows_a_whole_turn(party, since):
+    return since + TURN - ROUNDING <= shown_deadline(party.board()) <= party.wire.clock.now() + TURN + ROUNDING
+
+
+@pytest.mark.parametrize("jump", [-HOUR, HOUR])
+async def test_the_system_clock_jumps_in_a_turn_and_in_a_countdown(tmp_path, jump):
+    async with fast(tmp_path, clock_skew=0) as trial:
+        wire, now = trial.wire, trial.wire.clock.now
+        racers, duel = await at_the_call(trial), await in_lobby(trial)
+        turn_began = now()
+        await start(duel)
+        for person in racers.people:
+            countdown_began = now()
+            await person.click(racers.board(), "Ready")
+        timeout, reveal = timeout_of(duel), moment_of(wire, racers.pool)
+        assert "Cards turn over" in racers.board().text
+
+        trial.bot.jump_clock(jump)
+        assert await reached(wire, reveal, now() + COUNTDOWN) >= countdown_began + COUNTDOWN
+        await until(lambda: shown_deadline(racers.board()))
+        assert countdown_began + 30 <= shown_deadline(racers.board()) <= now() + 30 + ROUNDING
+        mover = on_turn(trial, duel)
+        assert "refresh" in verbs((await mover.click(duel.panel(mover), "Refresh")).message)
+        assert await reached(wire, timeout, now() + TURN) >= turn_began + TURN
+        assert shows_a_whole_turn(duel, since=turn_began + TURN)
+        assert not trial.report()["faults"]
+
+
+@pytest.mark.parametrize("skew", [-HOUR, HOUR])
+async def test_the_system_clock_is_wrong_from_the_start(tmp_path, skew):
+    async with fast(tmp_path, clock_skew=skew) as trial:
+        wire, now = trial.wire, trial.wire.clock.now
+        duel = await in_lobby(trial)
+        began = now()
+        await start(duel)
+        assert shows_a_whole_turn(duel, since=began)
+        assert await reached(wire, timeout_of(duel), now() + TURN) >= began + TURN
+
+        # And the other way after a restart, with a turn under way.
+        await trial.bot.kill()
+        trial.bot.jump_clock(-2 * skew)
+        began, before = now(), actions(trial, duel)
+        await trial.bot.start()
+        await pass_until(wire, now() + 3)
+        mover = on_turn(trial, duel)
+        await mover.click(duel.panel(mover), "Refresh")
+        await until(lambda: shows_a_whole_turn(duel, since=began))
+        timeout = moment_of(wire, lambda: actions(trial, duel) != before)
+        assert await reached(wire, timeout, now() + TURN) >= began + TURN
+        assert not trial.report()["faults"]
+
+
+@pytest.mark.parametrize(("down", "up_for"), [(0, 3), (1, 0)])  # at once, the drop comes before `shard_ready`
+async def test_one_shard_is_down(tmp_path, down, up_for):
+    """DMs arrive on shard 0, so without it nobody can press their panel, whichever shard their table is on."""
+    async with fast(tmp_path, shards=2) as trial:
+        wire, now = trial.wire, trial.wire.clock.now
+        await wire.pass_time(up_for)
+        guilds = trial.guild, wire.add_guild()
+        duels = []
+        for trial.guild in guilds:
+            duels.append(await in_lobby(trial))
+        trial.guild = guilds[1 - down]
+        solo = trial.party(1, computers=["easy"] * 2, odzacar="off", turn_time="5min")
+        while not solo.board() or solo.board().text.count("🤖") < 2:
+            await solo.step()
+        await asyncio.gather(*map(start, duels))
+        timeouts = list(map(timeout_of, duels))
+
+        await wire.drop_gateway(HOUR, shard=down)
+        await start(solo)
+        person, ends = solo.people[0], now() + 2.5 * TURN
+        while now() < ends or {action.seat for action in actions(trial, solo)} != {0, 1, 2}:
+            assert now() < ends + 60, "the computers have stopped"
+            if f"👉 **{person.name}" in solo.board().text:
+                await person.command(solo.channel, "dalje")
+            await pass_until(wire, now() + 2)
+        spared = [0, 1] if down == 0 else [1]
+        assert [actions(trial, duels[shard]) for shard in spared] == [()] * len(spared)
+        if down == 1:
+            await until(lambda: timeouts[0])
+
+        back = now()
+        await wire.drop_gateway(0, shard=down)
+        await trial.bot.wait_connected()
+        await pass_until(wire, now() + 1)
+        latest = now() + 2 * TURN + 2
+        for shard in spared:
+            assert await reached(wire, timeouts[shard], latest) >= back + TURN
+        assert not trial.report()["faults"]
+
+
+async def test_the_clock_waits_for_a_hand_for_one_more_turn_at_most_and_not_for_closed_dms(tmp_path):
+    async with fast(tmp_path) as trial:
+        wire, now = trial.wire, trial.wire.clock.now
+        late, never, closed = parties = [await in_lobby(trial) for _ in range(3)]
+        failures = [
+            wire.weather.fail("POST", f"/channels/{person.dm.id}/", 503, times=inf)
+            for person in late.people + never.people
+        ]
+        for person in closed.people:
+            person.dms_closed = True
+        began = now()
+        await asyncio.gather(*map(start, parties))
+        all_begun, (late_out, never_out, closed_out) = now(), map(timeout_of, parties)
+        mover = on_turn(trial, late)
+        arrival = moment_of(wire, lambda: late.panel(mover))
+
+        await pass_until(wire, began + 5)
+        assert not arrival
+        for failure in failures[:2]:
+            failure.times = 0
+        assert await reached(wire, closed_out, all_begun + TURN) >= began + TURN
+        assert not never_out
+        assert await reached(wire, never_out, all_begun + 2 * TURN) >= began + 2 * TURN
+        await until(lambda: late_out and arrival)
+        assert late_out[0] >= min(arrival[0] - (all_begun - began), began + TURN) + TURN - ROUNDING
+        assert not trial.report()["faults"]
