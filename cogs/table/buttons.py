@@ -22,6 +22,7 @@ from data.language.hints import word_hint
 from data.language.narration import explain
 from engine.live import moves
 from engine.live.search import Search
+from engine.live.search_process import SearchFailed
 from engine.options import Options
 from engine.refusal import Refused
 from engine.rules import Rules
@@ -99,10 +100,14 @@ class Buttons:
 
         async def think() -> str:
             assert scene.table.deal
-            advice = await self.search.advise(scene.table.deal, live.table.lot) if scene.table.stage == "play" else None
+            try:
+                playing = scene.table.stage == "play"
+                advice = await self.search.advise(scene.table.deal, live.table.lot) if playing else None
+                words = f"💡 {word_hint(scene.say, advice, scene.faces) if advice else scene.say('panel.no_hint')}"
+            except SearchFailed:
+                words = f"💡 {scene.say('panel.hint_failed')}"
             if live.table.deal is not position:
                 return ""
-            words = f"💡 {word_hint(scene.say, advice, scene.faces) if advice else scene.say('panel.no_hint')}"
             messages.screens.notify(seat, words)
             messages.refresh_picks(user_id)
             return words

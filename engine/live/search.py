@@ -3,15 +3,16 @@
 import asyncio
 import logging
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from multiprocessing import get_context
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from threading import Lock
 from typing import TypeVar
 
 from engine import computer
 from engine.actions import Move
 from engine.cards import DECK
 from engine.deal import new_deal
-from engine.live.search_process import prepare
+from engine.live.search_process import HUNG_AFTER, SearchFailed, SearchProcess
 from engine.rules import MIN_PLAYERS, Level, Rules
 from engine.view import View, view_of
 
@@ -21,44 +22,63 @@ T = TypeVar("T")
 # Past either of these, hard plays like normal rather than keep people waiting.
 MAX_QUEUE = 40
 PATIENCE = 4  # seconds
+HINT_PATIENCE = HUNG_AFTER + 10  # a hint has nothing to fall back on, so it outlasts a hung process
+TRIES = 2
 
 
 class Search:
     def __init__(self) -> None:
-        self._pool: ProcessPoolExecutor | None = None
+        self._caller = ThreadPoolExecutor(1)  # its queue is the searches' queue
+        self._process: SearchProcess | None = None
+        self._starting = Lock()  # or a process that starts during `close` would outlive it
+        self._closed = False
         self._queued = 0
 
     async def decide(self, view: View, level: Level, seed: int) -> Move | None:
         if level == "hard" and computer.has_a_say(view) and self._queued < MAX_QUEUE:
-            try:
-                async with asyncio.timeout(PATIENCE):
-                    return await self._search(computer.decide, view, level, seed)
-            except TimeoutError:
-                pass  # the machine is busy with more urgent things
-            except BrokenExecutor:
-                log.warning("The search process ended, and starts again with the next move")
+            with suppress(SearchFailed):
+                return await self._search(PATIENCE, computer.decide, view, level, seed)
         return computer.decide(view, "normal" if level == "hard" else level, seed)
 
     async def advise(self, view: View, seed: int) -> computer.Advice | None:
-        return await self._search(computer.advise, view, seed)
+        """Raises `SearchFailed`."""
+        return await self._search(HINT_PATIENCE, computer.advise, view, seed)
 
     async def warm_up(self) -> None:
         """The first search takes a second longer than the rest, which is better spent before anyone waits."""
-        if self._pool is None:
-            await self.advise(view_of(new_deal(DECK, MIN_PLAYERS, 1, Rules()), 0), 0)
+        if self._process is None:
+            with suppress(SearchFailed):
+                await self.advise(view_of(new_deal(DECK, MIN_PLAYERS, 1, Rules()), 0), 0)
 
     def close(self) -> None:
-        if self._pool:
-            self._pool.shutdown(wait=False, cancel_futures=True)
+        """Every search fails at once, the one under way too."""
+        with self._starting:
+            self._closed = True
+            if process := self._process:
+                process.kill()
 
-    async def _search(self, function: Callable[..., T], *arguments: object) -> T:
-        pool = self._pool = self._pool or ProcessPoolExecutor(1, get_context("spawn"), prepare)
+    async def _search(self, patience: float, function: Callable[..., T], *arguments: object) -> T:
         self._queued += 1
         try:
-            return await asyncio.get_running_loop().run_in_executor(pool, function, *arguments)
-        except BrokenExecutor:
-            if self._pool is pool:
-                self._pool = None
-            raise
+            async with asyncio.timeout(patience):
+                return await asyncio.get_running_loop().run_in_executor(self._caller, self._call, function, *arguments)
+        except TimeoutError:
+            raise SearchFailed from None
         finally:
             self._queued -= 1
+
+    def _call(self, function: Callable[..., T], *arguments: object) -> T:
+        for _ in range(TRIES):
+            try:
+                with self._starting:
+                    if self._closed:
+                        break
+                    self._process = self._process or SearchProcess()
+                return self._process.call(function, *arguments)
+            except (SearchFailed, OSError) as error:
+                if self._process:
+                    self._process.kill()
+                self._process = None
+                if not self._closed:
+                    log.warning("The search process failed, and is replaced: %s", error)
+        raise SearchFailed

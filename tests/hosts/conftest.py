@@ -1,0 +1,9 @@
+import pytest
+
+from tests.wire import Wire
+
+
+@pytest.fixture
+async def wire():
+    async with Wire(rate_limits=False) as wire:
+        yield wire
