@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
+from console.streams import write_utf8
 from data import settings
 from data.language.voice import languages
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS, Level
@@ -22,6 +23,7 @@ BAD_SETUP = 2  # starting again will not help, which a service manager may want 
 
 
 def main() -> None:
+    write_utf8()
     arguments = _parser().parse_args()
     try:
         sys.exit(_run(arguments, settings.load()))
@@ -68,7 +70,8 @@ def _run(arguments: argparse.Namespace, chosen: settings.Settings) -> int:
 
         return replay_files(arguments.files, arguments.json, language)
 
-    from data.store.database import backup
+    from data.store.backups import backup, restoring_advice
+    from data.store.errors import Damaged
     from engine.live.services import StorageError
 
     try:
@@ -80,6 +83,8 @@ def _run(arguments: argparse.Namespace, chosen: settings.Settings) -> int:
             print("Rebuilt the standings.")
         else:
             return _serve(chosen)
+    except Damaged as error:
+        return _fail(f"{error} {restoring_advice(chosen.database, chosen.backups)}", BAD_SETUP)
     except StorageError as error:
         return _fail(error, BAD_SETUP)
     return 0
@@ -89,7 +94,8 @@ def _rebuild(path: Path) -> None:
     import asyncio
 
     from data.store import totals
-    from data.store.database import Database, require_existing
+    from data.store.database import Database
+    from data.store.integrity import require_existing
 
     async def rebuild() -> None:
         database = await Database.open(path)
@@ -107,7 +113,8 @@ def _serve(chosen: settings.Settings) -> int:
     if not token:
         return BAD_SETUP
 
-    from cogs.serve import Unreachable, serve
+    from cogs.connecting import Unreachable
+    from cogs.serve import serve
 
     try:
         serve(replace(chosen, token=token))
@@ -131,7 +138,7 @@ def _ask_for_token() -> str:
     return token
 
 
-def _fail(error: Exception, code: int) -> int:
+def _fail(error: Exception | str, code: int) -> int:
     print(error, file=sys.stderr)
     return code
 

@@ -1,5 +1,6 @@
 """discord.py's client, set up to do no more than Dimnjak needs."""
 
+import sys
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -7,6 +8,7 @@ import discord
 from discord import Interaction, app_commands
 from discord.ext import commands
 
+from cogs.connecting import wait_out_ban
 from cogs.transport.commands import described
 from cogs.transport.internals import skip_own_screens
 
@@ -35,7 +37,8 @@ class Tree(app_commands.CommandTree[Any]):
 class Client(commands.AutoShardedBot):
     tree: Tree
 
-    def __init__(self) -> None:
+    def __init__(self, prepare: Callable[[], Awaitable[None]], proxy: str | None) -> None:
+        """`prepare` is awaited once the application is known, and before any event."""
         super().__init__(
             command_prefix=(),
             help_command=None,
@@ -45,7 +48,9 @@ class Client(commands.AutoShardedBot):
             allowed_installs=app_commands.AppInstallationType(guild=True),
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
             max_messages=None,
+            proxy=proxy,
         )
+        self._prepare = prepare
         skip_own_screens(self)
         self._group = app_commands.Group(name="dimnjak", description=described("command.dimnjak"))
         self.tree.add_command(self._group)
@@ -55,7 +60,12 @@ class Client(commands.AutoShardedBot):
         return discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
 
     async def setup_hook(self) -> None:
+        await self._prepare()
         self.dispatch("logged_in")
+
+    async def launch_shard(self, *arguments: Any, **options: Any) -> None:
+        await wait_out_ban(sys.exception())  # discord.py calls this again while it handles a failure, every 5 s
+        await super().launch_shard(*arguments, **options)
 
     async def add_cog(self, cog: commands.Cog, /, **options: Any) -> None:
         await super().add_cog(cog, **options)

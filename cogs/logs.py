@@ -1,10 +1,14 @@
-"""The log, from which tokens and cards are kept out whoever writes to it."""
+"""The log, from which tokens, passwords and cards are kept out whoever writes to it."""
 
 import logging
 import re
 
+from cogs.connecting import FAILURES, diagnose
+
 _SECRETS = re.compile(
-    r"(?<=/webhooks/)\d+/[\w.%-]+|(?<=/interactions/)\d+/[\w.%-]+|(?<![A-Za-z\d])(?:10|[2-9AJQK])(?:[SHDC]\b|[♠♥♦♣])"
+    r"(?<=/webhooks/)\d+/[\w.%-]+|(?<=/interactions/)\d+/[\w.%-]+"
+    r"|(?<=://)[^/\s]+(?=@)|(?<=Basic )[\w+/=]+|(?<=BasicAuth\()[^)]*"
+    r"|(?<![A-Za-z\d])(?:10|[2-9AJQK])(?:[SHDC]\b|[♠♥♦♣])"
 )
 
 
@@ -22,3 +26,11 @@ def start(token: str) -> None:
     handler.setFormatter(Discreet(token))
     logging.basicConfig(level=logging.INFO, handlers=[handler])
     logging.getLogger("discord").setLevel(logging.WARNING)
+    logging.getLogger("discord.shard").addFilter(_with_plain_cause)
+
+
+def _with_plain_cause(record: logging.LogRecord) -> bool:
+    """discord.py logs a traceback for each failed attempt to reach the gateway."""
+    if record.exc_info and isinstance(error := record.exc_info[1], FAILURES):
+        record.msg, record.args, record.exc_info = f"{record.getMessage()}: {diagnose(error)}", (), None
+    return True

@@ -2,78 +2,108 @@
 
 import asyncio
 import gc
+import logging
 import signal
-import sys
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import asynccontextmanager
 from random import SystemRandom
+from typing import Any
 
-import aiohttp
 import discord
 
 from cogs import logs
 from cogs.client import Client
+from cogs.connecting import FAILURES, REJECTED, ban_seconds, diagnose, wait_out_ban
 from cogs.transport.clock import SteadyClock
 from cogs.wiring import Bot
-from data.settings import BadSetting, Settings
+from data.settings import BadSetting, Settings, proxy_url
+from data.store.backups import last_good_backup
+from data.store.daily_backups import keep_backing_up
 from data.store.database import Database
 from data.store.servers import Servers
+from engine.live.background import Background
 
-REJECTED = (
-    "Discord rejected DISCORD_TOKEN: press Reset Token on the Bot page of the developer portal, "
-    "and put the new one in .env."
-)
+try:
+    from uvloop import run
+except ImportError:  # it has no build for Windows, and only saves some CPU
+    from asyncio import run  # type: ignore[assignment]
 
+log = logging.getLogger(__name__)
 
-class Unreachable(Exception):
-    """Discord did not let the bot in, for a reason that may pass."""
+STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGBREAK")]
 
 
 def serve(settings: Settings) -> None:
-    if sys.platform == "win32":
-        asyncio.run(_serve(settings))
-    else:
-        import uvloop
-
-        uvloop.run(_serve(settings))
-
-
-async def _serve(settings: Settings) -> None:
     logs.start(settings.token)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # the bot has no use for voice
     # A full collection pauses every table. Spare it the libraries' objects, and have it come every minute or two
     # under load instead of every few seconds.
     gc.freeze()
     gc.set_threshold(3000, 10, 50)
-    stop, loop = asyncio.Event(), asyncio.get_running_loop()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-    database = await Database.open(settings.database)
-    try:
-        bot = Bot(database, await Servers.load(database, settings.language), SteadyClock(), SystemRandom())
-        async with bot.client as client:
-            await bot.prepare()
-            running = asyncio.create_task(_run(client, settings.token))
-            rejected = asyncio.create_task(client.wait_for("token_rejected"))
-            ends = running, rejected, asyncio.create_task(stop.wait())
-            done, _ = await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
-            await bot.close()
-            for task in ends:
-                task.cancel()
-            await asyncio.wait(ends)
-            if running in done:
-                running.result()
-            if rejected in done:
-                raise BadSetting(REJECTED)
-    finally:
-        await database.close()
+    run(_serve(settings, proxy_url(settings)))
     print("Dimnjak has stopped. Running games go on at the next start.")
 
 
-async def _run(bot: Client, token: str) -> None:
+async def _serve(settings: Settings, proxy: str | None) -> None:
+    stop, loop, chores = asyncio.Event(), asyncio.get_running_loop(), Background()
+    for number in STOP_SIGNALS:
+        signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(stop.set))
+    database = await Database.open(settings.database)
     try:
-        await bot.login(token)
-        print(f"Dimnjak is running as {bot.user}. Invite it to a server:\n{bot.invite_url}", flush=True)
-        await bot.connect()
-    except discord.LoginFailure:
-        raise BadSetting(REJECTED) from None
-    except (discord.DiscordException, aiohttp.ClientError, OSError) as error:
-        raise Unreachable(f"Cannot reach Discord ({type(error).__name__}). Check the network and try again.") from None
+        if database.is_new:
+            _announce_new_database(settings)
+        if settings.backups:
+            chores.spawn(keep_backing_up(settings.database, settings.backups, at_once=not database.is_new), "backups")
+        servers = await Servers.load(database, settings.language)
+        while not stop.is_set():
+            try:
+                # discord.py's client cannot log in twice, so each attempt has its own.
+                await _run(Bot(database, servers, SteadyClock(), SystemRandom(), proxy), settings.token, stop)
+                return
+            except FAILURES as error:
+                if not ban_seconds(error):
+                    raise diagnose(error) from None
+                waiting = chores.spawn(wait_out_ban(error), "a ban")
+                await asyncio.wait([waiting, chores.spawn(stop.wait(), "a stop")], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        await chores.drain(0)
+        await database.close()
+
+
+def _announce_new_database(settings: Settings) -> None:
+    log.warning(
+        "Created a new, empty database: %s. Unless this is the first start, DIMNJAK_DB or the working folder has "
+        "changed, or this host wipes its disk.",
+        settings.database,
+    )
+    if found := last_good_backup(settings.database, settings.backups):
+        log.warning("There is a backup of an earlier database: %s", found)
+
+
+async def _run(bot: Bot, token: str, stop: asyncio.Event) -> None:
+    async with bot.client as client, _after_first(_connect(client, token), _watch_token(client), stop.wait()):
+        await bot.close()  # first, since discord.py ignores a cancellation while it reconnects
+
+
+async def _connect(client: Client, token: str) -> None:
+    await client.login(token)
+    print(f"Dimnjak is running as {client.user}. Invite it to a server:\n{client.invite_url}", flush=True)
+    await client.connect()
+
+
+async def _watch_token(client: Client) -> None:
+    await client.wait_for("token_rejected")
+    raise BadSetting(REJECTED)
+
+
+@asynccontextmanager
+async def _after_first(*jobs: Coroutine[Any, Any, object]) -> AsyncIterator[None]:
+    """The block runs once a job has ended. Then the rest are cancelled, and that job's error is raised."""
+    tasks = [asyncio.create_task(job) for job in jobs]
+    done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    yield
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)
+    for task in done:
+        task.result()

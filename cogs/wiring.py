@@ -4,6 +4,7 @@ from random import Random
 
 from discord.ext import commands
 
+from cogs.application import adopt_database
 from cogs.client import Client
 from cogs.common.markup import Faces
 from cogs.entrance import Entrance
@@ -43,8 +44,11 @@ DRAIN_SECONDS = 5
 class Bot:
     """No part is handed this. It is for whoever starts and stops them."""
 
-    def __init__(self, database: Database, servers: Servers, clock: SteadyClock, rng: Random) -> None:
-        client = self.client = Client()
+    def __init__(
+        self, database: Database, servers: Servers, clock: SteadyClock, rng: Random, proxy: str | None = None
+    ) -> None:
+        client = self.client = Client(self._prepare, proxy)
+        self._database = database
         rest, background, store, faces = Rest(client), Background(), TableStore(database), Faces()
         answers, budget, search = Answers(rest), Budget(clock), Search()
         self.transport, self.search = Transport(rest, answers, budget, clock, background), search
@@ -74,7 +78,8 @@ class Bot:
             GatewayEvents(link, shards, entrance.flood, tables.wake_gradually, lambda: client.user),
         )
 
-    async def prepare(self) -> None:
+    async def _prepare(self) -> None:
+        await adopt_database(self._database, self.client)
         await self.link.subscribe(self.tables)
         for cog in self._cogs:
             await self.client.add_cog(cog)
@@ -83,7 +88,7 @@ class Bot:
         """Stop the clocks, let the screens catch up, then disconnect."""
         self.entrance.closed = self.shards.closed = True
         self.tables.rest_all()
-        await self.transport.background.drain(DRAIN_SECONDS)
         self.search.close()
+        await self.transport.background.drain(DRAIN_SECONDS)
         await self.client.close()
         await self.transport.rest.close()

@@ -8,7 +8,7 @@ from random import Random
 
 from console import screens
 from console.commands import move_in, request_in
-from console.streams import typed_lines, write_utf8
+from console.streams import typed_lines
 from console.styling import new_console, prose, standings
 from console.terminal import Terminal
 from data.language.hints import word_hint
@@ -37,7 +37,6 @@ _SEEDS = 10**9
 
 
 def play(players: int, level: Level, seed: int | None, language: Language) -> int:
-    write_utf8()
     say, lines = Voice(language), typed_lines()
     seed = secrets.randbelow(_SEEDS) if seed is None else seed
     terminal = Terminal(new_console(), lines, live=lines.isatty())

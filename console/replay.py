@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from console.streams import drop_output, write_utf8
+from console.streams import drop_output
 from data.language.names import printable
 from data.language.voice import Voice
 from engine.deal import Deal
@@ -18,7 +18,6 @@ _PATH_SHOWN = 300
 
 
 def replay_files(paths: list[Path], as_json: bool, language: Language) -> int:
-    write_utf8()
     say = Voice(language)
     status = ACCEPTED
     try:

@@ -1,8 +1,11 @@
 """The host's settings, from the environment or `.env`."""
 
 import os
+import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 from dotenv import dotenv_values, set_key
 
@@ -10,6 +13,8 @@ from data.language.voice import ENGLISH, Voice, languages
 from engine.options import Language
 
 ENV_FILE = Path(".env")
+OFF = ("off", "no", "none", "false", "0")
+DISCORD_HOST = "discord.com"
 
 
 class BadSetting(Exception):
@@ -20,7 +25,10 @@ class BadSetting(Exception):
 class Settings:
     token: str = field(repr=False)
     database: Path
+    backups: Path | None  # the folder of the daily ones
     language: Language
+    proxy: str = field(repr=False)  # as typed, with any password
+    no_proxy: str
 
 
 def load() -> Settings:
@@ -34,13 +42,37 @@ def load() -> Settings:
     def value(name: str) -> str:
         return _unquoted(os.environ.get(name) or saved.get(name) or "")
 
-    database = value("DIMNJAK_DB") or "dimnjak.db"
-    if not database.isprintable():
-        raise BadSetting("DIMNJAK_DB has a backslash inside double quotes. Remove the quotes, or use / instead.")
+    typed, backups = value("DIMNJAK_DB") or "dimnjak.db", value("DIMNJAK_BACKUPS")
+    database = _read_path("DIMNJAK_DB", typed)
+    if typed.endswith(("/", os.sep)):
+        raise BadSetting(f"DIMNJAK_DB is a folder. Set it to a file, such as {database / 'dimnjak.db'}.")
+    folder = _read_path("DIMNJAK_BACKUPS", backups) if backups else Path(f"{database}.backups")
     return Settings(
         value("DISCORD_TOKEN"),
-        Path(database).expanduser(),
+        database,
+        None if backups.lower() in OFF else folder,
         read_language(value("DIMNJAK_LANGUAGE") or ENGLISH),
+        value("https_proxy") or value("HTTPS_PROXY"),
+        value("no_proxy") or value("NO_PROXY"),
+    )
+
+
+def proxy_url(chosen: Settings) -> str | None:
+    """The proxy for everything that goes to Discord. No message repeats it, as it may hold a password."""
+    from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
+
+    if not chosen.proxy or proxy_bypass_environment(DISCORD_HOST, {"no": chosen.no_proxy}):
+        return None
+    url = chosen.proxy if "://" in chosen.proxy else f"http://{chosen.proxy}"
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        unquote(url).encode("latin-1")  # as the password is sent
+        ends_at_port = parts.port != 0 and parts.path in ("", "/") and not (parts.query or parts.fragment)
+        if parts.scheme in ("http", "https") and parts.hostname and ends_at_port:
+            return url
+    raise BadSetting(
+        "HTTPS_PROXY must look like http://host:port or http://user:password@host:port, with any / ? # in the "
+        f"password percent-encoded. SOCKS is not supported. NO_PROXY={DISCORD_HOST} goes without the proxy."
     )
 
 
@@ -64,8 +96,24 @@ def clean_token(typed: str) -> str:
 
 
 def save_token(token: str) -> None:
-    ENV_FILE.touch(mode=0o600)
-    set_key(ENV_FILE, "DISCORD_TOKEN", token, quote_mode="never")
+    try:
+        ENV_FILE.touch(mode=0o600)
+        ENV_FILE.chmod(0o600)
+        set_key(ENV_FILE, "DISCORD_TOKEN", token, quote_mode="never")
+    except OSError as error:
+        raise BadSetting(f"Cannot save {ENV_FILE}: {error.strerror}. Set DISCORD_TOKEN in the environment.") from None
+
+
+def _read_path(name: str, typed: str) -> Path:
+    """No shell has expanded what comes from a file, so that is done here."""
+    if not typed.isprintable():
+        raise BadSetting(f"{name} has a backslash inside double quotes. Remove the quotes, or use / instead.")
+    expanded = os.path.expanduser(os.path.expandvars(typed))  # noqa: PTH111
+    if unknown := re.search(r"^~[^/\\]*|\$\{?[A-Za-z_]\w*\}?|%\w+%", expanded):
+        raise BadSetting(f"{name} has {unknown[0]}, which stands for nothing on this system. Write the full path.")
+    if os.sep == "/" and "\\" in expanded:
+        raise BadSetting(f"{name} is a Windows path, and this is not Windows. Write it with / instead.")
+    return Path(expanded).absolute()
 
 
 def _unquoted(text: str) -> str:

@@ -1,10 +1,11 @@
-"""The SQLite file: opening, migrating, transactions and backups."""
+"""The SQLite file: opening, migrating and transactions."""
 
 import asyncio
+import logging
 import re
 import sqlite3
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -12,11 +13,15 @@ from typing import Any, TypeVar, cast
 import aiosqlite
 from filelock import FileLock, Timeout
 
+from data.store.backups import backup
+from data.store.errors import explained
+from data.store.integrity import APPLICATION_ID, check_pages, version_of
 from engine.live.services import StorageError
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-APPLICATION_ID = 0x44494D4E  # "DIMN"
 MIGRATIONS = Path(__file__).with_name("migrations")
 BUSY_SECONDS = 0.5  # well inside Discord's 3 s, so a locked database still gets its refusal out
 
@@ -51,7 +56,10 @@ def _atomically(begin: str, work: Callable[[sqlite3.Connection], T], db: sqlite3
 class Database:
     """One writer, and a reader on a thread of its own so that no query holds up a move."""
 
-    def __init__(self, writer: aiosqlite.Connection, reader: aiosqlite.Connection, held: AsyncExitStack) -> None:
+    def __init__(
+        self, writer: aiosqlite.Connection, reader: aiosqlite.Connection, held: AsyncExitStack, *, is_new: bool
+    ) -> None:
+        self.is_new = is_new
         self._writer = writer
         self._reader = reader
         self._held = held
@@ -62,14 +70,15 @@ class Database:
     @classmethod
     async def open(cls, path: Path) -> "Database":
         async with AsyncExitStack() as held:
-            with _explained(f"Cannot open the database {path}"):
+            with explained(f"Cannot open the database {path}"):
+                _require_a_place(path)
                 try:
                     held.enter_context(FileLock(f"{path.resolve()}.lock", blocking=False, thread_local=False))
                 except Timeout:
                     raise StorageError(
                         f"Another copy of Dimnjak is running on {path}. Stop it, or set DIMNJAK_DB to another file."
                     ) from None
-                await asyncio.to_thread(migrate, path, migrations())
+                earlier_format = await asyncio.to_thread(migrate, path, migrations())
                 writer, reader = [
                     await held.enter_async_context(aiosqlite.connect(path, timeout=BUSY_SECONDS, isolation_level=None))
                     for _ in range(2)
@@ -78,14 +87,14 @@ class Database:
                     "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON;"
                 )
                 await reader.executescript("PRAGMA query_only=ON")
-            return cls(writer, reader, held.pop_all())
+            return cls(writer, reader, held.pop_all(), is_new=earlier_format == 0)
 
     async def close(self) -> None:
         async with self._writing:
             await self._held.aclose()
 
     async def read(self, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
-        with _explained("Cannot read the database"):
+        with explained("Cannot read the database"):
             return list(await self._reader.execute_fetchall(sql, parameters))
 
     async def write(self, sql: str, parameters: Sequence[Any] = ()) -> None:
@@ -111,7 +120,7 @@ class Database:
 
     async def query(self, work: Callable[[sqlite3.Connection], T]) -> T:
         """Read one consistent moment, on the reader's thread."""
-        with _explained("Cannot read the database"):
+        with explained("Cannot read the database"):
             return await _run(self._reader, partial(_atomically, "BEGIN", work))
 
     async def transact(self, work: Callable[[sqlite3.Connection], T]) -> T:
@@ -128,7 +137,7 @@ class Database:
     async def _turn_to_write(self) -> AsyncIterator[None]:
         lockouts = self._lockouts
         async with self._writing:
-            with _explained("Cannot write to the database"):
+            with explained("Cannot write to the database"):
                 # Those who queued behind a locked file fail with it, or their waits would add up past 3 s.
                 if self._lockouts != lockouts:
                     raise sqlite3.OperationalError("database is locked")
@@ -144,17 +153,19 @@ def migrations() -> list[str]:
     return [path.read_text("utf-8") for path in paths if re.fullmatch(r"\d{3}_\w+\.sql", path.name)]
 
 
-def migrate(path: Path, scripts: Sequence[str]) -> None:
-    """Bring the file up to date, after a backup. A file that is not ours to change is left as it is."""
+def migrate(path: Path, scripts: Sequence[str]) -> int:
+    """Bring the file up to date after a backup, and return its earlier format. One that is refused stays as it is."""
     if not path.exists():
-        path.touch(mode=0o600)  # it will hold hidden cards
+        path.touch(mode=0o600)
     with closing(sqlite3.connect(path, isolation_level=None)) as db:
-        version = _version(db, path)
+        version = version_of(db, path)
         if version > len(scripts):
             raise StorageError(
                 f"{path} was written by a newer release of Dimnjak (format {version}; this one reads up to "
                 f"{len(scripts)}). Upgrade, or restore a backup made by this release."
             )
+        check_pages(db)
+        _keep_private(path)
         if 0 < version < len(scripts):
             backup(path, path.with_name(f"{path.name}.v{version}.backup"), overwrite=True)
         for number, script in enumerate(scripts[version:], version + 1):
@@ -162,41 +173,23 @@ def migrate(path: Path, scripts: Sequence[str]) -> None:
                 f"BEGIN IMMEDIATE; {script}\n;"
                 f"PRAGMA application_id={APPLICATION_ID}; PRAGMA user_version={number}; COMMIT;"
             )
+    return version
 
 
-def backup(path: Path, target: Path, *, overwrite: bool = False) -> None:
-    """Copy one consistent moment of the database, also while the bot is writing to it."""
-    require_existing(path)
-    if target.exists() and not overwrite:
-        raise StorageError(f"{target} already exists. Choose another name.")
-    unfinished = target.with_name(f"{target.name}.partial")
-    with _explained(f"Cannot back up {path} to {target}"), closing(sqlite3.connect(path)) as db:
-        _version(db, path)
-        unfinished.unlink(missing_ok=True)
-        unfinished.touch(mode=0o600)
+def _keep_private(path: Path) -> None:
+    """It holds hidden cards. SQLite gives the files that it makes beside it the same mode."""
+    for suffix in ("", "-wal", "-shm"):
         try:
-            with closing(sqlite3.connect(unfinished)) as copy:
-                db.backup(copy)
-            unfinished.replace(target)
-        finally:
-            unfinished.unlink(missing_ok=True)
+            Path(f"{path.resolve()}{suffix}").chmod(0o600)
+        except FileNotFoundError:
+            pass
+        except OSError as error:
+            log.warning("Cannot keep other users from reading %s%s: %s", path, suffix, error.strerror)
 
 
-def require_existing(path: Path) -> None:
-    if not path.is_file():
-        raise StorageError(f"There is no database at {path}. Set DIMNJAK_DB to the bot's database.")
-
-
-def _version(db: sqlite3.Connection, path: Path) -> int:
-    ours = db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
-    if not ours and db.execute("SELECT 1 FROM sqlite_master").fetchone():
-        raise StorageError(f"{path} is another program's database. Set DIMNJAK_DB to another file.")
-    return int(db.execute("PRAGMA user_version").fetchone()[0])
-
-
-@contextmanager
-def _explained(doing: str) -> Iterator[None]:
-    try:
-        yield
-    except (sqlite3.Error, OSError) as error:
-        raise StorageError(f"{doing}: {error}.") from error
+def _require_a_place(path: Path) -> None:
+    if path.is_dir():
+        raise StorageError(f"DIMNJAK_DB is a folder. Set it to a file, such as {path / 'dimnjak.db'}.")
+    # It may be a typing mistake or a disk that is not mounted, and an empty database would hide either.
+    if not path.parent.is_dir():
+        raise StorageError(f"There is no folder {path.parent}. Create it, or correct DIMNJAK_DB.")

@@ -25,7 +25,7 @@ from engine.rules import Rules
 from engine.table.clock import begin_wait
 from engine.view import view_of
 
-PROGRAM = [sys.executable, "-c", "from console.play import play; raise SystemExit(play(2, 'easy', 3, 'en'))"]
+PROGRAM = [sys.executable, "-c", "import bot; bot.main()", "play", "--level", "easy", "--seed", "3"]
 ROOT = Path(__file__).parents[2]
 
 
@@ -187,7 +187,7 @@ def test_piped_input_ends_cleanly_under_a_windows_code_page():
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process on Windows")
 def test_ctrl_c_ends_cleanly():
     # A test run in the background inherits an ignored SIGINT, which a terminal would not.
-    program = [*PROGRAM[:2], f"import signal; signal.signal(2, signal.default_int_handler); {PROGRAM[2]}"]
+    program = [*PROGRAM[:2], f"import signal; signal.signal(2, signal.default_int_handler); {PROGRAM[2]}", *PROGRAM[3:]]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen(program, cwd=ROOT, **pipes) as game:
         next(line for line in game.stdout if b"Your hand" in line)

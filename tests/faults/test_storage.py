@@ -7,7 +7,8 @@ from contextlib import closing
 import msgspec
 import pytest
 
-from data.store.database import Database, StorageError, backup, migrate, migrations
+from data.store.backups import backup
+from data.store.database import Database, StorageError, migrate, migrations
 from engine.table.state import Table
 from tests.cogs.decks import THREE
 

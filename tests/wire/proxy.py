@@ -1,6 +1,7 @@
 """An HTTP proxy on loopback that leads to the wire and nowhere else."""
 
 import asyncio
+from base64 import b64encode
 from contextlib import closing, suppress
 from urllib.parse import urlsplit
 
@@ -10,8 +11,10 @@ END_OF_HEAD = b"\r\n\r\n"
 class Proxy:
     """Use it as an async context manager, and give `env` to the bot."""
 
-    def __init__(self, wire):
+    def __init__(self, wire, login=None):
+        """With `login`, as "user:password", it serves nobody else."""
         self.url = None
+        self._login = login and f"Proxy-Authorization: Basic {b64encode(login.encode()).decode()}"
         self.requests = []  # of REST, each as (method, path)
         self.websockets = 0
         self.refused = []  # the addresses asked for that were not the wire's
@@ -41,6 +44,9 @@ class Proxy:
     async def _serve(self, reader, writer):
         with closing(writer), suppress(ConnectionError, asyncio.IncompleteReadError):
             method, target, headers = await _read_head(reader)
+            if self._login and self._login not in headers:
+                writer.write(b"HTTP/1.1 407 Proxy Authentication Required\r\nContent-Length: 0" + END_OF_HEAD)
+                return
             address = target if method == "CONNECT" else urlsplit(target).netloc
             if address != f"127.0.0.1:{self._wire.port}":
                 self.refused.append(address)

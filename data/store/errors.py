@@ -1,0 +1,22 @@
+"""SQLite's and the system's errors, as sentences for the host."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from engine.live.services import StorageError
+
+
+class Damaged(StorageError):
+    """Only a backup can help."""
+
+
+@contextmanager
+def explained(doing: str) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, OSError) as error:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise Damaged(f"{doing}: it is damaged ({error}).") from error
+        raise StorageError(f"{doing}: {error}.") from error
