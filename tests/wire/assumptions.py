@@ -23,6 +23,15 @@ class Assumptions:
     taps_overlap: bool = True
     # Whether the labels of buttons count toward a message's 4,000 characters.
     labels_count_as_text: bool = False
+    # How many components a message may have. The docs say 40.
+    most_components: int = 40
+    # Whether a file can be added to a message by an edit through a token, and by an update that answers a click.
+    files_by_token_edit: bool = True
+    files_by_update: bool = True
+    # Whether a token edit keeps an application's emojis in text, where it would otherwise leave their names.
+    emojis_survive_token_edit: bool = True
+    # Whether `enforce_nonce` returns the earlier message.
+    nonce_returns_first: bool = True
     # Whether token edits and follow-ups share the unpublished limit of a channel's webhooks.
     webhook_limit: bool = False
     # A request without a bot's User-Agent "may" be blocked. discord.py sends none with an interaction's token.

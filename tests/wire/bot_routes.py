@@ -61,7 +61,7 @@ def create_message(world, request):
         return world.post(channel, request.body, request.files).json()
     nonce = str(nonce)
     check_length("nonce", nonce, 25, least=0)
-    if request.body.get("enforce_nonce") and (earlier := world.nonces.get(nonce)):
+    if request.body.get("enforce_nonce") and world.assumed.nonce_returns_first and (earlier := world.nonces.get(nonce)):
         return (earlier.latest or earlier).json()
     message = world.nonces[nonce] = world.post(channel, request.body, request.files)
     world.nonces.move_to_end(nonce)

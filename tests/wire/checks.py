@@ -20,7 +20,7 @@ def check_length(name, value, most, least=1):
         raise Code.INVALID_FORM_BODY.error(f"{name} must be {least} to {most} long")
 
 
-def check_message(message, emoji_ids, *, labels_count):
+def check_message(message, emoji_ids, *, labels_count, most_components):
     components = message.components
     if not (message.content or components or message.embeds or message.attachments):
         raise Code.EMPTY_MESSAGE.error()
@@ -31,7 +31,7 @@ def check_message(message, emoji_ids, *, labels_count):
     if message.flags & COMPONENTS_V2:
         require(not message.content and not message.embeds, "content or embeds with Components V2")
         _check_children("components", components, AT_TOP, 40)
-        check_length("all components", parts, 40)
+        check_length("all components", parts, most_components)
     else:
         _check_children("components without the V2 flag", components, {Kind.ROW}, 5, least=0)
     characters = 0

@@ -55,6 +55,7 @@ class Gateway:
     def __init__(self, world, shard_count):
         self.shard_count = shard_count
         self.sessions = {}  # by shard
+        self.earlier_sessions = []  # (shard, session): a second program's login does not end the first's
         self.logins = 0
         self.resumes = 0
         self.blocked_handshakes = 0
@@ -81,11 +82,13 @@ class Gateway:
                 return
         elif guild and not guild.has_bot:
             return
-        session = self.session_for(guild)
-        if session and session.wants(intent_for(event, guild)):
-            session.send(event, data, on_sent)
-            if self._world.weather.repeats_event():
-                session.send(event, data)
+        shard = shard_of(guild.id, self.shard_count) if guild else 0
+        earlier = [each for its_shard, each in self.earlier_sessions if its_shard == shard and each.connection]
+        for session in self.sessions.get(shard), *earlier:
+            if session and session.wants(intent_for(event, guild)):
+                session.send(event, data, on_sent)
+                if self._world.weather.repeats_event():
+                    session.send(event, data)
 
     async def drop(self, hold=0.0, resumable=True, shard=None, code=4000):
         shards = range(self.shard_count) if shard is None else [shard]
@@ -160,6 +163,8 @@ class Gateway:
 
     def _log_in(self, connection, shard, intents):
         self.logins += 1
+        if (earlier := self.sessions.get(shard)) and earlier.connection:
+            self.earlier_sessions.append((shard, earlier))
         session = self.sessions[shard] = Session(self.logins, intents)
         session.attach(connection)
         guilds = [each for each in self._world.guilds if each.has_bot and self.session_for(each) is session]

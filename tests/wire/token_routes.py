@@ -1,5 +1,8 @@
 """The REST routes that take an interaction's token. They need no channel permissions."""
 
+import json
+import re
+
 from tests.wire.application import GUILD_INSTALL
 from tests.wire.checks import check_choices, check_modal, require
 from tests.wire.errors import Code
@@ -91,7 +94,9 @@ def edit_message(world, request):
     message = _message(world, request)
     _spend_webhook(world, message.channel)
     world.limits.spend_edit(message)
-    return world.edit(message, request.body, request.files).json()
+    require(world.assumed.files_by_token_edit or not request.files, "a token edit cannot add a file")
+    body = request.body if world.assumed.emojis_survive_token_edit else _without_emojis(request.body)
+    return world.edit(message, body, request.files).json()
 
 
 @routes.add("DELETE", MESSAGE, bucket="token", address=message_address)
@@ -111,6 +116,7 @@ def _carry_out(world, token, answer, data, files):
         case Answer.DEFERRED_UPDATE:
             return token.waiting.clicked
         case Answer.UPDATE:
+            require(world.assumed.files_by_update or not files, "an update cannot add a file")
             return world.edit(_reached(token, token.original), data, files)
         case Answer.CHOICES:
             check_choices(data.get("choices"))
@@ -129,6 +135,10 @@ def _callback_json(interaction):
     if interaction.type in (Answer.MESSAGE, Answer.UPDATE):
         resource["message"] = message.json()
     return {"interaction": summary, "resource": resource}
+
+
+def _without_emojis(body):
+    return json.loads(re.sub(r"<(:\w+:)\d+>", r"\1", json.dumps(body)))
 
 
 def _only_for(token, body):

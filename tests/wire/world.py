@@ -167,7 +167,8 @@ class World:
         _drop_older(self.nonces, NONCE_MEMORY)
 
     def _check(self, message):
-        check_message(message, self.emoji_ids, labels_count=self.assumed.labels_count_as_text)
+        labels_count, most = self.assumed.labels_count_as_text, self.assumed.most_components
+        check_message(message, self.emoji_ids, labels_count=labels_count, most_components=most)
 
     def _check_lock(self, message):
         channel, author = message.channel, message.author
