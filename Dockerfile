@@ -8,6 +8,7 @@ COPY bot.py ./
 COPY cogs cogs
 COPY console console
 COPY data data
+COPY docs/privacy.md docs/
 COPY engine engine
 RUN python -m compileall -q . && useradd --system dimnjak && install -d -o dimnjak /state
 USER dimnjak

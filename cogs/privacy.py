@@ -10,6 +10,7 @@ from discord import Interaction, app_commands
 from discord.ext import commands
 
 from cogs.common.feature import StoreCog
+from cogs.common.privacy_link import privacy_button
 from cogs.transport.clicks import Click
 from cogs.transport.commands import UNDER_DIMNJAK, described
 from cogs.transport.parts import Accent, Screen, Style, box, button, note, row, screen, text
@@ -37,7 +38,7 @@ class Forgetting(StoreCog):
 
     @app_commands.command(description=described("command.forget"), extras=UNDER_DIMNJAK)
     async def forget(self, interaction: Interaction) -> None:
-        await self.answers.tell(interaction, _offer(self.voice(interaction)))
+        await self.answers.tell(interaction, _offer(self.voice(interaction), interaction))
 
     async def on_click(self, interaction: Interaction, click: PrivacyClick) -> None:
         answers, user_id, say = self.answers, interaction.user.id, self.voice(interaction)
@@ -53,13 +54,13 @@ class Forgetting(StoreCog):
             await erase_person(self.database, user_id)
             await answers.finish(interaction, note(say("privacy.erased")))
         else:
-            await answers.update(interaction, _offer(say) if click.verb == "offer" else _confirmation(say))
+            await answers.update(interaction, _offer(say, interaction) if click.verb == "offer" else _confirmation(say))
 
 
-def _offer(say: Voice) -> Screen:
+def _offer(say: Voice, interaction: Interaction) -> Screen:
     return screen(
         box(text(f"### {say('privacy.title')}", say("privacy.kept")), accent=Accent.GREY),
-        row(button(say("privacy.export"), PrivacyClick("export").id, Style.PRIMARY)),
+        row(button(say("privacy.export"), PrivacyClick("export").id, Style.PRIMARY), privacy_button(say, interaction)),
         row(button(say("privacy.ask"), PrivacyClick("ask").id)),
     )
 

@@ -8,6 +8,7 @@ from discord.ext import commands
 from cogs.common.clicks import Learn, ShowRules
 from cogs.common.feature import VoiceFor
 from cogs.common.markup import Faces
+from cogs.common.privacy_link import privacy_button
 from cogs.transport.answers import Answers
 from cogs.transport.commands import UNDER_DIMNJAK, described
 from cogs.transport.parts import Screen, Style, box, button, divider, row, screen, text
@@ -30,13 +31,13 @@ class Rules(commands.Cog):
 
     @app_commands.command(description=described("command.rules"), extras=UNDER_DIMNJAK)
     async def rules(self, interaction: Interaction) -> None:
-        await self.answers.tell(interaction, _screen(self.voice(interaction), self.faces))
+        await self.answers.tell(interaction, _screen(self.voice(interaction), self.faces, interaction))
 
     async def on_click(self, interaction: Interaction, click: ShowRules) -> None:
-        await self.answers.tell(interaction, _screen(Voice(click.language), self.faces))
+        await self.answers.tell(interaction, _screen(Voice(click.language), self.faces, interaction))
 
 
-def _screen(say: Voice, faces: Faces) -> Screen:
+def _screen(say: Voice, faces: Faces, interaction: Interaction) -> Screen:
     examples = {name: faces(cards) for name, cards in EXAMPLES.items()}
     return screen(
         box(
@@ -46,5 +47,5 @@ def _screen(say: Voice, faces: Faces) -> Screen:
             divider(),
             text(say("rules.calls")),
         ),
-        row(button(say("button.tutorial"), Learn(say.language).id, Style.GO)),
+        row(button(say("button.tutorial"), Learn(say.language).id, Style.GO), privacy_button(say, interaction)),
     )

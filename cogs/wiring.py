@@ -10,6 +10,7 @@ from cogs.common.markup import Faces
 from cogs.entrance import Entrance
 from cogs.leaderboard import Leaderboards
 from cogs.privacy import Forgetting, Purging
+from cogs.privacy_page import PrivacyPage
 from cogs.registration import Registration
 from cogs.review import Replays
 from cogs.rules import Rules
@@ -60,7 +61,7 @@ class Bot:
         stored = answers, voice, database, servers, clock
         features = (
             *(TableCommands(finder, lobby, answers, servers), MoveCommands(finder, answers), buttons),
-            *(Rules(answers, voice, faces), Tutorial(answers, faces)),
+            *(Rules(answers, voice, faces), Tutorial(answers, faces), PrivacyPage(answers)),
             *(Leaderboards(*stored), PlayerStats(*stored), Replays(*stored, faces)),
             *(Settings(*stored), Forgetting(*stored, link.erase)),
         )
@@ -81,6 +82,9 @@ class Bot:
     async def _prepare(self) -> None:
         await adopt_database(self._database, self.client)
         await self.link.subscribe(self.tables)
+        await self.add_cogs()
+
+    async def add_cogs(self) -> None:
         for cog in self._cogs:
             await self.client.add_cog(cog)
 

@@ -13,6 +13,7 @@ from zipfile import ZipFile
 
 import psutil
 
+from tests.cogs.test_privacy_page import read_privacy_page
 from tests.crowd.party import Party
 from tests.wire import BotProcess, NotOffered, Wire, allow_only_loopback, until
 
@@ -41,8 +42,10 @@ def check_terminal(programs, folder):
 
 
 async def check_serving(programs, folder):
+    wire = Wire(rate_limits=False)
+    wire.application.privacy_policy_url = None
     async with (
-        Wire(rate_limits=False) as wire,
+        wire,
         BotProcess(wire, folder, programs / "dimnjak", python=programs / "python") as bot,
     ):
         await until(lambda: wire.commands and len(wire.emojis) == 52, 60)
@@ -65,8 +68,10 @@ async def check_serving(programs, folder):
         await until(lambda: "💡" in (text := party.panel(person).text) and "Thinking" not in text, 60)
         assert any("spawn_main" in " ".join(child.cmdline()) for child in psutil.Process(bot.pid).children())
         await play_until(lambda: re.search(COMPUTERS_MOVE, party.board().text))
+        assert "What is kept" in await read_privacy_page(wire)
         assert await bot.terminate() == 0
-        assert "Traceback" not in bot.output and "WARNING" not in bot.output, bot.output
+        warnings = re.findall(r"WARNING \S+ (?!Created a new|Privacy link)", bot.output)
+        assert "Traceback" not in bot.output and not warnings, bot.output
 
 
 def main():

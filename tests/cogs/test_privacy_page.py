@@ -1,0 +1,60 @@
+"""The way from the bot to its privacy policy, and the page's claim about chat."""
+
+import pytest
+
+from cogs.client import Client
+from cogs.privacy_page import PAGE
+from tests.wire import BotProcess, Wire, until
+
+
+def labelled(message, label):
+    return next(button for button in message.buttons if button["label"] == label)
+
+
+async def privacy_buttons(wire, person):
+    await until(lambda: wire.commands, 30)
+    channel = wire.add_channel()
+    messages = [(await person.command(channel, f"dimnjak {name}")).message for name in ("forget", "rules")]
+    return [(message, labelled(message, "Privacy")) for message in messages]
+
+
+async def read_privacy_page(wire):
+    """Every section's text."""
+    ana = wire.add_user("ana")
+    for message, button in await privacy_buttons(wire, ana):
+        pages = [(await ana.click(message, button)).message]
+        assert pages[0].ephemeral and pages[0].id != message.id
+    while not labelled(pages[-1], "Next").get("disabled"):
+        pages.append((await ana.click(pages[-1], "Next")).message)
+    assert (await ana.click(pages[-1], "Back")).message.text == pages[-2].text
+    return "\n".join(page.text for page in pages)
+
+
+async def test_the_hosts_own_policy_is_linked(tmp_path):
+    async with Wire(rate_limits=False) as wire, BotProcess(wire, tmp_path):
+        buttons = await privacy_buttons(wire, wire.add_user("ana"))
+    assert [button["url"] for _, button in buttons] == [wire.application.privacy_policy_url] * 2
+
+
+@pytest.mark.parametrize("url", [None, "https://example.invalid/" + "too-long" * 70], ids=["none", "unusable"])
+async def test_otherwise_the_whole_page_is_read_in_discord(tmp_path, url):
+    async with Wire(rate_limits=False) as wire:
+        wire.application.privacy_policy_url = url
+        async with BotProcess(wire, tmp_path):
+            shown = await read_privacy_page(wire)
+    assert "|" not in shown and ".md)" not in shown
+    for line in PAGE.read_text("utf-8").splitlines():
+        if (
+            line.startswith("| ")
+            and "---" not in line
+            and "](" not in line
+            and not line.startswith(("| About", "| Data"))
+        ):
+            assert all(cell.strip() in shown for cell in line.split("|")), line
+        elif not line.startswith("|") and "](" not in line:
+            assert line.strip("# ") in shown
+
+
+def test_the_bot_asks_for_neither_direct_messages_nor_the_text_of_chat():
+    intents = Client(None, None).intents
+    assert (intents.guild_messages, intents.dm_messages, intents.message_content) == (True, False, False)
