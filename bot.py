@@ -54,6 +54,8 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--language", help=", ".join(languages()))
     backup = commands.add_parser("backup", help="copy the database, also while the bot runs")
     backup.add_argument("file", type=Path, metavar="FILE")
+    doctor = commands.add_parser("doctor", help="check the application and the database, and say what to do")
+    doctor.add_argument("--channel", metavar="ID", help="also try Discord's behaviour in this channel (id or link)")
     commands.add_parser("rebuild", help="work out ratings and standings afresh from the stored results")
     return parser
 
@@ -69,6 +71,10 @@ def _run(arguments: argparse.Namespace, chosen: settings.Settings) -> int:
         from console.replay import replay_files
 
         return replay_files(arguments.files, arguments.json, language)
+    if arguments.command == "doctor":
+        from cogs.doctor.run import doctor
+
+        return doctor(replace(chosen, token=settings.clean_token(chosen.token)), arguments.channel)
 
     from data.store.backups import backup, restoring_advice
     from data.store.errors import Damaged

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+import aiohttp
 import discord
 from discord import Interaction, app_commands
 from discord.ext import commands
@@ -39,6 +40,7 @@ class Client(commands.AutoShardedBot):
 
     def __init__(self, prepare: Callable[[], Awaitable[None]], proxy: str | None) -> None:
         """`prepare` is awaited once the application is known, and before any event."""
+        self.trace = aiohttp.TraceConfig()  # listeners can be added until the login
         super().__init__(
             command_prefix=(),
             help_command=None,
@@ -49,6 +51,7 @@ class Client(commands.AutoShardedBot):
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
             max_messages=None,
             proxy=proxy,
+            http_trace=self.trace,
         )
         self._prepare = prepare
         skip_own_screens(self)

@@ -8,12 +8,13 @@ from hashlib import sha256
 from typing import Any
 
 import msgspec
-from discord import app_commands
+from discord import Client, app_commands
 from discord.ext import commands
 
 from cogs.common.markup import Faces, emoji_name
 from cogs.transport.budget import Budget, Urgency
 from cogs.transport.commands import Translator
+from cogs.transport.internals import Json, request_as_bot
 from cogs.transport.rest import FAILURES, describe
 from data.store.tables import TableStore
 from engine.cards import DECK, Card
@@ -21,6 +22,11 @@ from engine.live.background import Background
 from engine.live.services import StorageError
 
 log = logging.getLogger(__name__)
+
+COMPARED = (
+    *("type", "name", "name_localizations", "description", "description_localizations", "options", "choices"),
+    *("value", "required", "autocomplete", "min_value", "max_value", "min_length", "max_length"),
+)
 
 
 @dataclass(eq=False)
@@ -42,14 +48,10 @@ class Registration(commands.Cog):
         await self.chores.drain(0)
 
     async def _register(self) -> None:
-        tree, translator = self.tree, Translator()
-        await tree.set_translator(translator)
-        payload = [await command.get_translated_payload(tree, translator) for command in tree.get_commands()]
+        tree, payload = self.tree, await wanted_commands(self.tree)
         fingerprint = sha256(msgspec.json.encode([tree.client.application_id, payload], order="sorted")).hexdigest()
-        if fingerprint == await self.store.fact("commands"):
-            registered = {command.name for command in await tree.fetch_commands()}
-            if registered == {command["name"] for command in payload}:
-                return
+        if fingerprint == await self.store.fact("commands") and not await command_differences(tree.client, payload):
+            return
         await tree.sync()
         await self.store.save_fact("commands", fingerprint)
         log.info("Registered the slash commands")
@@ -63,6 +65,36 @@ class Registration(commands.Cog):
                 await self.budget.request(Urgency.CHORE)
                 ids[name] = (await self.tree.client.create_application_emoji(name=name, image=image)).id
         self.faces.use({card: ids[emoji_name(card)] for card in DECK})
+
+
+async def wanted_commands(tree: app_commands.CommandTree[Any]) -> list[Json]:
+    await tree.set_translator(translator := Translator())
+    return [await command.get_translated_payload(tree, translator) for command in tree.get_commands()]
+
+
+async def command_differences(client: Client, wanted: list[Json]) -> dict[str, list[str]]:
+    """The names of the commands that Discord does not hold as wanted, by what is wrong with them."""
+    path = f"/applications/{client.application_id}/commands?with_localizations=true"
+    held, ours = (
+        {command["name"]: _comparable(command) for command in commands}
+        for commands in (await request_as_bot(client, "GET", path, None), wanted)
+    )
+    differences = {
+        "missing": ours.keys() - held.keys(),
+        "different": {name for name in ours.keys() & held.keys() if ours[name] != held[name]},
+        "unknown": held.keys() - ours.keys(),
+    }
+    return {how: sorted(names) for how, names in differences.items() if names}
+
+
+def _comparable(command: Json) -> Json:
+    """Discord adds fields of its own, leaves out those that are empty or false, and makes a string of permissions."""
+    given = {field: command.get(field) for field in COMPARED}
+    return {
+        field: list(map(_comparable, value)) if isinstance(value, list) else value
+        for field, value in given.items()
+        if value is not False and value not in (None, [], {})
+    } | {"permissions": str(command.get("default_member_permissions"))}
 
 
 async def _until_done(what: str, chore: Callable[[], Awaitable[None]]) -> None:

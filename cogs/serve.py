@@ -14,6 +14,7 @@ import discord
 from cogs import logs
 from cogs.client import Client
 from cogs.connecting import FAILURES, REJECTED, ban_seconds, diagnose, wait_out_ban
+from cogs.doctor.start import StartChecks
 from cogs.transport.clock import SteadyClock
 from cogs.wiring import Bot
 from data.settings import BadSetting, Settings, proxy_url
@@ -58,7 +59,7 @@ async def _serve(settings: Settings, proxy: str | None) -> None:
         while not stop.is_set():
             try:
                 # discord.py's client cannot log in twice, so each attempt has its own.
-                await _run(Bot(database, servers, SteadyClock(), SystemRandom(), proxy), settings.token, stop)
+                await _run(Bot(database, servers, SteadyClock(), SystemRandom(), proxy), settings, stop)
                 return
             except FAILURES as error:
                 if not ban_seconds(error):
@@ -80,14 +81,16 @@ def _announce_new_database(settings: Settings) -> None:
         log.warning("There is a backup of an earlier database: %s", found)
 
 
-async def _run(bot: Bot, token: str, stop: asyncio.Event) -> None:
-    async with bot.client as client, _after_first(_connect(client, token), _watch_token(client), stop.wait()):
+async def _run(bot: Bot, settings: Settings, stop: asyncio.Event) -> None:
+    async with bot.client as client, _after_first(_connect(client, settings), _watch_token(client), stop.wait()):
         await bot.close()  # first, since discord.py ignores a cancellation while it reconnects
 
 
-async def _connect(client: Client, token: str) -> None:
-    await client.login(token)
+async def _connect(client: Client, settings: Settings) -> None:
+    checks = StartChecks(client, settings)
+    await client.login(settings.token)
     print(f"Dimnjak is running as {client.user}. Invite it to a server:\n{client.invite_url}", flush=True)
+    checks.log_problems()
     await client.connect()
 
 

@@ -158,12 +158,7 @@ def migrate(path: Path, scripts: Sequence[str]) -> int:
     if not path.exists():
         path.touch(mode=0o600)
     with closing(sqlite3.connect(path, isolation_level=None)) as db:
-        version = version_of(db, path)
-        if version > len(scripts):
-            raise StorageError(
-                f"{path} was written by a newer release of Dimnjak (format {version}; this one reads up to "
-                f"{len(scripts)}). Upgrade, or restore a backup made by this release."
-            )
+        version = _readable_version(db, path, len(scripts))
         check_pages(db)
         _keep_private(path)
         if 0 < version < len(scripts):
@@ -173,6 +168,21 @@ def migrate(path: Path, scripts: Sequence[str]) -> int:
                 f"BEGIN IMMEDIATE; {script}\n;"
                 f"PRAGMA application_id={APPLICATION_ID}; PRAGMA user_version={number}; COMMIT;"
             )
+    return version
+
+
+def stored_format(path: Path) -> int:
+    """Of an existing file, also while the bot runs on it. Raises `StorageError` if this release cannot read it."""
+    with explained(f"Cannot read the database {path}"), closing(sqlite3.connect(path)) as db:
+        return _readable_version(db, path, len(migrations()))
+
+
+def _readable_version(db: sqlite3.Connection, path: Path, newest: int) -> int:
+    if (version := version_of(db, path)) > newest:
+        raise StorageError(
+            f"{path} was written by a newer release of Dimnjak (format {version}; this one reads up to "
+            f"{newest}). Upgrade, or restore a backup made by this release."
+        )
     return version
 
 
