@@ -79,7 +79,7 @@ FAULTS = {
     "is empty": b" \r\n",
     "line 2, column 2": b'{"format": 1,\n oops',
     "not UTF-8": '{"players": ["Đorđe"]}'.encode("cp1250"),
-    "recursion": b"[" * 100_000,
+    "while decoding": b"[" * 100_000,
     "expected object at $, but found array": b"[]",
     '"deck" is missing at $.': changed(deck=None),
     '"take" is missing at $.actions[0]': changed(actions=[{"seat": 0, "do": "swap", "give": "7H"}]),

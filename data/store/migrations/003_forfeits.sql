@@ -11,7 +11,7 @@ THEN (SELECT min(type = 'object') FROM json_each(CAST(snapshot AS TEXT), '$.play
 UPDATE live_tables SET snapshot = CAST(json_set(
     json_remove(old, '$.active_at', '$.played_at', '$.ready', '$.stop_votes'),
     '$.lot', random() & 0x7FFFFFFFFFFFFFFF,
-    '$.players', (
+    '$.players', json(( -- newer SQLite takes a subquery's JSON for plain text
         SELECT json_group_array(json_set(
             json_remove(value, '$.away', '$.left', '$.missing_since'),
             '$.presence', CASE
@@ -34,7 +34,7 @@ UPDATE live_tables SET snapshot = CAST(json_set(
                 json_extract(old, '$.since'), NULL
             )
         )) FROM json_each(old, '$.players') AS seat
-    )
+    ))
 ) AS BLOB)
 FROM readable WHERE readable.channel_id = live_tables.channel_id;
 

@@ -20,7 +20,7 @@ FROM live_tables, json_each(iif(json_valid(CAST(messages AS TEXT)), CAST(message
 
 UPDATE live_tables SET messages = CAST(json_set(
     json_remove(CAST(messages AS TEXT), '$.places'),
-    '$.messages', (
+    '$.messages', json(( -- newer SQLite takes a subquery's JSON for plain text
         SELECT json_group_array(json_array(CASE kind
             WHEN 'board' THEN json_array('Board')
             WHEN 'ping' THEN json_array('Ping', CAST(rest AS INTEGER))
@@ -31,10 +31,10 @@ UPDATE live_tables SET messages = CAST(json_set(
         END, json(place)))
         FROM places
         WHERE places.channel_id = live_tables.channel_id AND kind IN ('board', 'ping', 'sheet', 'dm', 'ephemeral')
-    ),
-    '$.leftovers', (
+    )),
+    '$.leftovers', json((
         SELECT json_group_array(json(place)) FROM places WHERE places.channel_id = live_tables.channel_id AND kind = 'old'
-    )
+    ))
 ) AS BLOB)
 WHERE json_valid(CAST(messages AS TEXT));
 
