@@ -26,6 +26,7 @@ def backup(path: Path, target: Path, *, overwrite: bool = False) -> None:
         try:
             _require_room(db, target)
             with closing(sqlite3.connect(unfinished)) as copy:
+                copy.execute("PRAGMA journal_mode=OFF").fetchall()  # a full disk would leave the journal behind
                 db.backup(copy)
                 copy.execute("PRAGMA journal_mode=DELETE").fetchall()  # or reading it would make files beside it
                 check_rows(copy)
