@@ -45,9 +45,9 @@ class Client(commands.AutoShardedBot):
             command_prefix=(),
             help_command=None,
             tree_cls=Tree,
-            intents=discord.Intents(guilds=True, guild_messages=True, guild_reactions=True),
+            intents=discord.Intents(guilds=True, guild_messages=True, guild_reactions=True, moderation=True),
             allowed_mentions=discord.AllowedMentions.none(),
-            allowed_installs=app_commands.AppInstallationType(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
             max_messages=None,
             proxy=proxy,
@@ -63,6 +63,9 @@ class Client(commands.AutoShardedBot):
         return discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
 
     async def setup_hook(self) -> None:
+        # Discord refuses commands for a kind of install that the application has not switched on.
+        if self.application and self.application.user_integration_config:
+            self.tree.allowed_installs.user = self.tree.allowed_contexts.private_channel = True
         await self._prepare()
         self.dispatch("logged_in")
 

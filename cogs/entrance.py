@@ -44,6 +44,9 @@ class Entrance(commands.Cog):
     async def admit(self, interaction: Interaction) -> bool:
         """Only if it is not a repeat, not too old, and not part of a flood."""
         self.transport.background.adopt(asyncio.current_task())  # so that a clean stop waits for the answer
+        if self.transport.rest.ban.seconds_left:
+            self.on_dropped(interaction)  # it could not be answered
+            return False
         if self._is_repeat(interaction.id) or not await self._is_fresh(interaction):
             return False
         if not self.closed and self.flood.take(interaction.user.id):

@@ -33,7 +33,7 @@ class LeaderboardClick(Click, frozen=True):
 
 class Leaderboards(StoreCog):
     @app_commands.command(description=described("command.leaderboard"))
-    @app_commands.guild_only()
+    @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=True)
     @describe_options("by", "period", "season", "page")
     @app_commands.choices(
         by=choices("standings.by", get_args(Measure)), period=choices("standings.period", get_args(Period))

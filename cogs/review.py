@@ -11,10 +11,25 @@ from discord import Interaction, app_commands
 from msgspec.structs import replace
 
 from cogs.common.clicks import OpenReview
-from cogs.common.feature import StoreCog, server_of
+from cogs.common.feature import StoreCog, server_of, standings_of
 from cogs.common.markup import Faces, literal
 from cogs.transport.commands import UNDER_DIMNJAK, describe_options, described
-from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, download, menu, row, screen, text
+from cogs.transport.parts import (
+    MAX_LENGTH,
+    Accent,
+    Part,
+    Screen,
+    Style,
+    box,
+    button,
+    divider,
+    download,
+    length,
+    menu,
+    row,
+    screen,
+    text,
+)
 from data.language.names import player_name, printable
 from data.language.narration import narrate
 from data.language.typed_cards import plain
@@ -28,7 +43,6 @@ from engine.review import Chance, LeftInPool, MissedSwap, review
 
 Direction: TypeAlias = Literal["start", "back", "next", "chance", "end"]
 
-TEXT_LIMIT = 4000  # Discord's, for a whole message
 POOL_WIDTH = 8
 NAME_LIMIT = 14  # so that a hand and its owner share one line of a phone
 SEARCHED_DEALS = 100
@@ -55,7 +69,7 @@ class Replays(StoreCog):
     async def replay(self, interaction: Interaction, game: str | None = None) -> None:
         server_of(interaction)
         named = _GAME_ID.fullmatch(game or "")
-        if named and await find_deal(self.database, named[1], int(named[2])):
+        if named and await find_deal(self.database, named[1], int(named[2]), server_of(interaction)):
             match_id, number = named[1], int(named[2])
         elif found := await self._search(interaction, game or ""):
             match_id, number = found[0][1].match_id, found[0][1].number
@@ -76,7 +90,7 @@ class Replays(StoreCog):
 
     async def _search(self, interaction: Interaction, typed: str) -> list[tuple[str, Listing]]:
         """This channel's latest deals of the typed player or day, the best matches first, with their labels."""
-        guild_id = interaction.guild_id
+        guild_id = standings_of(interaction)
         say, zone = self.voice(interaction), self.servers.settings(guild_id).zone
 
         def label(deal: Listing) -> str:
@@ -98,7 +112,7 @@ class Replays(StoreCog):
         return [(label(deal), deal) for deal in sorted(filter(closeness, deals), key=closeness, reverse=True)]
 
     async def _screen(self, interaction: Interaction, match_id: str, number: int, position: int = 0) -> Screen:
-        found = await find_deal(self.database, match_id, number)
+        found = await find_deal(self.database, match_id, number, server_of(interaction))
         # One answer for both, so that it does not tell whether a hidden channel has such a deal.
         if found is None or not _can_see(interaction, found.listing.channel_id):
             raise Refused("no_such_deal")
@@ -117,10 +131,13 @@ def _can_see(interaction: Interaction, channel_id: int) -> bool:
 
 def review_screen(say: Voice, faces: Faces, found: ArchivedDeal, position: int) -> Screen:
     page = _Page(say, found, position)
-    blocks = page.blocks(faces)
-    if sum(len(line) + 1 for block in blocks for line in block) > TEXT_LIMIT:
-        blocks = page.blocks(Faces())  # a card's emoji takes 30 characters
-    heading, cards, happened = blocks
+    shown = _drawn(page, faces)
+    # A card's emoji takes 30 characters.
+    return shown if length(shown.parts) + len(shown.without_files) < MAX_LENGTH else _drawn(page, Faces())
+
+
+def _drawn(page: "_Page", faces: Faces) -> Screen:
+    say, found, (heading, cards, happened) = page.say, page.found, page.blocks(faces)
     name = f"dimnjak-{_game_id(found.listing.match_id, found.listing.number)}.json"
     record = replace(found.record, players=tuple(name or say("word.erased") for name in found.record.players))
     return screen(
@@ -134,6 +151,7 @@ def review_screen(say: Voice, faces: Faces, found: ArchivedDeal, position: int) 
         *page.controls(),
         download(name),
         files=((name, write_record(record)),),
+        without_files=say("refused.file"),
     )
 
 

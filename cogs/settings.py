@@ -40,7 +40,8 @@ class CloseSeason(SettingsClick, frozen=True):
 
 class Settings(StoreCog):
     @app_commands.command(name="dimnjak-settings", description=described("command.settings"))
-    @app_commands.guild_only()
+    @app_commands.allowed_installs(guilds=True, users=False)
+    @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
     @app_commands.default_permissions(manage_guild=True)
     @describe_options("language", "time_zone")
     @app_commands.choices(

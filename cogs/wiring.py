@@ -9,7 +9,8 @@ from cogs.client import Client
 from cogs.common.markup import Faces
 from cogs.entrance import Entrance
 from cogs.leaderboard import Leaderboards
-from cogs.privacy import Forgetting, Purging
+from cogs.privacy import Forgetting
+from cogs.purge import Purging
 from cogs.privacy_page import PrivacyPage
 from cogs.registration import Registration
 from cogs.review import Replays
@@ -21,9 +22,11 @@ from cogs.table.finder import Finder
 from cogs.table.gateway_events import GatewayEvents
 from cogs.table.link import DiscordLink
 from cogs.table.lobby import Lobby
+from cogs.table.members import Members
 from cogs.table.move_commands import MoveCommands
 from cogs.table.table_commands import TableCommands
 from cogs.transport.answers import Answers
+from cogs.transport.ban import Ban
 from cogs.transport.budget import Budget
 from cogs.transport.clicks import Router
 from cogs.transport.clock import SteadyClock
@@ -50,14 +53,21 @@ class Bot:
     ) -> None:
         client = self.client = Client(self._prepare, proxy)
         self._database = database
-        rest, background, store, faces = Rest(client), Background(), TableStore(database), Faces()
+        ban = Ban(clock)
+        ban.watch(client.trace)
+        rest, background, store, faces = Rest(client, clock, ban), Background(), TableStore(database), Faces()
         answers, budget, search = Answers(rest), Budget(clock), Search()
         self.transport, self.search = Transport(rest, answers, budget, clock, background), search
         shards = self.shards = Shards(clock, lambda: client.shard_count or 1)
         link = self.link = DiscordLink(self.transport, shards, store, faces)
         tables = self.tables = Registry(Services(store, clock, rng, link, search.decide, background))
-        finder, lobby = Finder(tables, link, servers), Lobby(tables, link, answers, search)
-        buttons, voice = Buttons(link, lobby, answers, search), finder.voice
+        ban.on_change = lambda: tables.rest_all() if ban.seconds_left else tables.wake_gradually()
+
+        def is_member(guild_id: int) -> bool:
+            return client.get_guild(guild_id) is not None
+
+        finder, lobby = Finder(tables, link, servers), Lobby(tables, link, answers, search, is_member)
+        buttons, voice = Buttons(link, lobby, self.transport, search), finder.voice
         stored = answers, voice, database, servers, clock
         features = (
             *(TableCommands(finder, lobby, answers, servers), MoveCommands(finder, answers), buttons),
@@ -72,10 +82,16 @@ class Bot:
         def joined_servers() -> set[int] | None:
             return {guild.id for guild in client.guilds} if client.is_ready() and shards.all_up else None
 
+        purging, members = (
+            Purging(database, servers, clock, background, joined_servers, is_member),
+            Members(finder, self.transport),
+        )
+        answers.listeners += [link.notice_answer, members.notice_answer, purging.notice_answer]
         self._cogs = (
             *(feature for feature in features if isinstance(feature, commands.Cog)),
             *(entrance, Registration(client.tree, store, budget, faces)),
-            Purging(database, servers, clock, background, joined_servers),
+            purging,
+            members,
             GatewayEvents(link, shards, entrance.flood, tables.wake_gradually, lambda: client.user),
         )
 

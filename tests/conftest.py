@@ -1,6 +1,7 @@
 import logging
 
 import pytest
+from simcord.components import walk_components
 
 from tests.cogs.club import open_club
 from tests.wire import allow_only_loopback
@@ -13,6 +14,12 @@ async def club(tmp_path, caplog):
     """The bot under simcord. A test that provokes a logged error asserts on it, then calls `caplog.clear()`."""
     async with open_club(tmp_path) as club:
         yield club
+    bodies = [
+        request.json.get("data", request.json) for request in club.env.http_requests if type(request.json) is dict
+    ]
+    for body in bodies:  # labels may count towards the limit on a message's text
+        parts = walk_components(body.get("components") or [])
+        assert sum(len(part.get("content", "")) + len(part.get("label", "")) for part in parts) <= 4000
     faults = [
         record.getMessage()
         for record in caplog.get_records("call")

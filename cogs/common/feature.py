@@ -12,6 +12,7 @@ from discord import Interaction
 from discord.ext import commands
 
 from cogs.transport.answers import Answers
+from cogs.transport.installs import in_own_dm, is_installed_here
 from cogs.transport.parts import download, screen, text
 from data.language.voice import Voice
 from data.store.database import Database
@@ -43,13 +44,22 @@ class StoreCog(commands.Cog):
     async def finish_with_file(self, interaction: Interaction, words: str, name: str, content: bytes) -> None:
         if len(content) > UPLOAD_BYTES:
             name, content = f"{name}.zip", await asyncio.to_thread(_zipped, name, content)
-        await self.answers.finish(interaction, screen(text(words), download(name), files=((name, content),)))
+        refused = self.voice(interaction)("refused.file")
+        shown = screen(text(words), download(name), files=((name, content),), without_files=refused)
+        await self.answers.update(interaction, shown)
 
 
 def server_of(interaction: Interaction) -> int:
-    if interaction.guild_id is None:
+    if (guild_id := standings_of(interaction)) is None:
         raise Refused("server_only")
-    return interaction.guild_id
+    return guild_id
+
+
+def standings_of(interaction: Interaction) -> int | None:
+    """Whose standings and settings apply, as `Venue.guild_id` has it. None in the bot's own DM."""
+    if is_installed_here(interaction):
+        return interaction.guild_id
+    return None if in_own_dm(interaction) else -(interaction.guild_id or interaction.channel_id or 0)
 
 
 def _zipped(name: str, content: bytes) -> bytes:

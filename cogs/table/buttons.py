@@ -7,7 +7,7 @@ from typing import Any
 from discord import Interaction
 
 from cogs.common.markup import literal
-from cogs.table import leaving
+from cogs.table import leaving, reach
 from cogs.table.clicks import CardTap, MakeMove, PoolTap, Press, Rematch, SetComputers, SetLanguage, TableClick
 from cogs.table.kinds import BOARD, OwnSheet
 from cogs.table.link import DiscordLink
@@ -15,9 +15,10 @@ from cogs.table.lobby import Lobby
 from cogs.table.messages import TableMessages
 from cogs.table.screens.grabac import sheets
 from cogs.table.screens.panel import is_solo
-from cogs.transport.answers import Answers
 from cogs.transport.clicks import click_in
+from cogs.transport.installs import in_own_dm
 from cogs.transport.parts import note
+from cogs.transport.synced import Transport
 from data.language.hints import word_hint
 from data.language.narration import explain
 from engine.live import moves
@@ -36,18 +37,27 @@ HINT_PATIENCE = 1.5  # seconds; the first search also has to start its process
 class Buttons:
     link: DiscordLink
     lobby: Lobby
-    answers: Answers
+    transport: Transport
     search: Search
+
+    def __post_init__(self) -> None:
+        self.answers = self.transport.answers
 
     async def on_click(self, interaction: Interaction, click: TableClick) -> None:
         messages, clicked = self.link.by_id.get(click.table), interaction.message
-        is_private = interaction.guild_id is None or bool(clicked and clicked.flags.ephemeral)
+        is_private = in_own_dm(interaction) or bool(clicked and clicked.flags.ephemeral)
         if isinstance(click, Rematch):
             if messages:
                 return await self.lobby.join(interaction, messages, on_board=False)
             rules = Rules(click.ace, click.odzacar, click.grabac_start)
             options = Options(click.deals, click.turn_seconds, click.grab_by, rules)
             return await self.lobby.open(interaction, options, click.language)
+        if not is_private:
+            await (
+                reach.catch_up(interaction, messages, self.transport)
+                if messages
+                else reach.remove_outlived(interaction, self.transport)
+            )
         if messages is None:
             raise Refused("table_closed")
         if is_private and click.is_for_panel:
@@ -75,6 +85,8 @@ class Buttons:
                 case MakeMove(_, verb, stamp, cards):
                     await moves.make_move(live, user_id, verb, cards, stamp)
                 case Press(_, "refresh" | "back" as verb):
+                    if user_id in messages.kept.barred:
+                        raise Refused("barred")
                     await moves.show_up(live, user_id, even_if_left=verb == "back")
                 case Press(_, "hint"):
                     notice = await self._hint(messages, user_id)
@@ -123,7 +135,7 @@ class Buttons:
         await moves.tap_in_race(live, user_id, click.card or None, click.stamp)
         messages.refresh_picks(user_id)
         sheet = next((sheet for sheet in messages.screens.sheets() if sheet.index == click.sheet), None)
-        if interaction.message.flags.ephemeral:
+        if interaction.message.flags.ephemeral and not messages.venue.solo:
             answered = await messages.answer(interaction, OwnSheet(user_id, click.sheet))
         elif click.sheet and live.table.options.grab_by == "reactions":
             answered = await self.answers.acknowledge(interaction)

@@ -21,7 +21,7 @@ class TableClick(Click, frozen=True):
         """Whether, made on a private message, it is answered with the panel. An outdated id is."""
         if type(self) is Press:
             return self.verb not in get_args(BoardVerb) and self.about != "note"
-        return type(self) is not PoolTap
+        return type(self) not in (PoolTap, SetLanguage, SetComputers)
 
 
 class CardTap(TableClick, frozen=True):

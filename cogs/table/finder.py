@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 from discord import Interaction
 
+from cogs.common.feature import standings_of
 from cogs.table.clicks import TableClick
 from cogs.table.link import DiscordLink
 from cogs.table.messages import TableMessages
 from cogs.transport.clicks import click_in
+from cogs.transport.installs import in_own_dm
 from data.language.voice import Voice
 from data.store.servers import Servers
 from engine.live.registry import Registry
@@ -23,8 +25,8 @@ class Finder:
 
     def candidates(self, interaction: Interaction, *, guess: bool = True) -> list[TableMessages]:
         """The channel's table. In a DM the caller's, narrowed by a `guess` to the only one that waits for them."""
-        if interaction.guild_id is not None:
-            here = self.link.by_channel.get(interaction.channel_id or 0)
+        if not in_own_dm(interaction):
+            here = self.link.at(interaction)
             return [here] if here else []
         user_id = interaction.user.id
         tables = [live.table for live in self.tables.tables_of(user_id) if live.table.id in self.link.by_id]
@@ -37,7 +39,7 @@ class Finder:
     def find(self, interaction: Interaction, *, guess: bool = True) -> TableMessages:
         found = self.candidates(interaction, guess=guess)
         if len(found) != 1:
-            raise Refused("which_table" if found else "no_table" if interaction.guild_id else "no_game")
+            raise Refused("which_table" if found else "no_game" if in_own_dm(interaction) else "no_table")
         return found[0]
 
     def likeliest(self, interaction: Interaction) -> TableMessages | None:
@@ -52,4 +54,4 @@ class Finder:
     def voice(self, interaction: Interaction) -> Voice:
         """The language of the table, else of the server, else of the bot."""
         messages = self.likeliest(interaction)
-        return Voice(messages.live.table.language if messages else self.servers.language(interaction.guild_id))
+        return Voice(messages.live.table.language if messages else self.servers.language(standings_of(interaction)))

@@ -88,9 +88,9 @@ class GatewayEvents(commands.Cog):
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        for channel_id, messages in self.link.by_channel.items():
+        for key, messages in self.link.by_channel.items():
             if messages.venue.guild_id == guild.id:
-                self._close(channel_id)
+                self._close(key)
 
     @commands.Cog.listener()
     async def on_shard_disconnect(self, shard_id: int) -> None:

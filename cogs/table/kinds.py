@@ -24,6 +24,7 @@ class Sheet(_Kind, frozen=True):
 
 class Ping(_Kind, frozen=True):
     wait: int
+    user_id: int = 0  # whose DM it is in, when the channel cannot have it
 
 
 class AwayPing(_Kind, frozen=True):
@@ -59,3 +60,6 @@ class Stored(Struct, omit_defaults=True):
     closed_dms: set[int] = set()
     untold: set[int] = set()  # have closed DMs, and have not opened My cards yet
     news: RaceNews | None = None  # the last that was posted
+    guarded: bool = False  # the channel is of a kind that can shut the bot out and still be played in
+    unreachable: bool = False  # by the bot's own requests
+    barred: set[int] = set()  # lost their seat for being out of the server, and have not been seen in it since

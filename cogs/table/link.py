@@ -5,14 +5,16 @@ import logging
 from contextlib import suppress
 
 import msgspec
+from discord import Interaction
 
 from cogs.common.markup import Faces
+from cogs.table import reach
 from cogs.table.kinds import Stored
 from cogs.table.messages import TableMessages
 from cogs.transport.shards import DM_SHARD, Shards
 from cogs.transport.synced import Transport
 from data.store.tables import TableStore
-from data.store.venues import read_venue
+from data.store.venues import table_key
 from engine.live.registry import Registry
 from engine.live.services import Link
 from engine.live.table import LiveTable
@@ -27,7 +29,7 @@ class DiscordLink(Link):
     def __init__(self, transport: Transport, shards: Shards, store: TableStore, faces: Faces) -> None:
         self._transport, self._shards, self._store, self._faces = transport, shards, store, faces
         self.by_id: dict[str, TableMessages] = {}
-        self.by_channel: dict[int, TableMessages] = {}
+        self.by_channel: dict[int, TableMessages] = {}  # by `Venue.key`
 
     async def subscribe(self, tables: Registry) -> None:
         """Restores the stored tables too."""
@@ -46,16 +48,31 @@ class DiscordLink(Link):
         finally:
             gc.enable()
 
+    def at(self, interaction: Interaction) -> TableMessages | None:
+        """The caller's own table in that channel, or else the channel's."""
+        channel_id = interaction.channel_id or 0
+        return self.by_channel.get(table_key(channel_id, interaction.user.id)) or self.by_channel.get(channel_id)
+
+    def notice_answer(self, interaction: Interaction) -> None:
+        if messages := self.at(interaction):
+            reach.notice_answer(interaction, messages, self._transport.clock.now())
+
     def is_up(self, table: Table) -> bool:
         unheard_race = race_alone.is_anyone_racing(table) and self._shards.missed_dms(0)
-        return self._shards.hears(self.by_id[table.id].venue.guild_id) and not unheard_race
+        return self._shards.hears(self.by_id[table.id].venue.server_id) and not (
+            unheard_race or self._transport.rest.ban.seconds_left
+        )
 
     def is_busy(self) -> bool:
         return not self._transport.budget.idle
 
     def kept_from_moving(self, table: Table) -> bool:
         unheard = self._shards.missed_dms(min(clock.ends_at(table) - table.since, clock.LONG_OUTAGE))
-        return unheard or self.by_id[table.id].board.version_shown != table.wait
+        messages = self.by_id[table.id]
+        return unheard or (messages.channel.reachable and messages.board.version_shown != table.wait)
+
+    def can_tell(self, table: Table) -> bool:
+        return self.by_id[table.id].can_tell()
 
     def owes_a_hand(self, table: Table) -> bool:
         return self.by_id[table.id].owes_a_hand()
@@ -66,7 +83,7 @@ class DiscordLink(Link):
     def notice_gap(self, shard_id: int, *, outage: bool) -> None:
         """A shard has lost or regained its connection."""
         for messages in self.by_id.values():
-            on_shard = shard_id == self._shards.of(messages.venue.guild_id)
+            on_shard = shard_id == self._shards.of(messages.venue.server_id)
             if on_shard or (shard_id == DM_SHARD and messages.live.table.runs):
                 messages.doubt_taps()
             if on_shard and outage:
@@ -88,9 +105,9 @@ class DiscordLink(Link):
         if live.awake:
             messages.refresh()
         if table.stage == "closed":
-            del self.by_id[table.id], self.by_channel[messages.venue.channel_id]
+            del self.by_id[table.id], self.by_channel[messages.venue.key]
 
     def _add(self, live: LiveTable, kept: Stored | None) -> TableMessages:
         messages = TableMessages(live, kept, self._transport, self._store, self._faces)
-        self.by_id[live.table.id] = self.by_channel[read_venue(live.table.venue).channel_id] = messages
+        self.by_id[live.table.id] = self.by_channel[messages.venue.key] = messages
         return messages

@@ -1,13 +1,17 @@
 """Opening, joining and starting a table, the same by command and by button."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import discord
 from discord import Interaction
 
+from cogs.common.feature import server_of
 from cogs.table.link import DiscordLink
 from cogs.table.messages import TableMessages
+from cogs.table.reach import GUARDED
 from cogs.transport.answers import Answers
+from cogs.transport.installs import in_own_dm, is_forced_private
 from cogs.transport.parts import note
 from data.store.venues import Venue
 from engine.live.registry import Registry
@@ -28,17 +32,28 @@ class Lobby:
     link: DiscordLink
     answers: Answers
     search: Search
+    is_member: Callable[[int], bool]
 
     async def open(self, interaction: Interaction, options: Options, language: Language) -> None:
-        if interaction.guild_id is None or interaction.channel_id is None:
-            raise Refused("server_only")
+        user_id, channel_id, services = interaction.user.id, interaction.channel_id or 0, self.tables.services
+        venue = Venue(server_of(interaction), channel_id, user_id * is_forced_private(interaction))
+        has_bot = venue.guild_id > 0 and self.is_member(venue.guild_id)
         needed = NEEDED_IN_THREAD if isinstance(interaction.channel, discord.Thread) else NEEDED_IN_CHANNEL
-        if missing := [name for flag, name in needed.items() if not getattr(interaction.app_permissions, flag)]:
+        missing = [name for flag, name in needed.items() if not getattr(interaction.app_permissions, flag)]
+        if missing and has_bot and getattr(interaction.channel, "type", None) not in GUARDED:
             raise Refused("missing_permissions", names=", ".join(missing))
-        venue, services = str(Venue(interaction.guild_id, interaction.channel_id)), self.tables.services
-        table = seating.open_table(venue, _person(interaction), language, options, services.clock.now(), services.rng)
-        await self.tables.open(table, interaction.user.id)
-        await self.link.by_id[table.id].answer(interaction, new=True)
+        now = services.clock.now()
+        table = seating.open_table(str(venue), _person(interaction), language, options, now, services.rng)
+        if venue.solo:
+            table = seating.add_computer(table, user_id, "normal", now)
+        # The same channel is another venue once its server has added or removed the app.
+        if (old := self.link.by_channel.get(venue.key)) and old.venue != venue:
+            await self.tables.vacate(str(old.venue))
+        await self.tables.open(table, user_id)
+        messages = self.link.by_id[table.id]
+        if missing or not has_bot:
+            messages.shut_out()
+        await messages.answer(interaction, new=True)
 
     async def join(self, interaction: Interaction, messages: TableMessages, *, on_board: bool) -> None:
         """Answers too: with a new lobby if this opens a rematch, else on the board or in a private word."""
@@ -47,10 +62,12 @@ class Lobby:
             rematch = table.stage == "result"
             if rematch and interaction.channel_id != messages.venue.channel_id:
                 raise Refused("server_only")
+            if rematch:
+                require_public_answer(interaction, messages)
             self.tables.require_room(user_id, live)
             await live.commit(seating.join(table, _person(interaction), now))
         if rematch:
-            messages.board.lose()  # the result stays in the channel
+            messages.begin_match()
         if rematch or on_board:
             await messages.answer(interaction, new=rematch)
         elif live.table.deal and live.table.seat_of(user_id) is not None:
@@ -61,7 +78,8 @@ class Lobby:
 
     async def start(self, interaction: Interaction, messages: TableMessages, wait: int | None = None) -> None:
         live, granted = messages.live, interaction.app_permissions
-        may_react = interaction.guild_id is None or (granted.add_reactions and granted.read_message_history)
+        permitted = in_own_dm(interaction) or (granted.add_reactions and granted.read_message_history)
+        may_react = permitted and messages.channel.reachable
 
         def change(table: Table, now: float) -> Table:
             if wait not in (None, table.wait):
@@ -73,6 +91,11 @@ class Lobby:
         await live.change(change)
         if not live.table.rated:
             live.services.background.spawn(self.search.warm_up(), live.name)
+
+
+def require_public_answer(interaction: Interaction, messages: TableMessages) -> None:
+    if is_forced_private(interaction) and not messages.venue.solo:
+        raise Refused("private_answers")
 
 
 def _person(interaction: Interaction) -> Player:

@@ -9,10 +9,13 @@ from discord import Interaction
 from msgspec.structs import replace
 
 from cogs.common.markup import Faces
+from cogs.table.clicks import TableClick
 from cogs.table.kinds import BOARD, AwayPing, Board, MessageKind, OwnSheet, Panel, Ping, RaceNews, Sheet, Stored
 from cogs.table.wanted import Screens
 from cogs.transport.budget import Urgency
 from cogs.transport.channel import Channel, Place
+from cogs.transport.installs import in_own_dm
+from cogs.transport.rest import FAILURES, is_passing
 from cogs.transport.synced import MALFORMED, SyncedMessage, Transport, Wanted
 from data.store.tables import TableStore
 from data.store.venues import read_venue
@@ -25,6 +28,7 @@ from engine.table.state import RACING
 Synced: TypeAlias = SyncedMessage[MessageKind]
 
 LATE_HAND_SECONDS = 2
+STRAY_SEARCHES = 4
 REPOST_AFTER_MESSAGES, REPOST_AT_MOST_EVERY = 8, 30
 UNKNOWN_CHANNEL = 10003
 # Gone are an unknown channel or server, an archived thread that posting did not reopen, and a locked one.
@@ -33,6 +37,7 @@ CLOSURES = dict.fromkeys((UNKNOWN_CHANNEL, 10004, 50083, 160005), "gone") | {
     50013: "send_messages",
 }
 DM_CLOSED = (UNKNOWN_CHANNEL, 10013, 50001, 50007, 50013, 50278)
+SHUT_OUT = (50001, 50013)
 CANNOT_REACT = (30010, 50001, 50013)  # 30010: someone's stray reaction has taken one of the 20 places
 
 
@@ -42,14 +47,16 @@ class TableMessages:
     ) -> None:
         self.live, self.name, self.venue = live, live.name, read_venue(live.table.venue)
         self._transport, self._store, self._restored = transport, store, kept is not None
-        self._kept = kept = kept or Stored()
-        self.screens = Screens(live, faces, kept)
+        self.kept = kept = kept or Stored()
+        self.screens = Screens(live, faces, kept, solo=bool(self.venue.solo))
         self.reactions: dict[tuple[int, int, str], bool] = {}  # by message, seat and letter: whether it is on
-        self._channel = Channel(self.venue.channel_id)
+        self.seen_at: dict[int, float] = {}  # when each person was last known to be in the server
+        self.channel = Channel(self.venue.channel_id)
+        self.channel.reachable, self.channel.private = not kept.unreachable, bool(self.venue.solo)
         self._synced: dict[MessageKind, Synced] = {}
         for kind, place in kept.messages:
             self._get(kind).place = replace(place, reactions=0)  # they may have been removed meanwhile
-            self._channel.know(place)
+            self.channel.know(place)
         self.board = self._get(BOARD)
         self.board.leftovers = kept.leftovers
         self._public: list[MessageKind] = [BOARD]  # and a live race's sheets, in their order
@@ -62,7 +69,7 @@ class TableMessages:
     def encode(self) -> bytes:
         messages = [(kind, synced.place) for kind, synced in self._synced.items() if synced.place]
         leftovers = [place for synced in self._synced.values() for place in synced.leftovers]
-        return msgspec.json.encode(replace(self._kept, messages=messages, leftovers=leftovers))
+        return msgspec.json.encode(replace(self.kept, messages=messages, leftovers=leftovers))
 
     def refresh(self) -> None:
         """Bring every message up to date."""
@@ -70,15 +77,18 @@ class TableMessages:
         self._public, ping_at = [BOARD, *self.screens.sheets()], clock.ping_at(table)
         self._repost_if_due()
         due: list[MessageKind | None] = [*self._public, *map(AwayPing, absence.unwarned(table)), self.screens.news()]
-        due.append(Ping(table.wait) if ping_at is not None and ping_at <= now else None)
+        if ping_at is not None and ping_at <= now:
+            due.append(Ping(table.wait))
+            if self._cannot_ping(now):
+                due += [Ping(table.wait, user_id) for user_id in self._awaited() - self.kept.closed_dms]
         due += [
-            Panel(p.id, True) for p in table.players if table.deal and p.present and p.id not in self._kept.closed_dms
+            Panel(p.id, True) for p in table.players if table.deal and p.present and p.id not in self.kept.closed_dms
         ]
         for kind in filter(None, due):
             self._get(kind)
         if self._owed_for != (table.wait, table.since):
             self._owed_for, self._owed_since = (table.wait, table.since), now
-            self._owed_hands = {table.players[seat].id for seat in table.awaited} - self._kept.closed_dms
+            self._owed_hands = {table.players[seat].id for seat in table.awaited} - self.kept.closed_dms
         for synced in list(self._synced.values()):
             synced.touch()
 
@@ -88,27 +98,46 @@ class TableMessages:
             self._get(kind).touch()
 
     def owes_a_hand(self) -> bool:
-        awaited = [self.live.table.players[seat] for seat in self.live.table.awaited]
-        return any(player.present and player.id in self._owed_hands for player in awaited)
+        return not self._owed_hands.isdisjoint(self._awaited())
+
+    def can_tell(self) -> bool:
+        """Whether the people who are waited for have been pinged, and a result or a call to Grabac is on the board."""
+        table = self.live.table
+        if self.channel.reachable:
+            return True
+        if table.stage == "result" or (table.stage == "call" and not table.may_race_alone):
+            return self.board.version_shown == table.wait
+        return self._is_posted(Ping(table.wait)) or all(self._is_posted(Ping(table.wait, u)) for u in self._awaited())
+
+    def shut_out(self) -> None:
+        self.kept.unreachable, self.channel.reachable = True, False
+
+    def begin_match(self) -> None:
+        """The result stays where it is, in the channel and in each DM. The bot may have been let in since."""
+        for synced in self._synced.values():
+            if synced is self.board or (isinstance(synced.key, Panel) and synced.key.dm):
+                synced.lose()
+        if self.kept.guarded and self.venue.guild_id > 0:
+            self.kept.unreachable, self.channel.reachable = False, True
 
     async def answer(self, interaction: Interaction, kind: MessageKind = BOARD, *, new: bool = False) -> bool:
         """With this message: the clicked one, or a new one in its place. Whether that got through."""
-        ephemeral = isinstance(kind, OwnSheet) or (isinstance(kind, Panel) and not kind.dm)
+        ephemeral = not kind.dm if isinstance(kind, Panel) else isinstance(kind, OwnSheet) or self.channel.private
         wanted = self.screens.wanted(kind, self._board_url)
         return wanted is not None and await self._get(kind).answer(interaction, wanted, new=new, ephemeral=ephemeral)
 
     async def answer_with_panel(self, interaction: Interaction, *, new: bool, notice: str | None = None) -> None:
         user_id, clicked = interaction.user.id, interaction.message
-        if user_id in self._kept.untold:
-            self._kept.untold.remove(user_id)
+        if user_id in self.kept.untold:
+            self.kept.untold.remove(user_id)
             self.board.touch()
         if notice is not None and (seat := self.live.table.seat_of(user_id)) is not None:
             self.screens.notify(seat, notice)
-        in_dm = interaction.guild_id is None and not (not new and clicked and clicked.flags.ephemeral)
+        in_dm = in_own_dm(interaction) and not (not new and clicked and clicked.flags.ephemeral)
         await self.answer(interaction, Panel(user_id, in_dm), new=new)
 
     def sheet_at(self, message_id: int) -> Sheet | None:
-        synced = self._at(message_id)
+        synced = self.at(message_id)
         return synced.key if synced and isinstance(synced.key, Sheet) and synced.key in self._public else None
 
     def notice_chat(self) -> None:
@@ -117,7 +146,7 @@ class TableMessages:
             self.board.touch()
 
     def notice_own(self, message_id: int) -> None:
-        self._channel.sight(message_id)
+        self.channel.sight(message_id)
         self._sweep()
 
     def notice_cleared(self, message_id: int) -> None:
@@ -129,7 +158,7 @@ class TableMessages:
             )
 
     def notice_deleted(self, message_id: int) -> None:
-        if synced := self._at(message_id):
+        if synced := self.at(message_id):
             if isinstance(synced.key, Ping):
                 self._dropped.add(synced.key)
             elif isinstance(synced.key, Board | Sheet):
@@ -149,9 +178,12 @@ class TableMessages:
 
     def forget(self, user_id: int) -> bool:
         """Whether there was anything of this person's, who may have played an earlier match here."""
-        known = [self._synced.pop(kind) for kind in self._private_to(user_id)] or user_id in self._kept.closed_dms
-        self._kept.closed_dms.discard(user_id)
-        self._kept.untold.discard(user_id)
+        known = [
+            self._synced.pop(kind) for kind in self._private_to(user_id)
+        ] or user_id in self.kept.closed_dms | self.kept.barred
+        self.kept.closed_dms.discard(user_id)
+        self.kept.untold.discard(user_id)
+        self.kept.barred.discard(user_id)
         return bool(known)
 
     # What a synced message asks of its owner.
@@ -176,7 +208,7 @@ class TableMessages:
         table = self.live.table
         match synced.key:
             case RaceNews() as news if synced.place:
-                self._kept.news = news
+                self.kept.news = news
                 synced.lose()  # it stays in the channel
             case AwayPing(seat) if synced.place and seat in absence.unwarned(table):
                 self.live.change_soon(lambda latest, now: absence.confirm_warned(latest, seat, now))
@@ -187,6 +219,8 @@ class TableMessages:
         if synced.idle and not (synced.place or synced is self.board) and self._synced.get(synced.key) is synced:
             del self._synced[synced.key]
         self._sweep()
+        if table.deadline is None and clock.is_taken_off(table) and self.can_tell():
+            self.live.change_soon(lambda t, now: clock.restart_clock(t, now) if clock.is_taken_off(t) else t)
         if table.stage in ("laying", "reveal") and all(
             kind in self._synced and self._synced[kind].version_shown == table.wait for kind in self._public
         ):
@@ -201,14 +235,18 @@ class TableMessages:
             synced.version_shown = self.live.table.wait  # this screen is at fault, and the next may not be
         elif reacting and code in CANNOT_REACT:
             self.live.change_soon(lambda table, _: live_race.use_buttons(table))
+        elif synced.channel is self.channel and code in SHUT_OUT and self.kept.guarded:
+            self.shut_out()
+            self.live.change_soon()
         elif kind in self._public:
             if code not in CLOSURES:
                 return False
             self.live.change_soon(lambda table, now: close(table, CLOSURES[code], now))
         elif isinstance(kind, Panel) and kind.dm:
-            if code not in DM_CLOSED:
-                return False
+            was_edit = synced.place is not None
             synced.lose()
+            if was_edit and code not in DM_CLOSED:
+                return False  # a new message may be taken
             self._close_dm(kind.user_id, gone=code == UNKNOWN_CHANNEL)
         else:
             synced.lose()
@@ -217,25 +255,39 @@ class TableMessages:
 
     @property
     def _board_url(self) -> str:
-        channel, place = f"https://discord.com/channels/{self.venue}", self.board.place
-        return f"{channel}/{place.message_id}" if place and place.message_id else channel
+        channel, place = (
+            f"https://discord.com/channels/{self.venue.server_id or '@me'}/{self.channel.id}",
+            self.board.place,
+        )
+        return f"{channel}/{place.message_id}" if place and place.message_id and not place.ephemeral else channel
+
+    def _awaited(self) -> set[int]:
+        players = self.live.table.players
+        return {players[seat].id for seat in self.live.table.awaited if players[seat].present}
+
+    def _is_posted(self, kind: MessageKind) -> bool:
+        return kind in self._synced and self._synced[kind].place is not None
+
+    def _cannot_ping(self, now: float) -> bool:
+        token = None if self.channel.private else self.channel.token
+        can_post = self.channel.reachable or (token and token.until > now and token.follow_ups != 0)
+        return not (can_post or self._is_posted(Ping(self.live.table.wait)))
 
     def _get(self, kind: MessageKind) -> Synced:
         if kind not in self._synced:
-            channel = (
-                Channel(0, partial(self._open_dm, kind.user_id)) if type(kind) is Panel and kind.dm else self._channel
-            )
+            dm_of = kind.user_id if type(kind) is Ping or (type(kind) is Panel and kind.dm) else 0
+            channel = Channel(0, partial(self._open_dm, dm_of)) if dm_of else self.channel
             temporary = isinstance(kind, Sheet | Ping | AwayPing)
             self._synced[kind] = SyncedMessage(
                 kind, self, channel, self._transport, temporary=temporary, restored=self._restored
             )
         return self._synced[kind]
 
-    def _at(self, message_id: int) -> Synced | None:
+    def at(self, message_id: int) -> Synced | None:
         return next((s for s in self._synced.values() if s.place and s.place.message_id == message_id), None)
 
     def _private_to(self, user_id: int) -> list[MessageKind]:
-        return [kind for kind in self._synced if isinstance(kind, Panel | OwnSheet) and kind.user_id == user_id]
+        return [kind for kind in self._synced if isinstance(kind, Panel | OwnSheet | Ping) and kind.user_id == user_id]
 
     async def _open_dm(self, user_id: int) -> int:
         channel_id = await self._store.dm_channel(user_id)
@@ -246,10 +298,10 @@ class TableMessages:
         return channel_id
 
     def _close_dm(self, user_id: int, *, gone: bool) -> None:
-        self._kept.closed_dms.add(user_id)
+        self.kept.closed_dms.add(user_id)
         self._owed_hands.discard(user_id)
         if Panel(user_id, False) not in self._synced:
-            self._kept.untold.add(user_id)
+            self.kept.untold.add(user_id)
             self.board.touch()
         if gone:
             self._transport.background.spawn(self._store.forget_dm_channel(user_id), self.name)
@@ -270,12 +322,31 @@ class TableMessages:
         return due
 
     def _sweep(self) -> None:
-        for message_id in self._channel.strays(lambda: not all(synced.idle for synced in self._synced.values())):
-            if not self._at(message_id):
-                self.board.discard(Place(self._channel.id, message_id))
+        for message_id in self.channel.strays(lambda: not all(synced.idle for synced in self._synced.values())):
+            if not self.at(message_id):
+                self.board.discard(Place(self.channel.id, message_id))
+        if self.channel.doubtful and self.channel.reachable:
+            self.channel.doubtful = False
+            self._transport.background.spawn(self._look_for_strays(), self.name)
+
+    async def _look_for_strays(self) -> None:
+        """The event that would tell of one can be lost, or come after the table has closed."""
+        for _ in range(STRAY_SEARCHES):
+            await self._transport.budget.request(Urgency.CHORE)
+            try:
+                latest = await self._transport.rest.latest_messages(self.channel.id)
+            except FAILURES as error:
+                if is_passing(error):
+                    continue
+                return
+            for posted in latest:
+                shown = msgspec.json.encode(posted.get("components")).decode()
+                if f'"{TableClick(self.live.table.id).id}:' in shown and ":rematch:" not in shown:
+                    self.notice_own(int(posted["id"]))
+            return
 
     async def _save(self) -> None:
         self._saving = False
         if self.live.table.stage != "closed":
             with suppress(StorageError):  # the next move's commit carries the same
-                await self._store.save_messages(self._channel.id, self.encode())
+                await self._store.save_messages(self.venue.key, self.encode())

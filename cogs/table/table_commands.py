@@ -10,7 +10,7 @@ from cogs.common.table_options import chosen_options, with_table_options
 from cogs.table import leaving
 from cogs.table.clicks import Press
 from cogs.table.finder import Finder
-from cogs.table.lobby import Lobby
+from cogs.table.lobby import Lobby, require_public_answer
 from cogs.table.move_commands import which_table
 from cogs.transport.answers import Answers
 from cogs.transport.commands import UNDER_DIMNJAK, described
@@ -40,9 +40,9 @@ class TableCommands(commands.Cog):
         odzacar: str | None = None,
         grabac_start: str | None = None,
     ) -> None:
-        usual = self.servers.settings(interaction.guild_id).options
+        usual = self.servers.settings(server_of(interaction)).options
         options = chosen_options(usual, deals, turn_time, grabac, ace=ace, odzacar=odzacar, grabac_start=grabac_start)
-        await self.lobby.open(interaction, options, self.servers.language(interaction.guild_id))
+        await self.lobby.open(interaction, options, self.servers.language(server_of(interaction)))
 
     @app_commands.command(description=described("command.join"), extras=UNDER_DIMNJAK)
     async def join(self, interaction: Interaction) -> None:
@@ -88,6 +88,7 @@ class TableCommands(commands.Cog):
     async def board(self, interaction: Interaction) -> None:
         server_of(interaction)
         messages = self.finder.find(interaction)
+        require_public_answer(interaction, messages)
         async with messages.live.held() as (table, _):
             if table.stage in ("countdown", *RACING):
                 raise Refused("board_must_stay")

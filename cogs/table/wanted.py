@@ -17,12 +17,15 @@ from engine.table.state import BEFORE_RACE, RACING
 
 
 class Screens:
-    def __init__(self, live: LiveTable, faces: Faces, kept: Stored) -> None:
+    def __init__(self, live: LiveTable, faces: Faces, kept: Stored, *, solo: bool) -> None:
+        self._solo = solo
         self._live, self._faces, self._kept = live, faces, kept
         self._notices: dict[int, tuple[Hashable, str]] = {}  # the last private word to each seat
 
     def scene(self, seat: int | None = None) -> Scene:
-        return Scene(self._live.view(seat), self._faces)
+        return Scene(
+            self._live.view(seat), self._faces, "solo" if self._solo else "tokens" if self._kept.unreachable else "bot"
+        )
 
     def notify(self, seat: int, words: str) -> None:
         """Put a line on this seat's panel, until what it must show changes."""
@@ -49,7 +52,9 @@ class Screens:
                 return self._board()
             case Panel(user_id, dm) if table.deal and (seat := table.seat_of(user_id)) is not None:
                 return self._panel(seat, board_url, reachable=dm and user_id not in self._kept.closed_dms)
-            case Ping(wait) if wait == table.wait and ping_at(table) is not None:
+            case Ping(wait, user_id) if user_id and wait == table.wait and table.seat_of(user_id) in table.awaited:
+                return Wanted(pings.turn_by_dm(self.scene(), user_id, board_url), wait, gist=wait)
+            case Ping(wait, 0) if wait == table.wait and ping_at(table) is not None and not self._solo:
                 return Wanted(pings.turn(self.scene()), wait, gist=table.stage)
             case Sheet(_, index) if kind in self.sheets():
                 return self._sheet(self.scene(), index)
@@ -81,7 +86,7 @@ class Screens:
             case "result" | "closed":
                 shown = result.result(scene) if table.closure in (None, "finished") else result.closed(scene)
         urgency = Urgency.MUST_ACT if table.stage in ("call", *RACING) else Urgency.NORMAL
-        may_move = table.stage == "play" and table.brisk
+        may_move = self._kept.unreachable or (table.stage == "play" and table.brisk)
         return Wanted(shown, table.wait, urgency, may_post=table.stage != "closed", may_move=may_move)
 
     def _sheet(self, scene: Scene, index: int) -> Wanted:

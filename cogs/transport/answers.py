@@ -9,38 +9,39 @@ from discord import Interaction
 from discord import InteractionResponseType as Kind
 
 from cogs.transport.internals import Json, mark_answered
-from cogs.transport.parts import Screen
+from cogs.transport.parts import Screen, drop_files
 from cogs.transport.rest import EPHEMERAL, FAILURES, UNKNOWN_MESSAGE, Rest, code_of, describe, is_passing, message
 
 log = logging.getLogger(__name__)
 
 RETRY_PAUSES = (0.02, 0.1, 0.3, 0.6)  # all within the 3 s that an answer has
 ALREADY_ANSWERED = 40060
+_ORIGINAL = "/messages/@original"
 
 
 class Answers:
     def __init__(self, rest: Rest) -> None:
         self._rest = rest
+        self.listeners: list[Callable[[Interaction], None]] = []  # told of each answer whose token can now be used
 
     async def tell(self, interaction: Interaction, screen: Screen, *, public: bool = False) -> int | None:
         """A new message, as the answer or after it. Returns its id: 0 if that got lost, and None if it did."""
-        body = _with_files(screen, 0 if public else EPHEMERAL)
-        if interaction.response.is_done():
-            sent = await _persist(interaction, lambda: self._rest.by_token("POST", interaction.token, "", body, screen))
-        else:
-            sent = await self._respond(interaction, Kind.channel_message, body, screen)
+        later = ("POST", "") if interaction.response.is_done() else None
+        sent = await self._show(interaction, later or Kind.channel_message, screen, 0 if public else EPHEMERAL)
         return int(sent.get("resource", {}).get("message", sent).get("id", 0)) if isinstance(sent, dict) else None
 
     async def update(self, interaction: Interaction, screen: Screen) -> bool:
-        """Answer a click by changing the message that was clicked."""
-        sent = await self._respond(interaction, Kind.message_update, _with_files(screen), screen)
-        if sent == UNKNOWN_MESSAGE:
-            await self.acknowledge(interaction)  # it was deleted under the finger, which is no reason to show an error
+        """Change the message that was clicked, or the answer that was already given or promised."""
+        later = ("PATCH", _ORIGINAL) if interaction.response.is_done() else None
+        sent = await self._show(interaction, later or Kind.message_update, screen)
+        if sent == UNKNOWN_MESSAGE and not later:  # it was deleted under the finger, which is no reason for an error
+            await self._respond(interaction, Kind.deferred_message_update, {})
         return isinstance(sent, dict)
 
     async def acknowledge(self, interaction: Interaction) -> bool:
-        """Answer a click and leave its message as it is. `finish` can change it later."""
-        return isinstance(await self._respond(interaction, Kind.deferred_message_update, {}), dict)
+        """Answer a click and leave its message as it is."""
+        done = interaction.response.is_done()
+        return done or isinstance(await self._respond(interaction, Kind.deferred_message_update, {}), dict)
 
     async def suggest(self, interaction: Interaction, choices: Iterable[tuple[str, str]]) -> list[Any]:
         """Answer an autocomplete with (name, value) pairs. Returns what is left for discord.py to send."""
@@ -49,25 +50,42 @@ class Answers:
         return []
 
     async def defer(self, interaction: Interaction) -> None:
-        """Promise a private message for work that may take over 3 s. `finish` delivers it."""
+        """Promise a private message for work that may take over 3 s. `update` delivers it."""
         await self._respond(interaction, Kind.deferred_channel_message, {"flags": EPHEMERAL})
 
-    async def finish(self, interaction: Interaction, screen: Screen) -> None:
-        """Replace the answer that was already given or promised."""
-        path, body = "/messages/@original", _with_files(screen)
-        await _persist(interaction, lambda: self._rest.by_token("PATCH", interaction.token, path, body, screen))
+    async def delete(self, interaction: Interaction) -> None:
+        """The message of a click that has been acknowledged."""
+        await self._by_token(interaction, "DELETE", _ORIGINAL, None)
+
+    async def _show(
+        self, interaction: Interaction, way: Kind | tuple[str, str], screen: Screen, flags: int = 0
+    ) -> Json | int:
+        attachments = [{"id": str(index), "filename": name} for index, (name, _) in enumerate(screen.files)]
+        body = message(screen, flags) | {"attachments": attachments}
+        if isinstance(way, Kind):
+            sent = await self._respond(interaction, way, body, screen)
+        else:
+            sent = await self._by_token(interaction, *way, body, screen)
+        if screen.files and isinstance(sent, int):
+            return await self._show(interaction, way, drop_files(screen), flags)
+        return sent
+
+    async def _by_token(
+        self, interaction: Interaction, method: str, path: str, body: Json | None, screen: Screen | None = None
+    ) -> Json | int:
+        token, channel_id = interaction.token, interaction.channel_id or 0
+        return await _persist(interaction, lambda: self._rest.by_token(method, token, channel_id, path, body, screen))
 
     async def _respond(
         self, interaction: Interaction, kind: Kind, data: Json, screen: Screen | None = None
     ) -> Json | int:
         mark_answered(interaction, kind)
         body = {"type": kind.value, "data": data}
-        return await _persist(interaction, lambda: self._rest.callback(interaction, body, screen))
-
-
-def _with_files(screen: Screen, flags: int = 0) -> Json:
-    attachments = [{"id": index, "filename": name} for index, (name, _) in enumerate(screen.files)]
-    return message(screen, flags) | {"attachments": attachments}
+        sent = await _persist(interaction, lambda: self._rest.callback(interaction, body, screen))
+        if isinstance(sent, dict) and kind not in (Kind.autocomplete_result, Kind.deferred_channel_message):
+            for listener in self.listeners:
+                listener(interaction)
+        return sent
 
 
 async def _persist(interaction: Interaction, request: Callable[[], Awaitable[Any]]) -> Json | int:

@@ -7,11 +7,13 @@ from msgspec import Struct
 REMEMBERED = 32  # message ids, enough to outlast any event that is still on its way
 
 
-class Token(Struct):
+class Token(Struct, omit_defaults=True):
     """An interaction's token. Requests made with it are outside the global limit."""
 
     value: str
     until: float
+    follow_ups: int | None = None  # how many more it may post, where Discord counts them
+    private: bool = False  # whatever it posts is ephemeral
 
 
 class Place(Struct, omit_defaults=True):
@@ -31,6 +33,9 @@ class Channel:
     def __init__(self, channel_id: int, open_dm: Callable[[], Awaitable[int]] | None = None) -> None:
         self.id, self._open_dm = channel_id, open_dm
         self.token: Token | None = None  # the newest of an interaction here
+        self.reachable = True  # by the bot's own requests
+        self.private = False  # every message is an ephemeral one
+        self.doubtful = False  # a post that failed may have arrived
         self.discarded: list[int] = []
         self._known: list[int] = []
         self._sighted: list[int] = []
@@ -40,9 +45,15 @@ class Channel:
             self.id = await self._open_dm()
         return self.id
 
+    def lend(self, token: Token) -> None:
+        is_newer = self.token is None or (token.until >= self.token.until and token.value != self.token.value)
+        if is_newer and (self.private or not token.private):
+            self.token = token
+
     def know(self, place: Place) -> None:
         if place.channel_id == self.id and not self._open_dm:
-            self.token = max(filter(None, (place.token, self.token)), key=lambda token: token.until, default=None)
+            if place.token:
+                self.lend(place.token)
             if not place.ephemeral and place.message_id not in self._known:
                 self._known = [*self._known[-REMEMBERED:], place.message_id]
 

@@ -10,8 +10,8 @@ from discord.webhook.async_ import async_context
 Json = dict[str, Any]
 
 
-async def request_as_bot(client: discord.Client, method: str, path: str, body: Json | None, **values: Any) -> Any:
-    content: Json = {"json": body} if body else {}
+async def request_as_bot(client: discord.Client, method: str, path: str, values: Json, **content: Any) -> Any:
+    """`content` is passed on to aiohttp."""
     return await client.http.request(Route(method, path, **values), **content)
 
 
@@ -21,6 +21,10 @@ async def request_by_token(
     """`path` has two places, for the id of the interaction or application and for the token."""
     route = Route(method, path.format("{webhook_id}", "{webhook_token}"), webhook_id=owner, webhook_token=token)
     return await async_context.get().request(route, session, **content)
+
+
+def proxy_of(client: discord.Client) -> Json:
+    return {"proxy": client.http.proxy, "proxy_auth": client.http.proxy_auth}
 
 
 def mark_answered(interaction: discord.Interaction, kind: discord.InteractionResponseType) -> None:

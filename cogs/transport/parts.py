@@ -12,6 +12,8 @@ from msgspec import Struct
 
 Part: TypeAlias = dict[str, Any]
 
+PICTURE, DOWNLOAD = 12, 13
+MAX_LENGTH = 4000  # characters in a message
 MAX_ROW = 5  # buttons
 MAX_CHOICES = 25  # in a menu or a command's option
 
@@ -34,10 +36,25 @@ class Screen(Struct, frozen=True):
     parts: list[Part]
     files: tuple[tuple[str, bytes], ...] = ()  # name and content, shown by `picture` or `download`
     pings: tuple[int, ...] = ()  # the only people whom the message may notify
+    without_files: str = ""  # what is said in their place, if Discord refuses them
 
 
-def screen(*parts: Part | None, files: tuple[tuple[str, bytes], ...] = ()) -> Screen:
-    return Screen([part for part in parts if part], files)
+def screen(*parts: Part | None, files: tuple[tuple[str, bytes], ...] = (), without_files: str = "") -> Screen:
+    return Screen([part for part in parts if part], files, without_files=without_files)
+
+
+def drop_files(shown: Screen) -> Screen:
+    def kept(parts: list[Part]) -> list[Part]:
+        others = [part for part in parts if part["type"] not in (PICTURE, DOWNLOAD)]
+        return [part | {"components": kept(part["components"])} if "components" in part else part for part in others]
+
+    return screen(*kept(shown.parts), text(shown.without_files))
+
+
+def length(parts: list[Part]) -> int:
+    """Towards `MAX_LENGTH`. Whether labels count is not known, so they do here."""
+    own = sum(len(part.get(field, "")) for part in parts for field in ("content", "label", "placeholder"))
+    return own + sum(length(part.get("components") or part.get("options", [])) for part in parts)
 
 
 def note(content: str) -> Screen:
@@ -90,11 +107,11 @@ def menu(custom_id: str, choices: Iterable[tuple[str, str]], placeholder: str, c
 
 
 def picture(name: str, description: str) -> Part:
-    return {"type": 12, "items": [{"media": {"url": f"attachment://{name}"}, "description": description}]}
+    return {"type": PICTURE, "items": [{"media": {"url": f"attachment://{name}"}, "description": description}]}
 
 
 def download(name: str) -> Part:
-    return {"type": 13, "file": {"url": f"attachment://{name}"}}
+    return {"type": DOWNLOAD, "file": {"url": f"attachment://{name}"}}
 
 
 def timestamp(seconds: float, style: str = "R") -> str:

@@ -8,14 +8,17 @@ import aiohttp
 import discord
 import msgspec
 
+from cogs.transport.ban import Ban
 from cogs.transport.channel import Place, Token
-from cogs.transport.internals import Json, request_as_bot, request_by_token
+from cogs.transport.clock import SteadyClock
+from cogs.transport.internals import Json, proxy_of, request_as_bot, request_by_token
 from cogs.transport.parts import Screen
 
 EPHEMERAL = 1 << 6
 SILENT = 1 << 12
 COMPONENTS_V2 = 1 << 15
-UNKNOWN_MESSAGE = 10008
+UNKNOWN_MESSAGE, TOO_OLD_TO_EDIT = 10008, 30046
+LONG_LIMIT = 2  # seconds; a shorter rate limit is waited out
 ANSWER_PATIENCE = 8  # seconds, for which the message's other edits wait
 _MESSAGES = "/channels/{channel_id}/messages"
 _MESSAGE = _MESSAGES + "/{message_id}"
@@ -25,7 +28,20 @@ class ServerFault(Exception):
     """Discord answered 5xx."""
 
 
-FAILURES = (discord.HTTPException, ServerFault, aiohttp.ClientError, OSError, asyncio.TimeoutError)
+class Limited(Exception):
+    """A rate limit that is worth going another way for."""
+
+    def __init__(self, seconds: float, code: int = 0) -> None:
+        self.seconds, self.code = seconds, code
+
+
+class _LastAllowed(Limited):
+    """The request succeeded, and the next would be limited."""
+
+    reply: Any = None
+
+
+FAILURES = (discord.HTTPException, ServerFault, Limited, aiohttp.ClientError, OSError, asyncio.TimeoutError)
 
 
 def is_passing(error: Exception) -> bool:
@@ -34,7 +50,7 @@ def is_passing(error: Exception) -> bool:
 
 
 def code_of(error: Exception) -> int:
-    return error.code if isinstance(error, discord.HTTPException) else 0
+    return error.code if isinstance(error, discord.HTTPException | Limited) else 0
 
 
 def describe(error: Exception) -> str:
@@ -57,48 +73,72 @@ def message(screen: Screen, flags: int = 0) -> Json:
 
 
 async def _fail_fast(response: aiohttp.ClientResponse) -> None:
-    # discord.py would sleep 1 s and then 3 s, past an answer's deadline, and then resend an outdated screen.
+    """discord.py would sleep, past an answer's deadline, and then resend an outdated screen."""
     if response.status >= 500:
         response.release()
         raise ServerFault(response.status)
+    if response.status == 429 and "Via" in response.headers:
+        limit = await response.json()
+        if limit.get("code") == TOO_OLD_TO_EDIT or (limit["retry_after"] > LONG_LIMIT and not limit.get("global")):
+            raise Limited(limit["retry_after"], limit.get("code", 0))
+
+
+async def _fail_fast_by_token(response: aiohttp.ClientResponse) -> None:
+    """On these routes it also sleeps after the last request that a limit allows."""
+    await _fail_fast(response)
+    if response.ok and response.headers.get("X-RateLimit-Remaining") == "0":
+        last = _LastAllowed(float(response.headers.get("X-RateLimit-Reset-After", 0)))
+        if last.seconds > LONG_LIMIT:
+            last.reply = await response.json(content_type=None)
+            raise last
 
 
 class Rest:
     """Whoever makes a request as the bot has waited for the budget."""
 
-    def __init__(self, client: discord.Client) -> None:
-        self._client = client
+    def __init__(self, client: discord.Client, clock: SteadyClock, ban: Ban) -> None:
+        self._client, self._now, self.ban = client, clock.steady, ban
+        self._tokens_limited: dict[int, float] = {}  # by channel, until when
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0),
             cookie_jar=aiohttp.DummyCookieJar(),
             timeout=aiohttp.ClientTimeout(total=20),
-            raise_for_status=_fail_fast,
+            raise_for_status=_fail_fast_by_token,
+            trace_configs=[ban.trace],
         )
 
     async def close(self) -> None:
         await self._session.close()
 
+    def tokens_limited_for(self, channel_id: int) -> float:
+        return max(self._tokens_limited.get(channel_id, 0) - self._now(), 0)
+
     async def callback(self, interaction: discord.Interaction, body: Json, screen: Screen | None = None) -> Any:
         creates = body["type"] == discord.InteractionResponseType.channel_message.value
         content = _content(body, screen) | {"params": {"with_response": "1"} if creates else None}
         async with asyncio.timeout(ANSWER_PATIENCE):
-            path = "/interactions/{}/{}/callback"
-            return await request_by_token(self._session, "POST", path, interaction.id, interaction.token, **content)
+            path, channel_id = "/interactions/{}/{}/callback", interaction.channel_id or 0
+            return await self._exempt("POST", path, interaction.id, interaction.token, channel_id, content)
 
     async def by_token(
-        self, method: str, token: str, path: str, body: Json | None, screen: Screen | None = None
+        self, method: str, token: str, channel_id: int, path: str, body: Json | None, screen: Screen | None = None
     ) -> Any:
-        path, owner = "/webhooks/{}/{}" + path, self._client.application_id
-        return await request_by_token(self._session, method, path, owner, token, **_content(body, screen))
+        while seconds := self.tokens_limited_for(channel_id):
+            await asyncio.sleep(seconds)
+        owner, content = self._client.application_id, _content(body, screen)
+        return await self._exempt(method, "/webhooks/{}/{}" + path, owner, token, channel_id, content)
 
     async def change(self, method: str, place: Place, token: Token | None, body: Json | None = None) -> Any:
         if token:
             name = "@original" if place.original else place.message_id
-            return await self.by_token(method, token.value, f"/messages/{name}", body)
+            return await self.by_token(method, token.value, place.channel_id, f"/messages/{name}", body)
         return await self._as_bot(method, _MESSAGE, body, channel_id=place.channel_id, message_id=place.message_id)
 
     async def post(self, channel_id: int, body: Json) -> Any:
         return await self._as_bot("POST", _MESSAGES, body, channel_id=channel_id)
+
+    async def latest_messages(self, channel_id: int) -> Any:
+        return await self._as_bot("GET", _MESSAGES, None, channel_id=channel_id)
 
     async def react(self, place: Place, emoji: str) -> None:
         path = _MESSAGE + "/reactions/{emoji}/@me"
@@ -107,9 +147,29 @@ class Rest:
     async def open_dm(self, user_id: int) -> int:
         return int((await self._as_bot("POST", "/users/@me/channels", {"recipient_id": user_id}))["id"])
 
-    async def _as_bot(self, method: str, path: str, body: Json | None, **values: Any) -> Any:
+    async def member(self, guild_id: int, user_id: int) -> Any:
+        return await self._as_bot("GET", "/guilds/{guild_id}/members/{user}", None, guild_id=guild_id, user=user_id)
+
+    async def _exempt(
+        self, method: str, path: str, owner: int | None, token: str, channel_id: int, content: Json
+    ) -> Any:
         try:
-            return await request_as_bot(self._client, method, path, body, **values)
+            return await request_by_token(
+                self._session, method, path, owner, token, **content, **proxy_of(self._client)
+            )
+        except Limited as limit:
+            if limit.code != TOO_OLD_TO_EDIT:
+                now = self._now()
+                self._tokens_limited = {channel: at for channel, at in self._tokens_limited.items() if at > now}
+                self._tokens_limited[channel_id] = now + limit.seconds
+            if isinstance(limit, _LastAllowed):
+                return limit.reply
+            raise
+
+    async def _as_bot(self, method: str, path: str, body: Json | None, **values: Any) -> Any:
+        content: Json = {"json": body} if body else {}
+        try:
+            return await request_as_bot(self._client, method, path, values, raise_for_status=_fail_fast, **content)
         except discord.HTTPException as error:
             if error.status == 401:
                 self._client.dispatch("token_rejected")

@@ -20,15 +20,28 @@ from cogs.transport.answers import Answers
 from cogs.transport.budget import Budget, Urgency
 from cogs.transport.channel import Channel, Place, Token
 from cogs.transport.clock import SteadyClock
+from cogs.transport.installs import token_of
 from cogs.transport.parts import Screen
-from cogs.transport.rest import FAILURES, SILENT, UNKNOWN_MESSAGE, Rest, code_of, describe, is_passing, message
+from cogs.transport.rest import (
+    EPHEMERAL,
+    FAILURES,
+    LONG_LIMIT,
+    SILENT,
+    TOO_OLD_TO_EDIT,
+    UNKNOWN_MESSAGE,
+    Limited,
+    Rest,
+    code_of,
+    describe,
+    is_passing,
+    message,
+)
 from engine.live.background import Background
 
 log = logging.getLogger(__name__)
 
 K = TypeVar("K")
-TOKEN_SECONDS = 15 * 60 - 30  # less a margin for a slow request
-TOO_OLD_TO_EDIT, THREAD_ARCHIVED, MALFORMED = 30046, 50083, 50035
+THREAD_ARCHIVED, MALFORMED, TOO_MANY_FOLLOW_UPS = 50083, 50035, 40094
 MAX_PAUSE, MAX_PAUSE_WHEN_REFUSED = 30, 600  # Discord bans a host that keeps repeating what it refuses
 LAST_TRIES = 8
 
@@ -127,8 +140,10 @@ class SyncedMessage(Generic[K]):
     async def answer(self, interaction: Interaction, wanted: Wanted, *, new: bool, ephemeral: bool = False) -> bool:
         """Show it as a new message of the interaction's, or in the clicked one. Whether that got through."""
         answers, clicked = self._transport.answers, None if new else interaction.message
-        token = Token(interaction.token, self._transport.clock.now() + TOKEN_SECONDS)
-        place = Place(interaction.channel_id or 0, 0, token, not interaction.response.is_done(), ephemeral)
+        token = token_of(interaction, self._transport.clock.now())
+        place = Place(
+            interaction.channel_id or 0, 0, token, bool(clicked) or not interaction.response.is_done(), ephemeral
+        )
 
         async def send() -> bool:
             if clicked:
@@ -183,42 +198,55 @@ class SyncedMessage(Generic[K]):
                 self.leftovers.append(place)
             self.lose()
             return self._next_request()
-        lent = None if wanted and wanted.once else self._alive(self.channel.token)
-        if wanted and wanted.may_post and (place is None or self.moving):
-            return _Request(partial(self._post, wanted, lent), lent, wanted.urgency)
-        if wanted and place:
-            by_gist = not token and wanted.gist is not None
-            if not self._shown or (wanted.gist != self._shown[1] if by_gist else _digest(wanted) != self._shown[0]):
-                if wanted.may_move and lent and not token:
-                    return _Request(partial(self._post, wanted, lent), lent, wanted.urgency)
-                last = not (wanted.reactions or self.leftovers)
-                return _Request(partial(self._edit, wanted, place, token), token, wanted.urgency, last=last)
-            if place.reactions < len(wanted.reactions):
-                return _Request(partial(self._react, wanted, place), None, Urgency.NORMAL, reacting=True)
-            self.version_shown = wanted.version
-        self.leftovers = [
-            old for old in self.leftovers if self._alive(old.token) or (old.message_id and not old.ephemeral)
-        ]
+        if wanted and (request := self._towards(wanted, place)):
+            return request
+        self.leftovers = [old for old in self.leftovers if self._alive(old.token) or self._open_to_bot(old)]
         if not self.leftovers:
             return None
-        token = self._alive(self.leftovers[0].token)
+        token = self._token_for(self.leftovers[0])
         return _Request(partial(self._delete, self.leftovers[0], token), token, Urgency.CHORE)
 
+    def _towards(self, wanted: Wanted, place: Place | None) -> _Request | None:
+        """None if it is all there, and also if no way is open until someone lends a token."""
+        by_bot, lent = self.channel.reachable, self._alive(self.channel.token)
+        if lent and (lent.follow_ups == 0 or (by_bot and (wanted.once or self._tokens_are_limited(self.channel.id)))):
+            lent = None
+        post = _Request(partial(self._post, wanted, lent), lent, wanted.urgency) if lent or by_bot else None
+        if post and wanted.may_post and (place is None or self.moving):
+            return post
+        if place is None:
+            return None
+        token = self._token_for(place)
+        by_gist = not token and wanted.gist is not None
+        if not self._shown or (wanted.gist != self._shown[1] if by_gist else _digest(wanted) != self._shown[0]):
+            if wanted.may_move and lent and not token:
+                return post
+            last = not (wanted.reactions or self.leftovers)
+            edit = _Request(partial(self._edit, wanted, place, token), token, wanted.urgency, last=last)
+            return edit if token or by_bot else None
+        if place.reactions < len(wanted.reactions):
+            return _Request(partial(self._react, wanted, place), None, Urgency.NORMAL, reacting=True)
+        self.version_shown = wanted.version
+        return None
+
     async def _post(self, wanted: Wanted, token: Token | None) -> None:
-        channel_id, rest = await self.channel.open(), self._transport.rest
+        channel_id, rest, private = await self.channel.open(), self._transport.rest, self.channel.private
         before, maybe_posted = self.place.message_id if self.place else self._last_post[0], self._last_post[1]
-        body = message(wanted.screen, SILENT if before else 0)
+        body = message(wanted.screen, SILENT * bool(self.place) | EPHEMERAL * private)
 
         async def send() -> bool:
             self._last_post = before, True
             if token:
-                sent = await rest.by_token("POST", token.value, "", body)
+                token.follow_ups = token.follow_ups and token.follow_ups - 1
+                sent = await rest.by_token("POST", token.value, channel_id, "", body)
             else:
                 # With the same nonce, a second attempt returns the first one's message instead of a twin.
-                nonce = blake2s(f"{self._owner.name} {self.key} {before}".encode(), digest_size=12).hexdigest()
+                about = f"{self._owner.name} {self.key} {before} {wanted.version * self._temporary}"
+                nonce = blake2s(about.encode(), digest_size=12).hexdigest()
                 sent = await rest.post(channel_id, body | {"nonce": nonce, "enforce_nonce": True})
             self._last_post = before, False
-            return self._settle_at(Place(channel_id, int(sent["id"]), token)) and bool(token or not maybe_posted)
+            place = Place(channel_id, int(sent["id"]), token, ephemeral=private)
+            return self._settle_at(place) and bool(token or not maybe_posted)
 
         await self._write(wanted, send)
 
@@ -262,25 +290,42 @@ class SyncedMessage(Generic[K]):
 
     async def _recover(self, error: Exception, request: _Request, place: Place | None, failures: int) -> bool:
         """Find another way, or wait before trying again. False gives up, until the next touch."""
-        code = code_of(error)
-        passing = is_passing(error) and code != TOO_OLD_TO_EDIT
+        code, passing = code_of(error), is_passing(error)
+        self.channel.doubtful |= passing and self._last_post[1] and not isinstance(error, Limited)
+        lent = self._alive(self.channel.token)
         if code == UNKNOWN_MESSAGE and place:
             if self.place is place:
                 self.lose()
         elif code in (TOO_OLD_TO_EDIT, THREAD_ARCHIVED) and not self.moving:
             self.moving = True  # posting also reopens an archived thread
+        elif isinstance(error, Limited) and request.token and code != TOO_OLD_TO_EDIT:
+            pass  # the next request goes another way, or waits
+        elif isinstance(error, Limited) and lent and self._shown is None and place and not self.moving:
+            self.moving = True
+        elif request.token and code == TOO_MANY_FOLLOW_UPS:
+            request.token.follow_ups = 0
         elif request.token and not passing and code != MALFORMED:
             request.token.until = 0
         else:
             if not passing:
                 log.warning("%s: Discord refused a message: %s", self._owner.name, describe(error))
-            if (not passing and self._owner.gives_up(self, code, reacting=request.reacting)) or (
+            lasting = not passing or (isinstance(error, Limited) and error.seconds > MAX_PAUSE and place is None)
+            if (lasting and self._owner.gives_up(self, code, reacting=request.reacting)) or (
                 failures > LAST_TRIES and self._owner.gives_up(self, None, reacting=request.reacting)
             ):
                 return False
-            pause = (0.1 if passing else 1) * 2 ** min(failures, 10)
-            await asyncio.sleep(min(pause, MAX_PAUSE if passing else MAX_PAUSE_WHEN_REFUSED))
+            pause = min(
+                (0.1 if passing else 1) * 2 ** min(failures, 10), MAX_PAUSE if passing else MAX_PAUSE_WHEN_REFUSED
+            )
+            await self._pause(error.seconds if isinstance(error, Limited) else pause, request)
         return True
+
+    async def _pause(self, seconds: float, failed: _Request) -> None:
+        """A token that turns up ends the pause of the bot's own request."""
+        ticket = asyncio.get_running_loop().create_future()
+        self._ticket = None if failed.token else (ticket, Urgency.MUST_ACT)
+        await asyncio.wait([ticket], timeout=seconds)
+        self._ticket = None
 
     def _settle_at(self, place: Place, *, clicked: bool = False) -> bool:
         """Of two messages the newer stays, but of two private ones the one in use. Whether that is `place`."""
@@ -299,6 +344,19 @@ class SyncedMessage(Generic[K]):
             self.discard(old)  # one whose id got lost may be the very message that was clicked
         self._owner.moved(self)
         return True
+
+    def _token_for(self, place: Place) -> Token | None:
+        return (
+            None
+            if self._open_to_bot(place) and self._tokens_are_limited(place.channel_id)
+            else self._alive(place.token)
+        )
+
+    def _tokens_are_limited(self, channel_id: int) -> bool:
+        return self._transport.rest.tokens_limited_for(channel_id) > LONG_LIMIT
+
+    def _open_to_bot(self, place: Place) -> bool:
+        return self.channel.reachable and bool(place.message_id) and not place.ephemeral
 
     def _alive(self, token: Token | None) -> Token | None:
         return token if token and token.until > self._transport.clock.now() else None

@@ -37,11 +37,17 @@ async def latest_deals(database: Database, guild_id: int, channel_id: int, limit
     return await database.query(lambda db: [_listing(db, *row) for row in db.execute(latest, values)])
 
 
-async def find_deal(database: Database, match_id: str, number: int) -> ArchivedDeal | None:
-    """The caller must check that whoever asks can see the channel where it was played."""
+async def find_deal(database: Database, match_id: str, number: int, guild_id: int | None = None) -> ArchivedDeal | None:
+    """The caller must check that whoever asks can see the channel where it was played.
+
+    A server can open what was played there by user installs, and they cannot open what is the server's.
+    """
 
     def query(db: sqlite3.Connection) -> ArchivedDeal | None:
-        row = db.execute(f"{_LISTING} WHERE match_id = ? AND number = ?", (match_id, number)).fetchone()
+        row = db.execute(
+            f"{_LISTING} WHERE match_id = ? AND number = ? AND coalesce(guild_id IN (?3, -abs(?3)), TRUE)",
+            (match_id, number, guild_id),
+        ).fetchone()
         if row is None:
             return None
         listing = _listing(db, *row)

@@ -1,4 +1,4 @@
-"""Removing a person, or a server that removed the bot."""
+"""Removing a person, or a server that has gone."""
 
 import sqlite3
 from functools import partial
@@ -6,7 +6,8 @@ from functools import partial
 from data.store.database import Database
 from data.store.scrub import scrub
 
-KEPT_DAYS = 30
+KEPT_DAYS = 30  # after the bot is removed
+UNPLAYED_DAYS = 365  # where it never was
 BATCH = 50  # rows to a transaction, so that a move never waits long
 PURGING = 0  # as `removed_at`: long overdue, and too late to cancel
 
@@ -18,20 +19,31 @@ async def erase_person(database: Database, user_id: int) -> None:
 
 
 async def note_membership(database: Database, present: set[int], now: float) -> None:
-    """Start the count of days for each server that the bot is not in, and cancel it for those it is in."""
-    rows = await database.read("SELECT guild_id, removed_at FROM servers")
-    for guild_id, removed_at in rows:
-        if (guild_id in present) != (removed_at is None):
-            await database.write(
-                "UPDATE servers SET removed_at = ? WHERE guild_id = ? AND removed_at IS NOT ?",
-                (None if guild_id in present else now, guild_id, PURGING),
-            )
+    """Start the count of days for each server that had the bot and lacks it, and cancel it for those that have it."""
+    change = "UPDATE servers SET has_bot = TRUE, removed_at = ? WHERE guild_id = ? AND removed_at IS NOT ?"
+    for guild_id, has_bot, removed_at in await database.read("SELECT guild_id, has_bot, removed_at FROM servers"):
+        if guild_id in present and (removed_at is not None or not has_bot):
+            await database.write(change, (None, guild_id, PURGING))
+        elif guild_id not in present and has_bot and removed_at is None:
+            await database.write(f"{change} AND has_bot", (now, guild_id, PURGING))
+
+
+async def note_install_without_bot(database: Database, guild_id: int, now: float) -> None:
+    await database.write(
+        "INSERT INTO servers (guild_id, has_bot, played_at) VALUES (?, FALSE, ?) ON CONFLICT (guild_id) DO UPDATE SET"
+        " has_bot = FALSE, removed_at = NULL, played_at = iif(has_bot, excluded.played_at, played_at)"
+        " WHERE removed_at IS NOT ?",
+        (guild_id, now, PURGING),
+    )
 
 
 async def purge_overdue(database: Database, now: float) -> list[int]:
-    """Delete everything of the servers that have been gone for `KEPT_DAYS`, and say which they were."""
-    claim = "UPDATE servers SET removed_at = ? WHERE removed_at <= ? RETURNING guild_id"
-    rows = await database.transact(lambda db: db.execute(claim, (PURGING, now - KEPT_DAYS * 86400)).fetchall())
+    """Delete everything of the servers whose time is up, and say which they were."""
+    claim = (
+        "UPDATE servers SET removed_at = ? WHERE removed_at <= ? OR (NOT has_bot AND played_at <= ?) RETURNING guild_id"
+    )
+    values = PURGING, now - KEPT_DAYS * 86400, now - UNPLAYED_DAYS * 86400
+    rows = await database.transact(lambda db: db.execute(claim, values).fetchall())
     for (guild_id,) in rows:
         await _purge(database, guild_id)
     if rows:

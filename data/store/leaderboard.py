@@ -133,7 +133,7 @@ async def close_season(database: Database, guild_id: int, number: int, now: floa
 
     def close(db: sqlite3.Connection) -> None:
         if number == open_season(db, guild_id):
-            register_server(db, guild_id)
+            register_server(db, guild_id, now)
             db.execute("INSERT INTO closed_seasons VALUES (?, ?, ?)", (guild_id, number, now))
 
     await database.transact(close)

@@ -21,7 +21,7 @@ def record_deal(db: sqlite3.Connection, result: DealResult) -> None:
     record = zlib.compress(write_record(record_of(result.deal, [""] * result.deal.seats)))
     (deal,) = db.execute(
         "INSERT INTO deals VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-        (*key, *read_venue(result.venue), result.finished_at, _periods(db, result), record),
+        (*key, *read_venue(result.venue)[:2], result.finished_at, _periods(db, result), record),
     ).fetchone()
     seats = zip(_enrol(db, result), result.players, strict=True)
     db.executemany(
@@ -71,7 +71,7 @@ def _periods(db: sqlite3.Connection, result: DealResult | MatchResult) -> str:
 def _enrol(db: sqlite3.Connection, result: DealResult | MatchResult) -> list[int | None]:
     """Each seat's number in `players`, where a person's newest name is kept."""
     guild_id = read_venue(result.venue).guild_id
-    register_server(db, guild_id)
+    register_server(db, guild_id, result.finished_at)
     upsert = (
         "INSERT INTO players (guild_id, user_id, name) VALUES (?, ?, ?)"
         " ON CONFLICT (user_id, guild_id) DO UPDATE SET name = excluded.name RETURNING id"

@@ -67,9 +67,13 @@ class Servers:
         self._known.pop(guild_id, None)
 
 
-def register_server(db: sqlite3.Connection, guild_id: int) -> None:
+def register_server(db: sqlite3.Connection, guild_id: int, now: float) -> None:
     """Whatever stores something for a server calls this, so that the purge finds it."""
-    db.execute("INSERT OR IGNORE INTO servers (guild_id) VALUES (?)", (guild_id,))
+    db.execute(
+        "INSERT INTO servers (guild_id, has_bot, played_at) VALUES (?, ?, ?)"
+        " ON CONFLICT (guild_id) DO UPDATE SET played_at = excluded.played_at",
+        (guild_id, guild_id > 0, now),
+    )
 
 
 def season_key(number: int) -> str:

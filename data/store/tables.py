@@ -53,9 +53,9 @@ class TableStore(Store):
 
         return await self._database.transact(commit)
 
-    async def save_messages(self, channel_id: int, messages: bytes) -> None:
+    async def save_messages(self, key: int, messages: bytes) -> None:
         sql = "UPDATE live_tables SET messages = ? WHERE channel_id = ?"
-        await self._database.write(sql, (messages, channel_id))
+        await self._database.write(sql, (messages, key))
 
     async def dm_channel(self, user_id: int) -> int | None:
         rows = await self._database.read("SELECT channel_id FROM dm_channels WHERE user_id = ?", (user_id,))
@@ -76,7 +76,7 @@ class TableStore(Store):
 
 
 def _statement(table: Table, messages: bytes) -> tuple[str, tuple[object, ...]]:
-    channel_id = read_venue(table.venue).channel_id
+    key = read_venue(table.venue).key
     if table.stage == "closed":
-        return _DROP, (channel_id,)
-    return _SAVE, (channel_id, msgspec.json.encode(table), messages)
+        return _DROP, (key,)
+    return _SAVE, (key, msgspec.json.encode(table), messages)

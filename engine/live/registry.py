@@ -37,11 +37,7 @@ class Registry:
         """In place of a result at that venue. The limits hold for a person who opens it."""
         if opener:
             self.require_room(opener)
-        if (old := self.by_venue.get(table.venue)) and old.table.stage == "result":
-            with suppress(Refused):
-                await old.change(lambda t, now: close(t, "finished", now) if t.stage == "result" else t)
-        if table.venue in self.by_venue:
-            raise Refused("table_exists")
+        await self.vacate(table.venue)
         if opener and not self._openings.take(opener):
             raise Refused("opening_too_fast")
         live = LiveTable(table, self.services, self._changed)
@@ -53,6 +49,14 @@ class Registry:
                 live.show(close(table, "stopped", now))
                 raise
         return live
+
+    async def vacate(self, venue: str) -> None:
+        """Close a result there. Any other table is a reason to refuse."""
+        if (old := self.by_venue.get(venue)) and old.table.stage == "result":
+            with suppress(Refused):
+                await old.change(lambda t, now: close(t, "finished", now) if t.stage == "result" else t)
+        if venue in self.by_venue:
+            raise Refused("table_exists")
 
     def tables_of(self, user_id: int) -> list[LiveTable]:
         """Where someone is playing or waiting to, in a steady order."""

@@ -40,6 +40,10 @@ class Link:
         """Whether those who are waited for could not know it, or could not be heard."""
         return False
 
+    def can_tell(self, table: Table) -> bool:
+        """Whether those who are waited for can be told so. While not, the wait has no clock."""
+        return True
+
     def owes_a_hand(self, table: Table) -> bool:
         return False
 

@@ -127,8 +127,10 @@ class LiveTable:
 
     def _expire(self, table: Table, now: float) -> Table:
         """Nobody loses a turn that they could not know of, or could not play."""
-        if table.awaited and table.deadline and table.deadline <= now and not race_alone.is_anyone_racing(table):
-            if self.services.link.kept_from_moving(table):
+        if table.deadline and table.deadline <= now and not race_alone.is_anyone_racing(table):
+            if not self.services.link.can_tell(table):
+                return clock.take_off(table)
+            if table.awaited and self.services.link.kept_from_moving(table):
                 return clock.restart_clock(table, now)
             if self.services.link.owes_a_hand(table):
                 table = clock.extend(table, table.wait, inf)

@@ -38,9 +38,11 @@ def restart_clock(table: Table, now: float, seconds: float | None = None) -> Tab
 def resume(table: Table, now: float) -> Table:
     """After an outage, or a correction of the clock. Only how long each wait had run is carried over."""
     seconds = max((table.deadline or table.since) - table.since, _allowance(table) or 0)
-    afresh = abs(now - table.since - table.waited) >= LONG_OUTAGE or 0 < seconds <= table.waited
+    untimed = table.deadline is None and not table.may_race_alone
+    afresh = abs(now - table.since - table.waited) >= LONG_OUTAGE or (not untimed and seconds <= table.waited)
     waited = 0 if afresh else table.waited
     table = replace(restart_clock(table, now - waited, seconds), waited=waited, extra=table.extra, paused=None)
+    table = take_off(table) if untimed else table
     for seat, run in table.runs.items():
         if run.zero_at is not None and not run.over:
             watching = abs(now - run.zero_at - run.clocked) < LONG_RUN_OUTAGE  # or else it waits for their return
@@ -49,6 +51,15 @@ def resume(table: Table, now: float) -> Table:
     if table.may_race_alone:  # whoever was ready may have stopped watching
         table = with_players(table, lambda player: player.ready_at is not None, ready_at=None)
     return with_players(table, lambda player: player.warned_at is not None, warned_at=now)
+
+
+def take_off(table: Table) -> Table:
+    """The wait goes on as at a table with no clock."""
+    return replace(table, deadline=None)
+
+
+def is_taken_off(table: Table) -> bool:
+    return table.deadline is None and bool(_allowance(table))
 
 
 def extend(table: Table, wait: int, seconds: float) -> Table:

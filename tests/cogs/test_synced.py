@@ -6,6 +6,7 @@ import discord
 import pytest
 
 from cogs.transport.answers import Answers
+from cogs.transport.ban import Ban
 from cogs.transport.budget import Budget
 from cogs.transport.channel import Channel, Place, Token
 from cogs.transport.clock import SteadyClock
@@ -52,7 +53,8 @@ async def counter(monkeypatch):
     async with Wire(latency=0.1) as wire, discord.Client(intents=discord.Intents.none()) as client:
         monkeypatch.setattr(discord.http.Route, "BASE", f"http://127.0.0.1:{wire.port}/api/v10")
         await client.login(wire.token)
-        rest, clock = Rest(client), SteadyClock()
+        clock = SteadyClock()
+        rest = Rest(client, clock, Ban(clock))
         yield Counter(wire, Transport(rest, Answers(rest), Budget(clock), clock, Background()))
         await rest.close()
 

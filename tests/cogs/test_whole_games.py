@@ -115,7 +115,8 @@ async def test_match_rotates_the_dealer_then_rematch(club):
     assert "Players (3/11)" in club.board().text
     assert result.labels == ["Rematch", "Review"]
     await boris.press(club.board(), "Start")
-    assert len(ana.dms) == len(late.dms) == 1
+    assert (len(ana.dms), len(late.dms)) == (2, 1)
+    assert "win" in ana.dms[0].text
     assert len(ana.hand) == 4
 
 

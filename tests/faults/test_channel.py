@@ -90,16 +90,6 @@ async def test_a_game_outlasts_its_tokens(club, by):
     assert len(club.public()) == 1
 
 
-async def test_a_message_too_old_to_edit_is_posted_again(club):
-    ana, *_ = await club.seat(3, deck=THREE, turn_time="24h")
-    await club.wait(2 * 3600)
-    old = club.board()
-    club.env.inject_error("PATCH", f"/channels/*/messages/{old.id}", status=429, code=30046, times=None)
-    await ana.move("dalje")
-    assert "Ana says Dalje" in club.board().text
-    assert old.id not in [shown.id for shown in club.public()]
-
-
 async def test_a_buried_board_comes_down_without_spam(club):
     ana, boris, ceca = await club.seat(3, deck=THREE, turn_time="4min")
 

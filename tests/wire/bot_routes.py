@@ -68,6 +68,14 @@ def create_message(world, request):
     return message.json()
 
 
+@routes.add("GET", MESSAGES, bucket="read", address=in_channel)
+def get_messages(world, request):
+    """The newest first, and none without Read Message History."""
+    channel = _channel(world, request)
+    readable = channel.messages if Permission.READ_MESSAGE_HISTORY in channel.bot_permissions else []
+    return [message.json() for message in readable[::-1][: int(request.params.get("limit", 50))]]
+
+
 @routes.add("GET", MESSAGE, bucket="read", address=in_channel)
 def get_message(world, request):
     message = _message(world, request)

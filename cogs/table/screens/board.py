@@ -49,6 +49,8 @@ def remarks(scene: Scene) -> list[str]:
         lines.append(say("board.waiting", names=", ".join(name_of(say, player) for player in table.waiting)))
     if table.reactions_refused:
         lines.append(say("board.no_reactions"))
+    if scene.reach != "bot":
+        lines.append(say("board.by_tokens"))
     return [*calls_to_end(scene), *(f"-# {line}" for line in lines)]
 
 

@@ -22,18 +22,19 @@ def lobby(scene: Scene) -> Screen:
     ]
     count = len(seats)
     next_step = "alone" if count < MIN_PLAYERS else "crowded" if count > BEST_UP_TO else "ready"
+    solo = scene.reach == "solo"
     return screen(
         box(
             text(f"## {say('word.dimnjak')}", say("lobby.pitch")),
             text(f"**{say('lobby.seats', count=count, most=MAX_PLAYERS)}**", *seats),
             text(
-                say(f"lobby.{next_step}", host=scene.names[table.seated(table.host)]),
+                say("lobby.solo") if solo else say(f"lobby.{next_step}", host=scene.names[table.seated(table.host)]),
                 f"-# {options_in_words(say, table.options)}",
                 f"-# {say('board.no_reactions')}" if table.reactions_refused else None,
             ),
         ),
         row(
-            scene.button("join", Style.PRIMARY),
+            None if solo else scene.button("join", Style.PRIMARY),
             scene.button("leave"),
             scene.button("start", Style.GO, table.wait, enabled=count >= MIN_PLAYERS),
         ),

@@ -3,7 +3,7 @@
 from cogs.table.screens.board import call_buttons
 from cogs.table.screens.result import race_summary, review_button
 from cogs.table.screens.scene import Scene
-from cogs.transport.parts import Part, Screen, Style, row, screen, text
+from cogs.transport.parts import Part, Screen, Style, link, row, screen, text
 
 
 def turn(scene: Scene) -> Screen:
@@ -15,6 +15,17 @@ def turn(scene: Scene) -> Screen:
         return _ping(people, words, *call_buttons(scene, "ping"))
     press = call_buttons(scene, "ping") if table.stage == "call" else [scene.button("hand")]
     return _ping(people, scene.say(f"ping.{table.deal.phase}", mentions=_mentions(people)), *press)
+
+
+def turn_by_dm(scene: Scene, user_id: int, board_url: str) -> Screen:
+    table = scene.table
+    assert table.deal
+    words = scene.say(
+        "ping.by_dm" if table.stage == "call" and not table.may_race_alone else "ping.turn",
+        mentions=_mentions((user_id,)),
+    )
+    press = scene.button("alone", Style.PRIMARY) if table.may_race_alone else scene.button("hand")
+    return _ping((user_id,), words, press, link(scene.say("button.table"), board_url))
 
 
 def away(scene: Scene, seat: int) -> Screen:

@@ -1,5 +1,7 @@
 """What the screens of a table have in common."""
 
+from typing import Literal, TypeAlias
+
 from cogs.common.clicks import ShowRules
 from cogs.common.markup import Faces, shown_name
 from cogs.table.clicks import BoardVerb, PanelVerb, Press, TableClick
@@ -9,6 +11,8 @@ from data.language.voice import Voice
 from engine.events import Chose, Event, Received
 from engine.table.state import Player
 from engine.table.view import TableView
+
+Reach: TypeAlias = Literal["bot", "tokens", "solo"]  # how the channel is reached; the last is tokens for one person
 
 PILE = "▮"
 
@@ -25,7 +29,8 @@ def piles(points: int) -> str:
 class Scene:
     """One audience's view of a table, with the words and cards to draw it."""
 
-    def __init__(self, table: TableView, faces: Faces) -> None:
+    def __init__(self, table: TableView, faces: Faces, reach: Reach = "bot") -> None:
+        self.reach = reach
         self.table = table
         self.faces = faces
         self.say = Voice(table.language)

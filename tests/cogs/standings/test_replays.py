@@ -1,5 +1,6 @@
 import discord
 import pytest
+from simcord.components import walk_components
 
 from cogs.common.markup import Faces
 from cogs.review import review_screen
@@ -84,8 +85,8 @@ async def test_every_step_of_a_full_table_with_long_names_fits_a_message(club, s
     await played(club, "m", [Participant(number + 1, "*" * 32) for number in range(11)], seeds=(seed,))
     found, faces = await find_deal(club.database, "m", 1), Faces(dict.fromkeys(DECK, 10**19))
     for position in range(len(found.record.actions) + 1):
-        box = review_screen(Voice("sr"), faces, found, position).parts[0]
-        assert sum(len(part.get("content", "")) for part in box["components"]) <= 4000
+        parts = list(walk_components(review_screen(Voice("sr"), faces, found, position).parts))
+        assert sum(len(part.get("content", "")) + len(part.get("label", "")) for part in parts) <= 4000
 
 
 async def test_a_typed_name_opens_that_players_deal_and_nobody_elses(club):

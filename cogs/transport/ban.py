@@ -1,0 +1,44 @@
+"""Discord's ban of a host that has sent too many bad requests. One more request would only prolong it."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+
+import aiohttp
+
+from cogs.transport.clock import SteadyClock
+
+log = logging.getLogger(__name__)
+
+UNSTATED_SECONDS = 60
+
+
+class Ban:
+    """Every HTTP session is given `trace`, which notices a ban and holds each request back until it is over."""
+
+    def __init__(self, clock: SteadyClock) -> None:
+        self._clock = clock
+        self._until = float("-inf")
+        self.on_change: Callable[[], None] = lambda: None  # when it begins, and when it ends
+        self.trace = aiohttp.TraceConfig()
+        self.trace.on_request_start.append(self._wait)
+        self.trace.on_request_end.append(self._notice)
+
+    @property
+    def seconds_left(self) -> float:
+        return max(self._until - self._clock.steady(), 0)
+
+    async def _wait(self, *_: object) -> None:
+        while seconds := self.seconds_left:
+            await asyncio.sleep(seconds)
+
+    async def _notice(self, _: object, __: object, ended: aiohttp.TraceRequestEndParams) -> None:
+        # A rate limit comes from behind Discord's proxy, and a ban from the proxy itself.
+        if ended.response.status != 429 or "Via" in ended.response.headers or self.seconds_left:
+            return
+        stated = ended.response.headers.get("Retry-After", "")
+        seconds = int(stated) if stated.isdecimal() else UNSTATED_SECONDS
+        self._until = self._clock.steady() + seconds
+        log.warning("Discord has blocked this address for too many requests. Games rest for the %d s it asks.", seconds)
+        self.on_change()
+        self._clock.call_later(seconds + 0.01, self.on_change)

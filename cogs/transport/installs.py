@@ -1,0 +1,31 @@
+"""Where an interaction came from, and what its install lets the app do there."""
+
+from discord import Interaction, Thread
+
+from cogs.transport.channel import Token
+
+TOKEN_SECONDS = 15 * 60 - 30  # less a margin for a slow request
+LENT_FOLLOW_UPS = 3  # of a user install's five; the interaction's own handler may need the rest
+
+
+def in_own_dm(interaction: Interaction) -> bool:
+    return interaction.guild_id is None and not interaction.context.private_channel
+
+
+def is_installed_here(interaction: Interaction) -> bool:
+    """In this server, as opposed to a person's account."""
+    return interaction.guild_id is not None and interaction.is_guild_integration()
+
+
+def is_forced_private(interaction: Interaction) -> bool:
+    """A user install is held to its user's permissions, and without these its every answer is ephemeral."""
+    if interaction.guild_id is None or is_installed_here(interaction):
+        return False
+    granted = interaction.permissions
+    may_send = granted.send_messages_in_threads if isinstance(interaction.channel, Thread) else granted.send_messages
+    return not (may_send and granted.use_external_apps)
+
+
+def token_of(interaction: Interaction, now: float) -> Token:
+    follow_ups = None if is_installed_here(interaction) else LENT_FOLLOW_UPS
+    return Token(interaction.token, now + TOKEN_SECONDS, follow_ups, is_forced_private(interaction))
