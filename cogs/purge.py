@@ -8,12 +8,13 @@ from dataclasses import dataclass
 import discord
 from discord.ext import commands
 
-from cogs.transport.installs import is_installed_here
+from cogs.transport.installs import has_bot, is_installed_here
 from data.store.database import Database
 from data.store.erasure import note_install_without_bot, note_membership, purge_overdue
 from data.store.servers import Servers
 from engine.live.background import Background
 from engine.live.clock import Clock, Timer
+from engine.live.services import StorageError
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +31,6 @@ class Purging(commands.Cog):
     clock: Clock
     background: Background
     joined: Callable[[], set[int] | None]  # None while that list may be incomplete
-    is_member: Callable[[int], bool]
 
     def __post_init__(self) -> None:
         self._timer: Timer | None = None
@@ -51,7 +51,7 @@ class Purging(commands.Cog):
     def notice_answer(self, interaction: discord.Interaction) -> None:
         """A server that has the app but not the bot is in no list, and only its interactions show that it is there."""
         guild_id, now = interaction.guild_id, self.clock.now()
-        if not guild_id or self.is_member(guild_id) or now < self._noted_until.get(guild_id, 0):
+        if not guild_id or has_bot(interaction) or now < self._noted_until.get(guild_id, 0):
             return
         if is_installed_here(interaction):
             self._noted_until[guild_id] = now + PURGE_EVERY
@@ -75,8 +75,11 @@ class Purging(commands.Cog):
             self.background.spawn(self._sweep(joined), "the purge of departed servers")
 
     async def _sweep(self, joined: set[int]) -> None:
-        async with self._purging:
-            await note_membership(self.database, joined, self.clock.now())
-            for guild_id in await purge_overdue(self.database, self.clock.now()):
-                self.servers.drop(guild_id)
-                log.info("Deleted the data of server %d, which has gone", guild_id)
+        try:
+            async with self._purging:
+                await note_membership(self.database, joined, self.clock.now())
+                for guild_id in await purge_overdue(self.database, self.clock.now()):
+                    self.servers.drop(guild_id)
+                    log.info("Deleted the data of server %d, which has gone", guild_id)
+        except StorageError as error:
+            log.warning("The purge of departed servers waits for its next hour: %s", error)

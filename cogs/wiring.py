@@ -62,11 +62,7 @@ class Bot:
         link = self.link = DiscordLink(self.transport, shards, store, faces)
         tables = self.tables = Registry(Services(store, clock, rng, link, search.decide, background))
         ban.on_change = lambda: tables.rest_all() if ban.seconds_left else tables.wake_gradually()
-
-        def is_member(guild_id: int) -> bool:
-            return client.get_guild(guild_id) is not None
-
-        finder, lobby = Finder(tables, link, servers), Lobby(tables, link, answers, search, is_member)
+        finder, lobby = Finder(tables, link, servers), Lobby(tables, link, answers, search)
         buttons, voice = Buttons(link, lobby, self.transport, search), finder.voice
         stored = answers, voice, database, servers, clock
         features = (
@@ -83,7 +79,7 @@ class Bot:
             return {guild.id for guild in client.guilds} if client.is_ready() and shards.all_up else None
 
         purging, members = (
-            Purging(database, servers, clock, background, joined_servers, is_member),
+            Purging(database, servers, clock, background, joined_servers),
             Members(finder, self.transport),
         )
         answers.listeners += [link.notice_answer, members.notice_answer, purging.notice_answer]

@@ -1,6 +1,5 @@
 """Opening, joining and starting a table, the same by command and by button."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import discord
@@ -11,7 +10,7 @@ from cogs.table.link import DiscordLink
 from cogs.table.messages import TableMessages
 from cogs.table.reach import GUARDED
 from cogs.transport.answers import Answers
-from cogs.transport.installs import in_own_dm, is_forced_private
+from cogs.transport.installs import has_bot, in_own_dm, is_forced_private
 from cogs.transport.parts import note
 from data.store.venues import Venue
 from engine.live.registry import Registry
@@ -32,15 +31,13 @@ class Lobby:
     link: DiscordLink
     answers: Answers
     search: Search
-    is_member: Callable[[int], bool]
 
     async def open(self, interaction: Interaction, options: Options, language: Language) -> None:
         user_id, channel_id, services = interaction.user.id, interaction.channel_id or 0, self.tables.services
         venue = Venue(server_of(interaction), channel_id, user_id * is_forced_private(interaction))
-        has_bot = venue.guild_id > 0 and self.is_member(venue.guild_id)
         needed = NEEDED_IN_THREAD if isinstance(interaction.channel, discord.Thread) else NEEDED_IN_CHANNEL
         missing = [name for flag, name in needed.items() if not getattr(interaction.app_permissions, flag)]
-        if missing and has_bot and getattr(interaction.channel, "type", None) not in GUARDED:
+        if missing and has_bot(interaction) and getattr(interaction.channel, "type", None) not in GUARDED:
             raise Refused("missing_permissions", names=", ".join(missing))
         now = services.clock.now()
         table = seating.open_table(str(venue), _person(interaction), language, options, now, services.rng)
@@ -51,7 +48,7 @@ class Lobby:
             await self.tables.vacate(str(old.venue))
         await self.tables.open(table, user_id)
         messages = self.link.by_id[table.id]
-        if missing or not has_bot:
+        if missing or not has_bot(interaction):
             messages.shut_out()
         await messages.answer(interaction, new=True)
 

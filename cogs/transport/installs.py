@@ -12,9 +12,13 @@ def in_own_dm(interaction: Interaction) -> bool:
     return interaction.guild_id is None and not interaction.context.private_channel
 
 
+def has_bot(interaction: Interaction) -> bool:
+    return interaction.client.get_guild(interaction.guild_id or 0) is not None
+
+
 def is_installed_here(interaction: Interaction) -> bool:
     """In this server, as opposed to a person's account."""
-    return interaction.guild_id is not None and interaction.is_guild_integration()
+    return has_bot(interaction) or (interaction.guild_id is not None and interaction.is_guild_integration())
 
 
 def is_forced_private(interaction: Interaction) -> bool:
