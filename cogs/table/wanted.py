@@ -63,9 +63,9 @@ class Screens:
                 if scene.table.run and index < len(grabac.sheets(scene.table)):
                     return self._sheet(scene, index)
                 return Wanted(note(result.race_summary(scene)), table.wait, may_post=False)
-            case AwayPing(seat) if table.at_stake and table.players[seat].presence in ("away", "gone"):
-                shown = pings.away(self.scene(), seat)
-                return Wanted(shown, table.wait, gist=seat, may_post=seat in unwarned(table))
+            case AwayPing(seat) if table.at_stake and (player := table.players[seat]).presence in ("away", "gone"):
+                occasion, shown = (player.timeouts, player.turns - player.covered), pings.away(self.scene(), seat)
+                return Wanted(shown, table.wait, gist=occasion, may_post=seat in unwarned(table))
             case RaceNews() if kind == self.news():
                 return Wanted(pings.race_news(self.scene()), table.wait, gist=kind, once=True)
         return None

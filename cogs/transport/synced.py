@@ -10,6 +10,7 @@ from collections.abc import Awaitable, Callable, Hashable
 from dataclasses import dataclass
 from functools import partial
 from hashlib import blake2s
+from math import ceil
 from typing import Generic, Protocol, TypeVar
 
 import msgspec
@@ -241,7 +242,7 @@ class SyncedMessage(Generic[K]):
                 sent = await rest.by_token("POST", token.value, channel_id, "", body)
             else:
                 # With the same nonce, a second attempt returns the first one's message instead of a twin.
-                about = f"{self._owner.name} {self.key} {before} {wanted.version * self._temporary}"
+                about = f"{self._owner.name} {self.key} {before} {self._temporary and wanted.gist}"
                 nonce = blake2s(about.encode(), digest_size=12).hexdigest()
                 sent = await rest.post(channel_id, body | {"nonce": nonce, "enforce_nonce": True})
             self._last_post = before, False
@@ -322,10 +323,10 @@ class SyncedMessage(Generic[K]):
 
     async def _pause(self, seconds: float, failed: _Request) -> None:
         """A token that turns up ends the pause of the bot's own request."""
-        ticket = asyncio.get_running_loop().create_future()
-        self._ticket = None if failed.token else (ticket, Urgency.MUST_ACT)
-        await asyncio.wait([ticket], timeout=seconds)
-        self._ticket = None
+        for passed in range(ceil(seconds)):
+            await asyncio.sleep(min(seconds - passed, 1))
+            if self._dirty and not failed.token and (request := self._next_request()) and request.token:
+                return
 
     def _settle_at(self, place: Place, *, clicked: bool = False) -> bool:
         """Of two messages the newer stays, but of two private ones the one in use. Whether that is `place`."""

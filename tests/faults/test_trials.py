@@ -1,7 +1,5 @@
 """The quick versions of `tests.bench.soak`."""
 
-import pytest
-
 from tests.crowd import trials
 from tests.crowd.mishaps import EXPECTED
 from tests.faults.test_wire import started
@@ -33,8 +31,6 @@ async def test_taps(tmp_path):
     report = await trials.taps(tmp_path, times=3, tables=3)
     assert report["races"] >= 3
     assert report["happened"].keys() >= set(EXPECTED)
-    if report["faults"].keys() == {"log lines"} and "purge of departed servers" in report["faults"]["log lines"][0]:
-        pytest.xfail("The purge logs a traceback when it happens to meet the locked database")
     assert report["faults"] == {}
 
 

@@ -1,0 +1,143 @@
+"""Discord's refusals, made below discord.py. None may leave someone waiting in silence."""
+
+import asyncio
+
+import pytest
+
+from tests.crowd import trials
+from tests.crowd.party import verbs
+from tests.faults.test_wire import actions, on_turn, started
+from tests.wire import Permission, Rule, until
+
+
+@pytest.fixture
+async def trial(tmp_path):
+    async with trials.running(tmp_path, movable_time=True) as trial:
+        yield trial
+        assert not trial.report()["faults"]
+
+
+async def test_any_lasting_refusal_of_a_dm_falls_back_to_the_private_panel(trial):
+    party = trial.party(4)
+    refusals = (40003, "open", 400), (50278, "send", 403), (20026, "send", 403), (12345, "send", 400)
+    for person, (code, at, status) in zip(party.people, refusals, strict=True):
+        person.refuse_dms(code, at=at, status=status)
+    while not (party.board() and "hand" in verbs(party.board())):
+        await party.step()
+    names = ", ".join(person.name for person in party.people)
+    await until(lambda: f"{names}: I cannot DM you" in party.board().text)
+    mover = on_turn(trial, party)
+    await mover.click((await mover.click(party.board(), "My cards")).message, "Dalje")
+    await trial.wire.settle()
+    assert len(actions(trial, party)) == 1
+    assert [trial.wire.counts.by_error_code[code] for code, *_ in refusals] == [1] * 4
+
+
+async def test_edits_that_a_token_may_not_make_for_a_while_go_as_the_bot(trial):
+    party, _ = await started(trial)
+    await trial.wire.settle()
+    trial.wire.assumed.webhook_limit, trial.wire.limits.rules["webhook"] = True, Rule(1, 600)
+    for _ in range(2):
+        mover = on_turn(trial, party)
+        await until(lambda mover=mover: "Your turn" in party.panel(mover).text)
+        await mover.click(party.panel(mover), "Dalje")
+        await until(lambda mover=mover: f"{mover.name} says Dalje" in party.board().text)
+    assert trial.wire.counts.rate_limited["shared"] == 1
+
+
+async def test_a_limit_that_the_headers_announce_is_not_waited_out_either(trial):
+    party, _ = await started(trial)
+    trial.wire.limits.rules["token"] = Rule(1, 600)
+    await trial.wire.pass_time(3)
+    for _ in range(2):
+        mover = on_turn(trial, party)
+        await until(lambda mover=mover: "Your turn" in party.panel(mover).text)
+        await mover.click(party.panel(mover), "Dalje")
+        await until(lambda mover=mover: f"{mover.name} says Dalje" in party.board().text)
+    assert not trial.wire.counts.rate_limited
+
+
+async def test_a_message_too_old_to_edit_is_posted_again(trial):
+    party, mover = await started(trial, turn_time="24h")
+    trial.wire.limits.rules["old edit"] = Rule(0, 600)
+    await trial.wire.pass_time(2 * 3600)
+    old = party.board()
+    await mover.click(party.panel(mover), "Dalje")
+    second = on_turn(trial, party)
+    await until(lambda: "says Dalje" in party.board().text and "Your turn" in party.panel(second).text)
+    await trial.wire.settle()
+    assert (old.latest, len(second.dm.messages)) == (None, 1)
+    assert 0 < trial.wire.counts.by_error_code[30046] <= 4
+
+
+async def test_a_ban_is_waited_out_by_every_transport_and_costs_nobody_a_turn(trial):
+    wire = trial.wire
+    party, mover = await started(trial)
+    await wire.settle()
+    wire.weather.block(3600)
+    assert (await mover.click(party.panel(mover), "Dalje")).missed
+    assert "blocked this address" in trial.bot.output
+    second, refused = on_turn(trial, party), wire.counts.rate_limited["cloudflare"]
+    assert 0 < refused <= 4  # those that left together
+    mover.click(party.panel(mover), "Odžačar")
+    await wire.drop_gateway()
+    await wire.pass_time(3000, step=500)
+    assert (wire.counts.rate_limited["cloudflare"], wire.gateway.blocked_handshakes) == (refused, 0)
+    await wire.pass_time(620, step=310)
+    for _ in range(40):
+        if "Your turn" in party.panel(second).text and "says Dalje" in party.board().text:
+            break
+        await wire.pass_time(10)
+    assert "Your turn" in party.panel(second).text
+    assert len(actions(trial, party)) == 1
+
+
+async def test_a_file_that_discord_refuses_gets_a_plain_message(trial):
+    party, _ = await started(trial, 2)
+    await trial.play(party)
+    trial.wire.weather.refuses_uploads = True
+    ana = party.people[0]
+    board = (await ana.command(party.channel, "leaderboard")).message
+    assert ana.name in board.text  # without its picture
+    review = (await ana.command(party.channel, "dimnjak replay")).message
+    assert ("did not take the file" in review.text, len(review.buttons) > 3) == (True, True)
+    for message, label in (board, "CSV"), ((await ana.command(party.channel, "dimnjak forget")).message, "Download"):
+        thinking = (await ana.click(message, label)).message
+        await until(lambda thinking=thinking: "did not take the file" in thinking.latest.text)
+
+
+@pytest.mark.parametrize("how", ["ban that is announced", "ban", "kick", "time-out"])
+async def test_someone_who_is_out_of_the_server_loses_their_seat(trial, how):
+    wire = trial.wire
+    if how == "ban that is announced":
+        trial.guild = wire.add_guild(bot_permissions=trial.guild.bot_permissions | Permission.BAN_MEMBERS)
+    party = trial.party(3, turn_time="1h", computers=["easy"] * (how == "kick"))
+    while not (party.board() and "hand" in verbs(party.board()) and all(map(party.panel, party.people))):
+        await (party.step() if not party.board() or party.board().selects else asyncio.sleep(0.05))
+    person = party.people[0]
+    {"kick": wire.kick, "time-out": lambda *who: wire.time_out(*who, 3600)}.get(how, wire.ban)(trial.guild, person)
+    if how != "ban that is announced":
+        await wire.pass_time(125)
+        await person.click(party.panel(person), "Refresh")
+    await until(lambda: trial.audit.table(party).players[0].resigned)
+    assert not any(player.resigned for player in trial.audit.table(party).players[1:])
+    if how == "kick":  # a match that is not rated, to which a leaver could return
+        await until(lambda: "back" in verbs(party.panel(person)))
+        assert "lost your seat" in (await person.click(party.panel(person), "I'm back")).message.text
+        wire.join(trial.guild, person)
+        await person.click(party.board(), "Join")
+        assert trial.audit.table(party).players[0].present
+
+
+async def test_a_ping_whose_post_seemed_to_fail_is_tidied_away_though_its_event_was_lost(trial):
+    wire = trial.wire
+    party, mover = await started(trial, turn_time="1h")
+    await wire.settle()
+    session, send = wire.gateway.sessions[0], wire.gateway.sessions[0].send
+    session.send = lambda event, *rest: None if event == "MESSAGE_CREATE" else send(event, *rest)
+    wire.weather.fail("POST", "/webhooks/", 503, after_effect=True)
+    await mover.click(party.panel(mover), "Odžačar")
+    await wire.settle()
+    await asyncio.gather(*(person.command(party.channel, "dimnjak stop") for person in party.people))
+    await until(lambda: not any(message.content for message in party.channel.messages))
+    assert wire.counts.by_status[503] == 1

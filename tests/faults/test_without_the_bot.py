@@ -1,0 +1,220 @@
+"""Tables that the bot can reach only through interactions."""
+
+import asyncio
+from contextlib import suppress
+
+import pytest
+
+from tests import strategy
+from tests.crowd import trials
+from tests.crowd.party import Party, verbs
+from tests.wire import NotOffered, Permission, until
+
+TOKEN_DEAD, DAY = 16 * 60, 86400
+
+
+@pytest.fixture
+async def trial(tmp_path):
+    async with trials.running(tmp_path, movable_time=True) as trial:
+        yield trial
+        assert not trial.report()["faults"]
+        assert trial.wire.counts.by_error_code[40094] == 0  # too many follow-ups
+
+
+class Correspondents(Party):
+    """They come back when they like, press whatever was posted last, and play on the private panel that it opens."""
+
+    def panel(self, person):
+        return next((m for m in reversed(person.ephemerals(self.channel)) if "refresh" in verbs(m)), None)
+
+    async def begin(self):
+        while not (self.board() and "hand" in verbs(self.board())):
+            await self.step()
+        return self
+
+    async def look(self, person):
+        last = next(m for m in reversed(self.channel.messages) if "hand" in verbs(m))
+        await self.send(person.click(last, strategy.enabled(last.buttons, "hand")[0]))
+        await self.wire.settle(0.03)
+
+    async def one_move(self, awaited):
+        await self.look(awaited)
+        with suppress(NotOffered):
+            if (panel := self.panel(awaited)) and (move := strategy.next_move(panel.buttons)):
+                self.note(await self._move(awaited, panel, *move), *move)
+
+
+def party_in(trial, place, size=2, *, dms=False, **options):
+    wire = trial.wire
+    guild = {"no bot": lambda: wire.add_guild(has_bot=False), "no app": lambda: wire.add_guild(has_app=False)}.get(
+        place, lambda: trial.guild
+    )()
+    channel = {
+        "private thread": lambda: wire.add_thread(wire.add_channel(guild), private=True),
+        "voice": lambda: wire.add_voice_channel(guild, connect=False),
+        "group DM": wire.add_group_dm,
+    }.get(place, lambda: wire.add_channel(guild))()
+    party = trial.party(size, Correspondents, channel=channel, **options)
+    party.people[0].has_user_install = place in ("no app", "group DM")  # only the host has the app
+    for person in party.people:
+        person.dms_closed = not dms
+    if place == "group DM":
+        channel.people = tuple(party.people)
+    return party
+
+
+def awaited(trial, party):
+    table = trial.audit.table(party)
+    return trial.wire.users[table.players[table.awaited[0]].id] if table.stage == "play" else None
+
+
+async def test_whole_games_at_a_pace_that_lets_every_token_die(trial):
+    places = ("private thread", "voice", "no bot", "no app", "group DM")
+    parties = await asyncio.gather(*(party_in(trial, place, 4, turn_time="24h").begin() for place in places))
+    rounds = 0
+    while moving := [(party, person) for party in parties if (person := awaited(trial, party))]:
+        await trial.wire.pass_time(TOKEN_DEAD, quiet=0.05)
+        await asyncio.gather(*(party.one_move(person) for party, person in moving))
+        rounds += 1
+    await trial.wire.pass_time(TOKEN_DEAD)
+    await asyncio.gather(*map(trial.play, parties))
+    await trial.wire.settle()
+    assert rounds > 10
+    assert [len(trial.audit.records(party)) for party in parties] == [1] * len(places)
+    assert trial.audit.scanned > 300
+    for party in parties:
+        assert "rematch" in verbs(party.board())
+        assert any("Grabac is over" in message.content for message in party.channel.messages)
+        assert "4 players" in (await party.people[0].command(party.channel, "leaderboard")).message.text or (
+            party.channel.guild is trial.guild  # the thread and the voice chat share their server's
+        )
+    assert trial.audit.query("SELECT count(DISTINCT guild_id), count(*) FROM matches") == [(4, 5)]
+
+
+async def test_a_live_race_in_a_group_dm_with_two_sheets(trial):
+    party = party_in(trial, "group DM", 8, grabac="reactions")
+    await party.begin()
+    while person := awaited(trial, party):
+        await party.one_move(person)
+    await trial.play(party)
+    assert sum(trial.audit.table(party).banked) > 8
+
+
+async def test_a_turn_that_nobody_can_be_told_of_has_no_clock_until_the_next_press(trial):
+    wire, party = trial.wire, await party_in(trial, "group DM", 3, turn_time="20min").begin()
+    first = awaited(trial, party)
+    await wire.pass_time(20 * 60 + 1)
+    second, old_board = awaited(trial, party), party.board()
+    assert second is not first  # she was pinged, so her clock ran
+    await wire.pass_time(20 * 60 + 1)
+    await wire.pass_time(5 * 3600)
+    assert (awaited(trial, party), trial.audit.table(party).deadline) == (second, None)
+    await trial.bot.restart()
+    await wire.pass_time(3600, step=1800)
+    assert awaited(trial, party) is second
+
+    await first.click(old_board, "My cards")
+    await until(lambda: f"👉 **{second.name}" in old_board.latest.text)
+    await until(lambda: any(f"<@{second.id}>" in message.content for message in party.channel.messages))
+    await until(lambda: trial.audit.table(party).deadline)
+    assert trial.audit.table(party).deadline - wire.clock.now() > 19 * 60
+
+
+async def test_whoever_plays_from_their_dm_is_pinged_there(trial):
+    party = await party_in(trial, "private thread", dms=True, turn_time="24h").begin()
+    await trial.wire.pass_time(TOKEN_DEAD)
+    mover = awaited(trial, party)
+    await mover.click(mover.dm.messages[0], "Dalje")
+    other = awaited(trial, party)
+    await until(lambda: any(f"<@{other.id}>" in message.content for message in other.dm.messages))
+    await other.click(other.dm.messages[0], "Odžačar")
+    await trial.wire.settle()
+    assert trial.audit.table(party).stage == "play"
+    assert not any("View Channel" in message.text for message in mover.dm.messages)
+
+
+async def test_a_board_that_outlived_its_table_goes_when_it_is_pressed(trial):
+    party = party_in(trial, "group DM")
+    await party.step()
+    await trial.wire.pass_time(TOKEN_DEAD)
+    await party.people[1].click(party.board(), "Join")
+    await until(lambda: party.people[1].ephemerals(party.channel))
+    assert "has closed" in party.people[1].ephemerals(party.channel)[0].text
+    assert party.channel.messages == []
+    trial.parties.clear()  # it never dealt, so there is nothing to audit
+
+
+async def test_where_answers_must_be_private_each_person_plays_alone(trial):
+    wire, guild = trial.wire, trial.wire.add_guild(has_app=False)
+    guild.denied_to_people = Permission.USE_EXTERNAL_APPS
+    channel = wire.add_channel(guild)
+    ana, boris = (wire.add_user(name, has_user_install=True, dms_closed=True) for name in ("Ana", "Boris"))
+    lobby = (await ana.command(channel, "dimnjak new")).message
+    assert (lobby.ephemeral, "Only you can see" in lobby.text, "join" in verbs(lobby)) == (True, True, False)
+    assert "No table is open" in (await boris.command(channel, "dimnjak join")).message.text
+    assert "Only you can see" in (await boris.command(channel, "dimnjak new")).message.text
+    await ana.select(lobby, "Add computer", "remove")
+    await ana.select(lobby.latest, "Add computer", "easy")
+    await ana.click(lobby.latest, "Start")
+    await wire.pass_time(DAY, step=DAY / 4)
+
+    def latest(verb):
+        return next(message for message in reversed(ana.ephemerals(channel)) if verb in verbs(message))
+
+    await ana.click(latest("hand"), "My cards")
+    for _ in range(400):
+        shown = {verb for message in ana.ephemerals(channel) for verb in verbs(message)}
+        if "rematch" in shown:
+            break
+        if "ready" in shown:
+            await ana.click(latest("ready"), "Ready")
+        elif "pool" in shown and (cards := strategy.next_grab(strategy.pool_of(latest("pool").buttons))):
+            await ana.command(channel, "grabac", cards=" ".join(cards))
+        elif move := strategy.next_move(latest("refresh").buttons):
+            names = {"swap": ("give", "take"), "give": ("card",), "remont": ("first", "second")}.get(move[0], ())
+            await ana.command(channel, move[0].replace("give", "odzacar"), **dict(zip(names, move[1], strict=True)))
+        await wire.pass_time(1.6, quiet=0.02)
+    assert "win" in latest("rematch").text
+    assert channel.messages == []
+
+
+async def finished(trial, party):
+    await party.begin()
+    await party.resign(party.people[0])
+
+
+def stored(trial):
+    return {guild_id for (guild_id,) in trial.audit.query("SELECT guild_id FROM matches")}
+
+
+async def test_only_a_server_that_removed_the_bot_is_purged_and_other_places_expire_after_a_year(trial):
+    wire = trial.wire
+    botless, group, removed = parties = [party_in(trial, place) for place in ("no bot", "group DM", "server")]
+    await asyncio.gather(*(finished(trial, party) for party in parties))
+    wire.remove_bot(trial.guild)
+    await wire.pass_time(TOKEN_DEAD)
+    ana, boris = removed.people
+    ana.has_user_install = boris.has_user_install = True
+    assert ana.name not in (await ana.command(removed.channel, "leaderboard")).message.text
+    await wire.pass_time(20 * DAY)
+    await ana.command(removed.channel, "dimnjak new")
+    await boris.command(removed.channel, "dimnjak join")
+    await ana.command(removed.channel, "dimnjak start")
+    await removed.resign(boris)
+
+    await wire.pass_time(11 * DAY)
+    await until(lambda: stored(trial) == {botless.channel.guild.id, -group.channel.id, -trial.guild.id})
+    await wire.pass_time(333 * DAY)
+    assert len(stored(trial)) == 3
+    await wire.pass_time(2 * DAY)
+    await until(lambda: stored(trial) == {-trial.guild.id})
+    trial.parties.clear()
+
+
+async def test_a_command_is_offered_only_where_it_works(trial):
+    wire, ana = trial.wire, trial.wire.add_user("Ana", has_user_install=True, permissions=Permission.MANAGE_GUILD)
+    group, foreign = wire.add_group_dm(ana), wire.add_channel(wire.add_guild(has_app=False))
+    for channel, name in (ana.dm, "leaderboard"), *((where, "dimnjak-settings") for where in (ana.dm, group, foreign)):
+        with pytest.raises(NotOffered):
+            ana.command(channel, name)
+    assert "Rating" in (await ana.command(group, "leaderboard")).message.text
