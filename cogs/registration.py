@@ -77,7 +77,7 @@ async def command_differences(client: Client, wanted: list[Json]) -> dict[str, l
     path = f"/applications/{client.application_id}/commands?with_localizations=true"
     held, ours = (
         {command["name"]: _comparable(command) for command in commands}
-        for commands in (await request_as_bot(client, "GET", path, None), wanted)
+        for commands in (await request_as_bot(client, "GET", path, {}), wanted)
     )
     differences = {
         "missing": ours.keys() - held.keys(),

@@ -10,8 +10,8 @@ from cogs.common.markup import Faces
 from cogs.entrance import Entrance
 from cogs.leaderboard import Leaderboards
 from cogs.privacy import Forgetting
-from cogs.purge import Purging
 from cogs.privacy_page import PrivacyPage
+from cogs.purge import Purging
 from cogs.registration import Registration
 from cogs.review import Replays
 from cogs.rules import Rules

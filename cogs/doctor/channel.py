@@ -59,7 +59,7 @@ async def _find(client: discord.Client, channel_id: int) -> Channel | Finding:
 @asynccontextmanager
 async def _connected(client: discord.AutoShardedClient, guild_id: int) -> AsyncIterator[None]:
     """Only the server's own shard, since each costs one of the day's logins."""
-    shards = client.shard_count = (await request_as_bot(client, "GET", "/gateway/bot", None))["shards"]
+    shards = client.shard_count = (await request_as_bot(client, "GET", "/gateway/bot", {}))["shards"]
     client.shard_ids = [(guild_id >> 22) % shards]
     arrival = asyncio.create_task(client.wait_for("guild_available", check=lambda guild: guild.id == guild_id))
     connection = asyncio.create_task(client.connect())

@@ -14,15 +14,17 @@ UNSTATED_SECONDS = 60
 
 
 class Ban:
-    """Every HTTP session is given `trace`, which notices a ban and holds each request back until it is over."""
+    """It watches every HTTP session, notices a ban and holds each request back until it is over."""
 
     def __init__(self, clock: SteadyClock) -> None:
         self._clock = clock
         self._until = float("-inf")
         self.on_change: Callable[[], None] = lambda: None  # when it begins, and when it ends
-        self.trace = aiohttp.TraceConfig()
-        self.trace.on_request_start.append(self._wait)
-        self.trace.on_request_end.append(self._notice)
+
+    def watch(self, trace: aiohttp.TraceConfig) -> aiohttp.TraceConfig:
+        trace.on_request_start.append(self._wait)
+        trace.on_request_end.append(self._notice)
+        return trace
 
     @property
     def seconds_left(self) -> float:

@@ -104,7 +104,7 @@ class Rest:
             cookie_jar=aiohttp.DummyCookieJar(),
             timeout=aiohttp.ClientTimeout(total=20),
             raise_for_status=_fail_fast_by_token,
-            trace_configs=[ban.trace],
+            trace_configs=[ban.watch(aiohttp.TraceConfig())],
         )
 
     async def close(self) -> None:

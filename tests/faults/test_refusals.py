@@ -75,6 +75,7 @@ async def test_a_ban_is_waited_out_by_every_transport_and_costs_nobody_a_turn(tr
     party, mover = await started(trial)
     await wire.settle()
     wire.weather.block(3600)
+    trial.provoked = ("Attempting a reconnect",)
     assert (await mover.click(party.panel(mover), "Dalje")).missed
     assert "blocked this address" in trial.bot.output
     second, refused = on_turn(trial, party), wire.counts.rate_limited["cloudflare"]
