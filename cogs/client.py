@@ -1,6 +1,5 @@
 """discord.py's client, set up to do no more than Dimnjak needs."""
 
-import sys
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -9,7 +8,6 @@ import discord
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from cogs.connecting import wait_out_ban
 from cogs.transport.commands import described
 from cogs.transport.internals import skip_own_screens
 
@@ -68,10 +66,6 @@ class Client(commands.AutoShardedBot):
             self.tree.allowed_installs.user = self.tree.allowed_contexts.private_channel = True
         await self._prepare()
         self.dispatch("logged_in")
-
-    async def launch_shard(self, *arguments: Any, **options: Any) -> None:
-        await wait_out_ban(sys.exception())  # discord.py calls this again while it handles a failure, every 5 s
-        await super().launch_shard(*arguments, **options)
 
     async def add_cog(self, cog: commands.Cog, /, **options: Any) -> None:
         await super().add_cog(cog, **options)

@@ -1,7 +1,5 @@
 """Why Discord cannot be reached, in words for the host, and whether starting again can help."""
 
-import asyncio
-import logging
 import os
 from http import HTTPStatus
 
@@ -10,14 +8,11 @@ import discord
 
 from data.settings import BadSetting
 
-log = logging.getLogger(__name__)
-
 FAILURES = (discord.DiscordException, aiohttp.ClientError, OSError)
 REJECTED = (
     "Discord rejected DISCORD_TOKEN: press Reset Token on the Bot page of the developer portal, "
     "and put the new one in .env."
 )
-UNSTATED_BAN_SECONDS = 600
 _OUTDATED = "Discord no longer accepts {} that this release uses (gateway code {}). Upgrade Dimnjak."
 _LASTING_CLOSES = {
     4004: REJECTED,
@@ -68,38 +63,13 @@ def diagnose(error: BaseException) -> BadSetting | Unreachable:
     return Unreachable(f"Cannot reach Discord ({type(error).__name__}). Check the network and try again.")
 
 
-def ban_seconds(error: BaseException | None) -> float | None:
-    """How long Discord wants to hear nothing from this address, if that is what the error says."""
-    match error:
-        case discord.GatewayNotFound():
-            return ban_seconds(error.__cause__)
-        case discord.RateLimited():
-            return error.retry_after
-        case discord.HTTPException(status=HTTPStatus.TOO_MANY_REQUESTS):
-            stated = error.response.headers.get("Retry-After", "")
-        case aiohttp.WSServerHandshakeError(status=HTTPStatus.TOO_MANY_REQUESTS) if error.headers:
-            stated = error.headers.get("Retry-After", "")
-        case _:
-            return None
-    return int(stated) + 1 if stated.isdecimal() else UNSTATED_BAN_SECONDS
-
-
-async def wait_out_ban(error: BaseException | None) -> None:
-    """Exiting would have a service manager start the bot again, and each request can prolong a ban."""
-    if seconds := ban_seconds(error):
-        log.warning(
-            "Discord has banned this IP address for too many requests, perhaps another program's on a shared host. "
-            "Waiting %d s as it asks; a restart will not help.",
-            seconds,
-        )
-        await asyncio.sleep(seconds)
-
-
 def _refusal(status: int) -> BadSetting | Unreachable:
     if status == HTTPStatus.UNAUTHORIZED:
         return BadSetting(REJECTED)
     if status == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED:
         return BadSetting("The proxy refused the login. Set HTTPS_PROXY to http://user:password@host:port.")
+    if status == HTTPStatus.TOO_MANY_REQUESTS:
+        return Unreachable("Discord has banned this IP address for too many requests. Try again in an hour.")
     if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
         return Unreachable(f"Discord is having trouble (HTTP {status}). See https://discordstatus.com and try later.")
     return Unreachable(f"Discord, or a proxy or firewall on the way, refused this machine's request (HTTP {status}).")

@@ -13,7 +13,7 @@ import discord
 
 from cogs import logs
 from cogs.client import Client
-from cogs.connecting import FAILURES, REJECTED, ban_seconds, diagnose, wait_out_ban
+from cogs.connecting import FAILURES, REJECTED, diagnose
 from cogs.doctor.start import StartChecks
 from cogs.transport.clock import SteadyClock
 from cogs.wiring import Bot
@@ -57,14 +57,16 @@ async def _serve(settings: Settings, proxy: str | None) -> None:
             chores.spawn(keep_backing_up(settings.database, settings.backups, at_once=not database.is_new), "backups")
         servers = await Servers.load(database, settings.language)
         while not stop.is_set():
+            # discord.py's client cannot log in twice, so each attempt has its own.
+            bot = Bot(database, servers, SteadyClock(), SystemRandom(), proxy)
             try:
-                # discord.py's client cannot log in twice, so each attempt has its own.
-                await _run(Bot(database, servers, SteadyClock(), SystemRandom(), proxy), settings, stop)
+                await _run(bot, settings, stop)
                 return
             except FAILURES as error:
-                if not ban_seconds(error):
+                if not bot.ban.seconds_left:
                     raise diagnose(error) from None
-                waiting = chores.spawn(wait_out_ban(error), "a ban")
+                # Exiting would have a service manager start the bot again, and each request can prolong a ban.
+                waiting = chores.spawn(bot.ban.wait(), "a ban")
                 await asyncio.wait([waiting, chores.spawn(stop.wait(), "a stop")], return_when=asyncio.FIRST_COMPLETED)
     finally:
         await chores.drain(0)

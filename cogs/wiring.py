@@ -53,7 +53,7 @@ class Bot:
     ) -> None:
         client = self.client = Client(self._prepare, proxy)
         self._database = database
-        ban = Ban(clock)
+        ban = self.ban = Ban(clock)
         ban.watch(client.trace)
         rest, background, store, faces = Rest(client, clock, ban), Background(), TableStore(database), Faces()
         answers, budget, search = Answers(rest), Budget(clock), Search()

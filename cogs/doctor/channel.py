@@ -5,6 +5,7 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+import aiohttp
 import discord
 
 from cogs.client import PERMISSIONS
@@ -13,6 +14,7 @@ from cogs.doctor.findings import Finding, Report, ok, problem, unknown
 from cogs.doctor.made import Channel, Made
 from cogs.doctor.portal import lacking
 from cogs.doctor.rate_limits import TokenEdits
+from cogs.doctor.sending import Sender
 from cogs.doctor.trials import Trials
 from cogs.transport.internals import request_as_bot
 
@@ -23,7 +25,7 @@ INVITATION = (
 )
 
 
-async def examine(client: discord.AutoShardedClient, channel_id: int, edits: TokenEdits, report: Report) -> None:
+async def examine(client: discord.AutoShardedClient, channel_id: int, report: Report) -> None:
     found = await _find(client, channel_id)
     if isinstance(found, Finding):
         return report.add("Access", found)
@@ -38,7 +40,10 @@ async def examine(client: discord.AutoShardedClient, channel_id: int, edits: Tok
             return report.add("Trials", unknown("not run, since the bot cannot post here."))
         if client.application and client.application.interactions_endpoint_url:
             return report.add("Trials", unknown("not run, since presses go to the interactions endpoint."))
-        return await _try_all(client, channel, edits, report)
+        trace = aiohttp.TraceConfig()
+        edits = TokenEdits(trace)
+        async with aiohttp.ClientSession(trace_configs=[trace]) as session:
+            return await _try_all(Sender(client, session, channel.id), channel, edits, report)
 
 
 async def _find(client: discord.Client, channel_id: int) -> Channel | Finding:
@@ -90,15 +95,16 @@ def _permissions(channel: Channel, granted: discord.Permissions) -> Finding:
     return ok("the bot has all that it needs here.")
 
 
-async def _try_all(client: discord.Client, channel: Channel, edits: TokenEdits, report: Report) -> None:
-    made = Made(client, channel)
-    dialogue = Dialogue(made)
+async def _try_all(sender: Sender, channel: Channel, edits: TokenEdits, report: Report) -> None:
+    client = sender.client
+    made = Made(client, channel, sender)
+    dialogue = Dialogue(made, sender)
     client.event(dialogue.on_interaction)
     client.event(made.on_message)
     print("Go to the channel and press Start. Ctrl-C stops and cleans up.", file=sys.stderr, flush=True)
     try:
         await dialogue.begin(INVITATION)
-        for subject, trial in Trials(client, channel, dialogue, made, edits).in_order().items():
+        for subject, trial in Trials(client, channel, dialogue, made, sender, edits).in_order().items():
             with report.attempt(subject):
                 report.add(subject, await trial())
     except NobodyPressed:

@@ -7,12 +7,14 @@ from secrets import token_hex
 from typing import Any, TypeAlias
 
 import discord
-from discord import Interaction, ui
+from discord import Interaction
 
 from cogs.doctor.made import Made
+from cogs.doctor.sending import Sender
+from cogs.transport.parts import Part, Screen, button, note, row, screen, text
 from cogs.transport.rest import FAILURES
 
-Show: TypeAlias = Callable[[ui.LayoutView], Awaitable[object]]
+Show: TypeAlias = Callable[[Screen], Awaitable[object]]
 
 PATIENCE = 300  # seconds; the last press's token must outlast it
 
@@ -21,22 +23,14 @@ class NobodyPressed(BaseException):
     """Like a cancellation, it ends all the trials, and is not one trial's failure."""
 
 
-def layout(*items: ui.Item[Any]) -> ui.LayoutView:
-    view = ui.LayoutView()
-    for item in items:
-        view.add_item(item)
-    view.stop()  # or discord.py would keep it and listen for it
-    return view
-
-
 class Dialogue:
     """Its buttons' ids start with a word that no feature of the bot has, so a running bot leaves them alone."""
 
     press: Interaction  # the latest
-    _message: discord.Message
+    _message_id: int
 
-    def __init__(self, made: Made) -> None:
-        self._made = made
+    def __init__(self, made: Made, sender: Sender) -> None:
+        self._made, self._sender = made, sender
         self.prefix = f"doctor:{token_hex(4)}:"
         self._person: int | None = None
         self._questions = 0
@@ -46,21 +40,19 @@ class Dialogue:
         self._reply: asyncio.Future[Interaction] | None = None
 
     async def begin(self, words: str) -> None:
-        async def post(view: ui.LayoutView) -> None:
-            self._message = await self._made.post(view=view)
+        async def post(shown: Screen) -> None:
+            self._message_id = await self._made.post(shown)
 
         await self.ask(words, "Start", show=post)
 
     async def tell(self, words: str) -> None:
         await self._finish_showing()
-        await self._edit(layout(ui.TextDisplay(words)))
+        await self._edit(note(words))
 
-    async def confirm(self, words: str, extras: Sequence[ui.Item[Any]] = (), show: Show | None = None) -> bool:
+    async def confirm(self, words: str, extras: Sequence[Part | None] = (), show: Show | None = None) -> bool:
         return await self.ask(words, "Yes", "No", extras=extras, show=show) == "Yes"
 
-    async def ask(
-        self, words: str, *answers: str, extras: Sequence[ui.Item[Any]] = (), show: Show | None = None
-    ) -> str:
+    async def ask(self, words: str, *answers: str, extras: Sequence[Part | None] = (), show: Show | None = None) -> str:
         press = await self.unanswered_press(words, *answers, extras=extras, show=show)
         await press.response.defer()
         return self._answers[_button_id(press)]
@@ -78,18 +70,18 @@ class Dialogue:
         return None
 
     async def unanswered_press(
-        self, words: str, *answers: str, extras: Sequence[ui.Item[Any]] = (), show: Show | None = None
+        self, words: str, *answers: str, extras: Sequence[Part | None] = (), show: Show | None = None
     ) -> Interaction:
         """`show` puts the question on the message, if not by an edit as the bot."""
         self._questions += 1
         self._answers = {f"{self.prefix}{self._questions}:{place}": answer for place, answer in enumerate(answers)}
-        buttons: list[ui.Button[Any]] = [ui.Button(label=label, custom_id=id_) for id_, label in self._answers.items()]
+        buttons = [button(label, id_) for id_, label in self._answers.items()]
         reply: asyncio.Future[Interaction] = asyncio.get_running_loop().create_future()
         self._reply = reply
         await self._finish_showing()
-        view = layout(ui.TextDisplay(words), *extras, ui.ActionRow(*buttons))
+        question = screen(text(words), *extras, row(*buttons))
         # discord.py sleeps after a request that uses up its rate limit, and a press cannot wait that long.
-        showing = self._showing = asyncio.ensure_future((show or self._edit)(view))
+        showing = self._showing = asyncio.ensure_future((show or self._edit)(question))
         await asyncio.wait((showing, reply), return_when=asyncio.FIRST_COMPLETED)
         if not reply.done():
             showing.result()
@@ -123,8 +115,8 @@ class Dialogue:
         if self._showing:
             await asyncio.wait([self._showing])
 
-    async def _edit(self, view: ui.LayoutView) -> None:
-        await self._message.edit(view=view, attachments=[])
+    async def _edit(self, shown: Screen) -> None:
+        await self._sender.edit(self._message_id, shown)
 
 
 def _button_id(interaction: Interaction) -> str:

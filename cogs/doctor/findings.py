@@ -9,7 +9,7 @@ from pathlib import Path
 
 from discord import HTTPException
 
-from cogs.connecting import FAILURES, ban_seconds, diagnose
+from cogs.connecting import FAILURES, diagnose
 from cogs.transport.rest import describe
 
 NEEDS_ATTENTION, INCOMPLETE = 2, 3  # exit codes
@@ -55,8 +55,6 @@ def explain(error: Exception) -> str:
     """Only Discord's own errors are quoted. Another's text can hold a token, a password or an IP address."""
     if isinstance(error, HTTPException) and error.code:
         return " ".join(describe(error).split())
-    if seconds := ban_seconds(error):
-        return f"Discord has banned this IP address for too many requests. Try again in {seconds:.0f} s."
     return str(diagnose(error)) if isinstance(error, FAILURES) else type(error).__name__
 
 

@@ -10,6 +10,8 @@ from typing import Any, TypeAlias, TypeVar
 import discord
 
 from cogs.doctor.findings import Finding, ok, problem
+from cogs.doctor.sending import Sender
+from cogs.transport.parts import Screen
 from cogs.transport.rest import FAILURES
 
 T = TypeVar("T")
@@ -20,19 +22,19 @@ PATIENCE = 10  # seconds, for a request that was under way when the trials were 
 
 
 class Made:
-    def __init__(self, client: discord.Client, channel: Channel) -> None:
-        self._client, self._channel = client, channel
+    def __init__(self, client: discord.Client, channel: Channel, sender: Sender) -> None:
+        self._client, self._channel, self._sender = client, channel, sender
         self._messages: set[int] = set()
         self._deleted: set[int] = set()  # kept apart, since a message's event may come after its deletion
         self._nonces: set[str] = set()
         self._presses: set[int] = set()
         self._under_way: set[asyncio.Task[Any]] = set()
 
-    async def post(self, *, nonce: str = "", **content: Any) -> discord.Message:
+    async def post(self, screen: Screen, nonce: str = "") -> int:
         self._nonces.add(nonce := nonce or token_hex(8))
-        return await self._to_the_end(self._keep(self._channel.send(nonce=nonce, **content)))
+        return await self._to_the_end(self._keep(self._sender.post(screen, nonce)))
 
-    async def reply(self, press: discord.Interaction, posting: Awaitable[discord.Message]) -> discord.Message:
+    async def reply(self, press: discord.Interaction, posting: Awaitable[int]) -> int:
         """`posting` answers `press`, or follows it up."""
         self._presses.add(press.id)
         return await self._to_the_end(self._keep(posting))
@@ -79,10 +81,9 @@ class Made:
             return False
         return True
 
-    async def _keep(self, posting: Awaitable[discord.Message]) -> discord.Message:
-        message = await posting
-        self._messages.add(message.id)
-        return message
+    async def _keep(self, posting: Awaitable[int]) -> int:
+        self._messages.add(message_id := await posting)
+        return message_id
 
     async def _to_the_end(self, making: Coroutine[Any, Any, T]) -> T:
         """Cancelling a request would not take it back, and would lose the id of what it made."""

@@ -41,7 +41,7 @@ class Answers:
 
 class TokenEdits:
     def __init__(self, trace: aiohttp.TraceConfig) -> None:
-        """`trace` is that of a client which has not logged in yet."""
+        """`trace` is that of a session that has yet to be opened."""
         self._answers: Answers | None = None
         trace.on_request_end.append(self._note)
 

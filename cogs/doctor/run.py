@@ -18,7 +18,6 @@ from cogs.connecting import FAILURES, diagnose
 from cogs.doctor import channel, portal, registered, storage
 from cogs.doctor.channel_name import read_channel_id
 from cogs.doctor.findings import NEEDS_ATTENTION, Finding, Report, Verdict, explain, ok, problem, unknown
-from cogs.doctor.rate_limits import TokenEdits
 from cogs.doctor.system_clock import SystemClock
 from cogs.registration import wanted_commands
 from cogs.transport.clock import SteadyClock
@@ -52,7 +51,7 @@ async def _examine(settings: Settings, channel_id: int | None) -> int:
         report.check(subject, partial(check, settings))
     report.start_section("Application (the portal is https://discord.com/developers/applications)")
     trace = aiohttp.TraceConfig()
-    clock, edits = SystemClock(trace), TokenEdits(trace)
+    clock = SystemClock(trace)
     # Not the bot's own client, which would register commands and answer players.
     async with discord.AutoShardedClient(
         intents=discord.Intents(guilds=True, guild_messages=True),
@@ -68,7 +67,7 @@ async def _examine(settings: Settings, channel_id: int | None) -> int:
         if channel_id:
             report.start_section("Channel")
             with report.attempt("Trials"):
-                await channel.examine(client, channel_id, edits, report)
+                await channel.examine(client, channel_id, report)
     return report.conclude()
 
 

@@ -5,19 +5,21 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from io import BytesIO
+from functools import partial
 from secrets import token_hex
-from typing import Any
 
 import discord
-from discord import Interaction, ui
+from discord import Interaction
+from msgspec.structs import replace
 
 from cogs.client import PERMISSIONS
-from cogs.doctor.dialogue import Dialogue, layout
+from cogs.doctor.dialogue import Dialogue, Show
 from cogs.doctor.findings import Finding, advice, explain, observed, unknown
 from cogs.doctor.made import Channel, Made
 from cogs.doctor.portal import lacking
 from cogs.doctor.rate_limits import TokenEdits
+from cogs.doctor.sending import Sender
+from cogs.transport.parts import Part, Screen, button, note, picture, row, screen, text
 from data.pictures.cards import card_png
 from engine.cards import DECK
 
@@ -34,6 +36,7 @@ class Trials:
     channel: Channel
     dialogue: Dialogue
     made: Made
+    sender: Sender
     edits: TokenEdits
 
     def in_order(self) -> dict[str, Callable[[], Awaitable[Finding]]]:
@@ -56,51 +59,50 @@ class Trials:
         # discord.py paces these by the limit that the headers announce, so only a hidden one refuses them.
         with self.edits.watching() as answers:
             for number in range(1, EDITS + 1):
-                view = layout(ui.TextDisplay(f"Edit {number} of {EDITS}. The questions start within a minute or so."))
-                await self.dialogue.press.edit_original_response(view=view)
+                await self._edit_by_token(note(f"Edit {number} of {EDITS}. The questions start within a minute or so."))
                 if answers.refused:
                     break
         return observed(answers.summary())
 
     async def _many_components(self) -> Finding:
         rows = [self._idle_buttons(["x"] * width) for width in (5, 5, 5, 5, 4, 4, 3)]
-        refusal = await self._refusal_of(layout(ui.TextDisplay("A test of 39 components."), *rows))
+        refusal = await self._refusal_of(screen(text("A test of 39 components."), *rows))
         return observed(f"refused: {refusal}" if refusal else "taken.")
 
     async def _long_labels(self) -> Finding:
         words = "A test of a long message. ".ljust(3990, ".")
-        if refusal := await self._refusal_of(layout(ui.TextDisplay(words), self._idle_buttons(["x"] * 5))):
+        if refusal := await self._refusal_of(screen(text(words), self._idle_buttons(["x"] * 5))):
             return observed(f"3,990 characters of text were refused even with short labels: {refusal}")
-        if refusal := await self._refusal_of(layout(ui.TextDisplay(words), self._idle_buttons(["x" * 80] * 5))):
+        if refusal := await self._refusal_of(screen(text(words), self._idle_buttons(["x" * 80] * 5))):
             return observed(f"they count toward the 4,000 characters: {refusal}")
         return observed("they do not count toward the 4,000 characters.")
 
     async def _repeated_nonce(self) -> Finding:
         nonce = token_hex(8)
-        ids = {(await self.made.post(content="A test of a nonce.", nonce=nonce)).id for _ in range(2)}
+        ids = {await self.made.post(note("A test of a nonce."), nonce) for _ in range(2)}
         for message_id in ids:
             await self.made.delete(message_id)
         return observed("it returned the first message." if len(ids) == 1 else "it made a second message.")
 
     async def _file_by_token_edit(self) -> Finding:
         await self.dialogue.ask("Next comes a picture.", "Show it")
-        return await self._attach(self.dialogue.press.edit_original_response)
+        return await self._attach(self._edit_by_token)
 
     async def _file_by_update(self) -> Finding:
         press = await self.dialogue.unanswered_press("Now the same picture, sent in another way.", "Show it")
-        finding = await self._attach(press.response.edit_message)
+        finding = await self._attach(partial(self.sender.update, press))
         if not press.response.is_done():
             with suppress(discord.HTTPException):
                 await press.response.defer()  # or the person would be told that the press failed
         return finding
 
-    async def _attach(self, edit: Callable[..., Awaitable[object]]) -> Finding:
-        async def show(view: ui.LayoutView) -> None:
-            await edit(view=view, attachments=[discord.File(BytesIO(card_png(SAMPLE_CARD)), "card.png")])
+    async def _attach(self, edit: Show) -> Finding:
+        async def show(question: Screen) -> None:
+            await edit(screen(*question.parts, files=(("card.png", card_png(SAMPLE_CARD)),)))
 
-        picture: ui.Item[Any] = ui.MediaGallery(discord.MediaGalleryItem("attachment://card.png"))
+        card = picture("card.png", "A card")
         try:
-            seen = await self.dialogue.confirm("Do you see a picture of the ace of spades?", [picture], show)
+            seen = await self.dialogue.confirm("Do you see a picture of the ace of spades?", [card], show)
         except discord.HTTPException as error:
             return observed(f"refused: {_refusal(error)}")
         return observed("attached and shown." if seen else "taken, but not shown.")
@@ -111,7 +113,7 @@ class Trials:
         seen = await self.dialogue.confirm(
             f"{emoji} Do you see the ace of spades, both before these words and on the grey button?",
             [self._idle_buttons(["Emoji"], emoji)],
-            lambda view: self.dialogue.press.edit_original_response(view=view),
+            self._edit_by_token,
         )
         outcome = "it survived" if seen else "it was lost"
         channel = self.channel.parent if isinstance(self.channel, discord.Thread) else self.channel
@@ -128,11 +130,12 @@ class Trials:
         if await self.dialogue.ask(f"{words} after you press, or watch another device.", later, "Ping me now") == later:
             await asyncio.sleep(PING_DELAY)
         press = self.dialogue.press
-        only_them = discord.AllowedMentions(everyone=False, roles=False, users=[press.user])
-        sending = press.followup.send(f"{press.user.mention} A test of a ping.", allowed_mentions=only_them, wait=True)
+        sending = self.sender.follow_up(
+            press, replace(note(f"{press.user.mention} A test of a ping."), pings=(press.user.id,))
+        )
         ping = await self.made.reply(press, sending)
         notified = await self.dialogue.confirm("Did the ping notify you, by a sound, a banner or a red badge?")
-        await self.made.delete(ping.id)
+        await self.made.delete(ping)
         return observed("it notified." if notified else "it did not notify.")
 
     async def _follow_up_after_deletion(self) -> Finding:
@@ -140,13 +143,13 @@ class Trials:
         await self.made.reply(press, _answer(press, "A test of a deletion."))
         await press.delete_original_response()
         try:
-            follow_up = await self.made.reply(press, press.followup.send("A test of a follow-up.", wait=True))
+            follow_up = await self.made.reply(press, self.sender.follow_up(press, note("A test of a follow-up.")))
         except discord.HTTPException as error:
             return observed(f"refused: {_refusal(error)}")
         marked = await self.dialogue.confirm(
             'Is there a line above "A test of a follow-up" that says a message was deleted or could not be loaded?'
         )
-        await self.made.delete(follow_up.id)
+        await self.made.delete(follow_up)
         return observed("it says that the original is gone." if marked else "it looks like any other message.")
 
     async def _private_thread(self) -> Finding:
@@ -180,22 +183,25 @@ class Trials:
             return unknown(f"refused after {done} of {len(images)}: {explain(error)}")
         return observed(f"{done} took {time.monotonic() - start:.1f} s.")
 
-    async def _refusal_of(self, view: ui.LayoutView) -> str | None:
+    async def _refusal_of(self, shown: Screen) -> str | None:
         try:
-            message = await self.made.post(view=view)
+            message_id = await self.made.post(shown)
         except discord.HTTPException as error:
             return _refusal(error)
-        await self.made.delete(message.id)
+        await self.made.delete(message_id)
         return None
 
-    def _idle_buttons(self, labels: list[str], emoji: discord.Emoji | None = None) -> ui.ActionRow[Any]:
-        ids = (f"{self.dialogue.prefix}{token_hex(4)}" for _ in labels)
-        return ui.ActionRow(*(ui.Button(label=label, emoji=emoji, custom_id=next(ids)) for label in labels))
+    async def _edit_by_token(self, shown: Screen) -> None:
+        await self.sender.edit_by_token(self.dialogue.press, shown)
+
+    def _idle_buttons(self, labels: list[str], emoji: discord.Emoji | None = None) -> Part | None:
+        face = {"id": str(emoji.id), "name": emoji.name} if emoji else None
+        return row(*(button(label, f"{self.dialogue.prefix}{token_hex(4)}", emoji=face) for label in labels))
 
 
-async def _answer(press: Interaction, words: str) -> discord.Message:
+async def _answer(press: Interaction, words: str) -> int:
     answer = (await press.response.send_message(words)).resource
-    return answer if isinstance(answer, discord.Message) else await press.original_response()
+    return (answer if isinstance(answer, discord.Message) else await press.original_response()).id
 
 
 def _refusal(error: discord.HTTPException) -> str:

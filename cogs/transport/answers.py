@@ -10,7 +10,16 @@ from discord import InteractionResponseType as Kind
 
 from cogs.transport.internals import Json, mark_answered
 from cogs.transport.parts import Screen, drop_files
-from cogs.transport.rest import EPHEMERAL, FAILURES, UNKNOWN_MESSAGE, Rest, code_of, describe, is_passing, message
+from cogs.transport.rest import (
+    EPHEMERAL,
+    FAILURES,
+    UNKNOWN_MESSAGE,
+    Rest,
+    code_of,
+    describe,
+    is_passing,
+    message_with_files,
+)
 
 log = logging.getLogger(__name__)
 
@@ -60,8 +69,7 @@ class Answers:
     async def _show(
         self, interaction: Interaction, way: Kind | tuple[str, str], screen: Screen, flags: int = 0
     ) -> Json | int:
-        attachments = [{"id": str(index), "filename": name} for index, (name, _) in enumerate(screen.files)]
-        body = message(screen, flags) | {"attachments": attachments}
+        body = message_with_files(screen, flags)
         if isinstance(way, Kind):
             sent = await self._respond(interaction, way, body, screen)
         else:

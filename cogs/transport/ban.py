@@ -10,7 +10,7 @@ from cogs.transport.clock import SteadyClock
 
 log = logging.getLogger(__name__)
 
-UNSTATED_SECONDS = 60
+UNSTATED_SECONDS = 600
 
 
 class Ban:
@@ -22,7 +22,7 @@ class Ban:
         self.on_change: Callable[[], None] = lambda: None  # when it begins, and when it ends
 
     def watch(self, trace: aiohttp.TraceConfig) -> aiohttp.TraceConfig:
-        trace.on_request_start.append(self._wait)
+        trace.on_request_start.append(self.wait)
         trace.on_request_end.append(self._notice)
         return trace
 
@@ -30,7 +30,7 @@ class Ban:
     def seconds_left(self) -> float:
         return max(self._until - self._clock.steady(), 0)
 
-    async def _wait(self, *_: object) -> None:
+    async def wait(self, *_: object) -> None:
         while seconds := self.seconds_left:
             await asyncio.sleep(seconds)
 
@@ -41,6 +41,10 @@ class Ban:
         stated = ended.response.headers.get("Retry-After", "")
         seconds = int(stated) if stated.isdecimal() else UNSTATED_SECONDS
         self._until = self._clock.steady() + seconds
-        log.warning("Discord has blocked this address for too many requests. Games rest for the %d s it asks.", seconds)
+        log.warning(
+            "Discord has banned this IP address for too many requests, perhaps another program's on a shared host. "
+            "Waiting %d s as it asks, with all games at rest; a restart will not help.",
+            seconds,
+        )
         self.on_change()
         self._clock.call_later(seconds + 0.01, self.on_change)

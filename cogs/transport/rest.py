@@ -72,6 +72,11 @@ def message(screen: Screen, flags: int = 0) -> Json:
     return {"components": screen.parts, "flags": COMPONENTS_V2 | flags, "allowed_mentions": mentions}
 
 
+def message_with_files(screen: Screen, flags: int = 0) -> Json:
+    attachments = [{"id": str(index), "filename": name} for index, (name, _) in enumerate(screen.files)]
+    return message(screen, flags) | {"attachments": attachments}
+
+
 async def _fail_fast(response: aiohttp.ClientResponse) -> None:
     """discord.py would sleep, past an answer's deadline, and then resend an outdated screen."""
     if response.status >= 500:
@@ -115,7 +120,7 @@ class Rest:
 
     async def callback(self, interaction: discord.Interaction, body: Json, screen: Screen | None = None) -> Any:
         creates = body["type"] == discord.InteractionResponseType.channel_message.value
-        content = _content(body, screen) | {"params": {"with_response": "1"} if creates else None}
+        content = request_content(body, screen) | {"params": {"with_response": "1"} if creates else None}
         async with asyncio.timeout(ANSWER_PATIENCE):
             path, channel_id = "/interactions/{}/{}/callback", interaction.channel_id or 0
             return await self._exempt("POST", path, interaction.id, interaction.token, channel_id, content)
@@ -125,7 +130,7 @@ class Rest:
     ) -> Any:
         while seconds := self.tokens_limited_for(channel_id):
             await asyncio.sleep(seconds)
-        owner, content = self._client.application_id, _content(body, screen)
+        owner, content = self._client.application_id, request_content(body, screen)
         return await self._exempt(method, "/webhooks/{}/{}" + path, owner, token, channel_id, content)
 
     async def change(self, method: str, place: Place, token: Token | None, body: Json | None = None) -> Any:
@@ -176,7 +181,7 @@ class Rest:
             raise
 
 
-def _content(body: Json | None, screen: Screen | None) -> Json:
+def request_content(body: Json | None, screen: Screen | None) -> Json:
     if not (screen and screen.files):
         return {"payload": body}
     files = [discord.File(BytesIO(content), name) for name, content in screen.files]

@@ -77,7 +77,7 @@ async def test_a_ban_is_waited_out_by_every_transport_and_costs_nobody_a_turn(tr
     wire.weather.block(3600)
     trial.provoked = ("Attempting a reconnect",)
     assert (await mover.click(party.panel(mover), "Dalje")).missed
-    assert "blocked this address" in trial.bot.output
+    assert "banned this IP address" in trial.bot.output
     second, refused = on_turn(trial, party), wire.counts.rate_limited["cloudflare"]
     assert 0 < refused <= 4  # those that left together
     mover.click(party.panel(mover), "Odžačar")

@@ -193,6 +193,7 @@ async def test_only_a_server_that_removed_the_bot_is_purged_and_other_places_exp
     await asyncio.gather(*(finished(trial, party) for party in parties))
     wire.remove_bot(trial.guild)
     await wire.pass_time(TOKEN_DEAD)
+    await wire.pass_time(3700)  # for the sweep that notes the removal
     ana, boris = removed.people
     ana.has_user_install = boris.has_user_install = True
     assert ana.name not in (await ana.command(removed.channel, "leaderboard")).message.text
