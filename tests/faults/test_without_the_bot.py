@@ -8,7 +8,8 @@ import pytest
 from tests import strategy
 from tests.crowd import trials
 from tests.crowd.party import Party, verbs
-from tests.wire import NotOffered, Permission, until
+from tests.wire import BotProcess, NotOffered, Permission, Wire, until
+from tests.wire.application import USER_INSTALL
 
 TOKEN_DEAD, DAY = 16 * 60, 86400
 
@@ -219,3 +220,17 @@ async def test_a_command_is_offered_only_where_it_works(trial):
         with pytest.raises(NotOffered):
             ana.command(channel, name)
     assert "Rating" in (await ana.command(group, "leaderboard")).message.text
+
+
+async def test_commands_follow_the_portals_user_install_switch(tmp_path):
+    async with Wire(rate_limits=False) as wire:
+        ana = wire.add_user("Ana", has_user_install=True)
+        channel, group = wire.add_channel(wire.add_guild()), wire.add_group_dm(ana)
+        switched_on = wire.application.integration_types_config.pop(USER_INSTALL)
+        async with BotProcess(wire, tmp_path) as bot:
+            await until(lambda: "Registered the slash commands" in bot.output)
+            assert "join" in verbs((await ana.command(channel, "dimnjak new")).message)
+        wire.application.integration_types_config[USER_INSTALL] = switched_on
+        async with BotProcess(wire, tmp_path) as bot:
+            await until(lambda: wire.commands["dimnjak"]["integration_types"] == [0, 1])
+            assert "join" in verbs((await ana.command(group, "dimnjak new")).message)

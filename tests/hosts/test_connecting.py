@@ -128,6 +128,8 @@ async def test_requests_and_the_gateway_go_through_a_proxy(wire, tmp_path, varia
             (tmp_path / ".env").write_text(f"HTTPS_PROXY={url.removeprefix('http://')}")
         async with BotProcess(wire, tmp_path, env={} if variable == ".env" else {variable: url}) as bot:
             await until(lambda: len(wire.emojis) == 52, 60)
+            channel = wire.add_channel(wire.add_guild())
+            assert (await wire.add_user("Ana").command(channel, "dimnjak new")).message  # sent by its token
             await wire.settle()
             assert (len(proxy.requests), proxy.websockets) == (wire.counts.requests, 1)
     assert "cret" not in bot.output
