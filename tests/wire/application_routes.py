@@ -3,7 +3,8 @@
 import base64
 import re
 
-from tests.wire.checks import check_command, require
+from tests.wire.checks import check_command, check_user_command, require
+from tests.wire.commands import USER_COMMAND, in_apps_menu
 from tests.wire.errors import Code
 from tests.wire.model import snowflake
 from tests.wire.routing import Routes
@@ -46,12 +47,19 @@ def overwrite_commands(world, request):
     _check_application(world, request)
     registered = {}
     for command in request.body:
-        check_command(command)
+        if command.get("type") == USER_COMMAND:
+            check_user_command(command)
+            key = in_apps_menu(command["name"])
+        else:
+            check_command(command)
+            key = command["name"]
+        require(key not in registered, f"two commands are named {key}")
         for kind in command.get("integration_types") or ():
             require(str(kind) in world.application.integration_types_config, f"integration type {kind} is unsupported")
-        id = world.commands.get(command["name"], {}).get("id") or str(snowflake())
+        id = world.commands.get(key, {}).get("id") or str(snowflake())
         assigned = {"id": id, "application_id": str(world.bot.id), "version": str(snowflake())}
-        registered[command["name"]] = {"type": 1} | command | assigned
+        registered[key] = {"type": 1, "description": ""} | command | assigned
+    require(sum(each["type"] == USER_COMMAND for each in registered.values()) <= 15, "more than 15 user commands")
     world.commands = registered
     return list_commands(world, request)
 

@@ -13,6 +13,10 @@ class Assumptions:
     app_permissions_without_bot: Permission = IN_OTHERS_DMS
     # Whether a voice chat's messages and reactions reach a bot that lacks Connect.
     voice_events_without_connect: bool = False
+    # How many active threads a server may have. The docs say only that there is a cap.
+    most_active_threads: int = 1000
+    # Whether a new message adds to its thread those whom it pings.
+    pings_join_threads: bool = True
     # Whether a user install lets the bot write to a person with whom it shares no server.
     user_install_allows_dms: bool = False
     # Whether the tokens that a server's install gave out die when the server removes the app.

@@ -1,7 +1,7 @@
 """The REST routes by which the bot, with its own token, reaches members, channels and messages."""
 
 from tests.wire.channel import ChannelType
-from tests.wire.checks import check_length
+from tests.wire.checks import check_length, require
 from tests.wire.errors import ApiError, Code
 from tests.wire.permissions import Permission
 from tests.wire.routing import Routes
@@ -11,6 +11,11 @@ routes = Routes(by_token=False)
 MESSAGES = "/channels/{channel}/messages"
 MESSAGE = MESSAGES + "/{message}"
 OWN_REACTION = MESSAGE + "/reactions/{emoji}/@me"
+ARCHIVE_MINUTES = (60, 1440, 4320, 10080)
+NEEDED_TO_START = {
+    ChannelType.PUBLIC_THREAD: Permission.CREATE_PUBLIC_THREADS,
+    ChannelType.PRIVATE_THREAD: Permission.CREATE_PRIVATE_THREADS,
+}
 
 
 @routes.add("POST", "/users/@me/channels", bucket="open-dm")
@@ -44,6 +49,41 @@ def in_channel(world, request):
 @routes.add("GET", "/channels/{channel}", bucket="channel")
 def get_channel(world, request):
     return _visible_channel(world, request).json_with_membership()
+
+
+@routes.add("POST", "/channels/{channel}/threads", bucket="thread", address=in_channel)
+def start_thread(world, request):
+    parent, body = _visible_channel(world, request), request.body
+    if parent.type is not ChannelType.TEXT:
+        raise Code.WRONG_CHANNEL_TYPE.error()
+    type = body.get("type", ChannelType.PRIVATE_THREAD)
+    require(type in NEEDED_TO_START, "no such type of thread")
+    _need(parent, NEEDED_TO_START[type])
+    name, minutes = _thread_settings(body, None, 1440)
+    _check_room_for_thread(world, parent.guild)
+    return world.start_thread(parent, name, ChannelType(type), minutes).json_with_membership()
+
+
+@routes.add("PATCH", "/channels/{channel}", bucket="edit-channel", address=in_channel)
+def modify_thread(world, request):
+    """Other channels need Manage Channels, which the bot never has."""
+    thread, body = _visible_channel(world, request), request.body
+    if not thread.parent:
+        raise Code.MISSING_PERMISSIONS.error()
+    archived, locked = body.get("archived", thread.archived), body.get("locked", thread.locked)
+    if thread.archived and archived:
+        raise Code.THREAD_ARCHIVED.error()
+    if locked or thread.locked:
+        _need(thread, Permission.MANAGE_THREADS)
+    elif body == {"archived": False}:
+        _need(thread, Permission.SEND_MESSAGES)
+    elif thread.owner is not world.bot:
+        _need(thread, Permission.MANAGE_THREADS)
+    if thread.archived:
+        _check_room_for_thread(world, thread.guild)
+    thread.name, thread.auto_archive_duration = _thread_settings(body, thread.name, thread.auto_archive_duration)
+    world.set_archived(thread, archived, locked=locked)
+    return thread.json()
 
 
 @routes.add("POST", MESSAGES, bucket="send", address=in_channel)
@@ -116,6 +156,18 @@ def add_reaction(world, request):
 @routes.add("DELETE", OWN_REACTION, bucket="react", address=in_channel)
 def remove_reaction(world, request):
     world.set_reaction(_message(world, request), world.bot, request.params["emoji"], False)
+
+
+def _thread_settings(body, name, minutes):
+    name, minutes = body.get("name", name), body.get("auto_archive_duration", minutes)
+    check_length("name", name, 100)
+    require(minutes in ARCHIVE_MINUTES, f"auto_archive_duration must be one of {ARCHIVE_MINUTES}")
+    return name, minutes
+
+
+def _check_room_for_thread(world, guild):
+    if sum(not each.archived for each in guild.channels if each.parent) >= world.assumed.most_active_threads:
+        raise Code.TOO_MANY_THREADS.error()
 
 
 def _check_refusal(user, step):

@@ -29,6 +29,9 @@ class Channel:
     type: ChannelType = ChannelType.TEXT
     people: tuple = field(default=(), repr=False)
     bot_is_member: bool = False  # of a thread
+    members: set = field(default_factory=set, repr=False)  # the people in a thread
+    owner: User | None = field(default=None, repr=False)  # who started a thread, unless the test did
+    auto_archive_duration: int = 1440  # minutes; the wire only reports it
     allowed: Permission = Permission.NONE  # to the bot, beyond its role's; a thread follows its parent
     denied: Permission = Permission.NONE  # likewise
     denied_to_people: Permission = Permission.NONE
@@ -107,13 +110,13 @@ class Channel:
     def _thread_json(self):
         fields = {
             "parent_id": str(self.parent.id),
-            "owner_id": str(self.guild.id),  # an id that is nobody's, and above all not the bot's
+            "owner_id": str((self.owner or self.guild).id),  # the guild's id is nobody's, and so not the bot's
             "message_count": len(self.by_id),
-            "member_count": 1,
+            "member_count": min(1 + len(self.members), 50),
             "thread_metadata": {
                 "archived": self.archived,
                 "locked": self.locked,
-                "auto_archive_duration": 1440,
+                "auto_archive_duration": self.auto_archive_duration,
                 "archive_timestamp": LONG_AGO,
             },
         }

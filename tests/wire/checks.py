@@ -74,6 +74,14 @@ def check_command(command):
         check_command(option)
 
 
+def check_user_command(command):
+    """Its name may have capitals and spaces."""
+    for name in [command["name"], *(command.get("name_localizations") or {}).values()]:
+        check_length("a user command's name", name, 32)
+    for key in "description", "description_localizations", "options":
+        require(not command.get(key), f"a user command has {key}")
+
+
 def _check_children(name, children, kinds, most, least=1):
     check_length(name, children, most, least)
     require(all(child.get("type") in kinds for child in children), f"a component is misplaced in {name}")

@@ -1,8 +1,9 @@
-"""A slash command as the client fills it in."""
+"""A command as the client fills it in."""
 
 from tests.wire.errors import NotOffered
 from tests.wire.model import User
 
+USER_COMMAND = 2
 SUBCOMMAND_TYPES = (1, 2)
 VALUE_TYPES = {3: str, 4: int, 5: bool, 6: User, 10: int | float}
 
@@ -23,6 +24,16 @@ def command_data(world, channel, command, path, values, focused=None):
     if users := [value for value in values.values() if isinstance(value, User)]:
         data["resolved"] = _resolved(world, users, channel)
     return data
+
+
+def in_apps_menu(name):
+    """A user command's key in `World.commands`, since a slash command may have the same name."""
+    return f"Apps > {name}"
+
+
+def user_command_data(world, channel, command, target):
+    data = {"id": command["id"], "name": command["name"], "type": USER_COMMAND}
+    return data | {"target_id": str(target.id), "resolved": _resolved(world, [target], channel)}
 
 
 def _option(spec, name):

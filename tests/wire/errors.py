@@ -26,11 +26,13 @@ class Code(Enum):
     DMS_CLOSED = 403, 50007
     NOT_A_TEXT_CHANNEL = 400, 50008
     MISSING_PERMISSIONS = 403, 50013
+    WRONG_CHANNEL_TYPE = 400, 50024
     INVALID_WEBHOOK_TOKEN = 401, 50027
     INVALID_FORM_BODY = 400, 50035
     THREAD_ARCHIVED = 400, 50083
     NO_MUTUAL_GUILDS = 403, 50278
     THREAD_LOCKED = 403, 160005
+    TOO_MANY_THREADS = 400, 160006
 
     def error(self, detail=None):
         name = self.name.replace("_", " ").capitalize()

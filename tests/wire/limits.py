@@ -18,6 +18,7 @@ RULES = {
     "delete": Rule(5, 1),
     "react": Rule(1, 0.25),
     "old edit": Rule(3, 10),
+    "thread": Rule(50, 300),  # new threads, for each parent
     "token": Rule(5, 2),  # for each interaction token, all of its routes together
     "webhook": Rule(30, 60),  # for each channel, and only if `Assumptions.webhook_limit` is set
     "other": Rule(50, 1),  # for each remaining route

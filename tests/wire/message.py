@@ -16,6 +16,7 @@ LOADING = 1 << 7
 COMPONENTS_V2 = 1 << 15
 EDITABLE_FLAGS = COMPONENTS_V2 | 1 << 2
 SENDABLE_FLAGS = EDITABLE_FLAGS | 1 << 12
+THREAD_CREATED = 18  # a type of message
 
 PUBLIC = None  # an audience is this, NOBODY, or one user's id
 NOBODY = 0  # of a request that has no place to appear in, such as an edit by an expired token
@@ -96,6 +97,7 @@ class Message:
     origin: Origin | None = field(default=None, repr=False)
     made_at: float = field(default_factory=time.monotonic)
     edited_timestamp: str | None = None
+    started_thread: Channel | None = field(default=None, repr=False)  # on Discord's own notice of a new thread
 
     @property
     def latest(self):
@@ -175,7 +177,7 @@ class Message:
         fields = {
             "id": str(self.id),
             "channel_id": str(self.channel.id),
-            "type": 0,
+            "type": THREAD_CREATED if self.started_thread else 0,
             "author": self.author.json(),
             "content": self.content,
             "components": orjson.Fragment(self.components_json),
@@ -191,6 +193,8 @@ class Message:
             "mentions": [],
             "mention_roles": [],
         }
+        if self.started_thread:
+            fields["message_reference"] = self.started_thread.location
         if self.origin:
             fields["interaction_metadata"] = self.origin.json()
             fields["webhook_id"] = fields["application_id"] = str(self.author.id)

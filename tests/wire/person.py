@@ -1,7 +1,7 @@
 """A person at a Discord client, who can do only what the client would offer."""
 
 from tests.wire.channel import Channel, ChannelType
-from tests.wire.commands import command_data
+from tests.wire.commands import command_data, in_apps_menu, user_command_data
 from tests.wire.errors import NotOffered
 from tests.wire.installs import owners_of_click, owners_of_command
 from tests.wire.interaction import Interaction, Trigger
@@ -42,6 +42,15 @@ class Person(User):
     def autocomplete(self, channel, name, focused, /, **options):
         """Type in the option named `focused`. What is typed so far goes among `options`."""
         return self._type(channel, Trigger.AUTOCOMPLETE, name, {focused: ""} | options, focused)
+
+    def use_on(self, channel, name, target):
+        """Choose a user command in the Apps menu of `target`, a `Person` or `wire.bot`."""
+        world = self._world
+        command, owners = self._offered(channel, in_apps_menu(name))
+        if channel.guild and channel.send_permission not in world.permissions_of(self, channel):
+            raise NotOffered(f"{self.name} cannot write in {channel.name}")
+        data = user_command_data(world, channel, command, target)
+        return Interaction(world, self, channel, Trigger.COMMAND, data, owners=owners)
 
     def click(self, message, button):
         """Press a button, given as itself, its label or its `custom_id`, on any version of a message."""
@@ -97,14 +106,18 @@ class Person(User):
         return tap
 
     def _type(self, channel, trigger, name, values, focused=None):
-        self._check_access(channel)
         world, (top, *path) = self._world, name.split()
-        command = world.commands.get(top)
-        owners = command and owners_of_command(world, self, channel, command)
-        if not owners or not self._may_use(command, channel):
-            raise NotOffered(f"{self.name} is not offered /{top} in {channel.name}")
+        command, owners = self._offered(channel, top)
         data = command_data(world, channel, command, path, values, focused)
         return Interaction(world, self, channel, trigger, data, owners=owners)
+
+    def _offered(self, channel, key):
+        self._check_access(channel)
+        command = self._world.commands.get(key)
+        owners = command and owners_of_command(self._world, self, channel, command)
+        if not owners or not self._may_use(command, channel):
+            raise NotOffered(f"{self.name} is not offered the command {key} in {channel.name}")
+        return command, owners
 
     def _may_use(self, command, channel):
         if channel.deleted or channel.archived or channel.type is ChannelType.FORUM:

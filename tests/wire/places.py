@@ -45,6 +45,21 @@ class Places(World):
         type = ChannelType.PRIVATE_THREAD if private else ChannelType.PUBLIC_THREAD
         return self._add(Channel(name, parent.guild, parent, type=type, bot_is_member=bot_is_member))
 
+    def start_thread(self, parent, name, type, auto_archive_duration):
+        """As the bot does it. A public one is announced in `parent` by a message in the bot's name."""
+        thread = Channel(name, parent.guild, parent, type=type, bot_is_member=True, owner=self.bot)
+        thread.auto_archive_duration = auto_archive_duration
+        self._add(thread, newly_created=True)
+        if type is ChannelType.PUBLIC_THREAD:
+            notice = self.draft(parent)
+            notice.content, notice.started_thread = name, thread
+            self.publish(notice)
+        return thread
+
+    def threads_of(self, channel):
+        """Oldest first, with the archived ones."""
+        return [each for each in channel.guild.channels if each.parent is channel]
+
     def add_group_dm(self, *people, name="friends"):
         return self._add(Channel(name, type=ChannelType.GROUP_DM, people=people))
 
@@ -77,18 +92,18 @@ class Places(World):
             if guild:
                 guild.channels.remove(gone)
 
-    def _add(self, channel):
+    def _add(self, channel, **more):
         self.channels[channel.id] = channel
         if channel.guild:
             channel.guild.channels.append(channel)
-        self._tell("CREATE", channel)
+        self._tell("CREATE", channel, **more)
         return channel
 
-    def _tell(self, change, channel):
+    def _tell(self, change, channel, **more):
         """A bot hears of all channels in its servers, but only of the threads that it can see."""
         if not channel.guild:
             return
         if not channel.parent:
             self.gateway.dispatch(f"CHANNEL_{change}", channel.json(), channel.guild)
         elif channel.bot_sees:
-            self.gateway.dispatch(f"THREAD_{change}", channel.json_with_membership(), channel.guild)
+            self.gateway.dispatch(f"THREAD_{change}", channel.json_with_membership() | more, channel.guild)

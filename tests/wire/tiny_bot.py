@@ -15,6 +15,7 @@ class TinyBot(discord.AutoShardedClient):
     async def setup_hook(self):
         tree = app_commands.CommandTree(self, allowed_installs=app_commands.AppInstallationType(guild=True, user=True))
         tree.add_command(Tiny())
+        tree.add_command(challenge)
         await tree.sync()
 
     async def before_identify_hook(self, shard_id, *, initial=False):
@@ -71,6 +72,14 @@ class Tiny(app_commands.Group):
         await interaction.response.defer()
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
             await interaction.followup.send(await asyncio.wrap_future(pool.submit(whose_worker)))
+
+
+@app_commands.context_menu(name="Challenge")
+async def challenge(interaction, who: discord.Member):
+    await interaction.response.defer()
+    thread = await interaction.channel.create_thread(name=who.display_name, type=discord.ChannelType.public_thread)
+    await thread.send(who.mention)
+    await thread.edit(archived=True)
 
 
 def whose_worker():

@@ -39,7 +39,7 @@ class World:
         self.users = {}
         self.guilds = []
         self.channels = {}
-        self.commands = {}  # by name
+        self.commands = {}  # by name, which for a user command is like "Apps > Challenge"
         self.emojis = {}  # by name
         self.tokens = OrderedDict()  # of interactions, oldest first
         self.nonces = OrderedDict()  # to the message that each made, oldest first
@@ -88,6 +88,9 @@ class World:
             self._check_lock(message)
             if channel.archived:
                 self.set_archived(channel, False, locked=channel.locked)
+            if channel.parent and self.assumed.pings_join_threads:
+                pinged = [self.users[id] for id in message.pings if id in self.users]
+                channel.members.update(filter(channel.guild.has_member, pinged))
         self._store("create", "MESSAGE_CREATE", message)
         return message
 
