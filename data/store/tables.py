@@ -8,10 +8,12 @@ from msgspec.structs import replace
 
 from data.store.database import Database
 from data.store.results import record_deal, record_match
+from data.store.tournaments import record_report
 from data.store.venues import read_venue
 from engine.live.services import Store
-from engine.table.outcome import deal_finished, match_finished
+from engine.table.outcome import counted_seats, deal_finished, match_finished
 from engine.table.state import Table
+from engine.tournament.standings import game_finished
 
 log = logging.getLogger(__name__)
 
@@ -40,14 +42,19 @@ class TableStore(Store):
     async def save(self, before: Table, after: Table, notes: bytes) -> Table:
         """In one transaction, so that a result counts exactly once."""
         deal, match = deal_finished(before, after), match_finished(before, after)
-        if not deal and not match:
+        report = game_finished(before, after)
+        if not (deal or match or report):
             await self._database.write(*_statement(after, notes))
             return after
 
         def commit(db: sqlite3.Connection) -> Table:
             if deal:
                 record_deal(db, deal)
-            saved = replace(after, ratings=record_match(db, match)) if match else after
+            if report:
+                record_report(db, after, report)
+            saved, seats = after, counted_seats(after)
+            if match:
+                saved = replace(after, ratings=tuple(replace(c, seat=seats[c.seat]) for c in record_match(db, match)))
             db.execute(*_statement(saved, notes))
             return saved
 
@@ -56,6 +63,12 @@ class TableStore(Store):
     async def save_messages(self, key: int, messages: bytes) -> None:
         sql = "UPDATE live_tables SET messages = ? WHERE channel_id = ?"
         await self._database.write(sql, (messages, key))
+
+    async def last_players(self, table_id: str) -> list[int]:
+        """The people in the last match that this table has finished."""
+        last = "SELECT max(id) FROM matches WHERE match_id > ? || '-' AND match_id < ? || '.'"
+        sql = f"SELECT user_id FROM match_seats JOIN players ON id = player WHERE match = ({last}) ORDER BY seat"
+        return [user_id for (user_id,) in await self._database.read(sql, (table_id, table_id))]
 
     async def dm_channel(self, user_id: int) -> int | None:
         rows = await self._database.read("SELECT channel_id FROM dm_channels WHERE user_id = ?", (user_id,))

@@ -30,8 +30,8 @@ def go_on_without_absent(table: Table, now: float) -> Table:
     if not present:
         return close(table, "deserted", now)
     table = replace(table, host=table.host if table.host in present else present[0])
-    if table.at_stake and len(table.seats(lambda player: not player.resigned)) == 1:
-        return win_by_forfeit(table, now)
+    if table.at_stake and len(left := table.seats(lambda player: not player.resigned)) == 1:
+        return close(table, "stopped", now) if table.players[left[0]].unrated else win_by_forfeit(table, now)
     return finish_if_raced(count_ready(_count_votes(table, now), now), now)
 
 

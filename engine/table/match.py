@@ -22,8 +22,8 @@ MIN_RESUMED_SECONDS = 5
 LAST_CALL = MAX_ACTIONS - 2_000
 
 
-def start(table: Table, user_id: int, now: float, rng: Random) -> Table:
-    table.require_lobby_host(user_id)
+def start(table: Table, user_id: int, now: float, rng: Random, *, moderator: bool = False) -> Table:
+    table.require_lobby_host(user_id, moderator=moderator)
     seats = len(table.players)
     if seats < MIN_PLAYERS:
         raise Refused("too_few")
@@ -58,7 +58,7 @@ def attend(table: Table, seat: int) -> Table:
 
 def note_move(table: Table, seat: int) -> Table:
     """This person is playing, so whoever is absent has deserted them."""
-    table = with_player(attend(table, seat), seat, timeouts=0, deserted=False)
+    table = with_player(attend(table, seat), seat, timeouts=0, deserted=False, unseen=False)
     return with_players(table, lambda player: player.absent and not player.deserted, deserted=True)
 
 

@@ -38,8 +38,8 @@ def close(table: Table, closure: Closure, now: float) -> Table:
     """A match that ends early is void, unless someone has forfeited it. Then its finished deals rank the others."""
     if table.stage == "closed":
         return table
-    if table.at_stake and (forfeited := table.seats(_has_forfeited)):
-        table = _settle(table, forfeited, now)
+    if table.at_stake and table.seats(lambda player: _has_forfeited(player) and player.counts):
+        table = _settle(table, table.seats(_has_forfeited), now, cut_short=table.fixture is not None)
     return _end(replace(table, closure="finished" if table.stage == "result" else closure), "closed", now)
 
 
@@ -57,13 +57,30 @@ def deal_finished(before: Table, after: Table) -> DealResult | None:
         number=after.deal_number,
         venue=after.venue,
         finished_at=after.since,
-        players=participants(after),
+        players=tuple(
+            who if player.counts else replace(who, user_id=None)
+            for who, player in zip(participants(after), after.players, strict=True)
+        ),
         deal=after.deal,
     )
 
 
 def match_finished(before: Table, after: Table) -> MatchResult | None:
-    return None if before.outcome else after.outcome
+    """The match that the step has finished, among the seats that it counts for."""
+    outcome, seats = after.outcome, counted_seats(after)
+    if before.outcome or not outcome or len(seats) < 2:
+        return None
+    return replace(
+        outcome,
+        players=tuple(outcome.players[seat] for seat in seats),
+        points=tuple(outcome.points[seat] for seat in seats),
+        places=places([-outcome.places[seat] for seat in seats]),
+        forfeited=frozenset(place for place, seat in enumerate(seats) if seat in outcome.forfeited),
+    )
+
+
+def counted_seats(table: Table) -> tuple[int, ...]:
+    return table.seats(lambda player: player.counts)
 
 
 def participants(table: Table) -> tuple[Participant, ...]:
@@ -79,8 +96,10 @@ def _end(table: Table, stage: Stage, now: float) -> Table:
     return begin_wait(replace(table, runs={}), stage, now)
 
 
-def _settle(table: Table, forfeited: Collection[int], now: float) -> Table:
+def _settle(table: Table, forfeited: Collection[int], now: float, *, cut_short: bool = False) -> Table:
+    """A tournament's game that is `cut_short` earns nobody anything, though a forfeit still costs."""
     assert table.deal
+    forfeited = {*forfeited, *table.seats(lambda player: player.no_show)}
     # Below every score, by the order of going. Whoever is here at the end was the last to go.
     last = 1 + max(player.absence for player in table.players)
     merit = [
@@ -97,6 +116,8 @@ def _settle(table: Table, forfeited: Collection[int], now: float) -> Table:
         points=table.banked,
         places=places(merit),
         forfeited=frozenset(forfeited),
-        played=attended and (table.deal_number > 1 or table.deal.phase == "over" or sulundars >= SULUNDARS_TO_COUNT),
+        played=attended
+        and not cut_short
+        and (table.deal_number > 1 or table.deal.phase == "over" or sulundars >= SULUNDARS_TO_COUNT),
     )
     return replace(table, outcome=outcome)

@@ -1,6 +1,9 @@
 """Opening a table, and people and computers coming and going."""
 
+from collections.abc import Sequence
+from itertools import islice
 from random import Random
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -9,24 +12,67 @@ from engine.refusal import Refused
 from engine.rules import MAX_PLAYERS, Level
 from engine.table import absence
 from engine.table.clock import begin_wait, restart_clock
-from engine.table.match import attend
+from engine.table.match import attend, start
 from engine.table.outcome import close, participants
-from engine.table.state import RUNNING, Player, Table, with_player
+from engine.table.state import RUNNING, Player, Public, Table, with_player
 
+T = TypeVar("T")
+
+SPLIT_FROM = 7
 COMPUTER_NAMES = ("Iskra", "Žar", "Čađa", "Plamen", "Pepeo", "Cigla", "Ugalj", "Vatra", "Promaja", "Dim")
 
 
+def new_id(rng: Random) -> str:
+    return f"{rng.getrandbits(48):012x}"
+
+
+def nobody(seat: int) -> int:
+    """The id of a seat whose person has been erased."""
+    return -1 - MAX_PLAYERS - seat
+
+
 def open_table(venue: str, host: Player, language: Language, options: Options, now: float, rng: Random) -> Table:
-    id_ = f"{rng.getrandbits(48):012x}"
-    table = Table(id=id_, venue=venue, host=host.id, language=language, options=options, players=(host,))
+    table = Table(id=new_id(rng), venue=venue, host=host.id, language=language, options=options, players=(host,))
     return restart_clock(table, now)
+
+
+def deal_to(
+    venue: str, players: Sequence[Player], language: Language, options: Options, now: float, rng: Random
+) -> Table:
+    """A table that has no lobby."""
+    table = replace(open_table(venue, players[0], language, options, now, rng), players=tuple(players))
+    return start(table, table.host, now, rng)
+
+
+def in_tables(people: Sequence[T]) -> list[list[T]]:
+    """In their order, at tables of four, and of three or five where that does not come out even."""
+    fours, over = divmod(len(people), 4)
+    sizes = [[4] * fours, [4] * (fours - 1) + [5], [4] * (fours - 1) + [3, 3], [4] * fours + [3]][over]
+    queue = iter(people)
+    return [list(islice(queue, size)) for size in sizes]
+
+
+def may_split(table: Public) -> bool:
+    return table.stage == "lobby" and len(table.players) >= SPLIT_FROM and table.rated
+
+
+def split(table: Table, user_id: int, rng: Random, *, moderator: bool) -> list[list[Player]]:
+    """A crowded lobby's players at tables drawn by lot. The first has the host."""
+    table.require_lobby_host(user_id, moderator=moderator)
+    if not may_split(table):
+        raise Refused("stale")
+    return in_tables(sorted(rng.sample(table.players, len(table.players)), key=lambda p: p.id != table.host))
 
 
 def join(table: Table, person: Player, now: float) -> Table:
     """Take a seat, take one's own seat back, or wait for the next match. After a result it is a rematch."""
+    seat = table.seat_of(person.id)
+    if person.id in table.removed:
+        raise Refused("removed")
+    if table.fixture and (seat is None or table.stage == "result"):
+        raise Refused("tournament_table")
     if table.stage == "result":
         return _rematch(table, person, now)
-    seat = table.seat_of(person.id)
     if seat is not None:
         if table.players[seat].present:
             raise Refused("already_seated")
@@ -39,6 +85,8 @@ def join(table: Table, person: Player, now: float) -> Table:
 def come_back(table: Table, user_id: int) -> Table:
     """Whoever timed out may, and so may whoever left a match that is not rated."""
     seat = table.seat_of(user_id)
+    if user_id in table.removed:
+        raise Refused("removed")
     if seat is None or table.rated:
         seat = table.seated(user_id)
     return attend(table, seat) if table.stage in RUNNING else table
@@ -77,28 +125,56 @@ def set_language(table: Table, user_id: int, language: Language, now: float) -> 
 
 
 def stop(table: Table, user_id: int, now: float, *, moderator: bool) -> Table:
-    """A player's vote, or the word of a moderator who has no part in the match. A lobby is its host's to close."""
+    """A player's vote, or the word of a moderator who has no part in the match. A host may close their lobby."""
     seat = table.seat_of(user_id)
+    if table.fixture:
+        raise Refused("tournament_table")
     if seat is None or (table.players[seat].resigned and not table.at_stake):
         if not moderator:
             raise Refused("cannot_stop")
     elif table.stage in RUNNING:
         return absence.vote(table, table.seated(user_id), now)
     elif table.stage == "lobby":
-        table.require_lobby_host(user_id)
+        table.require_lobby_host(user_id, moderator=moderator)
     return close(table, "stopped", now)
+
+
+def remove(table: Table, user_id: int, by: int, now: float, *, moderator: bool) -> Table:
+    """The host may in a lobby, and a moderator at any time. That is a resignation, unless the moderator is a rival."""
+    if table.fixture:
+        raise Refused("tournament_table")
+    if not moderator and (table.stage != "lobby" or by != table.host):
+        raise Refused("cannot_remove")
+    if user_id == by or user_id not in table.people or table.stage == "result":
+        raise Refused("remove_self" if user_id == by else "not_here")
+    seat, own = table.seat_of(user_id), table.seat_of(by)
+    table = replace(table, removed=(*{*table.removed, user_id},))
+    if seat is not None and table.players[seat].resigned:
+        return table
+    if table.at_stake and seat is not None and own is not None:
+        assert table.deal
+        unbanked = (0,) * len(table.players) if table.stage == "break" else table.deal.scores
+        points = list(map(sum, zip(table.banked, unbanked, strict=True)))
+        playing = not table.players[own].resigned
+        if playing and points[own] < max(points):
+            raise Refused("moderator_behind")
+        table = with_player(with_player(table, seat, unrated=True), own, unrated=playing)
+    return leave(table, user_id, now)
 
 
 def erase(table: Table, user_id: int, now: float) -> Table:
     """The person leaves, and their id and name go with them."""
-    table = replace(table, waiting=tuple(player for player in table.waiting if player.id != user_id))
+    table = replace(
+        table,
+        waiting=tuple(player for player in table.waiting if player.id != user_id),
+        removed=tuple(other for other in table.removed if other != user_id),
+    )
     seat = table.seat_of(user_id)
     if seat is None:
         return table
-    nobody = -1 - MAX_PLAYERS - seat
-    table = with_player(table, seat, id=nobody, name="")
+    table = with_player(table, seat, id=nobody(seat), name="")
     table = replace(table, outcome=table.outcome and replace(table.outcome, players=participants(table)))
-    return table if table.players[seat].resigned else leave(table, nobody, now)
+    return table if table.players[seat].resigned else leave(table, nobody(seat), now)
 
 
 def _add(table: Table, player: Player, now: float) -> Table:
@@ -128,5 +204,6 @@ def _rematch(table: Table, person: Player, now: float) -> Table:
         players=(person, *(Player(p.id, p.name, p.level) for p in others[: MAX_PLAYERS - 1])),
         match=table.match,
         wait=table.wait,
+        removed=table.removed,
     )
     return begin_wait(lobby, "lobby", now)

@@ -33,7 +33,9 @@ Presence: TypeAlias = Literal[
     "gone",  # still away, two minutes after a ping about it
     "resigned",  # for good, if the match is rated
 ]
-Closure: TypeAlias = Literal["finished", "idle", "deserted", "stopped"] | str  # or a reason that the venue gives
+Closure: TypeAlias = (
+    Literal["finished", "idle", "deserted", "stopped", "deadline"] | str
+)  # or a reason that the venue gives
 
 BEFORE_RACE: tuple[Stage, ...] = ("call", "laying", "countdown")
 RACING: tuple[Stage, ...] = ("reveal", "race")
@@ -55,6 +57,8 @@ class Player(Struct, frozen=True, omit_defaults=True):
     covered: int = 0  # turns that the computer played for this person
     vote: int = 0  # their turns until their vote to stop lapses
     ready_at: float | None = None  # for Grabac
+    unseen: bool = False  # was seated by a tournament, and has yet to make a move
+    unrated: bool = False  # was removed by a moderator who is playing, or is that moderator
 
     @property
     def present(self) -> bool:
@@ -63,6 +67,15 @@ class Player(Struct, frozen=True, omit_defaults=True):
     @property
     def absent(self) -> bool:
         return self.presence != "here"
+
+    @property
+    def no_show(self) -> bool:
+        return self.unseen and self.absent
+
+    @property
+    def counts(self) -> bool:
+        """Whether the match goes into this seat's results."""
+        return not (self.unrated or self.no_show)
 
     @property
     def resigned(self) -> bool:
@@ -82,6 +95,15 @@ class Run(Struct, frozen=True, omit_defaults=True):
 class RaceResult(Struct, frozen=True):
     deal_number: int
     points: tuple[int, ...]  # by seat
+
+
+class Fixture(Struct, frozen=True):
+    """Which game of a tournament a table is."""
+
+    venue: str  # the tournament's
+    round: int
+    number: int
+    final: bool
 
 
 class Public(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -110,6 +132,8 @@ class Public(Struct, frozen=True, kw_only=True, omit_defaults=True):
     outcome: MatchResult | None = None
     ratings: tuple[RatingChange, ...] = ()
     closure: Closure | None = None
+    fixture: Fixture | None = None
+    removed: tuple[int, ...] = ()  # people who may not sit down here again
 
     @property
     def match_id(self) -> str:
@@ -171,10 +195,10 @@ class Public(Struct, frozen=True, kw_only=True, omit_defaults=True):
             raise Refused("you_resigned" if self.rated else "you_left")
         return seat
 
-    def require_lobby_host(self, user_id: int) -> None:
+    def require_lobby_host(self, user_id: int, *, moderator: bool = False) -> None:
         if self.stage != "lobby":
             raise Refused("already_started")
-        if user_id != self.host:
+        if user_id != self.host and not moderator:
             raise Refused("host_only", host=self.players[self.seated(self.host)].name)
 
 

@@ -56,8 +56,9 @@ def hand_over(table: Table, seat: int, now: float, rng: Random) -> Table:
 
 def _time_out(table: Table, now: float, rng: Random) -> Table:
     late, wait, untimed = [s for s in table.awaited if table.players[s].present], table.wait, table.deadline is None
-    for seat in late:  # with no clock, one such wait is enough
-        table = with_player(table, seat, timeouts=max(table.players[seat].timeouts + 1, untimed * TIMEOUTS_UNTIL_AWAY))
+    for seat in late:
+        at_once = untimed or table.players[seat].unseen
+        table = with_player(table, seat, timeouts=max(table.players[seat].timeouts + 1, at_once * TIMEOUTS_UNTIL_AWAY))
     away = [seat for seat in late if table.players[seat].timeouts >= TIMEOUTS_UNTIL_AWAY]
     if not untimed and any(player.present and not player.timeouts for player in table.players):
         for seat in away:

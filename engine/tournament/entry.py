@@ -1,0 +1,73 @@
+"""People joining and leaving a tournament, and what its organisers may do."""
+
+from msgspec.structs import replace
+
+from engine.refusal import Refused
+from engine.tournament.course import end
+from engine.tournament.state import MAX_ENTRANTS, Entrant, Tournament, with_entrants
+
+
+def join(tournament: Tournament, user_id: int, name: str) -> Tournament:
+    """After the start it is for the next round, and whoever was out keeps their score."""
+    number = _number_of(tournament, user_id)
+    status = None if number is None else tournament.entrants[number].status
+    if status in ("in", "removed"):
+        raise Refused("already_entered" if status == "in" else "removed")
+    if tournament.in_final:
+        raise Refused("final_begun")
+    if len(tournament.present) >= MAX_ENTRANTS:
+        raise Refused("tournament_full", n=MAX_ENTRANTS)
+    if number is None:
+        return replace(tournament, entrants=(*tournament.entrants, Entrant(user_id, name)))
+    return with_entrants(tournament, [number], name=name, status="in")
+
+
+def leave(tournament: Tournament, user_id: int) -> Tournament:
+    """From the next round on. A game that is under way is left at its table."""
+    number = _number_of(tournament, user_id)
+    if number is None or number not in tournament.present:
+        raise Refused("not_entered")
+    if any(max(game.seats) >= number for game in tournament.games):  # games name entrants by number
+        return with_entrants(tournament, [number], status="out")
+    return replace(tournament, entrants=tournament.entrants[:number] + tournament.entrants[number + 1 :])
+
+
+def remove(tournament: Tournament, user_id: int, by: int | None = None) -> Tournament:
+    if (number := _number_of(tournament, user_id)) is None:
+        raise Refused("not_here")
+    require_impartial(tournament, by)
+    return with_entrants(tournament, [number], status="removed")
+
+
+def erase(tournament: Tournament, user_id: int) -> Tournament:
+    if (number := tournament.number_of(user_id)) is None:
+        return tournament
+    status = "out" if tournament.games and tournament.entrants[number].status != "removed" else "removed"
+    return with_entrants(tournament, [number], id=0, name="", status=status)
+
+
+def end_round(tournament: Tournament, round_: int, by: int) -> Tournament:
+    if tournament.stage != "round" or tournament.round != round_:
+        raise Refused("stale")
+    require_impartial(tournament, by)
+    return replace(tournament, time_up=True)
+
+
+def cancel(tournament: Tournament, now: float, by: int | None = None) -> Tournament:
+    """That ends a weekly series too."""
+    if tournament.ending:
+        return replace(tournament, weekly=False)
+    own = tournament.game_of(by) if by else None
+    return end(replace(tournament, weekly=False, spared=own.table_id if own else None), "cancelled", now)
+
+
+def require_impartial(tournament: Tournament, user_id: int | None) -> None:
+    """Whoever is out after playing could join again, and so still has a stake."""
+    if user_id and tournament.games and tournament.number_of(user_id) is not None:
+        raise Refused("organiser_plays")
+
+
+def _number_of(tournament: Tournament, user_id: int) -> int | None:
+    if tournament.ending:
+        raise Refused("tournament_over")
+    return tournament.number_of(user_id)
