@@ -15,6 +15,7 @@ PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,
     send_messages_in_threads=True,
+    create_public_threads=True,
     embed_links=True,
     attach_files=True,
     add_reactions=True,
@@ -73,6 +74,8 @@ class Client(commands.AutoShardedBot):
             if command.extras.get("under_dimnjak"):
                 self.tree.remove_command(command.name)
                 self._group.add_command(command)
+        for menu in getattr(cog, "context_menus", ()):  # discord.py's cogs cannot declare these
+            self.tree.add_command(menu)
 
     async def on_message(self, message: discord.Message, /) -> None:
         """There are no text commands to look for."""

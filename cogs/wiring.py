@@ -13,6 +13,7 @@ from cogs.privacy import Forgetting
 from cogs.privacy_page import PrivacyPage
 from cogs.purge import Purging
 from cogs.registration import Registration
+from cogs.removing import Removing
 from cogs.review import Replays
 from cogs.rules import Rules
 from cogs.settings import Settings
@@ -20,11 +21,15 @@ from cogs.stats import PlayerStats
 from cogs.table.buttons import Buttons
 from cogs.table.finder import Finder
 from cogs.table.gateway_events import GatewayEvents
+from cogs.table.gathering import Gathering
 from cogs.table.link import DiscordLink
 from cogs.table.lobby import Lobby
 from cogs.table.members import Members
 from cogs.table.move_commands import MoveCommands
+from cogs.table.opening import Opening
 from cogs.table.table_commands import TableCommands
+from cogs.tournament.commands import TournamentCommands
+from cogs.tournament.link import TournamentLink
 from cogs.transport.answers import Answers
 from cogs.transport.ban import Ban
 from cogs.transport.budget import Budget
@@ -35,12 +40,15 @@ from cogs.transport.shards import Shards
 from cogs.transport.synced import Transport
 from cogs.tutorial import Tutorial
 from data.store.database import Database
+from data.store.notified import Notified
 from data.store.servers import Servers
 from data.store.tables import TableStore
+from data.store.tournaments import StoredTournaments
 from engine.live.background import Background
 from engine.live.registry import Registry
 from engine.live.search import Search
 from engine.live.services import Services
+from engine.live.tournaments import Tournaments
 
 DRAIN_SECONDS = 5
 
@@ -62,14 +70,29 @@ class Bot:
         link = self.link = DiscordLink(self.transport, shards, store, faces)
         tables = self.tables = Registry(Services(store, clock, rng, link, search.decide, background))
         ban.on_change = lambda: tables.rest_all() if ban.seconds_left else tables.wake_gradually()
-        finder, lobby = Finder(tables, link, servers), Lobby(tables, link, answers, search)
-        buttons, voice = Buttons(link, lobby, self.transport, search), finder.voice
+        finder, lobby = Finder(tables, link, servers), Lobby(tables, answers, search, lambda *_: False)
+        notified, past = Notified(database), StoredTournaments(database)
+        opening = Opening(tables, link, lobby, self.transport, store, notified)
+        buttons, voice = Buttons(link, lobby, opening, self.transport, search), finder.voice
+        rooms = self._rooms = TournamentLink(self.transport, shards, past, servers)
+        tournaments = self.tournaments = Tournaments(tables, past, rooms)
+        organising = TournamentCommands(tournaments, rooms, lobby, self.transport, voice, servers, past, store)
+
+        async def leave_games(user_id: int) -> None:
+            await link.erase(user_id)
+            await organising.erase(user_id)
+
         stored = answers, voice, database, servers, clock
         features = (
-            *(TableCommands(finder, lobby, answers, servers), MoveCommands(finder, answers), buttons),
+            *(TableCommands(finder, lobby, opening, answers, servers), MoveCommands(finder, answers), buttons),
+            *(
+                Gathering(opening, notified, answers, voice, servers, clock),
+                organising,
+                Removing(finder, rooms, answers),
+            ),
             *(Rules(answers, voice, faces), Tutorial(answers, faces), PrivacyPage(answers)),
             *(Leaderboards(*stored), PlayerStats(*stored), Replays(*stored, faces)),
-            *(Settings(*stored), Forgetting(*stored, link.erase)),
+            *(Settings(*stored), Forgetting(*stored, leave_games)),
         )
         router = Router(*(feature.on_click for feature in features if hasattr(feature, "on_click")))
         entrance = Entrance(router, self.transport, voice, finder.where, buttons.on_dropped, tables.rest_all)
@@ -94,6 +117,7 @@ class Bot:
     async def _prepare(self) -> None:
         await adopt_database(self._database, self.client)
         await self.link.subscribe(self.tables)
+        await self._rooms.subscribe(self.tournaments)
         await self.add_cogs()
 
     async def add_cogs(self) -> None:
@@ -102,7 +126,7 @@ class Bot:
 
     async def close(self) -> None:
         """Stop the clocks, let the screens catch up, then disconnect."""
-        self.entrance.closed = self.shards.closed = True
+        self.entrance.closed = self.shards.closed = self.tournaments.stopped = True
         self.tables.rest_all()
         self.search.close()
         await self.transport.background.drain(DRAIN_SECONDS)

@@ -13,6 +13,7 @@ from cogs.table.kinds import BOARD, OwnSheet
 from cogs.table.link import DiscordLink
 from cogs.table.lobby import Lobby
 from cogs.table.messages import TableMessages
+from cogs.table.opening import Opening
 from cogs.table.screens.grabac import sheets
 from cogs.table.screens.panel import is_solo
 from cogs.transport.clicks import click_in
@@ -24,9 +25,7 @@ from data.language.narration import explain
 from engine.live import moves
 from engine.live.search import Search
 from engine.live.search_process import SearchFailed
-from engine.options import Options
 from engine.refusal import Refused
-from engine.rules import Rules
 from engine.table import absence, live_race, race_alone, seating
 from engine.table.state import Table
 
@@ -37,6 +36,7 @@ HINT_PATIENCE = 1.5  # seconds; the first search also has to start its process
 class Buttons:
     link: DiscordLink
     lobby: Lobby
+    opening: Opening
     transport: Transport
     search: Search
 
@@ -47,11 +47,7 @@ class Buttons:
         messages, clicked = self.link.by_id.get(click.table), interaction.message
         is_private = in_own_dm(interaction) or bool(clicked and clicked.flags.ephemeral)
         if isinstance(click, Rematch):
-            if messages:
-                return await self.lobby.join(interaction, messages, on_board=False)
-            rules = Rules(click.ace, click.odzacar, click.grabac_start)
-            options = Options(click.deals, click.turn_seconds, click.grab_by, rules)
-            return await self.lobby.open(interaction, options, click.language)
+            return await self.opening.rematch(interaction, click)
         if not is_private:
             await (
                 reach.catch_up(interaction, messages, self.transport)
@@ -152,8 +148,10 @@ class Buttons:
             case Press(_, "hand"):
                 await moves.show_up(live, user_id)
                 return await messages.answer_with_panel(interaction, new=True)
-            case Press(_, "join"):
-                return await self.lobby.join(interaction, messages, on_board=True)
+            case Press(_, "join", source):
+                return await self.lobby.join(interaction, messages, on_board=source != "ping")
+            case Press(_, "split"):
+                return await self.opening.split(interaction, messages)
             case Press(_, "alone"):
                 return await _race_alone(interaction, messages)
             case Press(_, "leave"):

@@ -9,7 +9,9 @@ from engine.rules import Ace, GrabacStart, Level, OdzacarRule
 from engine.table.taps import Verb
 
 PanelVerb: TypeAlias = Literal["refresh", "back", "hint", "claim", "hand_over", "unvote"]
-BoardVerb: TypeAlias = Literal["hand", "join", "leave", "start", "stop", "stop_now", "resign", "ready", "alone"]
+BoardVerb: TypeAlias = Literal[
+    "hand", "join", "leave", "start", "stop", "stop_now", "resign", "ready", "alone", "split"
+]
 
 
 class TableClick(Click, frozen=True):
@@ -70,3 +72,9 @@ class Rematch(TableClick, frozen=True):
     ace: Ace
     odzacar: OdzacarRule
     grabac_start: GrabacStart
+    channel_id: int = 0  # where, if the button is in a DM
+
+
+class Notify(Click, frozen=True):
+    ID = "notify"
+    switch: Literal["on", "off"]

@@ -1,6 +1,6 @@
 """The kinds of message that a table has, and how they are stored."""
 
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
@@ -38,6 +38,12 @@ class RaceNews(_Kind, frozen=True):
     deal: int
 
 
+class Invitation(_Kind, frozen=True):
+    """Pings people to a lobby, or to a table that was dealt for them."""
+
+    match: int
+
+
 class Panel(_Kind, frozen=True):
     user_id: int
     dm: bool  # or else an ephemeral message
@@ -50,7 +56,8 @@ class OwnSheet(_Kind, frozen=True):
     index: int
 
 
-MessageKind: TypeAlias = Board | Sheet | Ping | AwayPing | RaceNews | Panel | OwnSheet
+MessageKind: TypeAlias = Board | Sheet | Ping | AwayPing | RaceNews | Invitation | Panel | OwnSheet
+Occasion: TypeAlias = Literal["notify", "challenge", "rematch", "dealt"]
 BOARD = Board()
 
 
@@ -63,3 +70,5 @@ class Stored(Struct, omit_defaults=True):
     guarded: bool = False  # the channel is of a kind that can shut the bot out and still be played in
     unreachable: bool = False  # by the bot's own requests
     barred: set[int] = set()  # lost their seat for being out of the server, and have not been seen in it since
+    invited: list[int] = []
+    occasion: Occasion = "dealt"

@@ -2,6 +2,7 @@
 
 from discord import Interaction
 
+from cogs.table.lobby import is_moderator
 from cogs.table.messages import TableMessages
 from cogs.table.screens.scene import Scene
 from cogs.transport.parts import Screen, Style, note, row, screen, text
@@ -60,8 +61,7 @@ async def stop(interaction: Interaction, messages: TableMessages, match: int | N
 
 
 def _stopped(interaction: Interaction, messages: TableMessages, table: Table, now: float) -> Table:
-    moderator = interaction.channel_id == messages.venue.channel_id and interaction.permissions.manage_messages
-    return seating.stop(table, interaction.user.id, now, moderator=moderator)
+    return seating.stop(table, interaction.user.id, now, moderator=is_moderator(interaction, messages))
 
 
 def _voted(scene: Scene) -> Screen:

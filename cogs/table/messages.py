@@ -10,7 +10,21 @@ from msgspec.structs import replace
 
 from cogs.common.markup import Faces
 from cogs.table.clicks import TableClick
-from cogs.table.kinds import BOARD, AwayPing, Board, MessageKind, OwnSheet, Panel, Ping, RaceNews, Sheet, Stored
+from cogs.table.dms import open_dm
+from cogs.table.kinds import (
+    BOARD,
+    AwayPing,
+    Board,
+    Invitation,
+    MessageKind,
+    Occasion,
+    OwnSheet,
+    Panel,
+    Ping,
+    RaceNews,
+    Sheet,
+    Stored,
+)
 from cogs.table.wanted import Screens
 from cogs.transport.budget import Urgency
 from cogs.transport.channel import Channel, Place
@@ -77,6 +91,7 @@ class TableMessages:
         self._public, ping_at = [BOARD, *self.screens.sheets()], clock.ping_at(table)
         self._repost_if_due()
         due: list[MessageKind | None] = [*self._public, *map(AwayPing, absence.unwarned(table)), self.screens.news()]
+        due.append(Invitation(table.match) if self.screens.invited() else None)
         if ping_at is not None and ping_at <= now:
             due.append(Ping(table.wait))
             if self._cannot_ping(now):
@@ -109,6 +124,11 @@ class TableMessages:
             return self.board.version_shown == table.wait
         return self._is_posted(Ping(table.wait)) or all(self._is_posted(Ping(table.wait, u)) for u in self._awaited())
 
+    def invite(self, people: list[int], occasion: Occasion) -> None:
+        self.kept.invited, self.kept.occasion = people, occasion
+        if people:
+            self.refresh()
+
     def shut_out(self) -> None:
         self.kept.unreachable, self.channel.reachable = True, False
 
@@ -117,6 +137,7 @@ class TableMessages:
         for synced in self._synced.values():
             if synced is self.board or (isinstance(synced.key, Panel) and synced.key.dm):
                 synced.lose()
+        self.kept.invited = []
         if self.kept.guarded and self.venue.guild_id > 0:
             self.kept.unreachable, self.channel.reachable = False, True
 
@@ -159,7 +180,7 @@ class TableMessages:
 
     def notice_deleted(self, message_id: int) -> None:
         if synced := self.at(message_id):
-            if isinstance(synced.key, Ping):
+            if isinstance(synced.key, Ping | Invitation):
                 self._dropped.add(synced.key)
             elif isinstance(synced.key, Board | Sheet):
                 self.doubt_taps()
@@ -178,9 +199,13 @@ class TableMessages:
 
     def forget(self, user_id: int) -> bool:
         """Whether there was anything of this person's, who may have played an earlier match here."""
-        known = [
-            self._synced.pop(kind) for kind in self._private_to(user_id)
-        ] or user_id in self.kept.closed_dms | self.kept.barred
+        known = [self._synced.pop(kind) for kind in self._private_to(user_id)] or user_id in {
+            *self.kept.closed_dms,
+            *self.kept.barred,
+            *self.kept.invited,
+            *self.live.table.removed,
+        }
+        self.kept.invited = [other for other in self.kept.invited if other != user_id]
         self.kept.closed_dms.discard(user_id)
         self.kept.untold.discard(user_id)
         self.kept.barred.discard(user_id)
@@ -194,6 +219,8 @@ class TableMessages:
             above = self._get(self._public[self._public.index(kind) - 1])
             if above.moving or not above.place:
                 return None  # sheets are posted in their order
+        if isinstance(kind, Invitation) and not (synced.place or self.board.place):
+            return None
         return None if kind in self._dropped else self.screens.wanted(kind, self._board_url)
 
     def moved(self, synced: Synced) -> None:
@@ -250,15 +277,12 @@ class TableMessages:
             self._close_dm(kind.user_id, gone=code == UNKNOWN_CHANNEL)
         else:
             synced.lose()
-            self._dropped |= {kind} if isinstance(kind, Ping | AwayPing | RaceNews) else set()
+            self._dropped |= {kind} if isinstance(kind, Ping | AwayPing | RaceNews | Invitation) else set()
         return True
 
     @property
     def _board_url(self) -> str:
-        channel, place = (
-            f"https://discord.com/channels/{self.venue.server_id or '@me'}/{self.channel.id}",
-            self.board.place,
-        )
+        channel, place = self.venue.url, self.board.place
         return f"{channel}/{place.message_id}" if place and place.message_id and not place.ephemeral else channel
 
     def _awaited(self) -> set[int]:
@@ -276,8 +300,8 @@ class TableMessages:
     def _get(self, kind: MessageKind) -> Synced:
         if kind not in self._synced:
             dm_of = kind.user_id if type(kind) is Ping or (type(kind) is Panel and kind.dm) else 0
-            channel = Channel(0, partial(self._open_dm, dm_of)) if dm_of else self.channel
-            temporary = isinstance(kind, Sheet | Ping | AwayPing)
+            channel = Channel(0, partial(open_dm, self._transport, self._store, dm_of)) if dm_of else self.channel
+            temporary = isinstance(kind, Sheet | Ping | AwayPing | Invitation)
             self._synced[kind] = SyncedMessage(
                 kind, self, channel, self._transport, temporary=temporary, restored=self._restored
             )
@@ -288,14 +312,6 @@ class TableMessages:
 
     def _private_to(self, user_id: int) -> list[MessageKind]:
         return [kind for kind in self._synced if isinstance(kind, Panel | OwnSheet | Ping) and kind.user_id == user_id]
-
-    async def _open_dm(self, user_id: int) -> int:
-        channel_id = await self._store.dm_channel(user_id)
-        if channel_id is None:
-            await self._transport.budget.request(Urgency.MUST_ACT)
-            channel_id = await self._transport.rest.open_dm(user_id)
-            self._transport.background.spawn(self._store.save_dm_channel(user_id, channel_id), self.name)
-        return channel_id
 
     def _close_dm(self, user_id: int, *, gone: bool) -> None:
         self.kept.closed_dms.add(user_id)

@@ -12,6 +12,7 @@ from cogs.table.clicks import Press
 from cogs.table.finder import Finder
 from cogs.table.lobby import Lobby, require_public_answer
 from cogs.table.move_commands import which_table
+from cogs.table.opening import Opening
 from cogs.transport.answers import Answers
 from cogs.transport.commands import UNDER_DIMNJAK, described
 from data.store.servers import Servers
@@ -25,6 +26,7 @@ from engine.table.state import RACING
 class TableCommands(commands.Cog):
     finder: Finder
     lobby: Lobby
+    opening: Opening
     answers: Answers
     servers: Servers
 
@@ -42,7 +44,7 @@ class TableCommands(commands.Cog):
     ) -> None:
         usual = self.servers.settings(server_of(interaction)).options
         options = chosen_options(usual, deals, turn_time, grabac, ace=ace, odzacar=odzacar, grabac_start=grabac_start)
-        await self.lobby.open(interaction, options, self.servers.language(server_of(interaction)))
+        await self.opening.new(interaction, options, self.servers.language(server_of(interaction)))
 
     @app_commands.command(description=described("command.join"), extras=UNDER_DIMNJAK)
     async def join(self, interaction: Interaction) -> None:
@@ -61,7 +63,10 @@ class TableCommands(commands.Cog):
             await self.lobby.join(interaction, messages, on_board=False)
         else:
             await self.lobby.start(interaction, messages)
-            await messages.answer_with_panel(interaction, new=True)
+            if messages.live.table.seat_of(interaction.user.id) is None:  # a moderator
+                await messages.answer(interaction, new=True)
+            else:
+                await messages.answer_with_panel(interaction, new=True)
 
     @app_commands.command(description=described("command.stop"), extras=UNDER_DIMNJAK)
     async def stop(self, interaction: Interaction) -> None:

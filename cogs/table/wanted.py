@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 from cogs.common.markup import Faces
-from cogs.table.kinds import AwayPing, Board, MessageKind, OwnSheet, Panel, Ping, RaceNews, Sheet, Stored
+from cogs.table.kinds import AwayPing, Board, Invitation, MessageKind, OwnSheet, Panel, Ping, RaceNews, Sheet, Stored
 from cogs.table.screens import board, grabac, panel, pings, result
 from cogs.table.screens.lobby import lobby
 from cogs.table.screens.scene import Scene
@@ -45,6 +45,15 @@ class Screens:
         news = RaceNews(table.match, table.raced_alone.deal_number) if table.raced_alone else None
         return None if news == self._kept.news else news
 
+    def invited(self) -> tuple[int, ...]:
+        """Those who have yet to sit down in a lobby, or to play at a table that was dealt for them."""
+        table, kept = self._live.table, self._kept
+        if table.fixture or (kept.invited and kept.occasion == "dealt"):
+            is_fresh = table.stage == "play" and table.deal_number == 1
+            return tuple(p.id for p in table.players if is_fresh and p.present and not p.turns)
+        answered = {*table.people, *table.removed} if kept.invited else ()
+        return tuple(user_id for user_id in kept.invited if table.stage == "lobby" and user_id not in answered)
+
     def wanted(self, kind: MessageKind, board_url: str) -> Wanted | None:
         table = self._live.table
         match kind:
@@ -66,6 +75,9 @@ class Screens:
             case AwayPing(seat) if table.at_stake and (player := table.players[seat]).presence in ("away", "gone"):
                 occasion, shown = (player.timeouts, player.turns - player.covered), pings.away(self.scene(), seat)
                 return Wanted(shown, table.wait, gist=occasion, may_post=seat in unwarned(table))
+            case Invitation(match) if match == table.match and (people := self.invited()):
+                shown = pings.invitation(self.scene(), people, self._kept.occasion)
+                return Wanted(shown, table.wait, gist=kind, once=not self._kept.unreachable)
             case RaceNews() if kind == self.news():
                 return Wanted(pings.race_news(self.scene()), table.wait, gist=kind, once=True)
         return None

@@ -152,6 +152,13 @@ class Rest:
     async def open_dm(self, user_id: int) -> int:
         return int((await self._as_bot("POST", "/users/@me/channels", {"recipient_id": user_id}))["id"])
 
+    async def open_thread(self, channel_id: int, name: str, idle_minutes: int) -> int:
+        body = {"name": name, "type": discord.ChannelType.public_thread.value, "auto_archive_duration": idle_minutes}
+        return int((await self._as_bot("POST", "/channels/{channel_id}/threads", body, channel_id=channel_id))["id"])
+
+    async def archive(self, thread_id: int) -> None:
+        await self._as_bot("PATCH", "/channels/{channel_id}", {"archived": True}, channel_id=thread_id)
+
     async def member(self, guild_id: int, user_id: int) -> Any:
         return await self._as_bot("GET", "/guilds/{guild_id}/members/{user}", None, guild_id=guild_id, user=user_id)
 

@@ -14,6 +14,7 @@ PURGING = 0  # as `removed_at`: long overdue, and too late to cancel
 
 async def erase_person(database: Database, user_id: int) -> None:
     """In every server. Their seats stay in other people's results, under a number that leads to nobody."""
+    await database.write("DELETE FROM notified WHERE user_id = ?", (user_id,))
     await _erase_players(database, "user_id", user_id)
     await scrub(database)
 
@@ -52,10 +53,11 @@ async def purge_overdue(database: Database, now: float) -> list[int]:
 
 
 async def _purge(database: Database, guild_id: int) -> None:
-    for table in ("deals", "matches"):
+    for table in ("deals", "matches", "tournaments"):
         while await database.transact(partial(_delete_batch, table=table, key="id", column="guild_id", value=guild_id)):
             pass
     await _erase_players(database, "guild_id", guild_id)
+    await database.write("DELETE FROM notified WHERE guild_id = ?", (guild_id,))
     await database.write("DELETE FROM closed_seasons WHERE guild_id = ?", (guild_id,))
     await database.write("DELETE FROM servers WHERE guild_id = ?", (guild_id,))
 

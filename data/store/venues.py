@@ -22,6 +22,10 @@ class Venue(NamedTuple):
         return 0 if self.guild_id == -self.channel_id else abs(self.guild_id)
 
     @property
+    def url(self) -> str:
+        return f"https://discord.com/channels/{self.server_id or '@me'}/{self.channel_id}"
+
+    @property
     def key(self) -> int:
         return table_key(self.channel_id, self.solo)
 

@@ -38,8 +38,8 @@ class Registry:
         if opener:
             self.require_room(opener)
         await self.vacate(table.venue)
-        if opener and not self._openings.take(opener):
-            raise Refused("opening_too_fast")
+        if opener:
+            self.count_opening(opener)
         live = LiveTable(table, self.services, self._changed)
         self._track(live, table)  # holds the venue while the commit is under way
         async with live.held() as (_, now):
@@ -49,6 +49,10 @@ class Registry:
                 live.show(close(table, "stopped", now))
                 raise
         return live
+
+    def count_opening(self, opener: int) -> None:
+        if not self._openings.take(opener):
+            raise Refused("opening_too_fast")
 
     async def vacate(self, venue: str) -> None:
         """Close a result there. Any other table is a reason to refuse."""

@@ -1,4 +1,4 @@
-"""Running tournaments. Each keeps comparing its stored state with its tables, so a restart needs no steps of its own."""
+"""Running tournaments. Each keeps comparing its stored state with its tables, so a restart is no special case."""
 
 import asyncio
 import logging

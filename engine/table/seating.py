@@ -64,6 +64,12 @@ def split(table: Table, user_id: int, rng: Random, *, moderator: bool) -> list[l
     return in_tables(sorted(rng.sample(table.players, len(table.players)), key=lambda p: p.id != table.host))
 
 
+def keep_only(table: Table, staying: Sequence[Player], as_split: tuple[Player, ...]) -> Table:
+    if table.stage != "lobby" or table.players != as_split:
+        raise Refused("lobby_changed")
+    return replace(table, players=tuple(staying))
+
+
 def join(table: Table, person: Player, now: float) -> Table:
     """Take a seat, take one's own seat back, or wait for the next match. After a result it is a rematch."""
     seat = table.seat_of(person.id)

@@ -158,8 +158,7 @@ class Public(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def brisk(self) -> bool:
-        """Whether the players are expected to be watching, as opposed to dropping by for their turns."""
-        return 0 < self.options.turn_seconds < BRISK_BELOW_SECONDS
+        return is_brisk(self.options)
 
     @property
     def may_race_alone(self) -> bool:
@@ -215,6 +214,11 @@ class Table(Public, frozen=True, kw_only=True):
             present = self.seats(lambda player: player.present)
             return tuple(seat for seat in present if not (seat in self.runs and self.runs[seat].over))
         return self.seats(lambda player: player.present and player.ready_at is None) if self.stage == "call" else ()
+
+
+def is_brisk(options: Options) -> bool:
+    """Whether the players are expected to be watching, as opposed to dropping by for their turns."""
+    return 0 < options.turn_seconds < BRISK_BELOW_SECONDS
 
 
 def with_player(table: Table, seat: int, **changes: object) -> Table:

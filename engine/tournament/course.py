@@ -9,7 +9,7 @@ from engine.options import ONE_DEAL_EACH, Language, Options
 from engine.refusal import Refused
 from engine.table import seating
 from engine.table.clock import DAY
-from engine.table.state import BRISK_BELOW_SECONDS, Fixture, Player, Table
+from engine.table.state import Fixture, Player, Table, is_brisk
 from engine.tournament.draw import draw_tables
 from engine.tournament.standings import is_decided, standings
 from engine.tournament.state import MIN_ENTRANTS, Ending, Finish, Game, Report, Tournament, with_entrants
@@ -164,5 +164,5 @@ def _next_round(tournament: Tournament, now: float, rng: Random) -> Tournament:
 
 def _round_seconds(options: Options, seats: int) -> float:
     turn = options.turn_seconds or DAY
-    each = max(turn * (BRISK_TURNS if turn < BRISK_BELOW_SECONDS else SLOW_TURNS), LEAST_DEAL_SECONDS)
+    each = max(turn * (BRISK_TURNS if is_brisk(options) else SLOW_TURNS), LEAST_DEAL_SECONDS)
     return each * (seats if options.deals == ONE_DEAL_EACH else options.deals)

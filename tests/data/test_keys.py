@@ -28,7 +28,7 @@ WAITS = literal("Phase") - {"grabac", "over"}
 HOLES = {
     "advice.move.*": [[move.__name__.lower() for move in get_args(Move)]],
     "advice.reason.*": [literal("Reason")],
-    "closed.*": [{"idle", "deserted", "stopped", *CLOSURES.values()}],
+    "closed.*": [{"idle", "deserted", "stopped", "deadline", *CLOSURES.values()}],
     "button.*": [literal("PanelVerb") | literal("BoardVerb")],
     "computer.*": [COMPUTER_NAMES],
     "grabac.how.*": [literal("GrabBy")],
@@ -39,7 +39,10 @@ HOLES = {
         ["swap", "take", "leave", "keep", "declare", "odzacar", "odzacar_picked", "remont", "remont_picked"]
     ],
     "panel.title.*": [WAITS],
-    "ping.*": [literal("Phase") - {"over"}],
+    "ping.*": [literal("Phase") - {"over"} | literal("Occasion") - {"dealt"}],
+    "tournament.button.*": [literal("TournamentVerb")],
+    "tournament.ended.*": [["unplayed", "too_few", "cancelled"]],
+    "tournament.own.*": [["opening", "watching", "waiting", "out"]],
     "result.forfeited.*": [literal("Presence")],
     "standings.by.*": [literal("Measure")],
     "standings.period.*": [literal("Period")],

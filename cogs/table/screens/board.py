@@ -39,6 +39,8 @@ def board(scene: Scene, without_dm: Iterable[int] = ()) -> Screen:
 
 
 def seat_controls(scene: Scene) -> Part | None:
+    if scene.table.fixture:
+        return row(scene.standings_link(), scene.button("leave"))
     return row(scene.button("join"), scene.button("leave"), scene.button("stop", about=scene.table.match))
 
 

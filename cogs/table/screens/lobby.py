@@ -3,11 +3,12 @@
 from typing import get_args
 
 from cogs.common.table_options import options_in_words
-from cogs.table.clicks import SetComputers, SetLanguage
+from cogs.table.clicks import Notify, SetComputers, SetLanguage
 from cogs.table.screens.scene import Scene
 from cogs.transport.parts import MAX_ROW, Part, Screen, Style, box, button, menu, row, screen, text
 from data.language.voice import language_names
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS, Level
+from engine.table.seating import in_tables, may_split
 
 BEST_UP_TO = 6
 
@@ -22,13 +23,14 @@ def lobby(scene: Scene) -> Screen:
     ]
     count = len(seats)
     next_step = "alone" if count < MIN_PLAYERS else "crowded" if count > BEST_UP_TO else "ready"
-    solo = scene.reach == "solo"
+    solo, splits = scene.reach == "solo", may_split(table) and scene.reach == "bot"
     return screen(
         box(
             text(f"## {say('word.dimnjak')}", say("lobby.pitch")),
             text(f"**{say('lobby.seats', count=count, most=MAX_PLAYERS)}**", *seats),
             text(
                 say("lobby.solo") if solo else say(f"lobby.{next_step}", host=scene.names[table.seated(table.host)]),
+                say("lobby.split", n=len(in_tables(seats))) if splits else None,
                 f"-# {options_in_words(say, table.options)}",
                 f"-# {say('board.no_reactions')}" if table.reactions_refused else None,
             ),
@@ -40,6 +42,10 @@ def lobby(scene: Scene) -> Screen:
         ),
         row(_computer_menu(scene)),
         *_rules_and_languages(scene),
+        row(
+            button(say("button.notify_on"), Notify("on").id) if scene.reach == "bot" else None,
+            scene.button("split", Style.GO, table.wait) if splits else None,
+        ),
     )
 
 

@@ -8,9 +8,10 @@ from typing import Literal
 
 from cogs.table.clicks import CardTap, MakeMove
 from cogs.table.screens.board import calls_to_end, claim_button
-from cogs.table.screens.result import closing_words, standings
+from cogs.table.screens.result import closing_words, rematch_button, standings
 from cogs.table.screens.scene import Scene, piles
 from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, link, row, screen, text
+from data.store.venues import read_venue
 from engine.actions import Dalje, Give, Move, Odzacar, Sulundar
 from engine.cards import Cards
 from engine.table.absence import claimant, overdue
@@ -25,7 +26,10 @@ def panel(scene: Scene, board_url: str, picks: Cards = (), notice: str | None = 
     to_table = link(scene.say("button.table"), board_url)
     if table.stage in ("result", "closed"):
         lines = standings(scene) if table.outcome else []
-        return screen(box(text(f"### {closing_words(scene)}", *lines), accent=Accent.GREY), row(to_table))
+        offers = scene.reach == "bot" and table.closure in (None, "finished")
+        rematch = rematch_button(scene, read_venue(table.venue).channel_id) if offers else None
+        ending = box(text(f"### {closing_words(scene)}", *lines), accent=Accent.GREY)
+        return screen(ending, row(to_table, scene.standings_link() or rematch))
     if table.players[table.seat].resigned and table.rated:
         return screen(box(text(scene.say("panel.resigned"), notice), accent=Accent.GREY), row(to_table))
     if table.players[table.seat].absent:

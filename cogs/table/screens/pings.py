@@ -1,9 +1,11 @@
 """The messages that notify people."""
 
+from cogs.table.clicks import Notify
+from cogs.table.kinds import Occasion
 from cogs.table.screens.board import call_buttons
 from cogs.table.screens.result import race_summary, review_button
 from cogs.table.screens.scene import Scene
-from cogs.transport.parts import Part, Screen, Style, link, row, screen, text
+from cogs.transport.parts import Part, Screen, Style, button, link, row, screen, text
 
 
 def turn(scene: Scene) -> Screen:
@@ -40,6 +42,16 @@ def race_news(scene: Scene) -> Screen:
     people = tuple(player.id for player in table.players if player.id > 0 and not player.resigned)
     review = review_button(scene, table.raced_alone.deal_number)
     return _ping(people, f"{_mentions(people)} {race_summary(scene)}", review)
+
+
+def invitation(scene: Scene, people: tuple[int, ...], occasion: Occasion) -> Screen:
+    table, say, mentions = scene.table, scene.say, _mentions(people)
+    if occasion == "dealt":
+        return _ping(people, say("ping.dealt", mentions=mentions), scene.button("hand", Style.PRIMARY))
+    host = scene.names[table.seated(table.host)]
+    words = say(f"ping.{occasion}", mentions=mentions, host=host)
+    opt_out = [button(say("button.notify_off"), Notify("off").id)] if occasion == "notify" else []
+    return _ping(people, words, scene.button("join", Style.PRIMARY, "ping"), *opt_out)
 
 
 def _ping(people: tuple[int, ...], words: str, *buttons: Part) -> Screen:

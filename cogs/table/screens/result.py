@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from cogs.common.clicks import OpenReview
 from cogs.common.markup import shown_rating
@@ -27,7 +27,7 @@ def result(scene: Scene) -> Screen:
             text(*standings(scene, details=True)),
             accent=Accent.GOLD,
         ),
-        row(_rematch_button(scene), review_button(scene, finished) if finished else None),
+        row(scene.standings_link() or rematch_button(scene), review_button(scene, finished) if finished else None),
     )
 
 
@@ -46,13 +46,12 @@ def deal_over(scene: Scene) -> Screen:
 
 
 def closed(scene: Scene) -> Screen:
-    settled = [scene.say("result.settled"), *standings(scene)] if scene.table.outcome else []
-    return screen(
-        box(
-            text(f"### {closing_words(scene)}", *settled, f"-# {scene.say('closed.again')}"),
-            accent=Accent.GREY,
-        )
-    )
+    table, say = scene.table, scene.say
+    if table.fixture:
+        lines = [*standings(scene), f"-# {say('result.cut_short')}"]
+    else:
+        lines = [*([say("result.settled"), *standings(scene)] if table.outcome else []), f"-# {say('closed.again')}"]
+    return screen(box(text(f"### {closing_words(scene)}", *lines), accent=Accent.GREY), row(scene.standings_link()))
 
 
 def closing_words(scene: Scene) -> str:
@@ -76,7 +75,9 @@ def standings(scene: Scene, *, details: bool = False) -> list[str]:
             f"{MEDALS.get(place, f'{place}·')} **{scene.names[seat]}**",
             say("unit.points", n=table.banked[seat]),
         ]
-        if outcome and seat in outcome.forfeited:
+        if not table.players[seat].counts:
+            facts.append(say("result.no_show" if table.players[seat].no_show else "result.unrated"))
+        elif outcome and seat in outcome.forfeited:
             facts.append(say(f"result.forfeited.{table.players[seat].presence}"))
         lines.append(" · ".join(facts))
         small = _combinations(scene, seat) if details else []
@@ -84,7 +85,11 @@ def standings(scene: Scene, *, details: bool = False) -> list[str]:
             rating = shown_rating(change.after, change.provisional)
             small.insert(0, say("result.rating", rating=rating, change=f"{change.after - change.before:+}"))
         lines += [f"-# {line}" for line in small]
-    return [*lines, f"-# {say('result.unplayed')}"] if outcome and not outcome.played else lines
+    return (
+        [*lines, f"-# {say('result.unplayed')}"]
+        if outcome and not (outcome.played or (table.fixture and table.closure))
+        else lines
+    )
 
 
 def race_summary(scene: Scene) -> str:
@@ -109,12 +114,12 @@ def _combinations(scene: Scene, seat: int) -> list[str]:
     return ["\u2003".join(made[start : start + 2]) for start in range(0, len(made), 2)]
 
 
-def _rematch_button(scene: Scene) -> Part:
+def rematch_button(scene: Scene, channel_id: int = 0) -> Part:
     table, options = scene.table, scene.table.options
     click = Rematch(
         table.id, table.language, options.deals, options.turn_seconds, options.grab_by, *astuple(options.rules)
     )
-    return button(scene.say("button.rematch"), click.id, Style.GO)
+    return button(scene.say("button.rematch"), replace(click, channel_id=channel_id).id, Style.GO)
 
 
 def review_button(scene: Scene, number: int) -> Part:

@@ -5,9 +5,10 @@ from typing import Literal, TypeAlias
 from cogs.common.clicks import ShowRules
 from cogs.common.markup import Faces, shown_name
 from cogs.table.clicks import BoardVerb, PanelVerb, Press, TableClick
-from cogs.transport.parts import Part, Style, button, timestamp
+from cogs.transport.parts import Part, Style, button, link, timestamp
 from data.language.narration import narrate
 from data.language.voice import Voice
+from data.store.venues import read_venue
 from engine.events import Chose, Event, Received
 from engine.table.state import Player
 from engine.table.view import TableView
@@ -48,8 +49,18 @@ class Scene:
     def rules_button(self) -> Part:
         return button(self.say("button.rules"), ShowRules(self.table.language).id)
 
+    def standings_link(self) -> Part | None:
+        fixture = self.table.fixture
+        return link(self.say("button.tournament"), read_venue(fixture.venue).url) if fixture else None
+
     def heading(self, key: str = "word.dimnjak") -> str:
         table, title = self.table, self.say(key)
+        if key == "word.dimnjak" and (fixture := table.fixture):
+            title = (
+                self.say("tournament.final")
+                if fixture.final
+                else self.say("tournament.game", round=fixture.round, table=fixture.number)
+            )
         if table.deals == 1:
             return title
         return f"{title} · {self.say('board.deal', number=table.deal_number, of=table.deals)}"

@@ -32,10 +32,10 @@ CREATE INDEX tournament_places_by_player ON tournament_places (player);
 
 -- Those who have asked to be pinged when a table opens in a channel.
 CREATE TABLE notified (
+    id INTEGER PRIMARY KEY,
     channel_id INTEGER NOT NULL,
     user_id INTEGER NOT NULL,
     guild_id INTEGER NOT NULL,
     pinged_at REAL NOT NULL DEFAULT 0,
-    PRIMARY KEY (channel_id, user_id)
-) WITHOUT ROWID;
-CREATE INDEX notified_by_user ON notified (user_id);
+    UNIQUE (channel_id, user_id)
+);

@@ -1,0 +1,14 @@
+"""A person's DM channel, which is opened once."""
+
+from cogs.transport.budget import Urgency
+from cogs.transport.synced import Transport
+from data.store.tables import TableStore
+
+
+async def open_dm(transport: Transport, store: TableStore, user_id: int, urgency: Urgency = Urgency.MUST_ACT) -> int:
+    channel_id = await store.dm_channel(user_id)
+    if channel_id is None:
+        await transport.budget.request(urgency)
+        channel_id = await transport.rest.open_dm(user_id)
+        transport.background.spawn(store.save_dm_channel(user_id, channel_id), "storing a DM channel")
+    return channel_id

@@ -1,0 +1,61 @@
+"""Getting people to a table: Notify me, and Challenge in a member's menu."""
+
+from dataclasses import dataclass
+
+import discord
+from discord import Interaction, app_commands
+from discord.ext import commands
+
+from cogs.common.feature import VoiceFor, server_of
+from cogs.table.clicks import Notify
+from cogs.table.opening import Opening
+from cogs.transport.answers import Answers
+from cogs.transport.commands import UNDER_DIMNJAK, described
+from cogs.transport.installs import has_bot, is_forced_private
+from cogs.transport.parts import button, row, screen, text
+from data.store.notified import Notified
+from data.store.servers import Servers
+from engine.live.clock import Clock
+from engine.refusal import Refused
+
+
+@dataclass(eq=False)
+class Gathering(commands.Cog):
+    opening: Opening
+    notified: Notified
+    answers: Answers
+    voice: VoiceFor
+    servers: Servers
+    clock: Clock
+
+    def __post_init__(self) -> None:
+        places = app_commands.AppCommandContext(guild=True, dm_channel=False)
+        self.context_menus = [
+            app_commands.ContextMenu(
+                name=described("command.challenge"), callback=self.challenge, allowed_contexts=places
+            )
+        ]
+
+    async def challenge(self, interaction: Interaction, rival: discord.User) -> None:
+        if rival.bot or rival.id == interaction.user.id:
+            raise Refused("challenge_whom")
+        if is_forced_private(interaction):
+            raise Refused("private_answers")
+        guild_id = server_of(interaction)
+        options, language = self.servers.settings(guild_id).options, self.servers.language(guild_id)
+        await self.opening.new(interaction, options, language, [rival.id], "challenge")
+
+    @app_commands.command(description=described("command.notify"), extras=UNDER_DIMNJAK)
+    async def notify(self, interaction: Interaction) -> None:
+        await self.on_click(interaction, Notify("on"))
+
+    async def on_click(self, interaction: Interaction, click: Notify) -> None:
+        if not has_bot(interaction):
+            raise Refused("needs_the_bot")
+        channel_id, on = getattr(interaction.channel, "parent_id", interaction.channel_id or 0), click.switch == "on"
+        await self.notified.set(server_of(interaction), channel_id, interaction.user.id, self.clock.now(), on=on)
+        say = self.voice(interaction)
+        undo = button(say("button.notify_off" if on else "button.notify_on"), Notify("off" if on else "on").id)
+        words = say("done.notify_on" if on else "done.notify_off", channel=f"<#{channel_id}>")
+        in_place = interaction.message and interaction.message.flags.ephemeral
+        await (self.answers.update if in_place else self.answers.tell)(interaction, screen(text(words), row(undo)))

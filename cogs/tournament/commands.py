@@ -1,0 +1,173 @@
+"""`/dimnjak tournament`, its buttons, and the events that concern it."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+import discord
+from data.language.typed_times import read_time
+from discord import Interaction, app_commands
+from discord.ext import commands
+from msgspec.structs import replace
+
+from cogs.common.feature import VoiceFor, server_of
+from cogs.common.table_options import chosen_options, with_table_options
+from cogs.table import threads
+from cogs.table.dms import open_dm
+from cogs.table.lobby import Lobby
+from cogs.tournament import screens
+from cogs.tournament.clicks import TournamentClick
+from cogs.tournament.link import TournamentLink, TournamentMessage
+from cogs.transport.budget import Urgency
+from cogs.transport.commands import UNDER_DIMNJAK, describe_options, described
+from cogs.transport.parts import note
+from cogs.transport.rest import FAILURES
+from cogs.transport.synced import Transport
+from data.language.voice import Voice
+from data.store.servers import Servers
+from data.store.tables import TableStore
+from data.store.tournaments import StoredTournaments
+from data.store.venues import Venue, read_venue
+from engine.live.tournaments import Tournaments
+from engine.options import ONE_DEAL_EACH
+from engine.refusal import Refused
+from engine.tournament import course, entry
+from engine.tournament.state import MAX_ROUNDS, USUAL_ROUNDS
+
+
+@dataclass(eq=False)
+class TournamentCommands(commands.Cog):
+    tournaments: Tournaments
+    link: TournamentLink
+    lobby: Lobby
+    transport: Transport
+    voice: VoiceFor
+    servers: Servers
+    store: StoredTournaments
+    dms: TableStore
+
+    @app_commands.command(description=described("command.tournament"), extras=UNDER_DIMNJAK)
+    @describe_options("rounds", "starts", "weekly")
+    @with_table_options
+    async def tournament(
+        self,
+        interaction: Interaction,
+        rounds: app_commands.Range[int, 1, MAX_ROUNDS] = USUAL_ROUNDS,
+        starts: str | None = None,
+        weekly: bool = False,
+        deals: str | None = None,
+        turn_time: str | None = None,
+        grabac: str | None = None,
+        ace: str | None = None,
+        odzacar: str | None = None,
+        grabac_start: str | None = None,
+    ) -> None:
+        venue, services = Venue(server_of(interaction), interaction.channel_id or 0), self.tournaments.tables.services
+        threads.require_threads(interaction)
+        require_organiser(interaction)
+        settings, now = self.servers.settings(venue.guild_id), services.clock.now()
+        usual = replace(settings.options, deals=ONE_DEAL_EACH)
+        options = chosen_options(usual, deals, turn_time, grabac, ace=ace, odzacar=odzacar, grabac_start=grabac_start)
+        starts_at = read_time(starts, now, settings.zone) if starts else None
+        language = self.servers.language(venue.guild_id)
+        signup = course.open_signup(str(venue), language, options, rounds, starts_at, now, services.rng)
+        await self.tournaments.open(replace(signup, weekly=weekly))
+        await self.link.by_channel[venue.channel_id].answer(interaction, new=True)
+
+    @app_commands.command(description=described("command.tournaments"), extras=UNDER_DIMNJAK, name="tournaments")
+    async def history(self, interaction: Interaction) -> None:
+        await self._show_history(interaction)
+
+    async def on_click(self, interaction: Interaction, click: TournamentClick) -> None:
+        if click.verb == "history":
+            return await self._show_history(interaction)
+        message, answers = self.link.by_channel.get(interaction.channel_id or 0), self.transport.answers
+        if message is None or message.tournament.id != click.tournament or message.tournament.ending:
+            raise Refused("tournament_over")
+        live, user_id, say = message.live, interaction.user.id, Voice(message.tournament.language)
+        in_private = bool(interaction.message and interaction.message.flags.ephemeral)
+        if click.verb in ("start", "organise", "end_round", "cancel"):
+            require_organiser(interaction)
+        match click.verb:
+            case "join":
+                await self._join(interaction, message)
+            case "leave":
+                await live.change(lambda t, _: entry.leave(t, user_id))
+                await self._confirm(interaction, message, "tournament.left")
+            case "start":
+                await live.change(partial(course.start, rng=self.tournaments.tables.services.rng))
+                message.synced.moving = False  # it is in sight
+                await message.answer(interaction)
+            case "mine":
+                await answers.tell(interaction, screens.my_table(live.tournament, user_id))
+            case "all":
+                shown = screens.all_standings(live.tournament, click.about)
+                await (answers.update if in_private else answers.tell)(interaction, shown)
+            case "organise":
+                await answers.tell(interaction, screens.organising(live.tournament))
+            case "end_round":
+                await live.change(lambda t, _: entry.end_round(t, click.about, user_id))
+                await answers.update(interaction, note(say("tournament.round_ended")))
+            case "cancel":
+                await live.change(partial(entry.cancel, by=user_id))
+                await answers.update(interaction, note(say("tournament.ended.cancelled")))
+        return None
+
+    async def erase(self, user_id: int) -> None:
+        for live in list(self.tournaments.by_venue.values()):
+            with suppress(Refused):  # it has closed meanwhile
+                await live.change(lambda t, _: entry.erase(t, user_id))
+
+    async def expel(self, guild_id: int, user_id: int) -> None:
+        for live in list(self.tournaments.by_venue.values()):
+            if read_venue(live.tournament.venue).guild_id == guild_id:
+                with suppress(Refused):  # they are not in it
+                    await live.change(lambda t, _: entry.remove(t, user_id))
+
+    @commands.Cog.listener()
+    async def on_member_ban(self, guild: discord.Guild, user: discord.abc.User) -> None:
+        await self.expel(guild.id, user.id)
+
+    @commands.Cog.listener("on_raw_message_delete")
+    @commands.Cog.listener("on_raw_bulk_message_delete")
+    async def on_deleted(self, event: discord.RawMessageDeleteEvent | discord.RawBulkMessageDeleteEvent) -> None:
+        if (message := self.link.by_channel.get(event.channel_id)) and (place := message.synced.place):
+            deleted = [event.message_id] if isinstance(event, discord.RawMessageDeleteEvent) else event.message_ids
+            if place.message_id in deleted and not message.tournament.ending:
+                message.synced.lose()
+                message.synced.touch()
+
+    @commands.Cog.listener()
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        if message := self.link.by_channel.get(channel.id):
+            message.cancel()
+
+    @commands.Cog.listener()
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        for message in self.link.by_channel.values():
+            if read_venue(message.tournament.venue).guild_id == guild.id:
+                message.cancel()
+
+    async def _join(self, interaction: Interaction, message: TournamentMessage) -> None:
+        user = interaction.user
+        self.lobby.admit(read_venue(message.tournament.venue), user.id)
+        await message.live.change(lambda t, _: entry.join(t, user.id, user.display_name))
+        await self._confirm(interaction, message, "tournament.own.waiting")
+        # Discord may block a bot that opens many DMs at once, as at the start of a round. The table tries again.
+        with suppress(*FAILURES):
+            await open_dm(self.transport, self.dms, user.id, Urgency.CHORE)
+
+    async def _confirm(self, interaction: Interaction, message: TournamentMessage, key: str) -> None:
+        if message.tournament.stage == "signup":
+            await message.answer(interaction)
+        else:
+            await self.transport.answers.tell(interaction, note(Voice(message.tournament.language)(key)))
+
+    async def _show_history(self, interaction: Interaction) -> None:
+        past = await self.store.history(server_of(interaction), screens.PAGE)
+        await self.transport.answers.tell(interaction, screens.history(self.voice(interaction), past))
+
+
+def require_organiser(interaction: Interaction) -> None:
+    if not (interaction.permissions.manage_events or interaction.permissions.manage_guild):
+        raise Refused("organisers_only")

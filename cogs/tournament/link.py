@@ -1,0 +1,146 @@
+"""Ties the running tournaments to Discord: each one's message, and its tables' threads."""
+
+from contextlib import suppress
+
+import msgspec
+from data.language.typed_times import week_after
+from discord import Interaction
+from msgspec import Struct
+
+from cogs.table import threads
+from cogs.table.messages import CLOSURES
+from cogs.tournament import screens
+from cogs.transport.budget import Urgency
+from cogs.transport.channel import Channel, Place
+from cogs.transport.rest import FAILURES, Limited, code_of, is_passing
+from cogs.transport.shards import Shards
+from cogs.transport.synced import SyncedMessage, Transport, Wanted
+from data.language.narration import explain
+from data.language.voice import Voice
+from data.store.servers import Servers
+from data.store.tournaments import StoredTournaments
+from data.store.venues import read_venue
+from engine.live.services import StorageError
+from engine.live.tournaments import LiveTournament, NoRoom, Tournaments
+from engine.refusal import Refused
+from engine.tournament import entry
+from engine.tournament.state import Tournament
+
+REFUSED_SECONDS = 30
+
+
+class Stored(Struct):
+    place: Place | None = None
+    leftovers: list[Place] = []
+
+
+class TournamentMessage:
+    """The one message of one tournament. It stays as it ends."""
+
+    def __init__(
+        self, live: LiveTournament, kept: Stored | None, transport: Transport, store: StoredTournaments
+    ) -> None:
+        self.live, self.tournament, self.name = live, live.tournament, f"tournament {live.tournament.id}"
+        self._transport, self._store = transport, store
+        self.trouble: str | None = None
+        channel = Channel(read_venue(live.tournament.venue).channel_id)
+        self.synced = SyncedMessage(None, self, channel, transport, temporary=False, restored=kept is not None)
+        if kept:
+            self.synced.place, self.synced.leftovers = kept.place, kept.leftovers
+
+    async def answer(self, interaction: Interaction, *, new: bool = False) -> None:
+        await self.synced.answer(interaction, self.wanted(self.synced), new=new)
+
+    def wanted(self, synced: SyncedMessage[None]) -> Wanted:
+        return Wanted(screens.public(self.tournament, self.trouble), 0, Urgency.NORMAL)
+
+    def moved(self, synced: SyncedMessage[None]) -> None:
+        self._transport.background.spawn(self._save(), self.name)
+
+    def settled(self, synced: SyncedMessage[None]) -> None:
+        pass
+
+    def gives_up(self, synced: SyncedMessage[None], code: int | None, *, reacting: bool) -> bool:
+        if is_gone := CLOSURES.get(code or 0) == "gone":
+            self.cancel()
+        return is_gone or bool(self.tournament.ending)
+
+    def cancel(self) -> None:
+        async def cancel() -> None:
+            with suppress(Refused):
+                await self.live.change(entry.cancel)
+
+        self._transport.background.spawn(cancel(), self.name)
+
+    async def _save(self) -> None:
+        if self.live.tournament.id == self.tournament.id:
+            with suppress(StorageError):
+                stored = Stored(self.synced.place, self.synced.leftovers)
+                await self._store.save_messages(self.synced.channel.id, msgspec.json.encode(stored))
+
+
+class TournamentLink:
+    def __init__(self, transport: Transport, shards: Shards, store: StoredTournaments, servers: Servers) -> None:
+        self._transport, self._shards, self._store, self._servers = transport, shards, store, servers
+        self.by_channel: dict[int, TournamentMessage] = {}
+
+    async def subscribe(self, tournaments: Tournaments) -> None:
+        """Restores the stored tournaments too, after their tables."""
+        tournaments.subscribers.append(self._changed)
+        for tournament, notes in await self._store.load():
+            self._add(tournaments.restore(tournament), msgspec.json.decode(notes, type=Stored)).synced.touch()
+
+    def is_up(self, tournament: Tournament) -> bool:
+        return self._shards.hears(read_venue(tournament.venue).guild_id) and not self._transport.rest.ban.seconds_left
+
+    async def open(self, tournament: Tournament, number: int) -> str:
+        parent, say = read_venue(tournament.venue), Voice(tournament.language)
+        message, trouble = self.by_channel[parent.channel_id], None
+        try:
+            name = say("tournament.thread", table=number)
+            return str(await threads.open_thread(self._transport, parent, name, tournament.options))
+        except Refused as refusal:
+            trouble, cause = explain(say, refusal), refusal.__cause__
+            assert isinstance(cause, Exception)
+            if CLOSURES.get(code_of(cause)) == "gone":
+                message.cancel()
+            raise _no_room(cause) from None
+        finally:
+            if message.trouble != trouble:
+                message.trouble = trouble
+                message.synced.touch()
+
+    async def close(self, venue: str) -> None:
+        await self._transport.budget.request(Urgency.CHORE)
+        try:
+            await self._transport.rest.archive(read_venue(venue).channel_id)
+        except FAILURES as error:
+            if is_passing(error):
+                raise _no_room(error) from None
+
+    def week_after(self, tournament: Tournament, now: float) -> float:
+        zone = self._servers.settings(read_venue(tournament.venue).guild_id).zone
+        return week_after(tournament.starts_at or now, now, zone)
+
+    def _changed(self, live: LiveTournament, before: Tournament) -> None:
+        tournament, channel_id = live.tournament, read_venue(live.tournament.venue).channel_id
+        message = self.by_channel.get(channel_id)
+        if message is None or message.tournament.id != tournament.id:
+            message = self._add(live, None)
+        message.tournament = tournament
+        # Chat will have pushed it out of sight.
+        message.synced.moving |= tournament.round > before.round or (tournament.ending == "finished" != before.ending)
+        message.synced.touch()
+        if tournament.stage == "closed":
+            del self.by_channel[channel_id]
+
+    def _add(self, live: LiveTournament, kept: Stored | None) -> TournamentMessage:
+        message = TournamentMessage(live, kept, self._transport, self._store)
+        self.by_channel[message.synced.channel.id] = message
+        return message
+
+
+def _no_room(error: Exception) -> NoRoom:
+    if isinstance(error, Limited):
+        return NoRoom(error.seconds)
+    return NoRoom(1 if is_passing(error) else REFUSED_SECONDS)

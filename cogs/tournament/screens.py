@@ -1,0 +1,181 @@
+"""What a tournament shows."""
+
+from collections.abc import Sequence
+from math import ceil
+
+from cogs.common.markup import shown_name
+from cogs.common.table_options import options_in_words
+from cogs.table.screens.result import MEDALS
+from cogs.tournament.clicks import TournamentClick, TournamentVerb
+from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, link, row, screen, text, timestamp
+from data.language.voice import Voice
+from data.store.tournaments import PastTournament
+from data.store.venues import read_venue
+from engine.tournament.course import is_final_next
+from engine.tournament.standings import Row, final_places, standings
+from engine.tournament.state import MIN_ENTRANTS, Tournament
+
+TOP, PAGE, NEWEST_NAMES = 10, 25, 30
+
+
+def public(tournament: Tournament, trouble: str | None) -> Screen:
+    """`trouble` says why a table's thread cannot be opened."""
+    if tournament.ending:
+        return _ended(tournament)
+    return _signup(tournament) if tournament.stage == "signup" else _running(tournament, trouble)
+
+
+def my_table(tournament: Tournament, user_id: int) -> Screen:
+    say, number, game = Voice(tournament.language), tournament.number_of(user_id), tournament.game_of(user_id)
+    rows = standings(tournament)
+    place = next((place for place, each in enumerate(rows, 1) if each.entrant == number), None)
+    standing = say("tournament.own_place", place=place, of=len(rows), score=rows[place - 1].score) if place else None
+    if game and (room := tournament.rooms.get(game.number)):
+        words = say("tournament.own.playing", table=game.number)
+        return screen(text(words, standing), row(link(say("button.table"), read_venue(room).url)))
+    if game:
+        state = "opening"
+    elif tournament.in_final:
+        state = "watching"
+    else:
+        state = "waiting" if number in tournament.present else "out"
+    return screen(text(say(f"tournament.own.{state}"), standing))
+
+
+def all_standings(tournament: Tournament, page: int) -> Screen:
+    say, rows = Voice(tournament.language), standings(tournament)
+    pages = max(ceil(len(rows) / PAGE), 1)
+    page = min(max(page, 0), pages - 1)
+    turn = [
+        button(arrow, TournamentClick(tournament.id, "all", to).id, enabled=0 <= to < pages)
+        for arrow, to in (("◀", page - 1), ("▶", page + 1))
+    ]
+    lines = _lines(tournament, rows[page * PAGE : (page + 1) * PAGE], page * PAGE)
+    return screen(box(text(*lines), text(f"-# {say('tournament.scoring')}")), row(*turn * (pages > 1)))
+
+
+def organising(tournament: Tournament) -> Screen:
+    say, in_round = Voice(tournament.language), tournament.stage == "round"
+    return screen(
+        text(say("tournament.organising"), say("tournament.organising_round") if in_round else None),
+        row(
+            _button(tournament, "end_round", Style.DANGER, tournament.round) if in_round else None,
+            _button(tournament, "cancel", Style.DANGER),
+        ),
+    )
+
+
+def history(say: Voice, past: Sequence[PastTournament]) -> Screen:
+    lines = [
+        f"🏆 **{shown_name(say, each.champion)}** · {timestamp(each.finished_at, 'D')} · "
+        + say("tournament.players", n=each.players)
+        for each in past
+    ]
+    return screen(box(text(f"### {say('tournament.history')}", *lines or [say("tournament.none")]), accent=Accent.GOLD))
+
+
+def _signup(tournament: Tournament) -> Screen:
+    say, count, starts = Voice(tournament.language), len(tournament.present), tournament.starts_at
+    names = [shown_name(say, tournament.entrants[number].name) for number in tournament.present[-NEWEST_NAMES:]]
+    when = say("tournament.starts", time=timestamp(starts, "F"), when=timestamp(starts)) if starts else None
+    return screen(
+        box(
+            text(f"## 🏆 {say('tournament.title')}", say("tournament.pitch", n=tournament.rounds)),
+            text(when or say("tournament.starts_by_hand"), say("tournament.weekly") if tournament.weekly else None),
+            divider(),
+            text(
+                f"**{say('tournament.players', n=count)}**",
+                ", ".join(["…"] * (count > NEWEST_NAMES) + names),
+                say("tournament.needs", n=MIN_ENTRANTS - count) if count < MIN_ENTRANTS else None,
+            ),
+            text(f"-# {options_in_words(say, tournament.options)}"),
+            accent=Accent.GOLD,
+        ),
+        row(
+            _button(tournament, "join", Style.PRIMARY),
+            _button(tournament, "leave"),
+            _button(tournament, "start", Style.GO, enabled=count >= MIN_ENTRANTS),
+        ),
+        row(_button(tournament, "history"), _button(tournament, "organise")),
+    )
+
+
+def _running(tournament: Tournament, trouble: str | None) -> Screen:
+    say, when = Voice(tournament.language), timestamp(tournament.deadline)
+    if tournament.stage == "break":
+        state = say("tournament.next_final" if is_final_next(tournament) else "tournament.next_round", when=when)
+    else:
+        rooms = [tournament.rooms[game.number] for game in tournament.playing if game.number in tournament.rooms]
+        state = say("tournament.deadline", when=when)
+        if rooms:
+            threads = " ".join(f"<#{read_venue(room).channel_id}>" for room in rooms)
+            state += "\n" + say("tournament.playing", tables=threads)
+    title = say("tournament.round", round=tournament.round, of=tournament.rounds)
+    return screen(
+        box(
+            text(f"## 🏆 {say('tournament.final') if tournament.in_final else title}"),
+            text(*_top(tournament)),
+            divider(),
+            text(state, trouble and f"⚠️ {trouble}", None if tournament.in_final else f"-# {say('tournament.late')}"),
+            accent=Accent.GOLD,
+        ),
+        row(
+            _button(tournament, "mine", Style.PRIMARY),
+            _button(tournament, "join", enabled=not tournament.in_final),
+            _button(tournament, "leave", enabled=not tournament.in_final),
+        ),
+        row(_button(tournament, "all"), _button(tournament, "organise")),
+    )
+
+
+def _ended(tournament: Tournament) -> Screen:
+    say, rows = Voice(tournament.language), final_places(tournament)
+    again = f"-# {say('tournament.again')}" if tournament.weekly else None
+    if not rows:
+        ending = "unplayed" if tournament.ending == "finished" else tournament.ending
+        return screen(box(text(f"### {say(f'tournament.ended.{ending}')}", again), accent=Accent.GREY))
+    champion = shown_name(say, tournament.entrants[rows[0].entrant].name)
+    return screen(
+        box(
+            text(f"## 🏆 {say('tournament.champion', name=champion)}"),
+            text(*_lines(tournament, rows[:PAGE])),
+            text(f"-# {say('tournament.final_order')}" if len(rows) > _finalists(tournament) else None, again),
+            accent=Accent.GOLD,
+        ),
+        row(_button(tournament, "history")),
+    )
+
+
+def _top(tournament: Tournament) -> list[str]:
+    say, rows = Voice(tournament.language), standings(tournament)
+    if tournament.in_final and tournament.playing:
+        rows = [each for each in rows if each.entrant in tournament.playing[0].seats]
+    elif not any(game.finishes for game in tournament.games):
+        return [say("tournament.first_round", n=len(tournament.present))]
+    more = [f"-# {say('tournament.more', n=len(rows) - TOP)}"] if len(rows) > TOP else []
+    return _lines(tournament, rows[:TOP]) + more
+
+
+def _lines(tournament: Tournament, rows: Sequence[Row], above: int = 0) -> list[str]:
+    say, lines = Voice(tournament.language), []
+    for place, each in enumerate(rows, above + 1):
+        entrant = tournament.entrants[each.entrant]
+        mark = MEDALS[place] if tournament.ending and place in MEDALS else f"{place}·"
+        facts = [f"{mark} **{shown_name(say, entrant.name)}**"]
+        if not tournament.games[0].final:
+            facts.append(say("tournament.score", score=each.score, points=each.points))
+        if entrant.status == "out" and not tournament.ending:
+            facts.append(say("tournament.out"))
+        lines.append(" · ".join(facts))
+    return lines
+
+
+def _finalists(tournament: Tournament) -> int:
+    return len(tournament.games[-1].seats)
+
+
+def _button(
+    tournament: Tournament, verb: TournamentVerb, style: Style = Style.PLAIN, about: int = 0, *, enabled: bool = True
+) -> Part:
+    label = Voice(tournament.language)(f"tournament.button.{verb}")
+    return button(label, TournamentClick(tournament.id, verb, about).id, style, enabled=enabled)
