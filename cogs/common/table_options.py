@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from cogs.transport.commands import choices, describe_options
 from data.language.typed_cards import plain, typed_words
+from data.language.typed_durations import seconds_in
 from data.language.voice import Voice
 from engine.options import (
     CLOCK_OFF,
@@ -22,9 +23,6 @@ from engine.refusal import Refused
 from engine.rules import Ace, GrabacStart, OdzacarRule, Rules
 
 T = TypeVar("T")
-
-_UNITS = {1: "typed.seconds", 60: "typed.minutes", 3600: "typed.hours", 86400: "typed.days"}
-_AMOUNT = re.compile(r"(\d{1,6}(?:[.,]\d{1,2})?) ?([^\W\d]*)\.? ?")
 
 
 def with_table_options(command: T) -> T:
@@ -68,15 +66,8 @@ def read_turn_time(typed: str) -> int:
     words = " ".join(plain(typed[:40]).split())
     if words in typed_words("typed.off"):
         return CLOCK_OFF
-    amounts = _AMOUNT.findall(words)
-    bare = "s" if len(amounts) == 1 else "?"  # in `1h 30` the unit of the 30 would be a guess
-    sizes = [
-        next((size for size, key in _UNITS.items() if (unit or bare) in typed_words(key)), 0) for _, unit in amounts
-    ]
-    seconds = round(
-        sum(float(number.replace(",", ".")) * size for (number, _), size in zip(amounts, sizes, strict=True))
-    )
-    if _AMOUNT.sub("", words) or not all(sizes) or not MIN_TURN_SECONDS <= seconds <= MAX_TURN_SECONDS:
+    seconds = seconds_in(words, bare_seconds=True)
+    if seconds is None or not MIN_TURN_SECONDS <= seconds <= MAX_TURN_SECONDS:
         raise Refused("bad_turn_time", typed=typed[:20])
     return seconds
 

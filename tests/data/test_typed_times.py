@@ -1,0 +1,131 @@
+"""Times as people type them, read in Belgrade on the evening of Wednesday 6 January 2027."""
+
+import random
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from data.language.cyrillic import to_cyrillic
+from data.language.typed_cards import plain
+from data.language.typed_times import read_time, week_after
+from data.language.voice import Voice, languages
+from engine.refusal import Refused
+
+ZONE = ZoneInfo("Europe/Belgrade")
+
+
+def at(wall):
+    return datetime.fromisoformat(wall).replace(tzinfo=ZONE).timestamp()
+
+
+NOW = at("2027-01-06 18:00")
+READINGS = {
+    "01-06 20:00": "20:00|20h|20|8pm|8 p.m.|8 in the evening|večeras u 8|danas u 20 časova|8 uveče|20 o'clock|wed 20",
+    "01-06 20:30": "20.30|8:30 PM|20h30|20:30h|20,30|u 20.30.|20:30:00",
+    "01-06 21:00": "tonight at 9|tonight at 9pm|this evening at 9|danas u 21 sat|tonight 21:00",
+    "01-06 18:30": "in 30 min|in 30m|za pola sata|in half an hour",
+    "01-06 19:00": "za 1 sat|za sat vremena|in an hour",
+    "01-06 19:30": "za 1,5 sat|in 1h 30m|za 1 sat i 30 minuta",
+    "01-07 00:00": "midnight|u ponoć|24:00|00:00|12am|tonight at 12|tonight at midnight",
+    "01-07 01:00": "tonight at 1|tonight at 1am|noćas u 1|tonight 01:00",
+    "01-07 08:30": "08:30|8:30am|sutra u 8:30 ujutru|8.30 pre podne",
+    "01-07 12:00": "noon|12pm|12 noon|sutra u podne",
+    "01-07 14:00": "in 20h|2 po podne",
+    "01-07 18:00": "18:00",
+    "01-07 19:00": "tomorrow 19:00|7pm tomorrow|sutra u 19h|sutra uveče u 7|četvrtak 19",
+    "01-08 18:00": "za 2 dana|prekosutra u 18|the day after tomorrow at 6pm",
+    "01-08 20:00": "friday 8pm|fri 20|Friday, 8 PM|u petak u 20:00|friday night at 8|8pm on friday",
+    "01-09 00:00": "friday midnight",
+    "01-09 20:00": "sat 20|sat 8pm|8pm sat|20:00 sat|u subotu u 20 sati",
+    "01-09 21:00": "u subotu u 21 sat",
+    "01-13 17:00": "wednesday 17:00",
+    "01-15 09:00": "<t:1800000000:F>|<t:1800000000>",
+    "01-15 10:00": "2027-01-15 10:00",
+    "01-15 20:00": "2027-01-15 20:00|2027-01-15T20:00|15.1. 20:00|15.01 20.00|15. 1. 2027. u 20h|15 jan 8pm|15/1 20h"
+    "|1/15 8pm|Jan 15th, 2027 at 8pm|20:00 jan 15|petak, 15. januara u 20|20.00 15.1.|15jan 20h",
+    "01-15 20:10": "20.10 15.01.|15.01. 20.10",
+    "03-07 18:00": "in 60 days",
+}
+REFUSALS = {
+    "ambiguous": "8|8:30|8h|12:00|10.15|sutra u 8|15.1. 10:00|2027-01-15 8:30|friday night at 1",
+    "ambiguous_date": "3/4|3/4 20:00",
+    "missing": "friday|sutra|tonight|15.1.|20.10.|15 jan|2027-01-15|tomorrow morning",
+    "two_days": "monday 15 jan 20:00|tomorrow friday 20:00",
+    "no_such_date": "30.2. 20:00|2027-13-01 20:00|0 jan 20:00",
+    "past": "today 17:00|tonight at 5|5.1. 20:00|31 dec 20:00|<t:1000:R>|in 0 min",
+    "too_far": "in 61 days|1 jun 20:00|15.1.2028 20:00|<t:99999999999999999999>",
+    "unreadable": "|soon|25:00|24:30|20:60|20 am|8am pm|in 30|in|in 1h 30|30 min|20:00 UTC|next friday 8pm|21 sat"
+    "|20:00 21:00|pola 9 uveče|in 2 half hours|DAYS1 20:00|friday monday 20:00|jan 8pm",
+    "too_long": "20:00" + " " * 56,
+}
+
+
+def cases(table):
+    return [(typed, expected) for expected, line in table.items() for typed in line.split("|")]
+
+
+def refusal(typed, now=NOW):
+    with pytest.raises(Refused) as caught:
+        read_time(typed, now, ZONE)
+    return caught.value
+
+
+@pytest.mark.parametrize(("typed", "wall"), cases(READINGS))
+def test_what_is_read(typed, wall):
+    assert read_time(typed, NOW, ZONE) == at(f"2027-{wall}")
+
+
+@pytest.mark.parametrize("typed", ["večeras u 8", "u četvrtak u 20 časova", "za 2 sata", "15. januara u ponoć"])
+def test_script_case_and_diacritics_do_not_matter(typed):
+    assert len({read_time(each, NOW, ZONE) for each in (typed, typed.upper(), plain(typed), to_cyrillic(typed))}) == 1
+
+
+@pytest.mark.parametrize(("typed", "cause"), cases(REFUSALS))
+def test_what_is_refused(typed, cause):
+    refused = refusal(typed)
+    assert refused.code == f"time_{cause}"
+    for language in languages():
+        assert cause == "too_long" or typed in Voice(language)(f"refused.{refused.code}", **refused.details)
+
+
+def test_the_day_is_the_zones():
+    assert read_time("today 20:00", NOW, ZoneInfo("Pacific/Auckland")) == at("2027-01-07 08:00")
+
+
+def test_around_midnight_and_new_year():
+    assert read_time("tonight at 1", at("2027-01-07 00:30"), ZONE) == at("2027-01-07 01:00")
+    assert read_time("2.1. 20:00", at("2026-12-30 12:00"), ZONE) == at("2027-01-02 20:00")
+
+
+def test_when_the_clocks_change():
+    spring, autumn = at("2027-03-27 21:00"), at("2027-10-30 21:00")
+    assert read_time("20:00", spring, ZONE) == spring + 22 * 3600
+    assert read_time("in 24h", spring, ZONE) == spring + 24 * 3600
+    assert (refusal("02:30", spring).code, refusal("02:30", autumn).code) == ("time_skipped", "time_repeated")
+
+
+def test_any_jumble_is_a_time_in_range_or_a_refusal():
+    pieces = [piece for typed, _ in cases(READINGS) + cases(REFUSALS) for piece in typed.split()] + [*"²٣.:/-’\0"]
+    chance = random.Random(1)
+    for _ in range(5000):
+        typed = chance.choice(("", " ")).join(chance.choices(pieces, k=chance.randint(1, 4)))
+        try:
+            assert NOW < read_time(typed, NOW, ZONE) <= NOW + 60 * 86400, typed
+        except Refused as refused:
+            assert refused.code.removeprefix("time_") in REFUSALS
+
+
+@pytest.mark.parametrize(
+    ("moment", "now", "expected"),
+    [
+        ("01-08 20:00", "01-08 20:00", "01-15 20:00"),
+        ("01-08 20:00", "02-05 19:59", "02-05 20:00"),
+        ("03-26 20:00", "03-26 22:00", "04-02 20:00"),
+        ("10-29 20:00", "11-05 19:30", "11-05 20:00"),
+        ("03-21 02:30", "03-21 04:00", "03-28 03:30"),
+        ("10-24 02:30", "10-31 02:30", "11-07 02:30"),
+    ],
+)
+def test_a_week_later_by_the_wall_clock(moment, now, expected):
+    assert week_after(at(f"2027-{moment}"), at(f"2027-{now}"), ZONE) == at(f"2027-{expected}")
