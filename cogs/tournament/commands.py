@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 
 import discord
-from data.language.typed_times import read_time
 from discord import Interaction, app_commands
 from discord.ext import commands
 from msgspec.structs import replace
@@ -23,6 +22,7 @@ from cogs.transport.commands import UNDER_DIMNJAK, describe_options, described
 from cogs.transport.parts import note
 from cogs.transport.rest import FAILURES
 from cogs.transport.synced import Transport
+from data.language.typed_times import read_time
 from data.language.voice import Voice
 from data.store.servers import Servers
 from data.store.tables import TableStore

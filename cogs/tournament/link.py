@@ -3,7 +3,6 @@
 from contextlib import suppress
 
 import msgspec
-from data.language.typed_times import week_after
 from discord import Interaction
 from msgspec import Struct
 
@@ -16,6 +15,7 @@ from cogs.transport.rest import FAILURES, Limited, code_of, is_passing
 from cogs.transport.shards import Shards
 from cogs.transport.synced import SyncedMessage, Transport, Wanted
 from data.language.narration import explain
+from data.language.typed_times import week_after
 from data.language.voice import Voice
 from data.store.servers import Servers
 from data.store.tournaments import StoredTournaments

@@ -52,8 +52,10 @@ HOLES = {
     "tutorial.*": [LESSON_SLIPS],
     "tutorial.*.*": [[step.name for step in STEPS], ["why", "do"]],
     "typed.*": [literal("Verb") | literal("Request")],
+    "typed.month.*": [range(1, 13)],
     "typed.rank.*": [RANKS],
     "typed.suit.*": [SUITS],
+    "typed.weekday.*": [range(1, 8)],
     "waiting.*": [{*WAITS, "swapped"}],
 }
 SOURCE.families = {

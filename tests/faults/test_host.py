@@ -59,7 +59,7 @@ async def test_a_terminal_is_offered_to_save_the_token(tmp_path):
 async def test_first_start_second_copy_signals_and_backup(tmp_path):
     async with trials.running(tmp_path) as trial:
         wire, bot = trial.wire, trial.bot
-        assert "permissions=274878024768" in bot.output
+        assert "permissions=309237763136" in bot.output
         assert wire.commands["swap"]["description_localizations"]["hr"].startswith("Zameni")
         party, mover = await started(trial)
         await mover.click(party.panel(mover), "Dalje")
