@@ -73,7 +73,7 @@ class Bot:
         finder, lobby = Finder(tables, link, servers), Lobby(tables, answers, search, lambda *_: False)
         notified, past = Notified(database), StoredTournaments(database)
         opening = Opening(tables, link, lobby, self.transport, store, notified)
-        buttons, voice = Buttons(link, lobby, opening, self.transport, search), finder.voice
+        buttons, voice = Buttons(link, lobby, opening, self.transport, search, store), finder.voice
         rooms = self._rooms = TournamentLink(self.transport, shards, past, servers)
         tournaments = self.tournaments = Tournaments(tables, past, rooms)
         organising = TournamentCommands(tournaments, rooms, lobby, self.transport, voice, servers, past, store)
@@ -111,7 +111,7 @@ class Bot:
             *(entrance, Registration(client.tree, store, budget, faces)),
             purging,
             members,
-            GatewayEvents(link, shards, entrance.flood, tables.wake_gradually, lambda: client.user),
+            GatewayEvents(link, shards, entrance.flood, tables.wake_gradually, lambda: client.user, joined_servers),
         )
 
     async def _prepare(self) -> None:

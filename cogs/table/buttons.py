@@ -22,6 +22,7 @@ from cogs.transport.parts import note
 from cogs.transport.synced import Transport
 from data.language.hints import word_hint
 from data.language.narration import explain
+from data.store.tables import TableStore
 from engine.live import moves
 from engine.live.search import Search
 from engine.live.search_process import SearchFailed
@@ -39,6 +40,7 @@ class Buttons:
     opening: Opening
     transport: Transport
     search: Search
+    store: TableStore
 
     def __post_init__(self) -> None:
         self.answers = self.transport.answers
@@ -55,7 +57,9 @@ class Buttons:
                 else reach.remove_outlived(interaction, self.transport)
             )
         if messages is None:
-            raise Refused("table_closed")
+            # Where the board could not be kept up to date, this may be the first that they hear of the result.
+            names = ", ".join(player.name for player in await self.store.last_players(click.table) if player.place == 1)
+            raise Refused("table_closed_result", names=names) if names else Refused("table_closed")
         if is_private and click.is_for_panel:
             return await self._on_panel(interaction, messages, click)
         try:

@@ -72,7 +72,7 @@ class Rematch(TableClick, frozen=True):
     ace: Ace
     odzacar: OdzacarRule
     grabac_start: GrabacStart
-    channel_id: int = 0  # where, if the button is in a DM
+    channel_id: int | Literal[""] = ""  # where, if the button is in a DM
 
 
 class Notify(Click, frozen=True):

@@ -27,6 +27,7 @@ class GatewayEvents(commands.Cog):
     flood: Allowance
     wake: Callable[[], None]
     own_user: Callable[[], discord.ClientUser | None]
+    joined: Callable[[], set[int] | None]  # None while that list may be incomplete
 
     @commands.Cog.listener("on_raw_reaction_add")
     @commands.Cog.listener("on_raw_reaction_remove")
@@ -90,6 +91,14 @@ class GatewayEvents(commands.Cog):
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         for key, messages in self.link.by_channel.items():
             if messages.venue.guild_id == guild.id:
+                self._close(key)
+
+    @commands.Cog.listener()
+    async def on_ready(self) -> None:
+        """A server may have removed the bot while it was down."""
+        joined = self.joined()
+        for key, messages in self.link.by_channel.items():
+            if joined is not None and messages.kept.had_bot and abs(messages.venue.guild_id) not in joined:
                 self._close(key)
 
     @commands.Cog.listener()

@@ -29,6 +29,7 @@ class Ping(_Kind, frozen=True):
 
 class AwayPing(_Kind, frozen=True):
     seat: int
+    user_id: int = 0  # as for a ping
 
 
 class RaceNews(_Kind, frozen=True):
@@ -36,6 +37,7 @@ class RaceNews(_Kind, frozen=True):
 
     match: int
     deal: int
+    user_id: int = 0  # as for a ping
 
 
 class Invitation(_Kind, frozen=True):
@@ -56,7 +58,8 @@ class OwnSheet(_Kind, frozen=True):
     index: int
 
 
-MessageKind: TypeAlias = Board | Sheet | Ping | AwayPing | RaceNews | Invitation | Panel | OwnSheet
+Notice: TypeAlias = Ping | AwayPing | RaceNews  # which go by DM when the channel cannot have them
+MessageKind: TypeAlias = Board | Sheet | Notice | Invitation | Panel | OwnSheet
 Occasion: TypeAlias = Literal["notify", "challenge", "rematch", "dealt"]
 BOARD = Board()
 
@@ -67,6 +70,10 @@ class Stored(Struct, omit_defaults=True):
     closed_dms: set[int] = set()
     untold: set[int] = set()  # have closed DMs, and have not opened My cards yet
     news: RaceNews | None = None  # the last that was posted
+    news_by_dm: set[RaceNews] = set()
+    told_of: int = 0  # the last wait that those who are waited for were told of
+    had_bot: bool = False  # its server
+    moderators: set[int] = set()  # players who could put a rival out of the server
     guarded: bool = False  # the channel is of a kind that can shut the bot out and still be played in
     unreachable: bool = False  # by the bot's own requests
     barred: set[int] = set()  # lost their seat for being out of the server, and have not been seen in it since

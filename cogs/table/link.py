@@ -11,6 +11,7 @@ from cogs.common.markup import Faces
 from cogs.table import reach
 from cogs.table.kinds import Stored
 from cogs.table.messages import TableMessages
+from cogs.transport.installs import is_forced_private
 from cogs.transport.shards import DM_SHARD, Shards
 from cogs.transport.synced import Transport
 from data.store.tables import TableStore
@@ -49,9 +50,10 @@ class DiscordLink(Link):
             gc.enable()
 
     def at(self, interaction: Interaction) -> TableMessages | None:
-        """The caller's own table in that channel, or else the channel's."""
+        """The channel's table, or the caller's own there while they can only play alone."""
         channel_id = interaction.channel_id or 0
-        return self.by_channel.get(table_key(channel_id, interaction.user.id)) or self.by_channel.get(channel_id)
+        own, public = self.by_channel.get(table_key(channel_id, interaction.user.id)), self.by_channel.get(channel_id)
+        return own if own and (not public or is_forced_private(interaction)) else public
 
     def notice_answer(self, interaction: Interaction) -> None:
         if messages := self.at(interaction):
@@ -73,6 +75,9 @@ class DiscordLink(Link):
 
     def can_tell(self, table: Table) -> bool:
         return self.by_id[table.id].can_tell()
+
+    def always_tells(self, table: Table) -> bool:
+        return self.by_id[table.id].channel.reachable
 
     def owes_a_hand(self, table: Table) -> bool:
         return self.by_id[table.id].owes_a_hand()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import discord
 from discord import Interaction
 
+from cogs.common.feature import standings_of
 from cogs.table.messages import TableMessages
 from cogs.transport.answers import Answers
 from cogs.transport.installs import in_own_dm, is_forced_private
@@ -46,6 +47,8 @@ class Lobby:
         if live.table.stage == "result":
             if interaction.channel_id != messages.venue.channel_id:
                 raise Refused("server_only")
+            if has_moved_on(interaction, messages):
+                await self.tables.vacate(live.table.venue)
             require_public_answer(interaction, messages)
         rematch = await self.seat(messages, person(interaction.user))
         if rematch or on_board:
@@ -76,6 +79,11 @@ class Lobby:
 def require_public_answer(interaction: Interaction, messages: TableMessages) -> None:
     if is_forced_private(interaction) and not messages.venue.solo:
         raise Refused("private_answers")
+
+
+def has_moved_on(interaction: Interaction, messages: TableMessages) -> bool:
+    """Whether this result's server has since added or removed the app, so that a rematch would count elsewhere."""
+    return messages.live.table.stage == "result" and standings_of(interaction) not in (None, messages.venue.guild_id)
 
 
 def is_moderator(interaction: Interaction, messages: TableMessages) -> bool:

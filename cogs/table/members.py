@@ -18,6 +18,7 @@ from engine.table import seating
 from engine.table.state import Table
 
 UNKNOWN_MEMBER = 10007
+PUTTING_OUT = discord.Permissions(moderate_members=True, kick_members=True, ban_members=True, manage_guild=True)
 # No event tells an unprivileged bot of a kick or a time-out, so it asks, with requests that nothing else needs.
 ASK_EACH_EVERY, ASK_ANYONE_EVERY = 120, 0.5
 
@@ -42,6 +43,8 @@ class Members(commands.Cog):
             if messages := self.finder.link.at(interaction):
                 messages.seen_at[user.id] = now
                 messages.kept.barred.discard(user.id)
+                if interaction.permissions.value & PUTTING_OUT.value and user.id in messages.live.table.people:
+                    messages.kept.moderators.add(user.id)
                 if user.is_timed_out() and not interaction.permissions.administrator:
                     _unseat(messages, user.id)
         elif in_own_dm(interaction) and abs(now - self._asked_at) > ASK_ANYONE_EVERY and self.transport.budget.idle:
@@ -65,7 +68,7 @@ class Members(commands.Cog):
 def _unseat(messages: TableMessages, user_id: int) -> None:
     def change(table: Table, now: float) -> Table:
         with suppress(Refused):  # they have no seat, or have left already
-            table = seating.leave(table, user_id, now)
+            table = seating.expel(table, user_id, now, messages.kept.moderators)
             messages.kept.barred.add(user_id)
         return table
 

@@ -1,5 +1,6 @@
 """The messages of one table: which exist, where they are, and what to do when one fails."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from typing import TypeAlias
@@ -17,6 +18,7 @@ from cogs.table.kinds import (
     Board,
     Invitation,
     MessageKind,
+    Notice,
     Occasion,
     OwnSheet,
     Panel,
@@ -41,7 +43,7 @@ from engine.table.state import RACING
 
 Synced: TypeAlias = SyncedMessage[MessageKind]
 
-LATE_HAND_SECONDS = 2
+LATE_HAND_SECONDS, LATE_PING_SECONDS = 2, 5
 STRAY_SEARCHES = 4
 REPOST_AFTER_MESSAGES, REPOST_AT_MOST_EVERY = 8, 30
 UNKNOWN_CHANNEL = 10003
@@ -90,12 +92,15 @@ class TableMessages:
         table, now = self.live.table, self._transport.clock.now()
         self._public, ping_at = [BOARD, *self.screens.sheets()], clock.ping_at(table)
         self._repost_if_due()
-        due: list[MessageKind | None] = [*self._public, *map(AwayPing, absence.unwarned(table)), self.screens.news()]
-        due.append(Invitation(table.match) if self.screens.invited() else None)
+        due: list[MessageKind | None] = [*self._public, Invitation(table.match) if self.screens.invited() else None]
+        for seat in absence.unwarned(table):
+            due += self._or_by_dm(AwayPing(seat), [table.players[seat].id])
+        if news := self.screens.news():
+            due += self._or_by_dm(
+                news, [player.id for player in table.players if player.id > 0 and not player.resigned]
+            )
         if ping_at is not None and ping_at <= now:
-            due.append(Ping(table.wait))
-            if self._cannot_ping(now):
-                due += [Ping(table.wait, user_id) for user_id in self._awaited() - self.kept.closed_dms]
+            due += self._or_by_dm(Ping(table.wait), self._awaited())
         due += [
             Panel(p.id, True) for p in table.players if table.deal and p.present and p.id not in self.kept.closed_dms
         ]
@@ -137,7 +142,7 @@ class TableMessages:
         for synced in self._synced.values():
             if synced is self.board or (isinstance(synced.key, Panel) and synced.key.dm):
                 synced.lose()
-        self.kept.invited = []
+        self.kept.invited, self.kept.news_by_dm = [], set()
         if self.kept.guarded and self.venue.guild_id > 0:
             self.kept.unreachable, self.channel.reachable = False, True
 
@@ -199,16 +204,20 @@ class TableMessages:
 
     def forget(self, user_id: int) -> bool:
         """Whether there was anything of this person's, who may have played an earlier match here."""
-        known = [self._synced.pop(kind) for kind in self._private_to(user_id)] or user_id in {
-            *self.kept.closed_dms,
-            *self.kept.barred,
-            *self.kept.invited,
+        kept, messages = self.kept, [self._synced.pop(kind) for kind in self._private_to(user_id)]
+        known = messages or user_id in {
+            *kept.closed_dms,
+            *kept.barred,
+            *kept.invited,
+            *kept.moderators,
             *self.live.table.removed,
         }
         self.kept.invited = [other for other in self.kept.invited if other != user_id]
         self.kept.closed_dms.discard(user_id)
         self.kept.untold.discard(user_id)
         self.kept.barred.discard(user_id)
+        self.kept.moderators.discard(user_id)
+        self.kept.news_by_dm = {news for news in self.kept.news_by_dm if news.user_id != user_id}
         return bool(known)
 
     # What a synced message asks of its owner.
@@ -235,7 +244,10 @@ class TableMessages:
         table = self.live.table
         match synced.key:
             case RaceNews() as news if synced.place:
-                self.kept.news = news
+                if news.user_id:
+                    self.kept.news_by_dm.add(news)
+                else:
+                    self.kept.news = news
                 synced.lose()  # it stays in the channel
             case AwayPing(seat) if synced.place and seat in absence.unwarned(table):
                 self.live.change_soon(lambda latest, now: absence.confirm_warned(latest, seat, now))
@@ -246,8 +258,10 @@ class TableMessages:
         if synced.idle and not (synced.place or synced is self.board) and self._synced.get(synced.key) is synced:
             del self._synced[synced.key]
         self._sweep()
-        if table.deadline is None and clock.is_taken_off(table) and self.can_tell():
-            self.live.change_soon(lambda t, now: clock.restart_clock(t, now) if clock.is_taken_off(t) else t)
+        if self.can_tell() and (self._was_told_late() or clock.is_taken_off(table)):
+            self.live.change_soon(
+                lambda t, now: clock.restart_clock(t, now) if (t.wait, t.since) == (table.wait, table.since) else t
+            )
         if table.stage in ("laying", "reveal") and all(
             kind in self._synced and self._synced[kind].version_shown == table.wait for kind in self._public
         ):
@@ -277,7 +291,7 @@ class TableMessages:
             self._close_dm(kind.user_id, gone=code == UNKNOWN_CHANNEL)
         else:
             synced.lose()
-            self._dropped |= {kind} if isinstance(kind, Ping | AwayPing | RaceNews | Invitation) else set()
+            self._dropped |= {kind} if isinstance(kind, Notice | Invitation) else set()
         return True
 
     @property
@@ -292,14 +306,24 @@ class TableMessages:
     def _is_posted(self, kind: MessageKind) -> bool:
         return kind in self._synced and self._synced[kind].place is not None
 
-    def _cannot_ping(self, now: float) -> bool:
+    def _or_by_dm(self, notice: Notice, people: Iterable[int]) -> list[Notice]:
         token = None if self.channel.private else self.channel.token
-        can_post = self.channel.reachable or (token and token.until > now and token.follow_ups != 0)
-        return not (can_post or self._is_posted(Ping(self.live.table.wait)))
+        lent = token and token.until > self._transport.clock.now() and token.follow_ups != 0
+        if self.channel.reachable or lent or self._is_posted(notice):
+            return [notice]
+        return [notice, *(replace(notice, user_id=each) for each in people if each not in self.kept.closed_dms)]
+
+    def _was_told_late(self) -> bool:
+        """True once in a wait at most. A clock must not have run before its owner could know."""
+        table = self.live.table
+        if self.channel.reachable or self.kept.told_of == table.wait or (ping_at := clock.ping_at(table)) is None:
+            return False
+        self.kept.told_of = table.wait
+        return table.deadline is not None and self._transport.clock.now() > ping_at + LATE_PING_SECONDS
 
     def _get(self, kind: MessageKind) -> Synced:
         if kind not in self._synced:
-            dm_of = kind.user_id if type(kind) is Ping or (type(kind) is Panel and kind.dm) else 0
+            dm_of = kind.user_id if isinstance(kind, Notice) or (type(kind) is Panel and kind.dm) else 0
             channel = Channel(0, partial(open_dm, self._transport, self._store, dm_of)) if dm_of else self.channel
             temporary = isinstance(kind, Sheet | Ping | AwayPing | Invitation)
             self._synced[kind] = SyncedMessage(
@@ -311,7 +335,9 @@ class TableMessages:
         return next((s for s in self._synced.values() if s.place and s.place.message_id == message_id), None)
 
     def _private_to(self, user_id: int) -> list[MessageKind]:
-        return [kind for kind in self._synced if isinstance(kind, Panel | OwnSheet | Ping) and kind.user_id == user_id]
+        return [
+            kind for kind in self._synced if isinstance(kind, Panel | OwnSheet | Notice) and kind.user_id == user_id
+        ]
 
     def _close_dm(self, user_id: int, *, gone: bool) -> None:
         self.kept.closed_dms.add(user_id)

@@ -10,7 +10,7 @@ from cogs.table import threads
 from cogs.table.clicks import Rematch
 from cogs.table.kinds import Occasion
 from cogs.table.link import DiscordLink
-from cogs.table.lobby import Lobby, is_moderator, person
+from cogs.table.lobby import Lobby, has_moved_on, is_moderator, person
 from cogs.table.messages import TableMessages
 from cogs.table.reach import GUARDED
 from cogs.transport.budget import Urgency
@@ -69,21 +69,22 @@ class Opening:
         options = Options(
             click.deals, click.turn_seconds, click.grab_by, Rules(click.ace, click.odzacar, click.grabac_start)
         )
-        there = self.link.by_channel.get(click.channel_id or interaction.channel_id or 0)
+        there = self.link.by_channel.get(channel_id := click.channel_id or interaction.channel_id or 0)
         messages = messages or (there if there and user.id in there.kept.invited else None)
         opens = messages is None or messages.live.table.stage == "result"
-        others = [other for other in await self.store.last_players(click.table) if other != user.id] if opens else []
+        last = await self.store.last_players(click.table) if opens else []
+        others = [player.user_id for player in last if player.user_id != user.id]
         if not in_own_dm(interaction):
-            if messages is None:
+            if messages is None or has_moved_on(interaction, messages):
                 return await self.new(interaction, options, click.language, others, "rematch")
             await self.lobby.join(interaction, messages, on_board=False)
         else:
             await self.transport.answers.defer(interaction)
-            member = await self._member_in(interaction, click.channel_id)
+            member = await self._member_in(interaction, channel_id)
             if messages:
                 await self.lobby.seat(messages, person(member))
             else:
-                self.lobby.admit(venue := Venue(member.guild.id, click.channel_id), user.id)
+                self.lobby.admit(venue := Venue(member.guild.id, channel_id), user.id)
                 messages = await self._open(venue, person(member), options, click.language, user.id)
             messages.refresh()
             await self.transport.answers.update(interaction, _way_to(messages, "done.rematch"))

@@ -8,7 +8,7 @@ from discord import ChannelType, Interaction
 
 from cogs.table.messages import TableMessages
 from cogs.transport.channel import Place
-from cogs.transport.installs import token_of
+from cogs.transport.installs import has_bot, token_of
 from cogs.transport.synced import Transport
 
 # Discord's answer to a bot that is shut out of one of these is the same as for a lost View Channel.
@@ -19,8 +19,10 @@ SETTLED_SECONDS = 15 * 60
 def notice_answer(interaction: Interaction, messages: TableMessages, now: float) -> None:
     """Any interaction in the channel lends its token."""
     messages.kept.guarded = getattr(interaction.channel, "type", None) in GUARDED
-    if not messages.channel.reachable:
+    messages.kept.had_bot |= has_bot(interaction)
+    if messages.kept.guarded or not messages.channel.reachable:
         messages.channel.lend(token_of(interaction, now))
+    if not messages.channel.reachable:
         messages.live.change_soon()
 
 

@@ -78,8 +78,10 @@ class Screens:
             case Invitation(match) if match == table.match and (people := self.invited()):
                 shown = pings.invitation(self.scene(), people, self._kept.occasion)
                 return Wanted(shown, table.wait, gist=kind, once=not self._kept.unreachable)
-            case RaceNews() if kind == self.news():
-                return Wanted(pings.race_news(self.scene()), table.wait, gist=kind, once=True)
+            case RaceNews(match, deal, only) if (
+                RaceNews(match, deal) == self.news() and kind not in self._kept.news_by_dm
+            ):
+                return Wanted(pings.race_news(self.scene(), only), table.wait, gist=kind, once=True)
         return None
 
     def _board(self) -> Wanted:
@@ -112,6 +114,8 @@ class Screens:
     def _panel(self, seat: int, board_url: str, *, reachable: bool) -> Wanted:
         scene = self.scene(seat)
         view, gist, (about, notice) = scene.table, panel.gist(scene.table), self._notices.get(seat, (None, ""))
-        shown = panel.panel(scene, board_url, self._live.picks(view), notice if about == gist else None)
+        unreached = self._kept.unreachable and any(view.players[s].id in self._kept.closed_dms for s in view.awaited)
+        untold = f"-# {scene.say('panel.untold')}" if unreached and seat not in view.awaited else None
+        shown = panel.panel(scene, board_url, self._live.picks(view), notice if notice and about == gist else untold)
         urgency = Urgency.MUST_ACT if seat in view.awaited else Urgency.NORMAL
         return Wanted(shown, view.wait, urgency, gist, may_post=reachable and view.stage not in ("result", "closed"))

@@ -40,6 +40,10 @@ class Channel:
         self._known: list[int] = []
         self._sighted: list[int] = []
 
+    @property
+    def is_dm(self) -> bool:
+        return self._open_dm is not None
+
     async def open(self) -> int:
         if not self.id and self._open_dm:
             self.id = await self._open_dm()
@@ -51,7 +55,7 @@ class Channel:
             self.token = token
 
     def know(self, place: Place) -> None:
-        if place.channel_id == self.id and not self._open_dm:
+        if place.channel_id == self.id and not self.is_dm:
             if place.token:
                 self.lend(place.token)
             if not place.ephemeral and place.message_id not in self._known:

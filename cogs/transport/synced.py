@@ -10,7 +10,6 @@ from collections.abc import Awaitable, Callable, Hashable
 from dataclasses import dataclass
 from functools import partial
 from hashlib import blake2s
-from math import ceil
 from typing import Generic, Protocol, TypeVar
 
 import msgspec
@@ -310,7 +309,8 @@ class SyncedMessage(Generic[K]):
         else:
             if not passing:
                 log.warning("%s: Discord refused a message: %s", self._owner.name, describe(error))
-            lasting = not passing or (isinstance(error, Limited) and error.seconds > MAX_PAUSE and place is None)
+            no_new_dm = isinstance(error, Limited) and error.seconds > MAX_PAUSE and self.channel.is_dm and not place
+            lasting = not passing or no_new_dm
             if (lasting and self._owner.gives_up(self, code, reacting=request.reacting)) or (
                 failures > LAST_TRIES and self._owner.gives_up(self, None, reacting=request.reacting)
             ):
@@ -323,8 +323,10 @@ class SyncedMessage(Generic[K]):
 
     async def _pause(self, seconds: float, failed: _Request) -> None:
         """A token that turns up ends the pause of the bot's own request."""
-        for passed in range(ceil(seconds)):
-            await asyncio.sleep(min(seconds - passed, 1))
+        loop = asyncio.get_running_loop()
+        until = loop.time() + seconds
+        while (left := until - loop.time()) > 0:
+            await asyncio.sleep(min(left, 1))
             if self._dirty and not failed.token and (request := self._next_request()) and request.token:
                 return
 

@@ -2,6 +2,7 @@
 
 import logging
 import sqlite3
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -22,6 +23,12 @@ _SAVE = (
     "ON CONFLICT (channel_id) DO UPDATE SET snapshot = excluded.snapshot, messages = excluded.messages"
 )
 _DROP = "DELETE FROM live_tables WHERE channel_id = ?"
+
+
+class PastPlayer(NamedTuple):
+    user_id: int
+    name: str
+    place: int
 
 
 class TableStore(Store):
@@ -64,11 +71,11 @@ class TableStore(Store):
         sql = "UPDATE live_tables SET messages = ? WHERE channel_id = ?"
         await self._database.write(sql, (messages, key))
 
-    async def last_players(self, table_id: str) -> list[int]:
+    async def last_players(self, table_id: str) -> list[PastPlayer]:
         """The people in the last match that this table has finished."""
         last = "SELECT max(id) FROM matches WHERE match_id > ? || '-' AND match_id < ? || '.'"
-        sql = f"SELECT user_id FROM match_seats JOIN players ON id = player WHERE match = ({last}) ORDER BY seat"
-        return [user_id for (user_id,) in await self._database.read(sql, (table_id, table_id))]
+        sql = f"SELECT user_id, name, place FROM match_seats JOIN players ON id = player WHERE match = ({last})"
+        return [PastPlayer(*row) for row in await self._database.read(sql, (table_id, table_id))]
 
     async def dm_channel(self, user_id: int) -> int | None:
         rows = await self._database.read("SELECT channel_id FROM dm_channels WHERE user_id = ?", (user_id,))

@@ -73,8 +73,11 @@ async def show_up(live: LiveTable, user_id: int, *, even_if_left: bool = False) 
 
 async def claim(live: LiveTable, user_id: int, *, seats: bool) -> None:
     """The win, or else the seats of those who sit on their move."""
-    rng = live.services.rng
-    await live.act(user_id, (lambda t, seat, now: timeouts.hand_over(t, seat, now, rng)) if seats else absence.claim)
+
+    def hand_over(table: Table, seat: int, now: float) -> Table:
+        return timeouts.hand_over(table, seat, now, live.services.rng, told=live.services.link.always_tells(table))
+
+    await live.act(user_id, hand_over if seats else absence.claim)
 
 
 def _view(table: Table, user_id: int, verb: str, stamp: str | None) -> tuple[int, TableView]:

@@ -44,6 +44,10 @@ class Link:
         """Whether those who are waited for can be told so. While not, the wait has no clock."""
         return True
 
+    def always_tells(self, table: Table) -> bool:
+        """Whether those who are waited for are told so at once."""
+        return True
+
     def owes_a_hand(self, table: Table) -> bool:
         return False
 

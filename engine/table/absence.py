@@ -5,7 +5,7 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from engine.refusal import Refused
-from engine.table.clock import GRACE_SECONDS, HAND_OVER_SECONDS
+from engine.table.clock import HAND_OVER_SECONDS, grace_ends
 from engine.table.live_race import count_ready
 from engine.table.match import attend
 from engine.table.outcome import close, win_by_forfeit
@@ -45,9 +45,7 @@ def confirm_warned(table: Table, seat: int, now: float) -> Table:
 
 
 def end_grace(table: Table, now: float) -> Table:
-    after = with_players(
-        table, lambda p: p.warned_at is not None and now >= p.warned_at + GRACE_SECONDS, presence="gone", warned_at=None
-    )
+    after = with_players(table, lambda p: now >= grace_ends(p), presence="gone", warned_at=None)
     return table if after is table else _count_votes(after, now)
 
 

@@ -1,8 +1,10 @@
 """How long a table waits for each thing. A wait belongs to whoever owes the move, and only a move ends it."""
 
+from math import inf
+
 from msgspec.structs import replace
 
-from engine.table.state import Public, Stage, Table, with_players, with_run
+from engine.table.state import Player, Public, Stage, Table, with_players, with_run
 
 DAY = 24 * 3600
 IDLE_SECONDS = 15 * 60  # a lobby, or a result waiting for a rematch
@@ -50,7 +52,7 @@ def resume(table: Table, now: float) -> Table:
             table = with_run(table, seat, zero_at=zero_at, limit=run.clocked + RACE_SECONDS)
     if table.may_race_alone:  # whoever was ready may have stopped watching
         table = with_players(table, lambda player: player.ready_at is not None, ready_at=None)
-    return with_players(table, lambda player: player.warned_at is not None, warned_at=now)
+    return with_players(table, lambda player: player.warned_at is not None and not player.untold, warned_at=now)
 
 
 def take_off(table: Table) -> Table:
@@ -75,14 +77,17 @@ def ends_at(table: Public) -> float:
     return table.deadline or table.since + (UNTIMED_AFTER_SECONDS if drifting else UNTIMED_SECONDS)
 
 
+def grace_ends(player: Player) -> float:
+    return inf if player.warned_at is None else player.warned_at + (DAY if player.untold else GRACE_SECONDS)
+
+
 def due_at(table: Table) -> float:
     """When `expire` next has something to do."""
     runs = [run.zero_at + run.clocked + RUN_STEP for run in table.runs.values() if run.zero_at is not None]
     # A race alone that began in time is run to its end.
     moments = runs or [ends_at(table), table.since + table.waited + WAIT_STEP]
     for player in table.players:
-        if player.warned_at is not None:
-            moments.append(player.warned_at + GRACE_SECONDS)
+        moments.append(grace_ends(player))
         if player.ready_at is not None and table.may_race_alone:
             moments.append(player.ready_at + READY_SECONDS)
     return min(moments)

@@ -53,7 +53,11 @@ def current_deal(table: Table) -> Deal:
 
 def attend(table: Table, seat: int) -> Table:
     """The seat's owner takes it back from the computer. That is no move, so their timeouts stand."""
-    return with_player(table, seat, presence="here", absence=0, warned_at=None) if table.players[seat].absent else table
+    return (
+        with_player(table, seat, presence="here", absence=0, warned_at=None, untold=False)
+        if table.players[seat].absent
+        else table
+    )
 
 
 def note_move(table: Table, seat: int) -> Table:

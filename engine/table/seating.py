@@ -1,6 +1,6 @@
 """Opening a table, and people and computers coming and going."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import islice
 from random import Random
 from typing import TypeVar
@@ -165,6 +165,14 @@ def remove(table: Table, user_id: int, by: int, now: float, *, moderator: bool) 
         if playing and points[own] < max(points):
             raise Refused("moderator_behind")
         table = with_player(with_player(table, seat, unrated=True), own, unrated=playing)
+    return leave(table, user_id, now)
+
+
+def expel(table: Table, user_id: int, now: float, moderators: Collection[int]) -> Table:
+    """Someone may no longer play here. That is a resignation, but not a rated one if a rival could have caused it."""
+    seat = table.seat_of(user_id)
+    if seat is not None and table.at_stake and table.seats(lambda p: p.id != user_id and p.id in moderators):
+        table = with_player(table, table.seated(user_id), unrated=True)
     return leave(table, user_id, now)
 
 

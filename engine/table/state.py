@@ -51,6 +51,7 @@ class Player(Struct, frozen=True, omit_defaults=True):
     presence: Presence = "here"
     absence: int = 0  # 1 for the first of the absent to have gone, and so on
     warned_at: float | None = None  # when they were pinged about being away
+    untold: bool = False  # lost the seat over a turn that they may not have known of, so they get a day to return
     timeouts: int = 0  # since their last move
     deserted: bool = False  # others have played on without them, so they did not all drift off together
     turns: int = 0
@@ -58,7 +59,7 @@ class Player(Struct, frozen=True, omit_defaults=True):
     vote: int = 0  # their turns until their vote to stop lapses
     ready_at: float | None = None  # for Grabac
     unseen: bool = False  # was seated by a tournament, and has yet to make a move
-    unrated: bool = False  # was removed by a moderator who is playing, or is that moderator
+    unrated: bool = False  # was put out by a moderator who is playing, or is that moderator
 
     @property
     def present(self) -> bool:

@@ -44,13 +44,13 @@ def expire(table: Table, now: float, rng: Random) -> Table:
     return close(table, "idle", now)
 
 
-def hand_over(table: Table, seat: int, now: float, rng: Random) -> Table:
+def hand_over(table: Table, seat: int, now: float, rng: Random, *, told: bool = True) -> Table:
     """Someone who waits gives the computer the seats that have sat on their move for too long."""
     overdue = absence.overdue(table, table.awaited)
     if not overdue or seat in overdue:
         raise Refused("not_overdue")
     for late in overdue:
-        table = with_player(table, late, deserted=True)
+        table = with_player(table, late, deserted=True, untold=not told)
     return _time_out(attend(table, seat), now, rng)
 
 

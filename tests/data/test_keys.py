@@ -39,7 +39,8 @@ HOLES = {
         ["swap", "take", "leave", "keep", "declare", "odzacar", "odzacar_picked", "remont", "remont_picked"]
     ],
     "panel.title.*": [WAITS],
-    "ping.*": [literal("Phase") - {"over"} | literal("Occasion") - {"dealt"}],
+    "ping.*": [literal("Phase") - {"over"}],
+    "invitation.*": [literal("Occasion") - {"dealt"}],
     "tournament.button.*": [literal("TournamentVerb")],
     "tournament.ended.*": [["unplayed", "too_few", "cancelled"]],
     "tournament.own.*": [["opening", "watching", "waiting", "out"]],

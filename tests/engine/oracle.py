@@ -89,7 +89,9 @@ class Oracle:
             grace = min(detail, self._allowance())
             self.least, self.most = self.least + grace, self.most + grace
         ended = debt_of(after) != self.debt
-        if ended and act in ("expire", "hand_over") and (after.closure != "stopped" or after.deal is not before.deal):
+        # Standing votes can carry at the end of someone's grace, which is no timeout.
+        timed_out = any(new.timeouts > old.timeouts for old, new in zip(before.players, after.players, strict=True))
+        if ended and act in ("expire", "hand_over") and (after.closure != "stopped" or timed_out):
             self._time_out(act, debtors, after)
         elif ended and self.kind == "call" and after.deal.phase == "over":
             self.require(not self.debtors(), "short", "the race was decided before all had raced")

@@ -50,7 +50,7 @@ def remarks(scene: Scene) -> list[str]:
     if table.waiting:
         lines.append(say("board.waiting", names=", ".join(name_of(say, player) for player in table.waiting)))
     if table.reactions_refused:
-        lines.append(say("board.no_reactions"))
+        lines.append(say("board.no_reactions" if scene.reach == "bot" else "board.no_reactions_here"))
     if scene.reach != "bot":
         lines.append(say("board.by_tokens"))
     return [*calls_to_end(scene), *(f"-# {line}" for line in lines)]

@@ -32,7 +32,6 @@ def lobby(scene: Scene) -> Screen:
                 say("lobby.solo") if solo else say(f"lobby.{next_step}", host=scene.names[table.seated(table.host)]),
                 say("lobby.split", n=len(in_tables(seats))) if splits else None,
                 f"-# {options_in_words(say, table.options)}",
-                f"-# {say('board.no_reactions')}" if table.reactions_refused else None,
             ),
         ),
         row(

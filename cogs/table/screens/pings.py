@@ -31,15 +31,18 @@ def turn_by_dm(scene: Scene, user_id: int, board_url: str) -> Screen:
 
 
 def away(scene: Scene, seat: int) -> Screen:
-    person = (scene.table.players[seat].id,)
+    player = scene.table.players[seat]
+    person = (player.id,)
     back = scene.button("hand", Style.GO) | {"label": scene.say("button.back")}
-    return _ping(person, scene.say("ping.away", mentions=_mentions(person)), back)
+    return _ping(
+        person, scene.say("ping.away_long" if player.untold else "ping.away", mentions=_mentions(person)), back
+    )
 
 
-def race_news(scene: Scene) -> Screen:
+def race_news(scene: Scene, only: int = 0) -> Screen:
     table = scene.table
     assert table.raced_alone
-    people = tuple(player.id for player in table.players if player.id > 0 and not player.resigned)
+    people = tuple(p.id for p in table.players if p.id > 0 and not p.resigned and only in (0, p.id))
     review = review_button(scene, table.raced_alone.deal_number)
     return _ping(people, f"{_mentions(people)} {race_summary(scene)}", review)
 
@@ -49,7 +52,7 @@ def invitation(scene: Scene, people: tuple[int, ...], occasion: Occasion) -> Scr
     if occasion == "dealt":
         return _ping(people, say("ping.dealt", mentions=mentions), scene.button("hand", Style.PRIMARY))
     host = scene.names[table.seated(table.host)]
-    words = say(f"ping.{occasion}", mentions=mentions, host=host)
+    words = say(f"invitation.{occasion}", mentions=mentions, host=host)
     opt_out = [button(say("button.notify_off"), Notify("off").id)] if occasion == "notify" else []
     return _ping(people, words, scene.button("join", Style.PRIMARY, "ping"), *opt_out)
 

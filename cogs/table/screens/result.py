@@ -1,6 +1,7 @@
 """The end of a deal, a match or a table."""
 
 from collections import Counter
+from typing import Literal
 
 from msgspec.structs import astuple, replace
 
@@ -114,7 +115,7 @@ def _combinations(scene: Scene, seat: int) -> list[str]:
     return ["\u2003".join(made[start : start + 2]) for start in range(0, len(made), 2)]
 
 
-def rematch_button(scene: Scene, channel_id: int = 0) -> Part:
+def rematch_button(scene: Scene, channel_id: int | Literal[""] = "") -> Part:
     table, options = scene.table, scene.table.options
     click = Rematch(
         table.id, table.language, options.deals, options.turn_seconds, options.grab_by, *astuple(options.rules)
