@@ -78,7 +78,7 @@ def _run(arguments: argparse.Namespace, chosen: settings.Settings) -> int:
 
     from data.store.backups import backup, restoring_advice
     from data.store.errors import Damaged
-    from engine.live.services import StorageError
+    from engine.live.errors import StorageError
 
     try:
         if arguments.command == "backup":

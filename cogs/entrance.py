@@ -16,7 +16,7 @@ from cogs.transport.parts import note
 from cogs.transport.synced import Transport
 from data.language.narration import explain
 from engine.live.clock import Allowance
-from engine.live.services import StorageError
+from engine.live.errors import StorageError
 from engine.refusal import Refused
 
 log = logging.getLogger(__name__)

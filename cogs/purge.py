@@ -14,7 +14,7 @@ from data.store.erasure import note_install_without_bot, note_membership, purge_
 from data.store.servers import Servers
 from engine.live.background import Background
 from engine.live.clock import Clock, Timer
-from engine.live.services import StorageError
+from engine.live.errors import StorageError
 
 log = logging.getLogger(__name__)
 

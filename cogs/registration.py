@@ -19,7 +19,7 @@ from cogs.transport.rest import FAILURES, describe
 from data.store.tables import TableStore
 from engine.cards import DECK, Card
 from engine.live.background import Background
-from engine.live.services import StorageError
+from engine.live.errors import StorageError
 
 log = logging.getLogger(__name__)
 

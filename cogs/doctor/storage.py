@@ -12,7 +12,7 @@ from data.store import integrity
 from data.store.backups import SPARE_BYTES, last_good_backup, restoring_advice
 from data.store.database import migrations, stored_format
 from data.store.errors import Damaged
-from engine.live.services import StorageError
+from engine.live.errors import StorageError
 
 MEGABYTE, HOUR = 1_000_000, 3600
 OVERDUE_HOURS = 48

@@ -14,7 +14,7 @@ from cogs.table.screens.grabac import LETTERS, sheets
 from cogs.transport.shards import Shards
 from engine.live import moves
 from engine.live.clock import Allowance
-from engine.live.services import StorageError
+from engine.live.errors import StorageError
 from engine.refusal import Refused
 from engine.table.outcome import close
 from engine.table.state import RACING

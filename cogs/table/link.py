@@ -79,6 +79,9 @@ class DiscordLink(Link):
     def always_tells(self, table: Table) -> bool:
         return self.by_id[table.id].channel.reachable
 
+    def pool_shown_at(self, table: Table) -> float:
+        return self.by_id[table.id].pool_shown_at()
+
     def owes_a_hand(self, table: Table) -> bool:
         return self.by_id[table.id].owes_a_hand()
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
+from math import inf
 from typing import TypeAlias
 
 import msgspec
@@ -35,7 +36,7 @@ from cogs.transport.rest import FAILURES, is_passing
 from cogs.transport.synced import MALFORMED, SyncedMessage, Transport, Wanted
 from data.store.tables import TableStore
 from data.store.venues import read_venue
-from engine.live.services import StorageError
+from engine.live.errors import StorageError
 from engine.live.table import LiveTable
 from engine.table import absence, clock, live_race
 from engine.table.outcome import close
@@ -80,6 +81,7 @@ class TableMessages:
         self._owed_hands: set[int] = set()  # people who are waited for, and whose panel does not say so yet
         self._owed_for, self._owed_since = (0, 0.0), 0.0
         self._messages_below, self._reposted_at, self._reposted_for = 0, 0.0, 0.0
+        self._shown_at: dict[MessageKind, tuple[float, float]] = {}  # of a race: since which grab, and when
         self._saving = False
 
     def encode(self) -> bytes:
@@ -120,6 +122,10 @@ class TableMessages:
     def owes_a_hand(self) -> bool:
         return not self._owed_hands.isdisjoint(self._awaited())
 
+    def pool_shown_at(self) -> float:
+        shown = [self._shown_at.get(kind, (0, 0)) for kind in self._public]
+        return max(at if since == self.live.table.since else inf for since, at in shown)
+
     def can_tell(self) -> bool:
         """Whether the people who are waited for have been pinged, and a result or a call to Grabac is on the board."""
         table = self.live.table
@@ -127,7 +133,7 @@ class TableMessages:
             return True
         if table.stage == "result" or (table.stage == "call" and not table.may_race_alone):
             return self.board.version_shown == table.wait
-        return self._is_posted(Ping(table.wait)) or all(self._is_posted(Ping(table.wait, u)) for u in self._awaited())
+        return self._has_pinged()
 
     def invite(self, people: list[int], occasion: Occasion) -> None:
         self.kept.invited, self.kept.occasion = people, occasion
@@ -242,6 +248,10 @@ class TableMessages:
 
     def settled(self, synced: Synced) -> None:
         table = self.live.table
+        if table.stage not in RACING:
+            self._shown_at.clear()
+        elif self._shown_at.get(synced.key, (0, 0))[0] != table.since:
+            self._shown_at[synced.key] = table.since, self._transport.clock.now()
         match synced.key:
             case RaceNews() as news if synced.place:
                 if news.user_id:
@@ -258,7 +268,7 @@ class TableMessages:
         if synced.idle and not (synced.place or synced is self.board) and self._synced.get(synced.key) is synced:
             del self._synced[synced.key]
         self._sweep()
-        if self.can_tell() and (self._was_told_late() or clock.is_taken_off(table)):
+        if self._was_told_late() or (clock.is_taken_off(table) and self.can_tell()):
             self.live.change_soon(
                 lambda t, now: clock.restart_clock(t, now) if (t.wait, t.since) == (table.wait, table.since) else t
             )
@@ -316,10 +326,16 @@ class TableMessages:
     def _was_told_late(self) -> bool:
         """True once in a wait at most. A clock must not have run before its owner could know."""
         table = self.live.table
-        if self.channel.reachable or self.kept.told_of == table.wait or (ping_at := clock.ping_at(table)) is None:
+        ping_at = clock.ping_at(table) if (self.kept.guarded or self.kept.unreachable) else None
+        if ping_at is None or self.kept.told_of == table.wait or not self._has_pinged():
             return False
         self.kept.told_of = table.wait
-        return table.deadline is not None and self._transport.clock.now() > ping_at + LATE_PING_SECONDS
+        is_late = self._transport.clock.now() > ping_at + LATE_PING_SECONDS
+        return is_late and table.deadline is not None and not self.channel.reachable
+
+    def _has_pinged(self) -> bool:
+        wait = self.live.table.wait
+        return self._is_posted(Ping(wait)) or all(self._is_posted(Ping(wait, user_id)) for user_id in self._awaited())
 
     def _get(self, kind: MessageKind) -> Synced:
         if kind not in self._synced:

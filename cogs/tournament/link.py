@@ -20,7 +20,7 @@ from data.language.voice import Voice
 from data.store.servers import Servers
 from data.store.tournaments import StoredTournaments
 from data.store.venues import read_venue
-from engine.live.services import StorageError
+from engine.live.errors import StorageError
 from engine.live.tournaments import LiveTournament, NoRoom, Tournaments
 from engine.refusal import Refused
 from engine.tournament import entry

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from data.store.errors import explained
 from data.store.integrity import check_pages, check_rows, require_existing, version_of
-from engine.live.services import StorageError
+from engine.live.errors import StorageError
 
 SPARE_BYTES = 50_000_000  # that a copy must leave free, or the bot could not save moves while it is made
 

@@ -10,7 +10,7 @@ from threading import Thread
 
 from data.store.backups import backup, restoring_advice
 from data.store.errors import Damaged, explained
-from engine.live.services import StorageError
+from engine.live.errors import StorageError
 
 log = logging.getLogger(__name__)
 

@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 from data.store.backups import backup
 from data.store.errors import explained
 from data.store.integrity import APPLICATION_ID, check_pages, version_of
-from engine.live.services import StorageError
+from engine.live.errors import StorageError
 
 log = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from engine.live.services import StorageError
+from engine.live.errors import StorageError
 
 
 class Damaged(StorageError):

@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from data.store.errors import explained
-from engine.live.services import StorageError
+from engine.live.errors import StorageError
 
 APPLICATION_ID = 0x44494D4E  # "DIMN"
 # Rows that can outgrow a page, whose last page SQLite cannot check. For each: its last column, and a number of zero

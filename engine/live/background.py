@@ -6,6 +6,8 @@ from collections.abc import Coroutine
 from contextlib import suppress
 from typing import Any
 
+from engine.live.errors import StorageError
+
 log = logging.getLogger(__name__)
 
 
@@ -38,5 +40,8 @@ class Background:
 
     def _finished(self, task: asyncio.Task[Any]) -> None:
         self._tasks.discard(task)
-        if not task.cancelled() and (error := task.exception()):
+        error = None if task.cancelled() else task.exception()
+        if isinstance(error, StorageError):
+            log.error("%s: %s", task.get_name(), error)
+        elif error:
             log.error("Unexpected error in %s", task.get_name(), exc_info=error)

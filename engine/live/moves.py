@@ -8,7 +8,8 @@ from engine.table.picks import protect, tap_pool
 from engine.table.state import RACING, Table
 from engine.table.view import TableView, table_view
 
-SCREEN_LAG_SECONDS = 4  # from a grab until it is on every screen and has been noticed
+NOTICING_SECONDS = 4  # from a grab being on every screen until it has been noticed
+LATE_SCREEN_SECONDS = 0.25
 
 
 async def make_move(live: LiveTable, user_id: int, verb: taps.Verb, cards: Cards, stamp: str | None = None) -> None:
@@ -44,7 +45,10 @@ async def tap_in_race(
         assert view.deal
         race = live.race_picks
         before = protect(race[seat]) if doubtful else race[seat]
-        race[seat], grab = tap_pool(view.deal, before, card, just_grabbed=now - table.since < SCREEN_LAG_SECONDS)
+        shown_at = table.since if view.run else min(live.services.link.pool_shown_at(table), now)
+        just_grabbed = now - shown_at < NOTICING_SECONDS
+        lagged = just_grabbed and shown_at - table.since > LATE_SCREEN_SECONDS
+        race[seat], grab = tap_pool(view.deal, before, card, just_grabbed=just_grabbed, lagged=lagged)
         race[seat] = protect(race[seat]) if doubtful else race[seat]
         try:
             after = race_alone.start_clock(match.attend(table, seat), seat, now)

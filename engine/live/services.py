@@ -13,10 +13,6 @@ from engine.table.state import Table
 from engine.view import View
 
 
-class StorageError(Exception):
-    """The store could not be opened, read or written. The message says why, and nothing was changed."""
-
-
 class Store:
     """As it stands here, it keeps nothing."""
 
@@ -47,6 +43,10 @@ class Link:
     def always_tells(self, table: Table) -> bool:
         """Whether those who are waited for are told so at once."""
         return True
+
+    def pool_shown_at(self, table: Table) -> float:
+        """When the last grab of a live race had reached every screen, or infinity if it has yet to."""
+        return table.since
 
     def owes_a_hand(self, table: Table) -> bool:
         return False

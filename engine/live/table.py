@@ -11,7 +11,8 @@ from typing import TypeAlias
 from engine.cards import Cards
 from engine.live.clock import Timer
 from engine.live.computers import Change, Computers
-from engine.live.services import Services, StorageError
+from engine.live.errors import StorageError
+from engine.live.services import Services
 from engine.refusal import Refused
 from engine.table import clock, race_alone
 from engine.table.picks import Picks, protect

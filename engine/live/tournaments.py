@@ -10,8 +10,8 @@ from typing import Protocol, TypeAlias
 from msgspec.structs import replace
 
 from engine.live.clock import Timer
+from engine.live.errors import StorageError
 from engine.live.registry import Registry
-from engine.live.services import StorageError
 from engine.live.table import LiveTable
 from engine.refusal import Refused
 from engine.table import seating

@@ -28,10 +28,13 @@ def protect(picks: Picks) -> Picks:
     return replace(picks, protected=True, taps=())
 
 
-def tap_pool(view: View, picks: Picks, card: Card | None, *, just_grabbed: bool = False) -> tuple[Picks, Grab | None]:
+def tap_pool(
+    view: View, picks: Picks, card: Card | None, *, just_grabbed: bool = False, lagged: bool = False
+) -> tuple[Picks, Grab | None]:
     """The picks after a tap on a card or on Clear, and the grab that it completes, if any.
 
-    If someone has `just_grabbed`, this person's screen may have shown those cards when they chose their four.
+    If someone has `just_grabbed`, this person's screen may have shown those cards when they chose their four. If it
+    has `lagged`, that goes for their own grab too.
     """
     assert view.seat is not None
     grabs = [event for event in view.events if type(event) is Grabbed]
@@ -42,6 +45,7 @@ def tap_pool(view: View, picks: Picks, card: Card | None, *, just_grabbed: bool 
         return picks, None  # the second half of a double tap on their own grab
     doubled, taps = picks.taps[-1:] == (card,), (*picks.taps, card)[-HAND_SIZE:]
     may_have_gone = (just_grabbed or bool(picks.cards)) and len(grabs) != picks.grabs  # a card that they meant to tap
+    may_have_gone |= lagged and bool(picks.taps) and not picks.cards
     protected = picks.protected or may_have_gone or (picks.doubted > 0 and _scores(taps, view))
     # A card that a rival has taken stays among the picks, so that the fourth tap is late rather than wrong.
     cards = tuple(pick for pick in picks.cards if pick != card) if card in picks.cards else (*picks.cards, card)

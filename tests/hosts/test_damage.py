@@ -12,7 +12,7 @@ from data.store.backups import backup
 from data.store.database import Database, migrate, migrations
 from data.store.errors import Damaged
 from data.store.integrity import check
-from engine.live.services import StorageError
+from engine.live.errors import StorageError
 from tests.hosts.support import PAGE, outcome, zero_page
 from tests.wire import BotProcess
 
