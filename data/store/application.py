@@ -24,6 +24,7 @@ async def record_application(database: Database, application_id: int, *, owns_me
         db.execute("DELETE FROM dm_channels")
         if not owns_messages:
             db.execute("UPDATE live_tables SET messages = ?", (b"{}",))
+            db.execute("DELETE FROM live_leaderboards")
             db.execute("DELETE FROM facts WHERE name = 'commands'")
         db.execute("REPLACE INTO facts VALUES ('application', ?)", (str(application_id),))
 
