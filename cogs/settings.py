@@ -1,6 +1,8 @@
 """`/dimnjak-settings`: a server's language, time zone, table defaults and seasons."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 from typing import Any, Literal
@@ -9,8 +11,8 @@ from zoneinfo import available_timezones
 from discord import Interaction, app_commands
 
 from cogs.common.feature import StoreCog, server_of
+from cogs.common.managing import LeagueClick, SettingsClick, managed_server
 from cogs.common.table_options import chosen_options, options_in_words, with_table_options
-from cogs.transport.clicks import Click
 from cogs.transport.commands import describe_options, described
 from cogs.transport.parts import MAX_CHOICES, Accent, Screen, Style, box, button, menu, row, screen, text
 from data.language.typed_cards import plain
@@ -20,12 +22,6 @@ from engine.refusal import Refused
 
 HOME_ZONE = "Europe/Belgrade"
 REGIONS = ("Africa", "America", "Antarctica", "Arctic", "Asia", "Atlantic", "Australia", "Europe", "Indian", "Pacific")
-
-
-class SettingsClick(Click, frozen=True):
-    """By itself, it shows the settings."""
-
-    ID = "settings"
 
 
 class ChooseLanguage(SettingsClick, frozen=True):
@@ -38,7 +34,11 @@ class CloseSeason(SettingsClick, frozen=True):
     number: int
 
 
+@dataclass(eq=False)
 class Settings(StoreCog):
+    on_change: Callable[[int], None]
+    announce_close: Callable[[Interaction, int], Awaitable[None]]
+
     @app_commands.command(name="dimnjak-settings", description=described("command.settings"))
     @app_commands.allowed_installs(guilds=True, users=False)
     @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
@@ -60,13 +60,14 @@ class Settings(StoreCog):
         odzacar: str | None = None,
         grabac_start: str | None = None,
     ) -> None:
-        servers, guild_id = self.servers, _managed_server(interaction)
+        servers, guild_id = self.servers, managed_server(interaction)
         zone = time_zone and await _read_zone(time_zone)
         usual = servers.settings(guild_id).options
         options = chosen_options(usual, deals, turn_time, grabac, ace=ace, odzacar=odzacar, grabac_start=grabac_start)
         given: dict[str, Any] = {"language": language, "time_zone": zone, "options": options != usual and options}
         if changes := {name: value for name, value in given.items() if value}:
             await servers.change(guild_id, **changes)
+            self.on_change(guild_id)
         await self.answers.tell(interaction, await self._overview(interaction, "settings.saved" if changes else None))
 
     @settings.autocomplete("time_zone")
@@ -74,16 +75,20 @@ class Settings(StoreCog):
         return await self.answers.suggest(interaction, [(zone, zone) for zone in await _zones_like(typed or "Europe")])
 
     async def on_click(self, interaction: Interaction, click: SettingsClick) -> None:
-        guild_id = _managed_server(interaction)
+        guild_id = managed_server(interaction)
         match click:
             case ChooseLanguage(language) if language in languages():
                 await self.servers.change(guild_id, language=language)
+                self.on_change(guild_id)
                 shown = await self._overview(interaction, "settings.saved")
             case CloseSeason("ask", number):
                 shown = _confirmation(Voice(self.servers.language(guild_id)), number)
             case CloseSeason("close", number):
-                await close_season(self.database, guild_id, number, self.clock.now())
-                shown = await self._overview(interaction, "settings.closed")
+                was_open = await close_season(self.database, guild_id, number, self.clock.now())
+                await self.answers.update(interaction, await self._overview(interaction, "settings.closed"))
+                if was_open:
+                    await self.announce_close(interaction, number)
+                return
             case _:
                 shown = await self._overview(interaction)
         await self.answers.update(interaction, shown)
@@ -103,19 +108,15 @@ class Settings(StoreCog):
                     say("settings.tables", options=options_in_words(say, settings.options)),
                     f"-# {say('settings.tables_hint')}",
                 ),
-                text(say("settings.season", number=season)),
+                text(say("settings.season", number=season), f"-# {say('settings.league_hint')}"),
                 accent=Accent.GREY,
             ),
             row(menu(ChooseLanguage().id, language_names().items(), say("option.language"), say.language)),
-            row(button(say("settings.ask", number=season), CloseSeason("ask", season).id)),
+            row(
+                button(say("settings.ask", number=season), CloseSeason("ask", season).id),
+                button(say("settings.league"), LeagueClick().id),
+            ),
         )
-
-
-def _managed_server(interaction: Interaction) -> int:
-    guild_id = server_of(interaction)
-    if not interaction.permissions.manage_guild:
-        raise Refused("managers_only")
-    return guild_id
 
 
 def _confirmation(say: Voice, season: int) -> Screen:
