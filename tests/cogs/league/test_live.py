@@ -9,12 +9,13 @@ async def test_it_follows_a_real_game_and_goes_on_after_a_restart(club):
     live = await post_live(boss, "points", "all")
     assert (live.ephemeral, live.text.splitlines()[0]) == (False, "### Points · All time")
     await club.restart(downtime=DAY)
+    await club.wait(SOON)
     ana, boris = await club.seat(2, friends=[club.friend("Ana"), club.friend("Boris")])
     await club.play_until("result", [ana, boris])
     points = club.table().banked
+    assert await club.database.read("SELECT username FROM players") == [("Ana",), ("Boris",)]
     await club.wait(SOON)
     assert f"Ana · **{points[0]}** points" in live.text
-    assert await club.database.read("SELECT username FROM players") == [("Ana",), ("Boris",)]
 
     for friend in (ana, boss):
         own = await friend.press(live, "Where am I?")
