@@ -1,6 +1,7 @@
 """`/dimnjak forget`."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import Literal
 
@@ -24,6 +25,7 @@ class PrivacyClick(Click, frozen=True):
 @dataclass(eq=False)
 class Forgetting(StoreCog):
     leave_tables: Callable[[int], Awaitable[None]]
+    erasing: Callable[[int], AbstractAsyncContextManager[None]]
 
     @app_commands.command(description=described("command.forget"), extras=UNDER_DIMNJAK)
     async def forget(self, interaction: Interaction) -> None:
@@ -40,7 +42,8 @@ class Forgetting(StoreCog):
             self.admit_long_job(interaction, click.verb)
             await answers.update(interaction, note(say("privacy.erasing")))
             await self.leave_tables(user_id)
-            await erase_person(self.database, user_id)
+            async with self.erasing(user_id):
+                await erase_person(self.database, user_id)
             await answers.update(interaction, note(say("privacy.erased")))
         else:
             await answers.update(interaction, _offer(say, interaction) if click.verb == "offer" else _confirmation(say))

@@ -8,7 +8,9 @@ from cogs.application import adopt_database
 from cogs.client import Client
 from cogs.common.markup import Faces
 from cogs.entrance import Entrance
-from cogs.leaderboard import Leaderboards
+from cogs.leaderboard.commands import Leaderboards
+from cogs.leaderboard.league_settings import LeagueSettings
+from cogs.leaderboard.upkeep import Upkeep
 from cogs.privacy import Forgetting
 from cogs.privacy_page import PrivacyPage
 from cogs.purge import Purging
@@ -83,6 +85,8 @@ class Bot:
             await organising.erase(user_id)
 
         stored = answers, voice, database, servers, clock
+        upkeep = Upkeep(database, servers, self.transport, client.get_guild)
+        tables.subscribers.append(upkeep.notice_table)
         features = (
             *(TableCommands(finder, lobby, opening, answers, servers), MoveCommands(finder, answers), buttons),
             *(
@@ -91,8 +95,9 @@ class Bot:
                 Removing(finder, rooms, answers),
             ),
             *(Rules(answers, voice, faces), Tutorial(answers, faces), PrivacyPage(answers)),
-            *(Leaderboards(*stored), PlayerStats(*stored), Replays(*stored, faces)),
-            *(Settings(*stored), Forgetting(*stored, leave_games)),
+            *(Leaderboards(*stored, upkeep.roster), PlayerStats(*stored), Replays(*stored, faces)),
+            *(Settings(*stored, upkeep.standings_changed, upkeep.announce_close), LeagueSettings(*stored, upkeep)),
+            Forgetting(*stored, leave_games, upkeep.erasing),
         )
         router = Router(*(feature.on_click for feature in features if hasattr(feature, "on_click")))
         entrance = Entrance(router, self.transport, voice, finder.where, buttons.on_dropped, tables.rest_all)
@@ -106,10 +111,12 @@ class Bot:
             Members(finder, self.transport),
         )
         answers.listeners += [link.notice_answer, members.notice_answer, purging.notice_answer]
+        answers.listeners.append(upkeep.roster.notice_answer)
         self._cogs = (
             *(feature for feature in features if isinstance(feature, commands.Cog)),
             *(entrance, Registration(client.tree, store, budget, faces)),
             purging,
+            upkeep,
             members,
             GatewayEvents(link, shards, entrance.flood, tables.wake_gradually, lambda: client.user, joined_servers),
         )

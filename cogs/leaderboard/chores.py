@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from cogs.transport.clock import SteadyClock
 from engine.live.background import Background
 from engine.live.clock import Timer
-from engine.live.services import StorageError
+from engine.live.errors import StorageError
 
 log = logging.getLogger(__name__)
 

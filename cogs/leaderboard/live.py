@@ -17,7 +17,7 @@ from data.store.database import Database
 from data.store.leaderboard import LeaderboardQuery, page
 from data.store.leagues import League, Posting, postings, save_posting
 from data.store.servers import Servers
-from engine.live.services import StorageError
+from engine.live.errors import StorageError
 from engine.refusal import Refused
 
 log = logging.getLogger(__name__)

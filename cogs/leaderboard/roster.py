@@ -15,7 +15,7 @@ from cogs.transport.synced import Transport
 from data.store.database import Database
 from data.store.leaderboard import Page
 from data.store.roster import Identity, claim_check, note_departed, note_present
-from engine.live.services import StorageError
+from engine.live.errors import StorageError
 
 log = logging.getLogger(__name__)
 

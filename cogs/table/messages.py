@@ -11,7 +11,7 @@ from discord import Interaction
 from msgspec.structs import replace
 
 from cogs.common.markup import Faces
-from cogs.table.clicks import TableClick
+from cogs.table.burial import Burial
 from cogs.table.dms import open_dm
 from cogs.table.kinds import (
     BOARD,
@@ -28,11 +28,10 @@ from cogs.table.kinds import (
     Sheet,
     Stored,
 )
+from cogs.table.strays import latest_of_table
 from cogs.table.wanted import Screens
-from cogs.transport.budget import Urgency
 from cogs.transport.channel import Channel, Place
 from cogs.transport.installs import in_own_dm
-from cogs.transport.rest import FAILURES, is_passing
 from cogs.transport.synced import MALFORMED, SyncedMessage, Transport, Wanted
 from data.store.tables import TableStore
 from data.store.venues import read_venue
@@ -45,8 +44,6 @@ from engine.table.state import RACING
 Synced: TypeAlias = SyncedMessage[MessageKind]
 
 LATE_HAND_SECONDS, LATE_PING_SECONDS = 2, 5
-STRAY_SEARCHES = 4
-REPOST_AFTER_MESSAGES, REPOST_AT_MOST_EVERY = 8, 30
 UNKNOWN_CHANNEL = 10003
 # Gone are an unknown channel or server, an archived thread that posting did not reopen, and a locked one.
 CLOSURES = dict.fromkeys((UNKNOWN_CHANNEL, 10004, 50083, 160005), "gone") | {
@@ -80,7 +77,7 @@ class TableMessages:
         self._dropped: set[MessageKind] = set()  # pings that were deleted or refused
         self._owed_hands: set[int] = set()  # people who are waited for, and whose panel does not say so yet
         self._owed_for, self._owed_since = (0, 0.0), 0.0
-        self._messages_below, self._reposted_at, self._reposted_for = 0, 0.0, 0.0
+        self._burial = Burial()
         self._shown_at: dict[MessageKind, tuple[float, float]] = {}  # of a race: since which grab, and when
         self._saving = False
 
@@ -173,7 +170,7 @@ class TableMessages:
         return synced.key if synced and isinstance(synced.key, Sheet) and synced.key in self._public else None
 
     def notice_chat(self) -> None:
-        self._messages_below += 1
+        self._burial.messages_below += 1
         if self.live.awake and self.live.table.stage != "result" and self._repost_if_due():
             self.board.touch()
 
@@ -240,7 +237,8 @@ class TableMessages:
 
     def moved(self, synced: Synced) -> None:
         if synced.place and isinstance(synced.key, Board | Sheet):
-            self._messages_below = 0 if synced is self.board else self._messages_below
+            if synced is self.board:
+                self._burial.messages_below = 0
             self.refresh()  # panels link to the board, and sheets follow it
         if not self._saving:
             self._saving = True
@@ -365,18 +363,9 @@ class TableMessages:
             self._transport.background.spawn(self._store.forget_dm_channel(user_id), self.name)
 
     def _repost_if_due(self) -> bool:
-        """Chat pushes the board up. It comes down once for each change of the table, and never under a race."""
-        table, now = self.live.table, self._transport.clock.now()
         has_sheets = any(kind in self._synced for kind in self._public[1:])
-        if has_sheets or table.stage in ("laying", "countdown", *RACING, "closed") or self._reposted_for == table.since:
-            return False
-        if table.stage == "call":
-            due = self._messages_below > 0
-        else:
-            due = self._messages_below >= REPOST_AFTER_MESSAGES and abs(now - self._reposted_at) >= REPOST_AT_MOST_EVERY
-        if due:
-            self.board.moving = True
-            self._messages_below, self._reposted_at, self._reposted_for = 0, now, table.since
+        due = not has_sheets and self._burial.take_repost(self.live.table, self._transport.clock.now())
+        self.board.moving |= due
         return due
 
     def _sweep(self) -> None:
@@ -389,19 +378,8 @@ class TableMessages:
 
     async def _look_for_strays(self) -> None:
         """The event that would tell of one can be lost, or come after the table has closed."""
-        for _ in range(STRAY_SEARCHES):
-            await self._transport.budget.request(Urgency.CHORE)
-            try:
-                latest = await self._transport.rest.latest_messages(self.channel.id)
-            except FAILURES as error:
-                if is_passing(error):
-                    continue
-                return
-            for posted in latest:
-                shown = msgspec.json.encode(posted.get("components")).decode()
-                if f'"{TableClick(self.live.table.id).id}:' in shown and ":rematch:" not in shown:
-                    self.notice_own(int(posted["id"]))
-            return
+        for message_id in await latest_of_table(self._transport, self.channel.id, self.live.table.id):
+            self.notice_own(message_id)
 
     async def _save(self) -> None:
         self._saving = False

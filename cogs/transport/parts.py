@@ -106,6 +106,11 @@ def menu(custom_id: str, choices: Iterable[tuple[str, str]], placeholder: str, c
     return {"type": 3, "custom_id": custom_id, "placeholder": placeholder, "options": options}
 
 
+def role_menu(custom_id: str, placeholder: str) -> Part:
+    """A drop-down of the server's roles, for a row of its own."""
+    return {"type": 6, "custom_id": custom_id, "placeholder": placeholder}
+
+
 def picture(name: str, description: str) -> Part:
     return {"type": PICTURE, "items": [{"media": {"url": f"attachment://{name}"}, "description": description}]}
 

@@ -162,6 +162,10 @@ class Rest:
     async def member(self, guild_id: int, user_id: int) -> Any:
         return await self._as_bot("GET", "/guilds/{guild_id}/members/{user}", None, guild_id=guild_id, user=user_id)
 
+    async def set_role(self, guild_id: int, user_id: int, role_id: int, *, held: bool) -> None:
+        path = "/guilds/{guild_id}/members/{user}/roles/{role}"
+        await self._as_bot("PUT" if held else "DELETE", path, None, guild_id=guild_id, user=user_id, role=role_id)
+
     async def _exempt(
         self, method: str, path: str, owner: int | None, token: str, channel_id: int, content: Json
     ) -> Any:

@@ -4,6 +4,7 @@ import sqlite3
 from functools import partial
 
 from data.store.database import Database
+from data.store.leagues import delete_league
 from data.store.scrub import scrub
 
 KEPT_DAYS = 30  # after the bot is removed
@@ -53,6 +54,7 @@ async def purge_overdue(database: Database, now: float) -> list[int]:
 
 
 async def _purge(database: Database, guild_id: int) -> None:
+    await delete_league(database, guild_id)
     for table in ("deals", "matches", "tournaments"):
         while await database.transact(partial(_delete_batch, table=table, key="id", column="guild_id", value=guild_id)):
             pass
@@ -78,6 +80,7 @@ def _erase_some(db: sqlite3.Connection, player: int) -> bool:
         if _delete_batch(db, table, key, column, player) == BATCH:
             return False
     db.execute("DELETE FROM standings WHERE player = ?", (player,))
+    db.execute("DELETE FROM role_holders WHERE player = ?", (player,))
     db.execute("DELETE FROM careers WHERE player = ?", (player,))
     db.execute("DELETE FROM players WHERE id = ?", (player,))
     return True

@@ -3,6 +3,7 @@
 import msgspec
 
 from data.store.database import Database
+from data.store.roster import league_data
 from data.store.stats import Career
 
 BATCH = 500  # moves and other queries get their turn between batches
@@ -38,7 +39,8 @@ async def personal_data(database: Database, user_id: int) -> bytes:
         (user_id,),
     ):
         histories = {part: await _history(database, query, player) for part, query in _HISTORIES.items()}
-        servers.append({"server_id": str(guild_id)} | msgspec.json.decode(totals) | {"results": histories})
+        league = await league_data(database, guild_id, player)
+        servers.append({"server_id": str(guild_id)} | msgspec.json.decode(totals) | league | {"results": histories})
     channels = await database.read("SELECT channel_id FROM dm_channels WHERE user_id = ?", (user_id,))
     dm_channel = next((str(channel_id) for (channel_id,) in channels), None)
     return msgspec.json.encode({"user_id": str(user_id), "dm_channel_id": dm_channel, "servers": servers})

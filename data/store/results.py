@@ -6,6 +6,7 @@ import zlib
 from collections import Counter
 
 from data.store import totals
+from data.store.leagues import close_if_due
 from data.store.servers import period_keys, register_server
 from data.store.venues import read_venue
 from engine.deal import Deal
@@ -65,7 +66,9 @@ def _store_match(db: sqlite3.Connection, result: MatchResult) -> int:
 def _periods(db: sqlite3.Connection, result: DealResult | MatchResult) -> str:
     if any(player.computer for player in result.players):
         return "[]"
-    return json.dumps(list(period_keys(db, read_venue(result.venue).guild_id, result.finished_at).values()))
+    guild_id = read_venue(result.venue).guild_id
+    close_if_due(db, guild_id, result.finished_at)
+    return json.dumps(list(period_keys(db, guild_id, result.finished_at).values()))
 
 
 def _enrol(db: sqlite3.Connection, result: DealResult | MatchResult) -> list[int | None]:

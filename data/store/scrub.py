@@ -14,7 +14,7 @@ from weakref import WeakKeyDictionary
 
 from data.store.database import Database
 
-# Rows to a transaction. Each table has an INTEGER PRIMARY KEY, no separate index and no foreign key to it.
+# Rows to a transaction. Each table has an INTEGER PRIMARY KEY, no foreign key to it, and only small separate indexes.
 TABLES_NAMING_PEOPLE = {"players": 250, "dm_channels": 1000, "live_tables": 25, "live_tournaments": 5, "notified": 1000}
 CHECKPOINT_TRIES = 100
 
@@ -72,8 +72,13 @@ def _copy_batch(db: sqlite3.Connection, table: str, after: int, batch: int) -> i
 
 def _swap(db: sqlite3.Connection, table: str) -> None:
     _stop_mirroring(db)
+    separate = "SELECT name, sql FROM sqlite_master WHERE type = 'index' AND tbl_name = ? AND sql NOT NULL"
+    indexes = db.execute(separate, (table,)).fetchall()
     for old, new in ((table, "worn"), ("spare", table), ("worn", "spare")):
         db.execute(f"ALTER TABLE {old} RENAME TO {new}")
+    for name, sql in indexes:
+        db.execute(f"DROP INDEX {name}")
+        db.execute(sql)
 
 
 def _stop_mirroring(db: sqlite3.Connection) -> None:

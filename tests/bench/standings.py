@@ -42,7 +42,7 @@ FILL = """
 PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; PRAGMA cache_size=-1000000;
 INSERT INTO servers (guild_id) VALUES ({guild});
 WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {players})
-    INSERT INTO players SELECT i, {guild}, user_id(i), 'Igrač broj ' || i FROM n;
+    INSERT INTO players (id, guild_id, user_id, name) SELECT i, {guild}, user_id(i), 'Igrač broj ' || i FROM n;
 INSERT INTO dm_channels SELECT user_id, user_id + 1 FROM players;
 WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {matches})
     INSERT INTO matches SELECT i, 'm' || i, {guild}, at, periods, TRUE, TRUE
@@ -141,6 +141,13 @@ class Bench:
                         caller,
                     )
 
+    async def boards_with_departed(self):
+        await self.database.write("UPDATE players SET departed = id % 50 = 0")
+        for by, _ in product(("rating", "wins", "points", "grabs"), range(40)):
+            for name, number in (("first page", 0), ("last page", self.players)):
+                with self.timed(f"leaderboard with 2% departed, {name}"):
+                    await page(self.database, LeaderboardQuery(GUILD, by), number, self.anyone(), NOON)
+
     async def records(self):
         for _ in range(500):
             for name, player, rival in (
@@ -172,6 +179,7 @@ class Bench:
             await asyncio.sleep(8)
         async with self.moves("during queries"):
             await self.boards()
+            await self.boards_with_departed()
             await self.records()
         await self.recording()
         async with self.moves("during exports"):

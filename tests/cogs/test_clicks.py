@@ -1,7 +1,7 @@
 import pytest
 
 from cogs.common.clicks import Learn
-from cogs.leaderboard import LeaderboardClick
+from cogs.leaderboard.clicks import LeaderboardClick
 from cogs.table.clicks import CardTap, MakeMove, PoolTap, Press, Rematch
 from cogs.transport.clicks import decode
 from tests.cogs.decks import THREE

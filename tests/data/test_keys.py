@@ -45,6 +45,7 @@ HOLES = {
     "tournament.ended.*": [["unplayed", "too_few", "cancelled"]],
     "tournament.own.*": [["opening", "watching", "waiting", "out"]],
     "result.forfeited.*": [literal("Presence")],
+    "role.*": [literal("RoleFault")],
     "standings.by.*": [literal("Measure")],
     "standings.period.*": [literal("Period")],
     "standings.score.*": [literal("Measure") - {"rating"}],

@@ -212,7 +212,10 @@ def test_earlier_forfeits_keep_their_places_and_ratings_through_a_rebuild(tmp_pa
     path = tmp_path / "dimnjak.db"
     migrate(path, migrations()[:2])
     with closing(sqlite3.connect(path)) as db, db:
-        db.executemany("INSERT INTO players VALUES (?, 1, ?, '')", [(user, user) for user in range(1, 5)])
+        db.executemany(
+            "INSERT INTO players (id, guild_id, user_id, name) VALUES (?, 1, ?, '')",
+            [(user, user) for user in range(1, 5)],
+        )
         for match, (players, places, forfeited, _) in enumerate(OLD_MATCHES):
             db.execute("INSERT INTO matches VALUES (?, ?, 1, ?, json_array('all'))", (match, match, THEN))
             seats = [(match, seat, player, places[seat], seat in forfeited) for seat, player in enumerate(players)]

@@ -191,7 +191,7 @@ async def test_everyone_is_told_of_a_race_alone_that_ends_by_dm(trial):
     await trial.wire.pass_time(DAY + 60, step=DAY / 2)
     await trial.wire.pass_time(3600)
     told = [mentions(p, p.dm, party.channel) for p in party.people]
-    assert any("is over" in text for text in told[0]), (trial.audit.table(party).stage, [t[-60:] for t in told[0]])
+    assert any("is over" in text for text in told[0])
 
 
 async def test_words_in_a_dm_between_two_friends(trial):

@@ -94,8 +94,8 @@ def _check_part(part, message):
             _check_button(part)
         case Kind.TEXT:
             check_length("a text display", part.get("content"), 4000)
-        case Kind.ROW if children and children[0].get("type") == Kind.SELECT:
-            _check_children("a select's row", children, {Kind.SELECT}, 1)
+        case Kind.ROW if children and children[0].get("type") in (Kind.SELECT, Kind.ROLE_SELECT):
+            _check_children("a select's row", children, {Kind.SELECT, Kind.ROLE_SELECT}, 1)
         case Kind.ROW:
             _check_children("a row", children, {Kind.BUTTON}, 5)
         case Kind.CONTAINER:
@@ -103,7 +103,7 @@ def _check_part(part, message):
         case Kind.SECTION:
             _check_children("a section", children, {Kind.TEXT}, 3)
             _check_children("an accessory", [part.get("accessory", {})], {Kind.BUTTON, Kind.THUMBNAIL}, 1)
-        case Kind.SELECT:
+        case Kind.SELECT | Kind.ROLE_SELECT:
             _check_select(part)
         case Kind.GALLERY:
             check_length("a gallery", part.get("items"), 10)
@@ -135,6 +135,8 @@ def _check_emoji(holder, emoji_ids):
 def _check_select(select):
     check_length("custom_id", select.get("custom_id"), 100)
     check_length("placeholder", select.get("placeholder") or "", 150, least=0)
+    if select["type"] == Kind.ROLE_SELECT:
+        return  # Discord fills in the options
     check_length("options", select.get("options"), 25)
     for option in select["options"]:
         check_length("an option's label", option.get("label"), 100)

@@ -26,6 +26,7 @@ class Kind(IntEnum):
     ROW = 1
     BUTTON = 2
     SELECT = 3
+    ROLE_SELECT = 6
     SECTION = 9
     TEXT = 10
     THUMBNAIL = 11
