@@ -6,29 +6,39 @@ from itertools import permutations, product
 
 from engine.table.seating import in_tables
 
+REACH = 4  # tables, beyond which no seat is traded
+REPEAT = 100_000  # what a repeat meeting costs, which outweighs any distance in the standings
+
 
 def draw_tables(ranked: Sequence[int], earlier: Iterable[Sequence[int]]) -> list[list[int]]:
-    """Neighbours in the standings sit together, and trade seats with the nearest who spares them a repeat meeting."""
-    tables = in_tables(ranked)
-    met = Counter(pair for table in earlier for pair in permutations(table, 2))
-    rank = {entrant: place for place, entrant in enumerate(ranked)}
+    """Neighbours in the standings sit together, and trade seats as little as avoids repeat meetings."""
+    tables = in_tables(range(len(ranked)))  # of places in the standings
+    middles = [table[0] + table[-1] for table in tables]  # doubled, to stay whole
+    place_of = {entrant: place for place, entrant in enumerate(ranked)}
+    met = [Counter[int]() for _ in ranked]
+    for table in earlier:
+        for one, other in permutations([place_of[entrant] for entrant in table if entrant in place_of], 2):
+            met[one][other] += 1
 
-    def repeats(entrant: int, table: list[int], without: int) -> int:
-        return sum(met[entrant, other] for other in table if other != without)
+    def cost(place: int, number: int, instead_of: int) -> int:
+        repeats = sum([met[place].get(other, 0) for other in tables[number] if other != instead_of])
+        return REPEAT * repeats + (2 * place - middles[number]) ** 2
 
-    def trade(own: list[int], seat: int) -> bool:
-        mover = own[seat]
-        if not (before := repeats(mover, own, mover)):
-            return False
-        others = [(table, place) for table in tables if table is not own for place in range(len(table))]
-        for table, place in sorted(others, key=lambda at: abs(rank[at[0][at[1]]] - rank[mover])):
-            other = table[place]
-            if repeats(mover, table, other) + repeats(other, own, mover) < before + repeats(other, table, other):
-                own[seat], table[place] = other, mover
-                return True
-        return False
+    def gain(upper: int, lower: int, seat: int, other_seat: int) -> int:
+        down, up = tables[upper][seat], tables[lower][other_seat]
+        return cost(down, upper, down) + cost(up, lower, up) - cost(down, lower, up) - cost(up, upper, down)
 
-    # Each trade lowers the count of repeats, so this ends. The lowest in a table moves first.
-    while sum(trade(table, seat) for table, seat in product(tables, range(4, -1, -1)) if seat < len(table)):
-        pass
-    return tables
+    # Each trade lowers the total cost, so this ends.
+    unsettled = set(range(len(tables)))
+    while unsettled:
+        own = min(unsettled)
+        near = [other for other in range(len(tables)) if 0 < abs(other - own) <= REACH]
+        trades = [(own, n, *seats) for n in near for seats in product(range(len(tables[own])), range(len(tables[n])))]
+        best = max(trades, key=lambda trade: gain(*trade), default=None)
+        if best and gain(*best) > 0:
+            _, other, seat, other_seat = best
+            tables[own][seat], tables[other][other_seat] = tables[other][other_seat], tables[own][seat]
+            unsettled.add(other)
+        else:
+            unsettled.remove(own)
+    return [[ranked[place] for place in table] for table in tables]

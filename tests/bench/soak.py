@@ -1,4 +1,4 @@
-"""The long ordeals of docs/reliability.md: uv run python -m tests.bench.soak kills|storm|races|taps"""
+"""The long ordeals of docs/reliability.md: uv run python -m tests.bench.soak kills|storm|races|taps|night"""
 
 import argparse
 import asyncio
@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.crowd import trials
+from tests.crowd.night import night
 from tests.wire import allow_only_loopback
 
 SIZES = {
@@ -16,22 +17,24 @@ SIZES = {
     "storm": ("deals", 1000, 170),
     "races": ("times", 1000, 10),
     "taps": ("times", 1000, 55),
+    "night": ("players", 200, None),
 }
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("trial", choices=SIZES)
-    parser.add_argument("--count", type=int, help="how many kills, deals or races")
+    parser.add_argument("--count", type=int, help="how many kills, deals, races or players")
     parser.add_argument("--tables", type=int, help="how many play at once")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     allow_only_loopback()
     unit, count, tables = SIZES[arguments.trial]
-    size = {unit: arguments.count or count, "tables": arguments.tables or tables}
+    size = {unit: arguments.count or count} | ({"tables": arguments.tables or tables} if tables else {"latency": 0.05})
+    ordeal = night if arguments.trial == "night" else getattr(trials, arguments.trial)
     started = time.monotonic()
     with TemporaryDirectory() as folder:
-        report = asyncio.run(getattr(trials, arguments.trial)(Path(folder), seed=arguments.seed, **size))
+        report = asyncio.run(ordeal(Path(folder), seed=arguments.seed, **size))
         if report["faults"]:
             print((Path(folder) / "output.log").read_text()[-6000:], file=sys.stderr)
     for name, found in report["faults"].items():
