@@ -96,7 +96,6 @@ class TournamentCommands(commands.Cog):
                 await self._confirm(interaction, message, "tournament.left")
             case "start":
                 await live.change(partial(course.start, rng=self.tournaments.tables.services.rng))
-                message.synced.moving = False  # it is in sight
                 await message.answer(interaction)
             case "mine":
                 await answers.tell(interaction, screens.my_table(live.tournament, user_id))

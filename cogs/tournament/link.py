@@ -128,8 +128,7 @@ class TournamentLink:
         if message is None or message.tournament.id != tournament.id:
             message = self._add(live, None)
         message.tournament = tournament
-        # Chat will have pushed it out of sight.
-        message.synced.moving |= tournament.round > before.round or (tournament.ending == "finished" != before.ending)
+        message.synced.moving |= _is_news(before, tournament)
         message.synced.touch()
         if tournament.stage == "closed":
             del self.by_channel[channel_id]
@@ -138,6 +137,14 @@ class TournamentLink:
         message = TournamentMessage(live, kept, self._transport, self._store)
         self.by_channel[message.synced.channel.id] = message
         return message
+
+
+def _is_news(before: Tournament, after: Tournament) -> bool:
+    """Whether the message comes down, below the chat and Discord's notice of each new thread."""
+    if after.ending or after.stage != "round":
+        return after.ending == "finished" and not before.ending
+    has_all_rooms = all(game.number in after.rooms for game in after.playing)
+    return has_all_rooms and (after.round > before.round or len(after.rooms) > len(before.rooms))
 
 
 def _no_room(error: Exception) -> NoRoom:

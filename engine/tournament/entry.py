@@ -56,7 +56,7 @@ def end_round(tournament: Tournament, round_: int, by: int) -> Tournament:
 def cancel(tournament: Tournament, now: float, by: int | None = None) -> Tournament:
     """That ends a weekly series too."""
     if tournament.ending:
-        return replace(tournament, weekly=False)
+        return replace(tournament, weekly=False) if tournament.weekly else tournament
     own = tournament.game_of(by) if by else None
     return end(replace(tournament, weekly=False, spared=own.table_id if own else None), "cancelled", now)
 
