@@ -12,7 +12,7 @@ from data.language.voice import Voice
 from data.store.tournaments import PastTournament
 from data.store.venues import read_venue
 from engine.tournament.course import is_final_next
-from engine.tournament.standings import Row, final_places, standings
+from engine.tournament.standings import Row, final_places, is_decided, standings
 from engine.tournament.state import MIN_ENTRANTS, Tournament
 
 TOP, PAGE, NEWEST_NAMES = 10, 25, 30
@@ -29,7 +29,11 @@ def my_table(tournament: Tournament, user_id: int) -> Screen:
     say, number, game = Voice(tournament.language), tournament.number_of(user_id), tournament.game_of(user_id)
     rows = standings(tournament)
     place = next((place for place, each in enumerate(rows, 1) if each.entrant == number), None)
-    standing = say("tournament.own_place", place=place, of=len(rows), score=rows[place - 1].score) if place else None
+    standing = (
+        say("tournament.own_place", place=place, of=len(rows), score=rows[place - 1].score)
+        if place and rows[place - 1].moved
+        else None
+    )
     if game and (room := tournament.rooms.get(game.number)):
         words = say("tournament.own.playing", table=game.number)
         return screen(text(words, standing), row(link(say("button.table"), read_venue(room).url)))
@@ -67,7 +71,7 @@ def organising(tournament: Tournament) -> Screen:
 
 def history(say: Voice, past: Sequence[PastTournament]) -> Screen:
     lines = [
-        f"🏆 **{shown_name(say, each.champion)}** · {timestamp(each.finished_at, 'D')} · "
+        f"🏆 **{shown_name(say, each.champion)}**\n-# {timestamp(each.finished_at, 'D')} · "
         + say("tournament.players", n=each.players)
         for each in past
     ]
@@ -135,11 +139,13 @@ def _ended(tournament: Tournament) -> Screen:
         ending = "unplayed" if tournament.ending == "finished" else tournament.ending
         return screen(box(text(f"### {say(f'tournament.ended.{ending}')}", again), accent=Accent.GREY))
     champion = shown_name(say, tournament.entrants[rows[0].entrant].name)
+    lines = _lines(tournament, rows[:PAGE])
+    finalists = sum(each.entrant in _final_points(tournament) for each in rows)
     return screen(
         box(
             text(f"## 🏆 {say('tournament.champion', name=champion)}"),
-            text(*_lines(tournament, rows[:PAGE])),
-            text(f"-# {say('tournament.final_order')}" if len(rows) > _finalists(tournament) else None, again),
+            text(*lines[:finalists]),
+            text(f"-# {say('tournament.rest')}" if 0 < finalists < len(lines) else None, *lines[finalists:], again),
             accent=Accent.GOLD,
         ),
         row(_button(tournament, "history")),
@@ -153,7 +159,8 @@ def _top(tournament: Tournament) -> list[str]:
     elif not any(game.finishes for game in tournament.games):
         return [say("tournament.first_round", n=len(tournament.present))]
     more = [f"-# {say('tournament.more', n=len(rows) - TOP)}"] if len(rows) > TOP else []
-    return _lines(tournament, rows[:TOP]) + more
+    columns = [] if tournament.games[0].final else [f"-# {say('tournament.columns')}"]
+    return columns + _lines(tournament, rows[:TOP]) + more
 
 
 def _lines(tournament: Tournament, rows: Sequence[Row], above: int = 0) -> list[str]:
@@ -162,7 +169,9 @@ def _lines(tournament: Tournament, rows: Sequence[Row], above: int = 0) -> list[
         entrant = tournament.entrants[each.entrant]
         mark = MEDALS[place] if tournament.ending and place in MEDALS else f"{place}·"
         facts = [f"{mark} **{shown_name(say, entrant.name)}**"]
-        if not tournament.games[0].final:
+        if each.entrant in (final := _final_points(tournament)):
+            facts.append(say("unit.points", n=final[each.entrant]))
+        elif not tournament.games[0].final:
             facts.append(say("tournament.score", score=each.score, points=each.points))
         if entrant.status == "out" and not tournament.ending:
             facts.append(say("tournament.out"))
@@ -170,8 +179,11 @@ def _lines(tournament: Tournament, rows: Sequence[Row], above: int = 0) -> list[
     return lines
 
 
-def _finalists(tournament: Tournament) -> int:
-    return len(tournament.games[-1].seats)
+def _final_points(tournament: Tournament) -> dict[int, int]:
+    if not is_decided(tournament):
+        return {}
+    final = tournament.games[-1]
+    return {entrant: finish.points for entrant, finish in zip(final.seats, final.finishes, strict=True)}
 
 
 def _button(

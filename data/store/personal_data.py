@@ -28,6 +28,8 @@ _HISTORIES = {
     "matches": f"""SELECT match, {_MATCH}
         FROM match_seats JOIN matches ON id = match LEFT JOIN rating_changes USING (player, match)
         WHERE player = ? AND match > ? ORDER BY match LIMIT ?""",
+    "tournaments": f"""SELECT id, {_object("place", "score", "players", finished_at=_WHEN)}
+        FROM tournament_places JOIN tournaments ON id = tournament WHERE player = ? AND id > ? ORDER BY id LIMIT ?""",
 }
 
 
@@ -35,7 +37,7 @@ async def personal_data(database: Database, user_id: int) -> bytes:
     """JSON, with nothing about anyone else. Ids are strings, as Discord writes them."""
     servers = []
     for guild_id, player, totals in await database.read(
-        f"SELECT guild_id, id, {_TOTALS} FROM players JOIN careers ON player = id WHERE user_id = ?",
+        f"SELECT guild_id, id, {_TOTALS} FROM players LEFT JOIN careers ON player = id WHERE user_id = ?",
         (user_id,),
     ):
         histories = {part: await _history(database, query, player) for part, query in _HISTORIES.items()}

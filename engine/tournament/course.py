@@ -18,8 +18,8 @@ FINALISTS, ONE_TABLE = 4, 5
 SIGNUP_SECONDS = 7 * DAY  # of one that waits for Start
 BREAK_SECONDS, CLOSING_SECONDS = 30, 120
 CLOCK_STEP = 60  # a round notes this often that it is running, so that an outage is not counted against it
-# What a round allows for each deal: so many full turns, of which people who are watching use a small part.
-BRISK_TURNS, SLOW_TURNS, LEAST_DEAL_SECONDS = 8, 20, 5 * 60
+# What a round allows for each deal: so many full turns, which is more than one player can use up alone.
+BRISK_TURNS, SLOW_TURNS, LEAST_DEAL_SECONDS = 12, 30, 5 * 60
 MAX_REDEALS = 2
 MAX_EMPTY_WEEKS = 4
 

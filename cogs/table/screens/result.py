@@ -26,6 +26,7 @@ def result(scene: Scene) -> Screen:
             text(f"## {closing_words(scene)}", scene.last_moves(2)),
             divider(),
             text(*standings(scene, details=True)),
+            text(f"-# {scene.say('result.next_round')}" if table.fixture and not table.fixture.final else None),
             accent=Accent.GOLD,
         ),
         row(scene.standings_link() or rematch_button(scene), review_button(scene, finished) if finished else None),
@@ -49,7 +50,7 @@ def deal_over(scene: Scene) -> Screen:
 def closed(scene: Scene) -> Screen:
     table, say = scene.table, scene.say
     if table.fixture:
-        lines = [*standings(scene), f"-# {say('result.cut_short')}"]
+        lines = [*standings(scene), f"-# {say('result.cut_short')}"] if any(table.banked) else []
     else:
         lines = [*([say("result.settled"), *standings(scene)] if table.outcome else []), f"-# {say('closed.again')}"]
     return screen(box(text(f"### {closing_words(scene)}", *lines), accent=Accent.GREY), row(scene.standings_link()))
