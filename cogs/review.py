@@ -1,9 +1,7 @@
 """`/dimnjak replay` and the Review button: a finished deal step by step, with every hand open."""
 
 import asyncio
-import re
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Literal, TypeAlias
 
 import discord
@@ -13,6 +11,7 @@ from msgspec.structs import replace
 from cogs.common.clicks import OpenReview
 from cogs.common.feature import StoreCog, server_of, standings_of
 from cogs.common.markup import Faces, literal
+from cogs.common.result_label import result_label
 from cogs.transport.commands import UNDER_DIMNJAK, describe_options, described
 from cogs.transport.parts import (
     MAX_LENGTH,
@@ -30,11 +29,11 @@ from cogs.transport.parts import (
     screen,
     text,
 )
-from data.language.names import player_name, printable
+from data.language.names import player_name
 from data.language.narration import narrate
 from data.language.typed_cards import plain
 from data.language.voice import Voice
-from data.store.archive import ArchivedDeal, Listing, find_deal, latest_deals
+from data.store.archive import GAME_ID, ArchivedDeal, Listing, find_deal, latest_deals
 from engine.combinations import POINTS, kind_of
 from engine.deal import Deal
 from engine.record import write_record
@@ -46,8 +45,6 @@ Direction: TypeAlias = Literal["start", "back", "next", "chance", "end"]
 POOL_WIDTH = 8
 NAME_LIMIT = 14  # so that a hand and its owner share one line of a phone
 SEARCHED_DEALS = 100
-# As the review shows it, or the name of its file.
-_GAME_ID = re.compile(r"\W*(?:dimnjak-)?([\w-]{1,60})-(\d{1,3})(?:\.json)?\W*", re.ASCII)
 
 
 class TurnTo(OpenReview, frozen=True):
@@ -68,7 +65,7 @@ class Replays(StoreCog):
     @describe_options("game")
     async def replay(self, interaction: Interaction, game: str | None = None) -> None:
         server_of(interaction)
-        named = _GAME_ID.fullmatch(game or "")
+        named = GAME_ID.fullmatch(game or "")
         if named and await find_deal(self.database, named[1], int(named[2]), server_of(interaction)):
             match_id, number = named[1], int(named[2])
         elif found := await self._search(interaction, game or ""):
@@ -95,8 +92,7 @@ class Replays(StoreCog):
 
         def label(deal: Listing) -> str:
             seats = sorted(zip(_listed_names(say, deal), deal.points, strict=True), key=lambda seat: -seat[1])
-            scores = ", ".join(f"{printable(name, 16)} {points}" for name, points in seats)
-            return printable(f"{datetime.fromtimestamp(deal.finished_at, zone):%Y-%m-%d %H:%M} · {scores}", 100)
+            return result_label(deal.finished_at, zone, seats)
 
         deals = await latest_deals(
             self.database, guild_id or 0, interaction.channel_id or 0, SEARCHED_DEALS if typed else 25
@@ -179,9 +175,10 @@ class _Page:
         say, deal, listing = self.say, self.step.deal, self.found.listing
         title = say("review.title_of" if len(self.found.numbers) > 1 else "review.title", number=listing.number)
         where = say("review.position", number=self.position, of=self.last)
+        void = [f"-# {say('review.void')}"] if self.found.is_void else []
         happened = [narrate(say, event, self.names, faces) for event in self.step.events] or self._summary()
         return (
-            [f"### {title}", f"-# {where} · `{_game_id(listing.match_id, listing.number)}`"],
+            [f"### {title}", f"-# {where} · `{_game_id(listing.match_id, listing.number)}`", *void],
             [*self._table(faces), *(self._seat(faces, seat) for seat in range(deal.seats))],
             [*happened, *(f"💡 {self._missed(faces, deal, chance)}" for chance in self.step.missed)],
         )

@@ -1,5 +1,6 @@
 """Finished deals, found again for review."""
 
+import re
 import sqlite3
 import zlib
 from itertools import compress, count
@@ -8,8 +9,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from data.store.database import Database
+from data.store.totals import is_void
 from engine.record import Record, read_record
 
+# As the review shows it, or the name of its file.
+GAME_ID = re.compile(r"\W*(?:dimnjak-)?([\w-]{1,60})-(\d{1,3})(?:\.json)?\W*", re.ASCII)
 _LISTING = "SELECT id, match_id, number, channel_id, finished_at FROM deals"
 
 
@@ -27,6 +31,7 @@ class ArchivedDeal(Struct, frozen=True):
     listing: Listing
     record: Record
     numbers: tuple[int, ...]  # of all the match's finished deals
+    is_void: bool = False
 
 
 async def latest_deals(database: Database, guild_id: int, channel_id: int, limit: int) -> list[Listing]:
@@ -51,10 +56,10 @@ async def find_deal(database: Database, match_id: str, number: int, guild_id: in
         if row is None:
             return None
         listing = _listing(db, *row)
-        (packed,) = db.execute("SELECT record FROM deals WHERE id = ?", (row[0],)).fetchone()
+        packed, void = db.execute(f"SELECT record, {is_void('deals')} FROM deals WHERE id = ?", (row[0],)).fetchone()
         record = replace(read_record(zlib.decompress(packed)), players=listing.names)
         numbers = db.execute("SELECT number FROM deals WHERE match_id = ? ORDER BY number", (match_id,))
-        return ArchivedDeal(listing, record, tuple(number for (number,) in numbers))
+        return ArchivedDeal(listing, record, tuple(number for (number,) in numbers), bool(void))
 
     return await database.query(query)
 

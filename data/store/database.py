@@ -4,11 +4,11 @@ import asyncio
 import logging
 import re
 import sqlite3
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, Protocol, TypeVar, cast
 
 import aiosqlite
 from filelock import FileLock, Timeout
@@ -24,6 +24,10 @@ T = TypeVar("T")
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 BUSY_SECONDS = 0.5  # well inside Discord's 3 s, so a locked database still gets its refusal out
+
+
+class Runner(Protocol):
+    def __call__(self, work: Callable[[sqlite3.Connection], T], /) -> Awaitable[T]: ...
 
 
 class _Batch:
@@ -57,9 +61,16 @@ class Database:
     """One writer, and a reader on a thread of its own so that no query holds up a move."""
 
     def __init__(
-        self, writer: aiosqlite.Connection, reader: aiosqlite.Connection, held: AsyncExitStack, *, is_new: bool
+        self,
+        path: Path,
+        writer: aiosqlite.Connection,
+        reader: aiosqlite.Connection,
+        held: AsyncExitStack,
+        *,
+        is_new: bool,
     ) -> None:
         self.is_new = is_new
+        self._path = path
         self._writer = writer
         self._reader = reader
         self._held = held
@@ -87,7 +98,7 @@ class Database:
                     "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON;"
                 )
                 await reader.executescript("PRAGMA query_only=ON")
-            return cls(writer, reader, held.pop_all(), is_new=earlier_format == 0)
+            return cls(path.resolve(), writer, reader, held.pop_all(), is_new=earlier_format == 0)
 
     async def close(self) -> None:
         async with self._writing:
@@ -128,6 +139,15 @@ class Database:
         self._batch = None  # later statements must not overtake this
         async with self._turn_to_write():
             return await _run(self._writer, partial(_atomically, "BEGIN IMMEDIATE", work))
+
+    @asynccontextmanager
+    async def long_reading(self) -> AsyncIterator[Runner]:
+        """Like `query`, on a connection and a thread of its own, where the work may keep temporary tables."""
+        with explained("Cannot read the database"):
+            address = f"{self._path.as_uri()}?mode=ro"
+            async with aiosqlite.connect(address, uri=True, isolation_level=None) as db:
+                await db.executescript("PRAGMA temp_store=MEMORY")
+                yield lambda work: _run(db, partial(_atomically, "BEGIN", work))
 
     def _close(self, batch: _Batch) -> None:
         if self._batch is batch:

@@ -7,6 +7,7 @@ from collections import Counter
 
 from data.store import totals
 from data.store.leagues import close_if_due
+from data.store.bars import carry_over_bar
 from data.store.servers import period_keys, register_server
 from data.store.venues import read_venue
 from engine.deal import Deal
@@ -20,11 +21,12 @@ def record_deal(db: sqlite3.Connection, result: DealResult) -> None:
     if db.execute("SELECT 1 FROM deals WHERE match_id = ? AND number = ?", key).fetchone():
         return
     record = zlib.compress(write_record(record_of(result.deal, [""] * result.deal.seats)))
+    guild_id, channel_id, _ = read_venue(result.venue)
     (deal,) = db.execute(
         "INSERT INTO deals VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-        (*key, *read_venue(result.venue)[:2], result.finished_at, _periods(db, result), record),
+        (*key, guild_id, channel_id, result.finished_at, _periods(db, result), record),
     ).fetchone()
-    seats = zip(_enrol(db, result), result.players, strict=True)
+    seats = zip(_enrol_seats(db, result), result.players, strict=True)
     db.executemany(
         "INSERT INTO deal_seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         [
@@ -32,7 +34,7 @@ def record_deal(db: sqlite3.Connection, result: DealResult) -> None:
             for seat, (player, who) in enumerate(seats)
         ],
     )
-    totals.add_deal(db, deal)
+    totals.add_deals(db, totals.Span(guild_id, deal, deal))
 
 
 def record_match(db: sqlite3.Connection, result: MatchResult) -> tuple[RatingChange, ...]:
@@ -45,21 +47,35 @@ def record_match(db: sqlite3.Connection, result: MatchResult) -> tuple[RatingCha
     return tuple(RatingChange(seat, before, after, bool(new)) for seat, before, after, new in rows)
 
 
+def enrol(db: sqlite3.Connection, guild_id: int, user_id: int, name: str) -> int:
+    """A person's number in `players`, where their newest name is kept. Every row there is made by this."""
+    values = name, user_id, guild_id
+    renaming = "UPDATE players SET name = ? WHERE user_id = ? AND guild_id = ? RETURNING id"
+    if known := db.execute(renaming, values).fetchone():
+        return int(known[0])
+    adding = "INSERT INTO players (name, user_id, guild_id) VALUES (?, ?, ?) RETURNING id"
+    (player,) = db.execute(adding, values).fetchone()
+    carry_over_bar(db, guild_id, user_id, player)
+    return int(player)
+
+
 def _store_match(db: sqlite3.Connection, result: MatchResult) -> int:
     if stored := db.execute("SELECT id FROM matches WHERE match_id = ?", (result.match_id,)).fetchone():
         return int(stored[0])
+    guild_id, channel_id, _ = read_venue(result.venue)
     (match,) = db.execute(
-        "INSERT INTO matches VALUES (NULL, ?, ?, ?, ?, ?, TRUE) RETURNING id",
-        (result.match_id, read_venue(result.venue).guild_id, result.finished_at, _periods(db, result), result.played),
+        "INSERT INTO matches (match_id, guild_id, channel_id, finished_at, periods, played, forfeits_cost)"
+        " VALUES (?, ?, ?, ?, ?, ?, TRUE) RETURNING id",
+        (result.match_id, guild_id, channel_id, result.finished_at, _periods(db, result), result.played),
     ).fetchone()
     db.executemany(
         "INSERT INTO match_seats VALUES (?, ?, ?, ?, ?, ?)",
         [
             (match, seat, player, result.points[seat], result.places[seat], seat in result.forfeited)
-            for seat, player in enumerate(_enrol(db, result))
+            for seat, player in enumerate(_enrol_seats(db, result))
         ],
     )
-    totals.add_match(db, match)
+    totals.add_matches(db, totals.Span(guild_id, match, match))
     return int(match)
 
 
@@ -71,18 +87,10 @@ def _periods(db: sqlite3.Connection, result: DealResult | MatchResult) -> str:
     return json.dumps(list(period_keys(db, guild_id, result.finished_at).values()))
 
 
-def _enrol(db: sqlite3.Connection, result: DealResult | MatchResult) -> list[int | None]:
-    """Each seat's number in `players`, where a person's newest name is kept."""
+def _enrol_seats(db: sqlite3.Connection, result: DealResult | MatchResult) -> list[int | None]:
     guild_id = read_venue(result.venue).guild_id
     register_server(db, guild_id, result.finished_at)
-    upsert = (
-        "INSERT INTO players (guild_id, user_id, name) VALUES (?, ?, ?)"
-        " ON CONFLICT (user_id, guild_id) DO UPDATE SET name = excluded.name RETURNING id"
-    )
-    return [
-        None if who.user_id is None else db.execute(upsert, (guild_id, who.user_id, who.name)).fetchone()[0]
-        for who in result.players
-    ]
+    return [None if who.user_id is None else enrol(db, guild_id, who.user_id, who.name) for who in result.players]
 
 
 def _counts(deal: Deal, seat: int) -> tuple[int, ...]:

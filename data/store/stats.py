@@ -5,9 +5,14 @@ import sqlite3
 from msgspec import Struct
 
 from data.store.database import Database
+from data.store.totals import is_void
 
 CHART_MATCHES = 200
 RECENT_DEALS = 10
+_LAST_RESET = """
+    SELECT coalesce(max(after_match), -1) FROM admin_actions
+    WHERE guild_id = :guild AND kind = 'reset' AND undone_at IS NULL AND coalesce(player, :player) = :player
+"""
 
 
 class Career(Struct, frozen=True):
@@ -43,7 +48,7 @@ class HeadToHead(Struct, frozen=True):
 
 class Stats(Struct, frozen=True):
     career: Career
-    ratings: list[RatedMatch]  # the latest, oldest first
+    ratings: list[RatedMatch]  # the latest since any reset, oldest first
     recent_points: list[int]  # in each of the latest deals, oldest first
     versus: HeadToHead | None
 
@@ -62,11 +67,12 @@ async def stats(database: Database, guild_id: int, user_id: int, rival_id: int |
         player, *career = found
         ratings = db.execute(
             "SELECT finished_at, before, after, provisional FROM rating_changes JOIN matches ON id = match"
-            " WHERE player = ? ORDER BY match DESC LIMIT ?",
-            (player, CHART_MATCHES),
+            f" WHERE player = :player AND match > ({_LAST_RESET}) ORDER BY match DESC LIMIT {CHART_MATCHES}",
+            {"player": player, "guild": guild_id},
         ).fetchall()
         deals = db.execute(
-            "SELECT points FROM deal_seats WHERE player = ? ORDER BY deal DESC LIMIT ?",
+            "SELECT points FROM deal_seats CROSS JOIN deals ON id = deal"
+            f" WHERE player = ? AND NOT {is_void('deals')} ORDER BY deal DESC LIMIT ?",
             (player, RECENT_DEALS),
         ).fetchall()
         return Stats(
