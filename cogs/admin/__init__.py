@@ -1,0 +1,1 @@
+"""`/dimnjak-admin`: voids, bars, resets and their log."""

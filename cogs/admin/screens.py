@@ -1,0 +1,160 @@
+"""The questions, answers and log of `/dimnjak-admin`."""
+
+from typing import Literal, TypeAlias
+
+from cogs.admin.clicks import AdminClick, Bar, ChooseUndo, Reset, ShowLog, Undo, Void
+from cogs.common.markup import shown_name
+from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, menu, row, screen, text, timestamp
+from data.language.names import player_name, printable
+from data.language.voice import Voice
+from data.store.moderation_log import Action, FinishedMatch, LogPage, Person, Signature
+
+Deed: TypeAlias = Literal["void", "restore", "bar", "unbar", "reset", "unreset", "reset_all", "unreset_all"]
+
+_UNDOING: dict[Deed, Deed] = {"void": "restore", "bar": "unbar", "reset": "unreset", "reset_all": "unreset_all"}
+
+
+def void_question(say: Voice, match: FinishedMatch, admin_id: int) -> Screen:
+    public = _is_public("void", match.people, admin_id)
+    return _question(say, "void", Void(match.match_id), match=match, public=public)
+
+
+def bar_question(say: Voice, user_id: int, name: str) -> Screen:
+    return _question(say, "bar", Bar.of(user_id, name), name=name)
+
+
+def reset_question(say: Voice, player: Person | None, admin_id: int) -> Screen:
+    if player is None:
+        return _question(say, "reset_all", Reset(0), public=True)
+    public = _is_public("reset", [player], admin_id)
+    return _question(say, "reset", Reset(player.user_id or 0), name=player.name, public=public)
+
+
+def undo_question(say: Voice, action: Action, admin_id: int) -> Screen:
+    deed, public = _UNDOING[_deed(action)], _is_public(_deed(action), action.people, admin_id)
+    return _question(say, deed, Undo("do", action.number), name=_name(action), match=action.match, public=public)
+
+
+def outcome(say: Voice, action: Action, *, recomputing: bool = False) -> Screen:
+    deed = _latest_deed(action)
+    progress = "⏳ " + say("admin.recomputing") if recomputing else say("admin.recomputed")
+    return screen(
+        box(
+            text("### ✅ " + say(f"admin.done.{deed}", name=shown_name(say, _name(action)))),
+            text(*_match_lines(say, action.match)),
+            text(progress) if action.kind != "bar" else None,
+            accent=Accent.GREEN,
+        ),
+        row(
+            button(say("admin.log"), ShowLog(0).id, enabled=not recomputing),  # or the last edit would replace the log
+            None
+            if action.undone
+            else button(say("admin.undo"), Undo("ask", action.number).id, enabled=not recomputing),
+        ),
+    )
+
+
+def announcement(say: Voice, action: Action) -> Screen | None:
+    signature = action.undone or action.made
+    if not _is_public(_deed(action), action.people, signature.admin.user_id):
+        return None
+    lines = _report(say, action, _latest_deed(action), signature), *_match_lines(say, action.match)
+    return screen(box(text(*lines), accent=Accent.GREY))
+
+
+def log_screen(say: Voice, page: LogPage) -> Screen:
+    entries = [part for action in page.actions for part in (divider(), _entry(say, action))]
+    choices = [(str(action.number), _undo_label(say, action)) for action in page.actions if not action.undone]
+
+    def turn(label: str, to: int) -> Part:
+        return button(label, ShowLog(to).id, enabled=0 <= to < page.pages)
+
+    turns = turn(say("admin.newer"), page.number - 1), turn(say("admin.older"), page.number + 1)
+    where = "-# " + say("admin.page", number=page.number + 1, of=page.pages)
+    return screen(
+        box(
+            text(f"### {say('admin.log_title')}", where if page.pages > 1 else None),
+            *entries or [text(say("admin.log_empty"))],
+            accent=Accent.GREY,
+        ),
+        row(menu(ChooseUndo().id, choices, say("admin.choose"))) if choices else None,
+        row(*turns) if page.pages > 1 else None,
+    )
+
+
+def scores(say: Voice, match: FinishedMatch) -> list[tuple[str, int]]:
+    return [(player_name(say, seat.person.name, computer=seat.is_computer), seat.points) for seat in match.seats]
+
+
+def _question(
+    say: Voice,
+    deed: Deed,
+    click: AdminClick,
+    *,
+    name: str = "",
+    match: FinishedMatch | None = None,
+    public: bool = False,
+) -> Screen:
+    return screen(
+        box(
+            text("### " + say(f"admin.ask.{deed}", name=shown_name(say, name))),
+            text(*_match_lines(say, match)),
+            text(say(f"admin.effect.{deed}")),
+            text("📣 " + say("admin.public" if match or name else "admin.public_all")) if public else None,
+        ),
+        row(
+            button(say("privacy.cancel"), AdminClick().id),
+            button(say(f"admin.confirm.{deed}"), click.id, Style.DANGER if deed in _UNDOING else Style.PRIMARY),
+        ),
+    )
+
+
+def _is_public(deed: Deed, people: list[Person], admin_id: int | None) -> bool:
+    """The channel is told when everyone's rating changes, or an admin changes their own."""
+    return deed == "reset_all" or (deed != "bar" and any(person.user_id == admin_id for person in people))
+
+
+def _deed(action: Action) -> Deed:
+    return "reset_all" if action.kind == "reset" and action.player is None else action.kind
+
+
+def _latest_deed(action: Action) -> Deed:
+    return _UNDOING[_deed(action)] if action.undone else _deed(action)
+
+
+def _name(action: Action) -> str:
+    return action.player.name if action.player else ""
+
+
+def _match_lines(say: Voice, match: FinishedMatch | None) -> list[str]:
+    if match is None:
+        return []
+    seats = ", ".join(f"{shown_name(say, name, 16)}\u00a0**{points}**" for name, points in scores(say, match))
+    place = f" · <#{match.channel_id}>" if match.channel_id else ""
+    return [f"> {seats}", f"> -# {timestamp(match.finished_at, 'f')}{place}"]
+
+
+def _entry(say: Voice, action: Action) -> Part | None:
+    made, undone = action.made, action.undone
+    return text(
+        f"-# #{action.number} · {timestamp(made.at, 'f')}",
+        _report(say, action, _deed(action), made),
+        *_match_lines(say, action.match),
+        *([f"-# ↩️ {timestamp(undone.at, 'f')}", _report(say, action, _latest_deed(action), undone)] if undone else []),
+    )
+
+
+def _report(say: Voice, action: Action, deed: Deed, signature: Signature) -> str:
+    admin = f"**{shown_name(say, signature.admin.name)}**"
+    words = say(f"admin.did.{deed}", admin=admin, name=f"**{shown_name(say, _name(action))}**")
+    return (
+        f"{words}\n⚠️ {say('admin.own_match', admin=admin)}"
+        if action.match and signature.admin in action.people
+        else words
+    )
+
+
+def _undo_label(say: Voice, action: Action) -> str:
+    about = [player_name(say, person.name) for person in action.people if person.number]
+    words = [f"#{action.number}", say(f"admin.confirm.{_UNDOING[_deed(action)]}"), ", ".join(about)]
+    return printable(" · ".join(filter(None, words)), 50)
