@@ -38,6 +38,7 @@ def undo_question(say: Voice, action: Action, admin_id: int) -> Screen:
 def outcome(say: Voice, action: Action, *, recomputing: bool = False) -> Screen:
     deed = _latest_deed(action)
     progress = "⏳ " + say("admin.recomputing") if recomputing else say("admin.recomputed")
+    undo = button(say("admin.undo"), Undo("ask", action.number).id, enabled=not recomputing)
     return screen(
         box(
             text("### ✅ " + say(f"admin.done.{deed}", name=shown_name(say, _name(action)))),
@@ -45,12 +46,8 @@ def outcome(say: Voice, action: Action, *, recomputing: bool = False) -> Screen:
             text(progress) if action.kind != "bar" else None,
             accent=Accent.GREEN,
         ),
-        row(
-            button(say("admin.log"), ShowLog(0).id, enabled=not recomputing),  # or the last edit would replace the log
-            None
-            if action.undone
-            else button(say("admin.undo"), Undo("ask", action.number).id, enabled=not recomputing),
-        ),
+        # Undo lies where its question has Cancel, so a double tap undoes nothing. Both wait for the last edit.
+        row(None if action.undone else undo, button(say("admin.log"), ShowLog(0).id, enabled=not recomputing)),
     )
 
 
@@ -63,7 +60,7 @@ def announcement(say: Voice, action: Action) -> Screen | None:
 
 
 def log_screen(say: Voice, page: LogPage) -> Screen:
-    entries = [part for action in page.actions for part in (divider(), _entry(say, action))]
+    entries = [part for action in page.actions for part in _entry(say, action)]
     choices = [(str(action.number), _undo_label(say, action)) for action in page.actions if not action.undone]
 
     def turn(label: str, to: int) -> Part:
@@ -95,11 +92,14 @@ def _question(
     match: FinishedMatch | None = None,
     public: bool = False,
 ) -> Screen:
+    remarks = [] if deed in ("bar", "unbar") else [say("admin.closed_seasons")]
+    remarks += [say("admin.can_undo")] if deed in _UNDOING else []
     return screen(
         box(
             text("### " + say(f"admin.ask.{deed}", name=shown_name(say, name))),
             text(*_match_lines(say, match)),
-            text(say(f"admin.effect.{deed}")),
+            text(say(f"admin.effect.{deed}"), f"-# {' '.join(remarks)}" if remarks else None),
+            divider() if public else None,
             text("📣 " + say("admin.public" if match or name else "admin.public_all")) if public else None,
         ),
         row(
@@ -134,24 +134,25 @@ def _match_lines(say: Voice, match: FinishedMatch | None) -> list[str]:
     return [f"> {seats}", f"> -# {timestamp(match.finished_at, 'f')}{place}"]
 
 
-def _entry(say: Voice, action: Action) -> Part | None:
+def _entry(say: Voice, action: Action) -> list[Part | None]:
     made, undone = action.made, action.undone
-    return text(
-        f"-# #{action.number} · {timestamp(made.at, 'f')}",
-        _report(say, action, _deed(action), made),
-        *_match_lines(say, action.match),
-        *([f"-# ↩️ {timestamp(undone.at, 'f')}", _report(say, action, _latest_deed(action), undone)] if undone else []),
-    )
+    return [
+        divider(),
+        text(
+            f"-# #{action.number} · {timestamp(made.at, 'f')}",
+            _report(say, action, _deed(action), made),
+            *_match_lines(say, action.match),
+        ),
+        text(f"-# ↩️ {timestamp(undone.at, 'f')}", _report(say, action, _latest_deed(action), undone))
+        if undone
+        else None,
+    ]
 
 
 def _report(say: Voice, action: Action, deed: Deed, signature: Signature) -> str:
     admin = f"**{shown_name(say, signature.admin.name)}**"
     words = say(f"admin.did.{deed}", admin=admin, name=f"**{shown_name(say, _name(action))}**")
-    return (
-        f"{words}\n⚠️ {say('admin.own_match', admin=admin)}"
-        if action.match and signature.admin in action.people
-        else words
-    )
+    return f"{words}\n-# ⚠️ {say('admin.own_match')}" if action.match and signature.admin in action.people else words
 
 
 def _undo_label(say: Voice, action: Action) -> str:

@@ -28,6 +28,8 @@ class Moderation:
 
     def __init__(self, database: Database, bars: Bars, recomputations: Recomputations) -> None:
         self._database, self.bars, self.recomputations = database, bars, recomputations
+        self.listeners: list[Callable[[int], None]] = []  # told of each server whose lists have changed
+        recomputations.listeners.append(self._lists_changed)
 
     async def void(self, by: Author, match_id: str) -> Action:
         def void(db: sqlite3.Connection) -> int:
@@ -61,6 +63,7 @@ class Moderation:
 
         key, action = await self._database.transact(bar)
         self.bars.add(by.guild_id, key, user_id)
+        self._lists_changed(by.guild_id)
         return action
 
     async def undo(self, by: Author, number: int) -> Action:
@@ -84,7 +87,12 @@ class Moderation:
             return await self._change_totals(by, undo)
         hashed, action = await self._database.transact(lift)
         self.bars.remove(by.guild_id, hashed)
+        self._lists_changed(by.guild_id)
         return action
+
+    def _lists_changed(self, guild_id: int) -> None:
+        for listener in self.listeners:
+            listener(guild_id)
 
     async def _change_totals(self, by: Author, change: Callable[[sqlite3.Connection], int]) -> Action:
         def commit(db: sqlite3.Connection) -> Action:

@@ -10,6 +10,7 @@ import asyncio
 import json
 import logging
 import sqlite3
+from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -36,6 +37,7 @@ _PLAYED_SINCE = """
 class Recomputations:
     def __init__(self, database: Database, background: Background) -> None:
         self._database, self._background = database, background
+        self.listeners: list[Callable[[int], None]] = []  # told of each server whose totals are up to date again
         self._running: dict[int, asyncio.Task[None]] = {}
 
     async def resume(self) -> None:
@@ -54,11 +56,14 @@ class Recomputations:
         pause = 1
         while True:
             try:
-                return await _recompute(self._database, guild_id)
+                await _recompute(self._database, guild_id)
+                break
             except StorageError as error:
                 log.warning("The totals of server %d are out of date; trying again in %d s: %s", guild_id, pause, error)
             await asyncio.sleep(pause)
             pause = min(pause * 4, LONGEST_PAUSE)
+        for listener in self.listeners:
+            listener(guild_id)
 
 
 def request_recomputation(db: sqlite3.Connection, guild_id: int) -> None:

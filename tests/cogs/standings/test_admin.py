@@ -54,7 +54,7 @@ async def test_an_admin_who_voids_their_own_match_is_warned_and_the_channel_is_t
     await boss.press(question, "Void")
     (notice,) = club.public()
     for shown in notice, await boss.command("dimnjak-admin log"):
-        assert "**Gazda** voided a match\n⚠️ **Gazda** played in it." in shown.text
+        assert "**Gazda** voided a match\n-# ⚠️ This admin played in it." in shown.text
 
 
 async def test_a_match_is_found_by_player_day_or_id_and_only_in_its_own_server(club):
@@ -106,6 +106,18 @@ async def test_resets_are_undone_from_their_answer_or_from_the_log(club):
     await boss.press(await boss.press(done, "Undo…"), "Undo the reset")
     await boss.press(await pick(boss, await boss.command("dimnjak-admin log"), "2"), "Undo for everyone")
     assert await rated(boss) == before
+
+
+async def test_a_start_finishes_a_void_that_was_cut_short(club):
+    boss, ana = manager(club), club.friend("Ana")
+    await played(club, "m", [ana, club.friend()])
+    await club.database.write(f"INSERT INTO recomputations VALUES ({club.guild.id}, 1)")
+    assert "still being worked out" in (await boss.press(await boss.command("dimnjak-admin void"), "Void")).text
+    columns = "guild_id, number, kind, made_at, made_by, match_id"
+    await club.database.write(f"INSERT INTO admin_actions ({columns}) VALUES ({club.guild.id}, 1, 'void', 0, 1, 'm')")
+    await club.restart()
+    await club.wait(1)
+    assert ("Ana" in await rated(boss), club.count("recomputations")) == (False, 0)
 
 
 async def test_every_button_needs_manage_server(club):

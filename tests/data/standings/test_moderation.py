@@ -26,6 +26,7 @@ from tests.data.history import COMPUTER, DAY, ERASED, GUILD, NOON, OTHER_GUILD, 
 from tests.data.standings.test_erasure import everything, file_bytes, traces
 from tests.data.standings.test_history import totals as stored_totals
 from tests.data.test_releases import FIRST
+from tests.wire import until
 
 ANA, BOBA, CECA, *_ = PEOPLE = [person(number) for number in range(8)]
 BOSS = person(99)
@@ -140,6 +141,28 @@ async def test_work_that_is_cut_short_is_finished_at_the_next_start_with_a_seaso
     restarted = Admins(database)
     await restarted.settled(restarted.recomputations.resume())
     assert await stored_totals(database) == wanted
+
+
+async def test_work_that_meets_a_locked_database_is_tried_again(database, admins, tmp_path, caplog):
+    await history(database, 40)
+    await database.write("PRAGMA busy_timeout=0")
+    await admins.void(BY, "m0")
+    with closing(sqlite3.connect(tmp_path / "results.db")) as other:
+        other.execute("BEGIN IMMEDIATE")
+        await until(lambda: "trying again" in caplog.text)
+    await admins.recomputations.finished(GUILD)
+    assert await stored_totals(database) == await rebuilt(database, without=["m0"])
+
+
+async def test_listeners_hear_of_each_change_to_the_lists_once_it_is_whole(database, admins):
+    told = []
+    admins.listeners.append(told.append)
+    await play(database, "m", [ANA, BOBA])
+    await admins.void(BY, "m")
+    assert told == []
+    await admins.recomputations.finished(GUILD)
+    await admins.undo(BY, (await admins.bar(BY, ANA.user_id, "")).number)
+    assert told == [GUILD] * 3
 
 
 async def test_a_closed_season_stands_through_a_void_a_reset_and_a_rebuild(database, admins):
