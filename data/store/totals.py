@@ -45,9 +45,10 @@ _DEAL_CAREERS = f"""
 """
 _DEAL_STANDINGS = f"""
     INSERT INTO standings (player, period, guild_id, points, grabs)
-    SELECT player, period.value, guild_id, points, grabs
-    FROM {_DEALS} CROSS JOIN json_each(periods) AS period CROSS JOIN deal_seats ON deal = deals.id
-    WHERE player IS NOT NULL AND {may_change("period.value")}
+    SELECT player, period.value, :guild, points, grabs FROM (
+        SELECT player, periods, sum(points) AS points, sum(grabs) AS grabs
+        FROM {_DEALS} CROSS JOIN deal_seats ON deal = id WHERE player IS NOT NULL GROUP BY player, periods
+    ) CROSS JOIN json_each(periods) AS period WHERE {may_change("period.value")}
     ON CONFLICT (player, period) DO UPDATE SET
         points = points + excluded.points, grabs = grabs + excluded.grabs
 """
