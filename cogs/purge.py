@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import discord
@@ -11,7 +11,6 @@ from discord.ext import commands
 from cogs.transport.installs import has_bot, is_installed_here
 from data.store.database import Database
 from data.store.erasure import note_install_without_bot, note_membership, purge_overdue
-from data.store.servers import Servers
 from engine.live.background import Background
 from engine.live.clock import Clock, Timer
 from engine.live.errors import StorageError
@@ -27,7 +26,7 @@ class Purging(commands.Cog):
     """Compares the stored servers with those the bot is in, which also finds a removal while it was down."""
 
     database: Database
-    servers: Servers
+    listeners: Sequence[Callable[[int], None]]  # told of each server whose data has been deleted
     clock: Clock
     background: Background
     joined: Callable[[], set[int] | None]  # None while that list may be incomplete
@@ -79,7 +78,8 @@ class Purging(commands.Cog):
             async with self._purging:
                 await note_membership(self.database, joined, self.clock.now())
                 for guild_id in await purge_overdue(self.database, self.clock.now()):
-                    self.servers.drop(guild_id)
+                    for listener in self.listeners:
+                        listener(guild_id)
                     log.info("Deleted the data of server %d, which has gone", guild_id)
         except StorageError as error:
             log.warning("The purge of departed servers waits for its next hour: %s", error)

@@ -4,6 +4,7 @@ from random import Random
 
 from discord.ext import commands
 
+from cogs.admin.commands import Admin
 from cogs.application import adopt_database
 from cogs.client import Client
 from cogs.common.markup import Faces
@@ -41,8 +42,11 @@ from cogs.transport.rest import Rest
 from cogs.transport.shards import Shards
 from cogs.transport.synced import Transport
 from cogs.tutorial import Tutorial
+from data.store.bars import Bars
 from data.store.database import Database
+from data.store.moderation import Moderation
 from data.store.notified import Notified
+from data.store.recomputation import Recomputations
 from data.store.servers import Servers
 from data.store.tables import TableStore
 from data.store.tournaments import StoredTournaments
@@ -87,6 +91,8 @@ class Bot:
         stored = answers, voice, database, servers, clock
         upkeep = Upkeep(database, servers, self.transport, client.get_guild)
         tables.subscribers.append(upkeep.notice_table)
+        bars = self.bars = Bars(database)
+        self._recomputations = Recomputations(database, background)
         features = (
             *(TableCommands(finder, lobby, opening, answers, servers), MoveCommands(finder, answers), buttons),
             *(
@@ -98,6 +104,7 @@ class Bot:
             *(Leaderboards(*stored, upkeep.roster), PlayerStats(*stored), Replays(*stored, faces)),
             *(Settings(*stored, upkeep.standings_changed, upkeep.announce_close), LeagueSettings(*stored, upkeep)),
             Forgetting(*stored, leave_games, upkeep.erasing),
+            Admin(*stored, Moderation(database, bars, self._recomputations)),
         )
         router = Router(*(feature.on_click for feature in features if hasattr(feature, "on_click")))
         entrance = Entrance(router, self.transport, voice, finder.where, buttons.on_dropped, tables.rest_all)
@@ -107,7 +114,7 @@ class Bot:
             return {guild.id for guild in client.guilds} if client.is_ready() and shards.all_up else None
 
         purging, members = (
-            Purging(database, servers, clock, background, joined_servers),
+            Purging(database, (servers.drop, bars.drop), clock, background, joined_servers),
             Members(finder, self.transport),
         )
         answers.listeners += [link.notice_answer, members.notice_answer, purging.notice_answer]
@@ -123,6 +130,8 @@ class Bot:
 
     async def _prepare(self) -> None:
         await adopt_database(self._database, self.client)
+        await self.bars.load()
+        await self._recomputations.resume()
         await self.link.subscribe(self.tables)
         await self._rooms.subscribe(self.tournaments)
         await self.add_cogs()

@@ -22,7 +22,7 @@ CSV_BATCH = 500  # moves and other queries get their turn between batches
 PODIUM_RANKS = 3
 NAMESAKE_ROWS = 200  # a page's names are compared with so many from the top of the list
 # Who is kept off every list. The index `players_unlisted` must have the same condition, or the queries fail.
-UNLISTED = "departed"
+UNLISTED = "departed OR barred"
 _UNLISTED_IDS = f"SELECT id FROM players INDEXED BY players_unlisted WHERE guild_id = :guild AND ({UNLISTED})"
 _COLUMNS = {measure: measure for measure in get_args(Measure)} | {"rating": "rating_order"}
 _SCORES = ("rating", "provisional", "rating_gain", "matches", "wins", "points", "grabs")

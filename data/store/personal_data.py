@@ -3,6 +3,7 @@
 import msgspec
 
 from data.store.database import Database
+from data.store.moderation_log import personal_actions
 from data.store.roster import league_data
 from data.store.stats import Career
 
@@ -45,7 +46,10 @@ async def personal_data(database: Database, user_id: int) -> bytes:
         servers.append({"server_id": str(guild_id)} | msgspec.json.decode(totals) | league | {"results": histories})
     channels = await database.read("SELECT channel_id FROM dm_channels WHERE user_id = ?", (user_id,))
     dm_channel = next((str(channel_id) for (channel_id,) in channels), None)
-    return msgspec.json.encode({"user_id": str(user_id), "dm_channel_id": dm_channel, "servers": servers})
+    moderation = await database.query(lambda db: personal_actions(db, user_id))
+    return msgspec.json.encode(
+        {"user_id": str(user_id), "dm_channel_id": dm_channel, "servers": servers, "moderation": moderation}
+    )
 
 
 async def _history(database: Database, query: str, player: int) -> list[msgspec.Raw]:

@@ -6,8 +6,8 @@ import zlib
 from collections import Counter
 
 from data.store import totals
-from data.store.leagues import close_if_due
 from data.store.bars import carry_over_bar
+from data.store.leagues import close_if_due
 from data.store.servers import period_keys, register_server
 from data.store.venues import read_venue
 from engine.deal import Deal

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from data.store.database import Database
+from data.store.results import enrol
 from data.store.servers import register_server
 from data.store.venues import read_venue
 from engine.table.state import Table
@@ -93,11 +94,3 @@ def _keep_history(db: sqlite3.Connection, tournament: Tournament) -> None:
         entrant = tournament.entrants[row.entrant]
         player = enrol(db, guild_id, entrant.id, entrant.name) if entrant.id else None
         db.execute("INSERT INTO tournament_places VALUES (?, ?, ?, ?)", (number, place, player, row.score))
-
-
-def enrol(db: sqlite3.Connection, guild_id: int, user_id: int, name: str) -> int:
-    upsert = (
-        "INSERT INTO players (guild_id, user_id, name) VALUES (?, ?, ?)"
-        " ON CONFLICT (user_id, guild_id) DO UPDATE SET name = excluded.name RETURNING id"
-    )
-    return int(db.execute(upsert, (guild_id, user_id, name)).fetchone()[0])

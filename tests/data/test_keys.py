@@ -26,6 +26,7 @@ LESSON_SLIPS = {"off_script", "wrong_grab"}  # refusals that the tutorial words 
 WAITS = literal("Phase") - {"grabac", "over"}
 # What fills the holes of an f-string, where that is an attribute or anything else that cannot be followed.
 HOLES = {
+    **{f"admin.{part}.*": [literal("Deed")] for part in ("confirm", "did", "done")},
     "advice.move.*": [[move.__name__.lower() for move in get_args(Move)]],
     "advice.reason.*": [literal("Reason")],
     "closed.*": [{"idle", "deserted", "stopped", "deadline", *CLOSURES.values()}],

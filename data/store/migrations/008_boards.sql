@@ -2,7 +2,7 @@ ALTER TABLE players ADD COLUMN username TEXT NOT NULL DEFAULT ''; -- tells names
 ALTER TABLE players ADD COLUMN departed INTEGER NOT NULL DEFAULT FALSE;
 ALTER TABLE players ADD COLUMN checked_at REAL NOT NULL DEFAULT 0; -- when Discord was last asked if they are a member
 -- Its condition is UNLISTED in leaderboard.py, word for word.
-CREATE INDEX players_unlisted ON players (guild_id) WHERE departed;
+CREATE INDEX players_unlisted ON players (guild_id) WHERE departed OR barred;
 
 -- A server that has anything to be kept up in the background.
 CREATE TABLE leagues (

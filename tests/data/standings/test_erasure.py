@@ -57,7 +57,7 @@ async def test_an_erased_person_is_in_neither_the_file_nor_its_log(database, tmp
 async def test_an_erasure_reaches_the_stale_copies_that_page_splits_leave(database, tmp_path):
     rng = Random(1)
     crowd = [rng.getrandbits(59) | 1 << 59 for _ in range(8000)]
-    insert = f"INSERT INTO players (id, guild_id, user_id, name) VALUES (NULL, {GUILD}, ?, 'x')"
+    insert = f"INSERT INTO players (guild_id, user_id, name) VALUES ({GUILD}, ?, 'x')"
     await database.transact(lambda db: db.executemany(insert, [(user_id,) for user_id in crowd]))
     await database.write("PRAGMA wal_checkpoint(TRUNCATE)")
     content = file_bytes(tmp_path)

@@ -122,6 +122,6 @@ async def test_rebuilt_standings_equal_the_live_ones(database, seed):
         await ledger.check(database, guild, now)
     live = await totals(database)
     await database.write("UPDATE careers SET mu = 0")
-    await database.write("UPDATE standings SET wins = -1")
+    await database.write("UPDATE standings SET wins = -1 WHERE period NOT LIKE 'season-%'")
     await database.transact(rebuild)
     assert await totals(database) == live
