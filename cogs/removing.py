@@ -7,6 +7,7 @@ from discord import Interaction, app_commands
 from discord.ext import commands
 
 from cogs.common.markup import literal
+from cogs.table import threads
 from cogs.table.finder import Finder
 from cogs.table.lobby import is_moderator
 from cogs.tournament.commands import require_organiser
@@ -28,9 +29,7 @@ class Removing(commands.Cog):
     @app_commands.describe(player=described("option.removed"))
     async def remove(self, interaction: Interaction, player: discord.User) -> None:
         by, here, say = interaction.user.id, self.finder.link.at(interaction), self.finder.voice(interaction)
-        tournament = self.tournaments.by_channel.get(
-            getattr(interaction.channel, "parent_id", interaction.channel_id or 0)
-        )
+        tournament = self.tournaments.by_channel.get(threads.home(interaction))
         if tournament and not (here and not here.live.table.fixture and player.id in here.live.table.people):
             require_organiser(interaction)
             await tournament.live.change(lambda t, _: entry.remove(t, player.id, by))

@@ -7,6 +7,7 @@ from discord import Interaction, app_commands
 from discord.ext import commands
 
 from cogs.common.feature import VoiceFor, server_of
+from cogs.table import threads
 from cogs.table.clicks import Notify
 from cogs.table.opening import Opening
 from cogs.transport.answers import Answers
@@ -50,10 +51,10 @@ class Gathering(commands.Cog):
         await self.on_click(interaction, Notify("on"))
 
     async def on_click(self, interaction: Interaction, click: Notify) -> None:
+        guild_id, channel_id, on = server_of(interaction), threads.home(interaction), click.switch == "on"
         if not has_bot(interaction):
-            raise Refused("needs_the_bot")
-        channel_id, on = getattr(interaction.channel, "parent_id", interaction.channel_id or 0), click.switch == "on"
-        await self.notified.set(server_of(interaction), channel_id, interaction.user.id, self.clock.now(), on=on)
+            raise Refused("cannot_notify")
+        await self.notified.set(guild_id, channel_id, interaction.user.id, self.clock.now(), on=on)
         say = self.voice(interaction)
         undo = button(say("button.notify_off" if on else "button.notify_on"), Notify("off" if on else "on").id)
         words = say("done.notify_on" if on else "done.notify_off", channel=f"<#{channel_id}>")

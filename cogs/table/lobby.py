@@ -1,12 +1,13 @@
 """Joining and starting a table, the same by command and by button."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import discord
 from discord import Interaction
 
 from cogs.common.feature import standings_of
+from cogs.table.kinds import Occasion
 from cogs.table.messages import TableMessages
 from cogs.transport.answers import Answers
 from cogs.transport.installs import in_own_dm, is_forced_private
@@ -30,6 +31,12 @@ class Lobby:
         if self.is_barred(venue.guild_id, user_id):
             raise Refused("barred_here")
 
+    def invite(self, messages: TableMessages, people: Iterable[int], occasion: Occasion) -> None:
+        """Ping those of them who could sit down and have not."""
+        table, guild_id = messages.live.table, messages.venue.guild_id
+        absent = set(people) - table.people - set(table.removed)
+        messages.invite(sorted(user_id for user_id in absent if not self.is_barred(guild_id, user_id)), occasion)
+
     async def seat(self, messages: TableMessages, player: Player) -> bool:
         """Whether that has opened a rematch."""
         live = messages.live
@@ -39,6 +46,10 @@ class Lobby:
             await live.commit(seating.join(table, player, now))
         if table.stage == "result":
             messages.begin_match()
+            if table.seat_of(player.id) is not None:  # an onlooker pings nobody
+                self.invite(messages, table.people, "rematch")
+        elif player.id in messages.kept.invited:
+            messages.kept.invited.remove(player.id)  # or leaving would ping them again
         return table.stage == "result"
 
     async def join(self, interaction: Interaction, messages: TableMessages, *, on_board: bool) -> None:

@@ -1,6 +1,7 @@
 """Opening a table: in the channel, in a thread if the channel is taken, or as a rematch from a DM."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 
 import discord
 from discord import Interaction
@@ -11,6 +12,7 @@ from cogs.table.clicks import Rematch
 from cogs.table.kinds import Occasion
 from cogs.table.link import DiscordLink
 from cogs.table.lobby import Lobby, has_moved_on, is_moderator, person
+from cogs.table.members import PUTTING_OUT
 from cogs.table.messages import TableMessages
 from cogs.table.reach import GUARDED
 from cogs.transport.budget import Urgency
@@ -23,6 +25,7 @@ from data.language.voice import Voice
 from data.store.notified import Notified
 from data.store.tables import TableStore
 from data.store.venues import Venue
+from engine.live.errors import StorageError
 from engine.live.registry import Registry
 from engine.options import Language, Options
 from engine.refusal import Refused
@@ -39,6 +42,7 @@ class Opening:
     transport: Transport
     store: TableStore
     notified: Notified
+    _splitting: set[str] = field(default_factory=set, init=False)  # tables whose threads are being opened
 
     async def new(
         self,
@@ -47,49 +51,37 @@ class Opening:
         language: Language,
         invited: list[int] | None = None,
         occasion: Occasion = "notify",
-    ) -> None:
+    ) -> TableMessages:
         """Answers too. Unless others are `invited`, those who have asked for it are pinged."""
         host = person(interaction.user)
         venue = Venue(server_of(interaction), interaction.channel_id or 0, host.id * is_forced_private(interaction))
         self.lobby.admit(venue, host.id)
-        taken = self.link.by_channel.get(venue.key)
-        if taken and taken.live.table.stage != "result" and host.id not in taken.live.table.people:
+        taken = self._playing_in(venue.key)
+        if taken and not self._sits_at(taken, host.id):
             messages = await self._open_in_thread(interaction, venue, options, language)
         else:
             messages = await self._open_here(interaction, venue, options, language)
-        if invited is None and messages.channel.reachable:
-            channel_id = getattr(interaction.channel, "parent_id", venue.channel_id)
-            if getattr(interaction.channel, "type", None) is not discord.ChannelType.private_thread:
-                invited = await self.notified.take_due(channel_id, host.id, self.transport.clock.now())
-        messages.invite(invited or [], occasion)
+        is_private = getattr(interaction.channel, "type", None) is discord.ChannelType.private_thread
+        if invited is None and messages.channel.reachable and not is_private:
+            with suppress(StorageError):  # the table is open all the same
+                invited = await self.notified.take_due(threads.home(interaction), host.id, self.transport.clock.now())
+        self.lobby.invite(messages, invited or [], occasion)
+        return messages
 
     async def rematch(self, interaction: Interaction, click: Rematch) -> None:
         """The first press opens a lobby and pings the others, whose presses join it."""
-        user, messages = interaction.user, self.link.by_id.get(click.table)
-        options = Options(
-            click.deals, click.turn_seconds, click.grab_by, Rules(click.ace, click.odzacar, click.grabac_start)
-        )
-        there = self.link.by_channel.get(channel_id := click.channel_id or interaction.channel_id or 0)
-        messages = messages or (there if there and user.id in there.kept.invited else None)
-        opens = messages is None or messages.live.table.stage == "result"
-        last = await self.store.last_players(click.table) if opens else []
-        others = [player.user_id for player in last if player.user_id != user.id]
-        if not in_own_dm(interaction):
-            if messages is None or has_moved_on(interaction, messages):
-                return await self.new(interaction, options, click.language, others, "rematch")
+        if in_own_dm(interaction):
+            return await self._rematch_by_dm(interaction, click)
+        rivals = await self._rivals(click, interaction.user.id)
+        messages = self._rematch_table(click)
+        if messages is None or has_moved_on(interaction, messages):
+            messages = await self.new(interaction, _options(click), click.language, rivals, "rematch")
+            messages.kept.rematch_of = click.table
+        elif messages.venue.channel_id == interaction.channel_id:
             await self.lobby.join(interaction, messages, on_board=False)
         else:
-            await self.transport.answers.defer(interaction)
-            member = await self._member_in(interaction, channel_id)
-            if messages:
-                await self.lobby.seat(messages, person(member))
-            else:
-                self.lobby.admit(venue := Venue(member.guild.id, channel_id), user.id)
-                messages = await self._open(venue, person(member), options, click.language, user.id)
-            messages.refresh()
-            await self.transport.answers.update(interaction, _way_to(messages, "done.rematch"))
-        if opens and messages.live.table.host == user.id:
-            messages.invite(others, "rematch")
+            await self.lobby.seat(messages, person(interaction.user))
+            await self.transport.answers.tell(interaction, _way_to_rematch(messages, interaction.user.id))
         return None
 
     async def split(self, interaction: Interaction, messages: TableMessages) -> None:
@@ -98,30 +90,84 @@ class Opening:
         lobby, moderator = live.table, is_moderator(interaction, messages)
         staying, *leaving = seating.split(lobby, user_id, rng, moderator=moderator)
         threads.require_threads(interaction)
+        if lobby.id in self._splitting:
+            raise Refused("already_started")
         self.tables.count_opening(user_id)
-        await self.transport.answers.acknowledge(interaction)
-        rooms = [await self._thread(messages.venue, group[0], lobby.options, lobby.language) for group in leaving]
 
         def start(table: Table, now: float) -> Table:
             return match.start(seating.keep_only(table, staying, lobby.players), table.host, now, rng)
 
-        await live.change(start)
+        rooms: list[Venue] = []
+        self._splitting.add(lobby.id)
+        try:
+            await self.transport.answers.acknowledge(interaction)
+            for players in leaving:
+                rooms.append(await self._thread(messages.venue, players[0], lobby.options, lobby.language))
+            await live.change(start)
+        except (Refused, StorageError):
+            self.transport.background.spawn(threads.put_away(self.transport, rooms), live.name)
+            raise
+        finally:
+            self._splitting.remove(lobby.id)
         for room, players in zip(rooms, leaving, strict=True):
             table = seating.deal_to(str(room), players, lobby.language, lobby.options, self.transport.clock.now(), rng)
             await self.tables.open(table)
-            self.link.by_id[table.id].invite([player.id for player in players], "dealt")
+            dealt = self.link.by_id[table.id]
+            dealt.kept.moderators = messages.kept.moderators & table.people
+            dealt.invite([player.id for player in players], "dealt")
+
+    async def _rematch_by_dm(self, interaction: Interaction, click: Rematch) -> None:
+        user_id, channel_id = interaction.user.id, click.channel_id or 0
+        await self.transport.answers.defer(interaction)
+        member = await self._member_in(interaction, channel_id)
+        rivals = await self._rivals(click, user_id)
+        # Looked for only now, as a rival may have pressed theirs meanwhile.
+        if messages := self._rematch_table(click):
+            if not self._sits_at(messages, user_id):
+                await self.lobby.seat(messages, person(member))
+        elif self._playing_in(channel_id):
+            raise Refused("channel_taken")
+        else:
+            self.lobby.admit(venue := Venue(member.guild.id, channel_id), user_id)
+            messages = await self._open(venue, person(member), _options(click), click.language, user_id)
+            messages.kept.rematch_of = click.table
+            messages.kept.holds_threads = threads.is_text(member.guild.get_channel(channel_id))
+            self.lobby.invite(messages, rivals, "rematch")
+        if member.guild_permissions.value & PUTTING_OUT.value:  # they may never press anything in the channel
+            messages.kept.moderators.add(user_id)
+        messages.refresh()
+        await self.transport.answers.update(interaction, _way_to_rematch(messages, user_id))
+
+    def _rematch_table(self, click: Rematch) -> TableMessages | None:
+        """The button's own table, or the one that was opened in its place after it closed."""
+        if own := self.link.by_id.get(click.table):
+            return own
+        heirs = (messages for messages in self.link.by_id.values() if messages.kept.rematch_of == click.table)
+        return next((messages for messages in heirs if messages.live.table.stage != "result"), None)
+
+    async def _rivals(self, click: Rematch, user_id: int) -> list[int]:
+        """Of this person in the table's last match. An onlooker has none, and so pings nobody."""
+        played = [player.user_id for player in await self.store.last_players(click.table) if player.user_id]
+        return played if user_id in played else []
+
+    def _playing_in(self, key: int) -> TableMessages | None:
+        messages = self.link.by_channel.get(key)
+        return messages if messages and messages.live.table.stage != "result" else None
+
+    def _sits_at(self, messages: TableMessages, user_id: int) -> bool:
+        return messages.live in self.tables.tables_of(user_id)
 
     async def _open_here(
         self, interaction: Interaction, venue: Venue, options: Options, language: Language
     ) -> TableMessages:
-        in_thread = isinstance(interaction.channel, discord.Thread)
-        missing = threads.lacking(interaction, "view_channel", "send_messages" + "_in_threads" * in_thread)
+        missing = threads.lacking_to_post(interaction.channel, interaction.app_permissions)
         if missing and has_bot(interaction) and getattr(interaction.channel, "type", None) not in GUARDED:
             raise Refused("missing_permissions", names=missing)
         # The same channel is another venue once its server has added or removed the app.
         if (old := self.link.by_channel.get(venue.key)) and old.venue != venue:
             await self.tables.vacate(str(old.venue))
         messages = await self._open(venue, person(interaction.user), options, language, interaction.user.id)
+        messages.kept.holds_threads = threads.can_hold_threads(interaction)
         if missing or not has_bot(interaction):
             messages.shut_out()
         await messages.answer(interaction, new=True)
@@ -133,7 +179,7 @@ class Opening:
         host = person(interaction.user)
         if not threads.can_hold_threads(interaction):
             raise Refused("table_exists")
-        if names := threads.lacking(interaction):
+        if names := threads.lacking(interaction.app_permissions):
             raise Refused("table_exists_no_thread", names=names)
         self.tables.require_room(host.id)
         self.tables.count_opening(host.id)
@@ -165,11 +211,26 @@ class Opening:
                 await budget.request(Urgency.MUST_ACT)
                 member = await channel.guild.fetch_member(interaction.user.id)
                 if channel.permissions_for(member).use_application_commands:
+                    if missing := threads.lacking_to_post(channel, channel.permissions_for(channel.guild.me)):
+                        raise Refused("missing_there", names=missing)
                     return member
         except (*FAILURES, discord.ClientException) as error:
             if is_passing(error):
                 raise Refused("try_in_channel") from error
         raise Refused("cannot_play_there")
+
+
+def _options(click: Rematch) -> Options:
+    return Options(click.deals, click.turn_seconds, click.grab_by, Rules(click.ace, click.odzacar, click.grabac_start))
+
+
+def _way_to_rematch(messages: TableMessages, user_id: int) -> Screen:
+    table = messages.live.table
+    if table.seat_of(user_id) is None:
+        return _way_to(messages, "done.queued")
+    return _way_to(
+        messages, "done.rematch_host" if table.stage == "lobby" and table.host == user_id else "done.rematch"
+    )
 
 
 def _way_to(messages: TableMessages, key: str) -> Screen:

@@ -1,5 +1,8 @@
 """Threads that the bot opens for tables."""
 
+from collections.abc import Iterable
+from contextlib import suppress
+
 import discord
 from discord import Interaction
 
@@ -23,18 +26,32 @@ HOUR, WEEK = 60, 7 * 24 * 60  # minutes of silence, after which Discord archives
 FORBIDDEN, TOO_MANY_THREADS = (50001, 50013), 160006
 
 
-def lacking(interaction: Interaction, *flags: str) -> str:
-    return ", ".join(NEEDED[flag] for flag in flags or NEEDED if not getattr(interaction.app_permissions, flag))
+def home(interaction: Interaction) -> int:
+    """The channel, or the one that this thread is in."""
+    return getattr(interaction.channel, "parent_id", interaction.channel_id or 0)
+
+
+def lacking(granted: discord.Permissions, flags: Iterable[str] = NEEDED) -> str:
+    return ", ".join(NEEDED[flag] for flag in flags if not getattr(granted, flag))
+
+
+def lacking_to_post(channel: object, granted: discord.Permissions) -> str:
+    in_thread = isinstance(channel, discord.Thread)
+    return lacking(granted, ("view_channel", "send_messages_in_threads" if in_thread else "send_messages"))
+
+
+def is_text(channel: object) -> bool:
+    return getattr(channel, "type", None) is discord.ChannelType.text
 
 
 def can_hold_threads(interaction: Interaction) -> bool:
-    return has_bot(interaction) and getattr(interaction.channel, "type", None) is discord.ChannelType.text
+    return has_bot(interaction) and is_text(interaction.channel)
 
 
 def require_threads(interaction: Interaction) -> None:
     if not can_hold_threads(interaction):
         raise Refused("no_threads_here")
-    if names := lacking(interaction):
+    if names := lacking(interaction.app_permissions):
         raise Refused("missing_permissions", names=names)
 
 
@@ -48,3 +65,10 @@ async def open_thread(transport: Transport, parent: Venue, name: str, options: O
             raise Refused("missing_permissions", names=NEEDED["create_public_threads"]) from error
         raise Refused("too_many_threads" if code_of(error) == TOO_MANY_THREADS else "no_thread_now") from error
     return Venue(parent.guild_id, thread_id)
+
+
+async def put_away(transport: Transport, unused: Iterable[Venue]) -> None:
+    for thread in unused:
+        await transport.budget.request(Urgency.CHORE)
+        with suppress(*FAILURES):  # Discord archives it in time
+            await transport.rest.archive(thread.channel_id)

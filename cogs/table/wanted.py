@@ -51,8 +51,7 @@ class Screens:
         if table.fixture or (kept.invited and kept.occasion == "dealt"):
             is_fresh = table.stage == "play" and table.deal_number == 1
             return tuple(p.id for p in table.players if is_fresh and p.present and not p.turns)
-        answered = {*table.people, *table.removed} if kept.invited else ()
-        return tuple(user_id for user_id in kept.invited if table.stage == "lobby" and user_id not in answered)
+        return tuple(user_id for user_id in kept.invited if table.stage == "lobby" and table.seat_of(user_id) is None)
 
     def wanted(self, kind: MessageKind, board_url: str) -> Wanted | None:
         table = self._live.table
@@ -88,7 +87,7 @@ class Screens:
         table, scene = self._live.table, self.scene()
         match table.stage:
             case "lobby":
-                shown = lobby(scene)
+                shown = lobby(scene, holds_threads=self._kept.holds_threads)
             case "play":
                 shown = board.board(scene, table.seats(lambda player: player.id in self._kept.untold))
             case "call" | "laying" | "alone":

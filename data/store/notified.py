@@ -38,3 +38,10 @@ class Notified:
         if not await self.database.query(lambda db: db.execute(due, values).fetchone()):
             return []
         return [user_id for (user_id,) in await self.database.transact(lambda db: db.execute(take, values).fetchall())]
+
+
+async def notified_data(database: Database, user_id: int) -> list[dict[str, str | None]]:
+    """For a person's export."""
+    pinged = "strftime('%Y-%m-%dT%H:%M:%SZ', nullif(pinged_at, 0), 'unixepoch')"
+    rows = await database.read(f"SELECT guild_id, channel_id, {pinged} FROM notified WHERE user_id = ?", (user_id,))
+    return [{"server_id": str(guild), "channel_id": str(channel), "last_pinged_at": at} for guild, channel, at in rows]

@@ -13,7 +13,7 @@ from engine.rules import MAX_PLAYERS, Level
 from engine.table import absence
 from engine.table.clock import begin_wait, restart_clock
 from engine.table.match import attend, start
-from engine.table.outcome import close, participants
+from engine.table.outcome import close, missed_too_much, participants
 from engine.table.state import RUNNING, Player, Public, Table, with_player
 
 T = TypeVar("T")
@@ -158,13 +158,11 @@ def remove(table: Table, user_id: int, by: int, now: float, *, moderator: bool) 
     if seat is not None and table.players[seat].resigned:
         return table
     if table.at_stake and seat is not None and own is not None:
-        assert table.deal
-        unbanked = (0,) * len(table.players) if table.stage == "break" else table.deal.scores
-        points = list(map(sum, zip(table.banked, unbanked, strict=True)))
-        playing = not table.players[own].resigned
-        if playing and points[own] < max(points):
-            raise Refused("moderator_behind")
-        table = with_player(with_player(table, seat, unrated=True), own, unrated=playing)
+        if not table.players[own].resigned:  # or else their loss stands
+            if _may_be_losing(table, own):
+                raise Refused("moderator_behind")
+            table = with_player(table, own, unrated=True)
+        table = with_player(table, seat, unrated=True)
     return leave(table, user_id, now)
 
 
@@ -189,6 +187,15 @@ def erase(table: Table, user_id: int, now: float) -> Table:
     table = with_player(table, seat, id=nobody(seat), name="")
     table = replace(table, outcome=table.outcome and replace(table.outcome, players=participants(table)))
     return table if table.players[seat].resigned else leave(table, nobody(seat), now)
+
+
+def _may_be_losing(table: Table, seat: int) -> bool:
+    """On points, by forfeit, or in a race alone whose outcome only they know so far."""
+    assert table.deal
+    unbanked = (0,) * len(table.players) if table.stage == "break" else table.deal.scores
+    points = list(map(sum, zip(table.banked, unbanked, strict=True)))
+    best, player = max(points[other] for other in table.seats(lambda p: not p.resigned)), table.players[seat]
+    return points[seat] < best or player.absent or missed_too_much(player) or seat in table.runs
 
 
 def _add(table: Table, player: Player, now: float) -> Table:

@@ -13,7 +13,7 @@ from engine.table.seating import in_tables, may_split
 BEST_UP_TO = 6
 
 
-def lobby(scene: Scene) -> Screen:
+def lobby(scene: Scene, *, holds_threads: bool = False) -> Screen:
     table, say = scene.table, scene.say
     seats = [
         f"{seat + 1}. {name}"
@@ -22,25 +22,29 @@ def lobby(scene: Scene) -> Screen:
         for seat, (player, name) in enumerate(zip(table.players, scene.names, strict=True))
     ]
     count = len(seats)
-    next_step = "alone" if count < MIN_PLAYERS else "crowded" if count > BEST_UP_TO else "ready"
-    solo, splits = scene.reach == "solo", may_split(table) and scene.reach == "bot"
+    solo, splits = scene.reach == "solo", holds_threads and may_split(table)
+    host = scene.names[table.seated(table.host)]
+    if solo:
+        next_step = say("lobby.solo")
+    elif splits:
+        next_step = say("lobby.split", host=host, n=len(in_tables(seats)))
+    else:
+        size = "alone" if count < MIN_PLAYERS else "crowded" if count > BEST_UP_TO else "ready"
+        next_step = say(f"lobby.{size}", host=host)
     return screen(
         box(
             text(f"## {say('word.dimnjak')}", say("lobby.pitch")),
             text(f"**{say('lobby.seats', count=count, most=MAX_PLAYERS)}**", *seats),
-            text(
-                say("lobby.solo") if solo else say(f"lobby.{next_step}", host=scene.names[table.seated(table.host)]),
-                say("lobby.split", n=len(in_tables(seats))) if splits else None,
-                f"-# {options_in_words(say, table.options)}",
-            ),
+            text(next_step, f"-# {options_in_words(say, table.options)}"),
         ),
         row(
             None if solo else scene.button("join", Style.PRIMARY),
             scene.button("leave"),
-            scene.button("start", Style.GO, table.wait, enabled=count >= MIN_PLAYERS),
+            scene.button("start", Style.PLAIN if splits else Style.GO, table.wait, enabled=count >= MIN_PLAYERS),
         ),
         row(_computer_menu(scene)),
         *_rules_and_languages(scene),
+        # Split comes and goes at the end of a row that is always there, so that no other button moves.
         row(
             button(say("button.notify_on"), Notify("on").id) if scene.reach == "bot" else None,
             scene.button("split", Style.GO, table.wait) if splits else None,
