@@ -1,0 +1,154 @@
+"""Notify me, Challenge and Rematch."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from data.store.notified import COOLDOWN_SECONDS, notified_data
+from data.store.personal_data import personal_data
+from engine.table.clock import IDLE_SECONDS
+from tests.cogs.gathering.support import challenge, deny, finished_duel, lobby_of, pings, threads, times_pinged
+from tests.cogs.league.support import erase
+
+
+async def test_notify_pings_once_an_hour_in_its_own_channel_until_turned_off(club):
+    ana, boris = club.friend(), club.friend()
+
+    async def reopen(channel=None):
+        await ana.command("dimnjak stop", channel=channel)
+        await ana.command("dimnjak new", channel=channel)
+        return times_pinged(club, boris)
+
+    await ana.command("dimnjak notify")
+    await reopen()
+    for _ in range(2):
+        assert "I will ping you" in (await boris.press(club.board(), "Notify me")).text
+    assert await reopen(club.guild.create_text_channel("drugi")) == 0
+    assert await reopen() == 1
+    await club.restart()
+    assert await reopen() == 1
+    assert not pings(club)
+    await club.wait(COOLDOWN_SECONDS)
+    assert await reopen() == 2
+    await boris.press(pings(club)[0], "Stop notifying me")
+    await club.wait(COOLDOWN_SECONDS)
+    assert await reopen() == 2
+    assert times_pinged(club, ana) == 0
+
+
+async def test_a_table_in_a_thread_pings_those_of_its_channel(club):
+    await lobby_of(club, 1)
+    boris = club.friend()
+    await boris.command("dimnjak notify")
+    await club.friend().command("dimnjak new")
+    (thread,) = threads(club)
+    await boris.press(pings(club, thread)[0], "Join")
+    assert boris.id in club.table(thread).people
+    assert not pings(club, thread)
+
+
+async def test_a_challenge_pings_once_whatever_the_rival_does(club):
+    ana, boris = club.friend(), club.friend()
+    assert "another person" in (await challenge(ana, ana)).text
+    await challenge(ana, boris)
+    assert "Ana challenges you" in pings(club)[0].text
+    await club.restart()
+    await boris.press(pings(club)[0], "Join")
+    await boris.press(club.board(), "Leave")
+    await club.restart()
+    await club.wait(1)
+    assert (pings(club), times_pinged(club, boris)) == ([], 1)
+
+
+async def test_an_unanswered_invitation_goes_with_its_lobby(club):
+    await challenge(club.friend(), club.friend())
+    assert pings(club)
+    await club.wait(IDLE_SECONDS + 1)
+    assert not pings(club)
+
+
+async def test_erasure_leaves_no_id_among_the_notified_the_invited_or_the_removed(club):
+    ana, boris, ceca = club.friend(), club.friend(), club.friend()
+    await boris.command("dimnjak notify")
+    await ana.command("dimnjak new")
+    await ceca.press(club.board(), "Join")
+    await ana.command("dimnjak remove", player=ceca.member)
+    (exported,) = await notified_data(club.database, boris.id)
+    assert (exported["channel_id"], exported["last_pinged_at"][-1]) == (str(club.channel.id), "Z")
+
+    def stored():
+        with closing(sqlite3.connect(club.path)) as db:
+            rows = str([db.execute(f"SELECT * FROM {table}").fetchall() for table in ("notified", "live_tables")])
+        return [str(friend.id) in rows for friend in (ana, boris, ceca)]
+
+    assert stored() == [True, True, True]
+    await erase(club, boris)
+    await erase(club, ceca)
+    assert stored() == [True, False, False]
+    assert not pings(club)
+
+
+async def test_the_export_lists_the_channels(club):
+    ana = club.friend()
+    await ana.command("dimnjak notify")
+    assert json.loads(await personal_data(club.database, ana.id))["notified"] == [
+        {"server_id": str(club.guild.id), "channel_id": str(club.channel.id), "last_pinged_at": None}
+    ]
+
+
+@pytest.mark.parametrize("closed", [False, True])
+async def test_a_rematch_from_the_dm_tells_the_rival_whose_press_joins_it(club, closed):
+    ana, boris = await finished_duel(club, closed=closed)
+    for _ in range(2):
+        assert "seat for the rematch" in (await ana.press(ana.dms[0], "Rematch")).text
+    assert "Ana wants a rematch" in pings(club)[0].text
+    await club.restart()
+    await boris.press(boris.dms[0], "Rematch")
+    assert (pings(club), times_pinged(club, boris), times_pinged(club, ana)) == ([], 1, 0)
+    await club.start(ana)
+    assert (club.table().people, club.table().options.turn_seconds) == ({ana.id, boris.id}, 90)
+
+
+async def test_join_after_a_result_tells_the_rival_too(club):
+    ana, boris = await finished_duel(club)
+    await ana.command("dimnjak join")
+    assert times_pinged(club, boris) == 1
+    assert len(club.public()) == 3  # the result, the lobby and the ping
+
+
+@pytest.mark.parametrize("closed", [False, True])
+async def test_an_onlookers_rematch_pings_nobody(club, closed):
+    await finished_duel(club, closed=closed)
+    await club.friend().press(club.board(), "Rematch")
+    assert (club.table().stage, pings(club)) == ("lobby", [])
+
+
+async def test_a_rematch_in_a_taken_channel_gathers_in_one_thread(club):
+    ana, boris = await finished_duel(club, closed=True)
+    result = club.board()
+    await boris.command("dimnjak notify")
+    await lobby_of(club, 1)
+    assert "another table now" in (await boris.press(boris.dms[0], "Rematch")).text
+    await ana.press(result, "Rematch")
+    await boris.press(result, "Rematch")
+    (thread,) = threads(club)
+    assert club.table(thread).people == {ana.id, boris.id}
+
+
+async def test_a_rematch_pings_nobody_who_was_erased(club):
+    ana, boris = await finished_duel(club, closed=True)
+    await erase(club, boris)
+    await ana.press(ana.dms[0], "Rematch")
+    assert (club.table().stage, pings(club)) == ("lobby", [])
+
+
+async def test_a_rematch_from_the_dm_needs_the_right_to_play_there(club):
+    ana, boris = await finished_duel(club, closed=True)
+    club.guild.remove_member(boris.member)
+    assert "no longer play" in (await boris.press(boris.dms[0], "Rematch")).text
+    deny(club, "send_messages")
+    await club.restart()
+    assert "channel: Send Messages." in (await ana.press(ana.dms[0], "Rematch")).text
+    assert club.table() is None

@@ -1,0 +1,91 @@
+"""A table in a thread, and splitting a lobby."""
+
+from tests.cogs.gathering.support import deny, lobby_of, moderator, pings, threads, times_pinged
+
+
+def refuse_threads(club, code):
+    club.env.inject_error("POST", "/channels/*/threads", status=400, code=code)
+
+
+async def test_a_second_table_opens_in_a_thread_and_outlives_a_restart(club):
+    _, boris = await lobby_of(club, 2)
+    ceca = club.friend()
+    answer = await ceca.command("dimnjak new", deals="3")
+    (thread,) = threads(club)
+    assert answer.ephemeral
+    assert answer.buttons[0]["url"].endswith(f"/{thread.id}")
+    await club.restart()
+    await boris.press(club.board(thread), "Join")
+    await club.start(ceca, channel=thread)
+    assert (club.table(thread).stage, club.table(thread).deals, club.table().stage) == ("play", 3, "lobby")
+
+
+async def test_whoever_has_resigned_opens_a_thread(club):
+    ana, *_ = await club.seat(3)
+    await ana.resign()
+    assert "in a thread" in (await ana.command("dimnjak new")).text
+
+
+async def test_a_refused_thread_takes_the_place_of_thinking(club):
+    await lobby_of(club, 1)
+    refuse_threads(club, 160006)
+    boris = club.friend()
+    await boris.command("dimnjak new")
+    (answer,) = club.messages(club.channel.id, boris)
+    assert "as many open threads" in answer.text
+    assert club.requests("PATCH", "*/@original") == 1
+
+
+async def test_a_missing_thread_permission_is_named(club):
+    ana, *_ = await lobby_of(club, 7)
+    deny(club, "create_public_threads")
+    assert "I need Create Public Threads." in (await club.friend().command("dimnjak new")).text
+    assert "Create Public Threads" in (await ana.press(club.board(), "Split and start")).text
+    await club.start(ana)
+    assert club.table().stage == "play"
+
+
+async def test_a_thread_offers_no_further_threads(club):
+    club.channel = club.thread()
+    await lobby_of(club, 7)
+    assert "Split and start" not in club.board().labels
+    assert "already has a table" in (await club.friend().command("dimnjak new")).text
+
+
+async def test_the_seventh_player_brings_split_and_moves_no_button(club):
+    await lobby_of(club, 6)
+    before = [len(part["components"]) for part in club.board().parts if part["type"] == 1], club.board().labels
+    await club.friend().press(club.board(), "Join")
+    assert club.board().labels == [*before[1], "Split and start"]
+    assert sum(part["type"] == 1 for part in club.board().parts) == len(before[0])
+
+
+async def test_a_split_deals_everyone_in_and_pings_those_who_moved_once(club):
+    ana, boris, *others = await lobby_of(club, 10)
+    board = club.board()
+    assert "up to the host" in (await boris.press(board, "Split and start")).text
+    await ana.press(board, "Split and start")
+    tables = [club.table(channel) for channel in (club.channel, *threads(club))]
+    assert [(table.stage, len(table.players)) for table in tables] == [("play", 4), ("play", 3), ("play", 3)]
+    assert sorted(p.id for table in tables for p in table.players) == [f.id for f in (ana, boris, *others)]
+    assert tables[0].host == ana.id
+
+    thread = threads(club)[0]
+    moved = [friend for friend in club.friends if friend.id in tables[1].people]
+    await club.restart()
+    await club.wait(1)
+    assert [times_pinged(club, friend) for friend in moved] == [1, 1, 1]
+    assert "your table is here" in pings(club, thread)[0].text
+    while not all(player.turns for player in club.table(thread).players):
+        await club.step(moved, channel=thread)
+    assert not pings(club, thread)
+
+
+async def test_a_moderator_whose_split_was_refused_can_try_again(club):
+    await lobby_of(club, 8)
+    board, boss = club.board(), moderator(club)
+    refuse_threads(club, 0)
+    await boss.press(board, "Split and start")
+    assert "will not open a thread" in club.messages(club.channel.id, boss)[-1].text
+    await boss.press(board, "Split and start")
+    assert (club.table().stage, len(club.table().players)) == ("play", 4)
