@@ -37,7 +37,7 @@ class PlayerStats(StoreCog):
 
 
 def stats_screen(say: Voice, record: Stats, rival: str, zone: ZoneInfo) -> Screen:
-    career, ratings = record.career, record.ratings
+    career, ratings, places = record.career, record.ratings, record.tournament_places
     name = shown_name(say, career.name)
     recent = ", ".join(map(str, record.recent_points))
     kinds = {"suit": career.suits, "run": career.runs, "rank": career.ranks}
@@ -49,6 +49,7 @@ def stats_screen(say: Voice, record: Stats, rival: str, zone: ZoneInfo) -> Scree
             divider(),
             text(
                 say("stats.wins", n=career.wins, of=career.matches, share=_share(career.wins, career.matches)),
+                say("stats.tournaments", won=places.count(1), played=len(places), best=min(places)) if places else None,
                 say("stats.streak", now=career.streak, best=career.best_streak),
                 say("stats.points", n=career.deals, mean=_decimal(say, career.points / max(1, career.deals))),
                 recent and f"-# {say('stats.recent', points=recent)}",

@@ -32,6 +32,7 @@ from cogs.table.move_commands import MoveCommands
 from cogs.table.opening import Opening
 from cogs.table.table_commands import TableCommands
 from cogs.tournament.commands import TournamentCommands
+from cogs.tournament.events import TournamentEvents
 from cogs.tournament.link import TournamentLink
 from cogs.transport.answers import Answers
 from cogs.transport.ban import Ban
@@ -76,55 +77,47 @@ class Bot:
         link = self.link = DiscordLink(self.transport, shards, store, faces)
         tables = self.tables = Registry(Services(store, clock, rng, link, search.decide, background))
         ban.on_change = lambda: tables.rest_all() if ban.seconds_left else tables.wake_gradually()
-        finder, lobby = Finder(tables, link, servers), Lobby(tables, answers, search, lambda *_: False)
-        notified, past = Notified(database), StoredTournaments(database)
+        bars, self._recomputations = Bars(database), Recomputations(database, background)
+        self.bars, moderation = bars, Moderation(database, bars, self._recomputations)
+        upkeep = Upkeep(database, servers, self.transport, client.get_guild)
+        tables.subscribers.append(upkeep.notice_table)
+        moderation.listeners.append(upkeep.standings_changed)
+
+        def joined_servers() -> set[int] | None:
+            return {guild.id for guild in client.guilds} if client.is_ready() and shards.all_up else None
+
+        finder, lobby = Finder(tables, link, servers), Lobby(tables, answers, search, bars.holds)
+        notified, past, members = Notified(database), StoredTournaments(database), Members(finder, self.transport)
         opening = Opening(tables, link, lobby, self.transport, store, notified)
         buttons, voice = Buttons(link, lobby, opening, self.transport, search, store), finder.voice
         rooms = self._rooms = TournamentLink(self.transport, shards, past, servers)
         tournaments = self.tournaments = Tournaments(tables, past, rooms)
         organising = TournamentCommands(tournaments, rooms, lobby, self.transport, voice, servers, past, store)
+        entrants = TournamentEvents(rooms, joined_servers)
+        bars.listeners += [members.expel, entrants.expel]
 
         async def leave_games(user_id: int) -> None:
             await link.erase(user_id)
-            await organising.erase(user_id)
+            await entrants.erase(user_id)
 
         stored = answers, voice, database, servers, clock
-        upkeep = Upkeep(database, servers, self.transport, client.get_guild)
-        tables.subscribers.append(upkeep.notice_table)
-        bars = self.bars = Bars(database)
-        self._recomputations = Recomputations(database, background)
         features = (
             *(TableCommands(finder, lobby, opening, answers, servers), MoveCommands(finder, answers), buttons),
-            *(
-                Gathering(opening, notified, answers, voice, servers, clock),
-                organising,
-                Removing(finder, rooms, answers),
-            ),
+            Gathering(opening, notified, answers, voice, servers, clock),
+            *(organising, Removing(finder, rooms, answers), Admin(*stored, moderation)),
             *(Rules(answers, voice, faces), Tutorial(answers, faces), PrivacyPage(answers)),
             *(Leaderboards(*stored, upkeep.roster), PlayerStats(*stored), Replays(*stored, faces)),
             *(Settings(*stored, upkeep.standings_changed, upkeep.announce_close), LeagueSettings(*stored, upkeep)),
             Forgetting(*stored, leave_games, upkeep.erasing),
-            Admin(*stored, Moderation(database, bars, self._recomputations)),
         )
         router = Router(*(feature.on_click for feature in features if hasattr(feature, "on_click")))
         entrance = Entrance(router, self.transport, voice, finder.where, buttons.on_dropped, tables.rest_all)
         self.entrance, client.tree.admit, client.tree.apologise = entrance, entrance.admit, entrance.apologise
-
-        def joined_servers() -> set[int] | None:
-            return {guild.id for guild in client.guilds} if client.is_ready() and shards.all_up else None
-
-        purging, members = (
-            Purging(database, (servers.drop, bars.drop), clock, background, joined_servers),
-            Members(finder, self.transport),
-        )
-        answers.listeners += [link.notice_answer, members.notice_answer, purging.notice_answer]
-        answers.listeners.append(upkeep.roster.notice_answer)
+        purging = Purging(database, (servers.drop, bars.drop), clock, background, joined_servers)
+        answers.listeners += [part.notice_answer for part in (link, members, purging, upkeep.roster)]
         self._cogs = (
             *(feature for feature in features if isinstance(feature, commands.Cog)),
-            *(entrance, Registration(client.tree, store, budget, faces)),
-            purging,
-            upkeep,
-            members,
+            *(entrance, Registration(client.tree, store, budget, faces), purging, upkeep, members, entrants),
             GatewayEvents(link, shards, entrance.flood, tables.wake_gradually, lambda: client.user, joined_servers),
         )
 

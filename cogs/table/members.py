@@ -33,9 +33,12 @@ class Members(commands.Cog):
 
     @commands.Cog.listener()
     async def on_member_ban(self, guild: discord.Guild, user: discord.abc.User) -> None:
+        self.expel(guild.id, user.id)
+
+    def expel(self, guild_id: int, user_id: int) -> None:
         for messages in self.finder.link.by_id.values():
-            if messages.venue.guild_id == guild.id and user.id in messages.live.table.people:
-                _unseat(messages, user.id)
+            if messages.venue.guild_id == guild_id and user_id in messages.live.table.people:
+                _unseat(messages, user_id)
 
     def notice_answer(self, interaction: discord.Interaction) -> None:
         user, now = interaction.user, self.transport.clock.now()

@@ -1,10 +1,9 @@
-"""`/dimnjak tournament`, its buttons, and the events that concern it."""
+"""`/dimnjak tournament`, its buttons, and the server's past tournaments."""
 
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-import discord
 from discord import Interaction, app_commands
 from discord.ext import commands
 from msgspec.structs import replace
@@ -111,41 +110,6 @@ class TournamentCommands(commands.Cog):
                 await live.change(partial(entry.cancel, by=user_id))
                 await answers.update(interaction, note(say("tournament.ended.cancelled")))
         return None
-
-    async def erase(self, user_id: int) -> None:
-        for live in list(self.tournaments.by_venue.values()):
-            with suppress(Refused):  # it has closed meanwhile
-                await live.change(lambda t, _: entry.erase(t, user_id))
-
-    async def expel(self, guild_id: int, user_id: int) -> None:
-        for live in list(self.tournaments.by_venue.values()):
-            if read_venue(live.tournament.venue).guild_id == guild_id:
-                with suppress(Refused):  # they are not in it
-                    await live.change(lambda t, _: entry.remove(t, user_id))
-
-    @commands.Cog.listener()
-    async def on_member_ban(self, guild: discord.Guild, user: discord.abc.User) -> None:
-        await self.expel(guild.id, user.id)
-
-    @commands.Cog.listener("on_raw_message_delete")
-    @commands.Cog.listener("on_raw_bulk_message_delete")
-    async def on_deleted(self, event: discord.RawMessageDeleteEvent | discord.RawBulkMessageDeleteEvent) -> None:
-        if (message := self.link.by_channel.get(event.channel_id)) and (place := message.synced.place):
-            deleted = [event.message_id] if isinstance(event, discord.RawMessageDeleteEvent) else event.message_ids
-            if place.message_id in deleted and not message.tournament.ending:
-                message.synced.lose()
-                message.synced.touch()
-
-    @commands.Cog.listener()
-    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        if message := self.link.by_channel.get(channel.id):
-            message.cancel()
-
-    @commands.Cog.listener()
-    async def on_guild_remove(self, guild: discord.Guild) -> None:
-        for message in self.link.by_channel.values():
-            if read_venue(message.tournament.venue).guild_id == guild.id:
-                message.cancel()
 
     async def _join(self, interaction: Interaction, message: TournamentMessage) -> None:
         user = interaction.user

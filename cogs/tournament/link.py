@@ -62,15 +62,8 @@ class TournamentMessage:
 
     def gives_up(self, synced: SyncedMessage[None], code: int | None, *, reacting: bool) -> bool:
         if is_gone := CLOSURES.get(code or 0) == "gone":
-            self.cancel()
+            self.live.change_soon(entry.cancel)
         return is_gone or bool(self.tournament.ending)
-
-    def cancel(self) -> None:
-        async def cancel() -> None:
-            with suppress(Refused):
-                await self.live.change(entry.cancel)
-
-        self._transport.background.spawn(cancel(), self.name)
 
     async def _save(self) -> None:
         if self.live.tournament.id == self.tournament.id:
@@ -103,7 +96,7 @@ class TournamentLink:
             trouble, cause = explain(say, refusal), refusal.__cause__
             assert isinstance(cause, Exception)
             if CLOSURES.get(code_of(cause)) == "gone":
-                message.cancel()
+                message.live.change_soon(entry.cancel)
             raise _no_room(cause) from None
         finally:
             if message.trouble != trouble:

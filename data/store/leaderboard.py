@@ -13,7 +13,8 @@ from msgspec import Struct
 
 from data.language.names import printable
 from data.store.database import Database
-from data.store.servers import Period, open_season, period_keys, register_server, season_key
+from data.store.servers import Period, is_recomputing, open_season, period_keys, register_server, season_key
+from engine.refusal import Refused
 
 Measure: TypeAlias = Literal["rating", "wins", "points", "grabs"]
 
@@ -163,6 +164,8 @@ async def close_season(database: Database, guild_id: int, number: int, now: floa
     def close(db: sqlite3.Connection) -> bool:
         if number != open_season(db, guild_id):
             return False
+        if is_recomputing(db, guild_id):
+            raise Refused("recomputing")
         register_server(db, guild_id, now)
         close_open_season(db, guild_id, now)
         return True

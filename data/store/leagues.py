@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from data.store.database import Database
 from data.store.leaderboard import Measure, close_open_season
-from data.store.servers import Period, period_keys, register_server
+from data.store.servers import Period, is_recomputing, period_keys, register_server
 
 
 class League(Struct, frozen=True):
@@ -123,5 +123,5 @@ def _new_month(db: sqlite3.Connection, guild_id: int, now: float) -> str | None:
     """Only a later one counts, so a clock or a time zone that is set back closes nothing twice."""
     (open_month,) = db.execute("SELECT open_month FROM leagues WHERE guild_id = ?", (guild_id,)).fetchone() or [None]
     if open_month and (month := period_keys(db, guild_id, now)["month"]) > open_month:
-        return month
+        return None if is_recomputing(db, guild_id) else month
     return None

@@ -4,6 +4,7 @@ import msgspec
 
 from data.store.database import Database
 from data.store.moderation_log import personal_actions
+from data.store.notified import notified_data
 from data.store.roster import league_data
 from data.store.stats import Career
 
@@ -47,9 +48,8 @@ async def personal_data(database: Database, user_id: int) -> bytes:
     channels = await database.read("SELECT channel_id FROM dm_channels WHERE user_id = ?", (user_id,))
     dm_channel = next((str(channel_id) for (channel_id,) in channels), None)
     moderation = await database.query(lambda db: personal_actions(db, user_id))
-    return msgspec.json.encode(
-        {"user_id": str(user_id), "dm_channel_id": dm_channel, "servers": servers, "moderation": moderation}
-    )
+    person = {"user_id": str(user_id), "dm_channel_id": dm_channel, "notified": await notified_data(database, user_id)}
+    return msgspec.json.encode(person | {"servers": servers, "moderation": moderation})
 
 
 async def _history(database: Database, query: str, player: int) -> list[msgspec.Raw]:

@@ -18,7 +18,7 @@ from data.store.database import Database
 from data.store.servers import open_season
 from data.store.totals import TABLES, Replay, may_change
 from engine.live.background import Background
-from engine.live.services import StorageError
+from engine.live.errors import StorageError
 from engine.refusal import Refused
 
 log = logging.getLogger(__name__)

@@ -76,6 +76,11 @@ def register_server(db: sqlite3.Connection, guild_id: int, now: float) -> None:
     )
 
 
+def is_recomputing(db: sqlite3.Connection, guild_id: int) -> bool:
+    """While it is, the standings are not yet what an admin's change has made them."""
+    return db.execute("SELECT 1 FROM recomputations WHERE guild_id = ?", (guild_id,)).fetchone() is not None
+
+
 def season_key(number: int) -> str:
     return f"season-{number}"
 

@@ -51,6 +51,7 @@ class Stats(Struct, frozen=True):
     ratings: list[RatedMatch]  # the latest since any reset, oldest first
     recent_points: list[int]  # in each of the latest deals, oldest first
     versus: HeadToHead | None
+    tournament_places: list[int]
 
 
 async def stats(database: Database, guild_id: int, user_id: int, rival_id: int | None = None) -> Stats | None:
@@ -80,6 +81,7 @@ async def stats(database: Database, guild_id: int, user_id: int, rival_id: int |
             [RatedMatch(*row) for row in reversed(ratings)],
             [points for (points,) in reversed(deals)],
             None if rival_id is None else _head_to_head(db, player, guild_id, rival_id),
+            [place for (place,) in db.execute("SELECT place FROM tournament_places WHERE player = ?", (player,))],
         )
 
     return await database.query(query)

@@ -116,6 +116,15 @@ class LiveTournament:
                 subscriber(self, before)
         self.check_soon()
 
+    def change_soon(self, change: Change) -> None:
+        """A change that nobody is waiting for, or would hear the refusal of."""
+
+        async def attempt() -> None:
+            with suppress(Refused):
+                await self.change(change)
+
+        self._services.background.spawn(attempt(), self.name)
+
     async def hand_over(self, following: Tournament) -> None:
         """To a new sign-up, which also takes the rooms that are still open."""
 

@@ -107,4 +107,5 @@ def _allowance(table: Table) -> float | None:
         return table.options.turn_seconds or DAY
     if table.deal and table.stage in ("play", "call"):
         return table.options.turn_seconds / (1 if table.deal.phase == "turn" else 2)
-    return _FIXED.get(table.stage)
+    # Those who answer once a day must have time to take up an invitation.
+    return DAY if table.stage == "lobby" and not table.brisk else _FIXED.get(table.stage)

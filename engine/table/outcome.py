@@ -25,7 +25,7 @@ def finish_deal(table: Table, now: float) -> Table:
     if table.deal_number < table.deals:
         return begin_wait(table, "break", now)
     resigned = table.seats(lambda player: player.resigned)
-    forfeited = table.seats(lambda player: player.resigned or player.covered * 4 > player.turns)
+    forfeited = table.seats(lambda player: player.resigned or missed_too_much(player))
     # If all were equally absent, the points decide between them.
     return _end(_settle(table, resigned if len(forfeited) == len(table.players) else forfeited, now), "result", now)
 
@@ -85,6 +85,10 @@ def counted_seats(table: Table) -> tuple[int, ...]:
 
 def participants(table: Table) -> tuple[Participant, ...]:
     return tuple(Participant(p.id if p.id > 0 else None, p.name, p.level is not None) for p in table.players)
+
+
+def missed_too_much(player: Player) -> bool:
+    return player.covered * 4 > player.turns
 
 
 def _has_forfeited(player: Player) -> bool:
