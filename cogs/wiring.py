@@ -97,8 +97,8 @@ class Bot:
         bars.listeners += [members.expel, entrants.expel]
 
         async def leave_games(user_id: int) -> None:
+            await entrants.erase(user_id)  # first, so that no tournament seats them again
             await link.erase(user_id)
-            await entrants.erase(user_id)
 
         stored = answers, voice, database, servers, clock
         features = (

@@ -46,11 +46,11 @@ class Screens:
         return None if news == self._kept.news else news
 
     def invited(self) -> tuple[int, ...]:
-        """Those who have yet to sit down in a lobby, or to play at a table that was dealt for them."""
+        """Those who have yet to sit down in a lobby. At a table that was dealt for them, all until each has played."""
         table, kept = self._live.table, self._kept
         if table.fixture or (kept.invited and kept.occasion == "dealt"):
-            is_fresh = table.stage == "play" and table.deal_number == 1
-            return tuple(p.id for p in table.players if is_fresh and p.present and not p.turns)
+            present = [p for p in table.players if p.present and table.stage == "play" and table.deal_number == 1]
+            return tuple(p.id for p in present) * any(not p.turns for p in present)
         return tuple(user_id for user_id in kept.invited if table.stage == "lobby" and table.seat_of(user_id) is None)
 
     def wanted(self, kind: MessageKind, board_url: str) -> Wanted | None:

@@ -18,7 +18,7 @@ from cogs.tournament.clicks import TournamentClick
 from cogs.tournament.link import TournamentLink, TournamentMessage
 from cogs.transport.budget import Urgency
 from cogs.transport.commands import UNDER_DIMNJAK, describe_options, described
-from cogs.transport.parts import note
+from cogs.transport.parts import Screen, note
 from cogs.transport.rest import FAILURES
 from cogs.transport.synced import Transport
 from data.language.typed_times import read_time
@@ -92,7 +92,7 @@ class TournamentCommands(commands.Cog):
                 await self._join(interaction, message)
             case "leave":
                 await live.change(lambda t, _: entry.leave(t, user_id))
-                await self._confirm(interaction, message, "tournament.left")
+                await self._confirm(interaction, message, note(say("tournament.left")))
             case "start":
                 await live.change(partial(course.start, rng=self.tournaments.tables.services.rng))
                 await message.answer(interaction)
@@ -115,16 +115,16 @@ class TournamentCommands(commands.Cog):
         user = interaction.user
         self.lobby.admit(read_venue(message.tournament.venue), user.id)
         await message.live.change(lambda t, _: entry.join(t, user.id, user.display_name))
-        await self._confirm(interaction, message, "tournament.own.waiting")
+        await self._confirm(interaction, message, screens.my_table(message.tournament, user.id))
         # Discord may block a bot that opens many DMs at once, as at the start of a round. The table tries again.
         with suppress(*FAILURES):
             await open_dm(self.transport, self.dms, user.id, Urgency.CHORE)
 
-    async def _confirm(self, interaction: Interaction, message: TournamentMessage, key: str) -> None:
+    async def _confirm(self, interaction: Interaction, message: TournamentMessage, later: Screen) -> None:
         if message.tournament.stage == "signup":
             await message.answer(interaction)
         else:
-            await self.transport.answers.tell(interaction, note(Voice(message.tournament.language)(key)))
+            await self.transport.answers.tell(interaction, later)
 
     async def _show_history(self, interaction: Interaction) -> None:
         past = await self.store.history(server_of(interaction), screens.PAGE)

@@ -41,8 +41,10 @@ def my_table(tournament: Tournament, user_id: int) -> Screen:
         state = "opening"
     elif tournament.in_final:
         state = "watching"
+    elif number in tournament.present:
+        state = "last_round" if tournament.round >= tournament.rounds else "waiting"
     else:
-        state = "waiting" if number in tournament.present else "out"
+        state = "out"
     return screen(text(say(f"tournament.own.{state}"), standing))
 
 
@@ -114,13 +116,14 @@ def _running(tournament: Tournament, trouble: str | None) -> Screen:
         if rooms:
             threads = " ".join(f"<#{read_venue(room).channel_id}>" for room in rooms)
             state += "\n" + say("tournament.playing", tables=threads)
+    has_rounds_left = tournament.round < tournament.rounds and not tournament.in_final
     title = say("tournament.round", round=tournament.round, of=tournament.rounds)
     return screen(
         box(
             text(f"## 🏆 {say('tournament.final') if tournament.in_final else title}"),
             text(*_top(tournament)),
             divider(),
-            text(state, trouble and f"⚠️ {trouble}", None if tournament.in_final else f"-# {say('tournament.late')}"),
+            text(state, trouble and f"⚠️ {trouble}", f"-# {say('tournament.late')}" if has_rounds_left else None),
             accent=Accent.GOLD,
         ),
         row(

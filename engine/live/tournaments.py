@@ -14,7 +14,6 @@ from engine.live.errors import StorageError
 from engine.live.registry import Registry
 from engine.live.table import LiveTable
 from engine.refusal import Refused
-from engine.table import seating
 from engine.table.outcome import close
 from engine.table.state import RUNNING, Table
 from engine.tournament import course
@@ -208,8 +207,7 @@ class LiveTournament:
     async def _enforce(self, game: Game, live: LiveTable) -> None:
         def change(table: Table, now: float) -> Table:
             tournament = self.tournament
-            for user_id in course.unwanted_players(tournament, game, table):
-                table = seating.leave(table, user_id, now) if table.stage in RUNNING else table
+            table = course.without_unwanted(tournament, game, table, now)
             if table.stage not in RUNNING or not (tournament.time_up or tournament.ending):
                 return table
             if tournament.spared == table.id:

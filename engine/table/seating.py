@@ -103,6 +103,8 @@ def leave(table: Table, user_id: int, now: float) -> Table:
     if any(player.id == user_id for player in table.waiting):
         return replace(table, waiting=tuple(player for player in table.waiting if player.id != user_id))
     seat = table.seated(user_id)
+    if table.players[seat].unseen and table.players[seat].present:  # they may have looked at their cards
+        table = with_player(table, seat, unseen=False)
     table = _unseat(table, seat, now) if table.stage == "lobby" else absence.withdraw(table, [seat], "resigned")
     return absence.go_on_without_absent(table, now)
 

@@ -9,7 +9,7 @@ from engine.options import ONE_DEAL_EACH, Language, Options
 from engine.refusal import Refused
 from engine.table import seating
 from engine.table.clock import DAY
-from engine.table.state import Fixture, Player, Table, is_brisk
+from engine.table.state import RUNNING, Fixture, Player, Table, is_brisk, with_player
 from engine.tournament.draw import draw_tables
 from engine.tournament.standings import is_decided, standings
 from engine.tournament.state import MIN_ENTRANTS, Ending, Finish, Game, Report, Tournament, with_entrants
@@ -18,9 +18,10 @@ FINALISTS, ONE_TABLE = 4, 5
 SIGNUP_SECONDS = 7 * DAY  # of one that waits for Start
 BREAK_SECONDS, CLOSING_SECONDS = 30, 120
 CLOCK_STEP = 60  # a round notes this often that it is running, so that an outage is not counted against it
-# What a round allows for each deal: so many full turns, which is more than one player can use up alone.
-BRISK_TURNS, SLOW_TURNS, LEAST_DEAL_SECONDS = 12, 30, 5 * 60
+# A round allows each deal so many full turns divided by its seats, which is more than one player can use up alone.
+BRISK_TURNS, SLOW_TURNS, LEAST_DEAL_SECONDS = 52, 120, 5 * 60
 MAX_REDEALS = 2
+UNDEALT = Finish(0)
 MAX_EMPTY_WEEKS = 4
 
 
@@ -62,6 +63,10 @@ def advance(tournament: Tournament, now: float, rng: Random) -> Tournament:
         case "signup" if due:
             weekly = tournament.weekly and bool(tournament.starts_at) and tournament.empty_weeks + 1 < MAX_EMPTY_WEEKS
             return end(replace(tournament, weekly=weekly), "too_few", now)
+        case "round" if all(
+            game.finishes[:1] == (UNDEALT,) for game in tournament.games if game.round == tournament.round
+        ):
+            return end(tournament, "no_rooms", now)
         case "round" if is_decided(tournament):
             return end(tournament, "finished", now)
         case "round" if not tournament.playing:
@@ -96,7 +101,9 @@ def record(tournament: Tournament, reports: Mapping[str, Report], rng: Random) -
             continue
         if report.room_lost:
             tournament = with_room(tournament, game.number, None)
-        if report.room_lost and not report.has_result and game.redeals < MAX_REDEALS:
+        if report.room_lost and not report.has_result and game.redeals == MAX_REDEALS:
+            after = replace(game, finishes=never_dealt(game).finishes)
+        elif report.room_lost and not report.has_result:
             after = replace(game, table_id=seating.new_id(rng), redeals=game.redeals + 1)
         else:
             after = replace(game, finishes=report.finishes)
@@ -107,7 +114,7 @@ def record(tournament: Tournament, reports: Mapping[str, Report], rng: Random) -
 
 
 def never_dealt(game: Game) -> Report:
-    return Report((Finish(1),) * len(game.seats))
+    return Report((UNDEALT,) * len(game.seats))
 
 
 def with_room(tournament: Tournament, number: int, venue: str | None) -> Tournament:
@@ -122,14 +129,15 @@ def deal_game(tournament: Tournament, game: Game, now: float, rng: Random) -> Ta
     return replace(table, id=game.table_id, fixture=Fixture(tournament.venue, game.round, game.number, game.final))
 
 
-def unwanted_players(tournament: Tournament, game: Game, table: Table) -> list[int]:
-    """The ids at this table of those who have been removed or erased since the draw."""
-    entrants = [tournament.entrants[number] for number in game.seats]
-    return [
-        player.id
-        for player, entrant in zip(table.players, entrants, strict=True)
-        if not player.resigned and (entrant.status == "removed" or not entrant.id)
-    ]
+def without_unwanted(tournament: Tournament, game: Game, table: Table, now: float) -> Table:
+    """The table after those have left it who were removed or erased since the draw."""
+    for seat, entrant in enumerate(tournament.entrants[number] for number in game.seats):
+        player = table.players[seat]
+        if not entrant.id and player.id > 0:
+            table = seating.erase(table, player.id, now)
+        elif (entrant.status == "removed" or not entrant.id) and not player.resigned and table.stage in RUNNING:
+            table = seating.leave(with_player(table, seat, unrated=player.unseen), player.id, now)
+    return table
 
 
 def end(tournament: Tournament, ending: Ending, now: float) -> Tournament:
@@ -156,7 +164,7 @@ def _next_round(tournament: Tournament, now: float, rng: Random) -> Tournament:
         Game(seating.new_id(rng), round_, number, tuple(rng.sample(table, len(table))), final)
         for number, table in enumerate(tables, 1)
     ]
-    deadline = now + _round_seconds(tournament.options, max(map(len, tables)))
+    deadline = now + max(_round_seconds(tournament.options, len(table)) for table in tables)
     return replace(
         tournament, stage="round", round=round_, games=(*tournament.games, *games), deadline=deadline, clocked_at=now
     )
@@ -164,5 +172,5 @@ def _next_round(tournament: Tournament, now: float, rng: Random) -> Tournament:
 
 def _round_seconds(options: Options, seats: int) -> float:
     turn = options.turn_seconds or DAY
-    each = max(turn * (BRISK_TURNS if is_brisk(options) else SLOW_TURNS), LEAST_DEAL_SECONDS)
+    each = max(turn * (BRISK_TURNS if is_brisk(options) else SLOW_TURNS) / seats, LEAST_DEAL_SECONDS)
     return each * (seats if options.deals == ONE_DEAL_EACH else options.deals)

@@ -13,6 +13,8 @@ def join(tournament: Tournament, user_id: int, name: str) -> Tournament:
     status = None if number is None else tournament.entrants[number].status
     if status in ("in", "removed"):
         raise Refused("already_entered" if status == "in" else "removed")
+    if user_id in tournament.referees:
+        raise Refused("referee")
     if tournament.in_final:
         raise Refused("final_begun")
     if len(tournament.present) >= MAX_ENTRANTS:
@@ -35,11 +37,12 @@ def leave(tournament: Tournament, user_id: int) -> Tournament:
 def remove(tournament: Tournament, user_id: int, by: int | None = None) -> Tournament:
     if (number := _number_of(tournament, user_id)) is None:
         raise Refused("not_here")
-    require_impartial(tournament, by)
-    return with_entrants(tournament, [number], status="removed")
+    return with_entrants(_refereed(tournament, by), [number], status="removed")
 
 
 def erase(tournament: Tournament, user_id: int) -> Tournament:
+    if user_id in tournament.referees:
+        tournament = replace(tournament, referees=tuple(each for each in tournament.referees if each != user_id))
     if (number := tournament.number_of(user_id)) is None:
         return tournament
     status = "out" if tournament.games and tournament.entrants[number].status != "removed" else "removed"
@@ -49,8 +52,7 @@ def erase(tournament: Tournament, user_id: int) -> Tournament:
 def end_round(tournament: Tournament, round_: int, by: int) -> Tournament:
     if tournament.stage != "round" or tournament.round != round_:
         raise Refused("stale")
-    require_impartial(tournament, by)
-    return replace(tournament, time_up=True)
+    return replace(_refereed(tournament, by), time_up=True)
 
 
 def cancel(tournament: Tournament, now: float, by: int | None = None) -> Tournament:
@@ -61,10 +63,13 @@ def cancel(tournament: Tournament, now: float, by: int | None = None) -> Tournam
     return end(replace(tournament, weekly=False, spared=own.table_id if own else None), "cancelled", now)
 
 
-def require_impartial(tournament: Tournament, user_id: int | None) -> None:
-    """Whoever is out after playing could join again, and so still has a stake."""
-    if user_id and tournament.games and tournament.number_of(user_id) is not None:
+def _refereed(tournament: Tournament, user_id: int | None) -> Tournament:
+    """After the start, a person either plays or has a say. Whoever is out could join again, and so still plays."""
+    if not (user_id and tournament.games):
+        return tournament
+    if tournament.number_of(user_id) is not None:
         raise Refused("organiser_plays")
+    return replace(tournament, referees=(*{*tournament.referees, user_id},))
 
 
 def _number_of(tournament: Tournament, user_id: int) -> int | None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from engine.table.outcome import places
+from engine.table.outcome import missed_too_much, places
 from engine.table.state import RUNNING, Table
 from engine.tournament.state import Finish, Report, Tournament
 
@@ -24,18 +24,22 @@ def game_finished(before: Table, after: Table) -> Report | None:
     """The report that the step from one state to the next has brought about, if any."""
     if not after.fixture or before.stage not in RUNNING or after.stage in RUNNING:
         return None
-    outcome = after.outcome
+    outcome, players = after.outcome, after.players
+    forfeited = set(outcome.forfeited if outcome else after.seats(lambda player: player.absent))
+    if after.closure:  # a game that is cut short is held to the rule for one that is played out
+        forfeited.update(after.seats(missed_too_much))
+    order = outcome.places if outcome else places(after.banked)
+    if len(forfeited) == len(players):
+        forfeited, order = set(after.seats(lambda player: player.resigned)), places(after.banked)
     finishes = tuple(
         Finish(
-            place,
+            order[seat],
             after.banked[seat],
-            forfeited=player.no_show or (seat in outcome.forfeited if outcome else player.absent),
+            forfeited=player.no_show or seat in forfeited,
             moved=not player.unseen,
             absent=player.no_show or (player.absent and not player.resigned),
         )
-        for seat, (player, place) in enumerate(
-            zip(after.players, outcome.places if outcome else places(after.banked), strict=True)
-        )
+        for seat, player in enumerate(players)
     )
     return Report(finishes, after.closure not in _OWN_ENDINGS, has_result=bool(outcome or any(after.banked)))
 
@@ -61,7 +65,7 @@ def standings(tournament: Tournament) -> list[Row]:
     ahead = {
         entrant: 1 + score(finish, final.finishes)
         for entrant, finish in (zip(final.seats, final.finishes, strict=False) if final else ())
-        if final and finish.moved | (not finish.absent)
+        if final and (finish.moved or not finish.absent)
     }
     if tournament.ending == "finished" and len(tournament.present) == 1 and not is_decided(tournament):
         ahead = {tournament.present[0]: 1}
@@ -72,7 +76,8 @@ def standings(tournament: Tournament) -> list[Row]:
 
 def is_decided(tournament: Tournament) -> bool:
     """A final that everyone has stayed away from decides nothing."""
-    return tournament.in_final and not all(finish.absent for finish in tournament.games[-1].finishes)
+    seats = zip(tournament.games[-1].seats, tournament.games[-1].finishes, strict=False) if tournament.in_final else ()
+    return any(not finish.absent and tournament.entrants[number].status != "removed" for number, finish in seats)
 
 
 def final_places(tournament: Tournament) -> list[Row]:

@@ -16,7 +16,7 @@ Stage: TypeAlias = Literal[
     "closed",
 ]
 Status: TypeAlias = Literal["in", "out", "removed"]  # whoever is out may join again
-Ending: TypeAlias = Literal["finished", "too_few", "cancelled"]
+Ending: TypeAlias = Literal["finished", "too_few", "cancelled", "no_rooms"]
 
 MIN_ENTRANTS, MAX_ENTRANTS = 4, 200
 USUAL_ROUNDS, MAX_ROUNDS = 3, 9
@@ -31,7 +31,7 @@ class Entrant(Struct, frozen=True, omit_defaults=True):
 class Finish(Struct, frozen=True, omit_defaults=True):
     """How one seat's game ended."""
 
-    place: int
+    place: int  # 0 if the table could not be dealt
     points: int = 0
     forfeited: bool = False
     moved: bool = False
@@ -73,6 +73,7 @@ class Tournament(Struct, frozen=True, kw_only=True, omit_defaults=True):
     entrants: tuple[Entrant, ...] = ()
     games: tuple[Game, ...] = ()
     rooms: dict[int, str] = {}  # the venue of each table, by its number
+    referees: tuple[int, ...] = ()  # organisers who have had a say in it, and so may not play
     ending: Ending | None = None
     spared: str | None = None  # the table of whoever cancelled, which plays on so that they escape no result
 

@@ -80,7 +80,7 @@ async def test_from_the_ping_to_the_champion_the_history_and_erasure(club, eveni
 
     offer = await champion.command("dimnjak forget")
     await champion.press_stale(offer, "forget:erase")
-    assert champion.name not in (await ana.command("dimnjak tournaments")).text + evening.message().text
+    assert champion.name not in (await ana.command("dimnjak tournaments")).text + ending.text
     assert str(champion.id).encode() not in club.path.read_bytes()
     await club.wait(121)
     assert club.env.backend.get_channel(thread.id).thread_metadata.archived

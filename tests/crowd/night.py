@@ -143,7 +143,7 @@ async def night(folder, *, players, rounds=3, seed=0, pace=0.6, skip_breaks=Fals
 
         async def reach(condition):
             """Where time is skipped, nobody waits for a no-show's clock or for a break."""
-            async with asyncio.timeout(3600):
+            async with asyncio.timeout(60 if skip_breaks else 3600):
                 while not condition():
                     assert not playing.done() or state().ending, playing.exception()
                     requests = wire.counts.requests

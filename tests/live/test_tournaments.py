@@ -290,3 +290,64 @@ async def test_the_limits_of_a_sign_up(hall):
         for user_id in range(4, 202):
             full = entry.join(full, user_id, "")
     assert len(full.entrants) == 200
+
+
+async def test_resigning_before_the_first_move_costs_rating(hall):
+    await hall.start(8, rounds=2)
+    await hall.table_of(1).change(lambda t, now: seating.leave(t, 1, now))
+    await hall.run(lambda state: state.stage == "break")
+    assert (hall.state.entrants[0].status, dict(await hall.rated())[1] < 0) == ("in", True)
+
+
+async def test_a_round_whose_tables_keep_being_shut_crowns_nobody(hall):
+    await hall.start(8)
+    await hall.run(lambda state: state.in_final)
+    while not hall.state.ending:
+        await hall.tables.by_id[hall.state.playing[0].table_id].change(lambda t, now: close(t, "send_messages", now))
+        await hall.services.background.drain(None)
+    assert (hall.state.ending, await hall.places()) == ("no_rooms", [])
+
+
+async def test_nobody_becomes_champion_on_the_computers_moves(hall):
+    await hall.start(4, deals=22)
+    live, hall.silent = hall.table_of(1), {2, 3, 4}
+    await hall.run(lambda _: live.table.deal_number > 2)
+    for user_id in hall.silent:
+        await live.change(lambda t, _, user_id=user_id: seating.come_back(t, user_id))
+    assert max(live.table.banked) > live.table.banked[live.table.seat_of(1)]
+    await hall.change(lambda t, now: replace(t, deadline=now))
+    assert (await hall.places())[0] == 1
+
+
+async def test_a_final_whose_only_player_is_removed_decides_nothing(hall):
+    await hall.start(8)
+    await hall.run(lambda state: state.in_final)
+    troll, *hall.silent = hall.seated(hall.state.games[-1])
+    live = hall.table_of(troll)
+    await hall.run(lambda _: len(live.table.seats(lambda player: player.absent)) == 3)
+    await hall.change(lambda t, _: entry.remove(t, troll, by=99))
+    await hall.run(ended)
+    assert (await hall.places())[0] not in (troll, *hall.silent)
+
+
+async def test_if_all_walk_away_from_the_last_game_its_points_decide(hall):
+    await hall.start(4, deals=4)
+    live = hall.table_of(1)
+    await hall.run(lambda _: live.table.deal_number == 3)
+    hall.silent = {1, 2, 3, 4}
+    await hall.run(ended)
+    assert live.table.banked[live.table.seat_of((await hall.places())[0])] == max(live.table.banked)
+
+
+async def test_an_erasure_reaches_a_table_that_was_just_dealt(hall):
+    await hall.start(8)
+    await hall.change(lambda t, _: entry.erase(t, 1))
+    stored = await hall.database.read("SELECT snapshot FROM live_tables UNION SELECT snapshot FROM live_tournaments")
+    assert [b'"P1"' in snapshot for (snapshot,) in stored] == [False] * 3
+
+
+async def test_whoever_has_removed_someone_cannot_play(hall):
+    await hall.start(8, rounds=2)
+    await hall.change(lambda t, _: entry.remove(t, 1, by=99))
+    with pytest.raises(Refused, match="referee"):
+        await hall.change(lambda t, _: entry.join(t, 99, "Boss"))
