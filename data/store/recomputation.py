@@ -15,7 +15,6 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from data.store.database import Database
-from data.store.servers import open_season
 from data.store.totals import TABLES, Replay, may_change
 from engine.live.background import Background
 from engine.live.errors import StorageError
@@ -68,8 +67,7 @@ class Recomputations:
 
 def request_recomputation(db: sqlite3.Connection, guild_id: int) -> None:
     """In the transaction that changes what counts. One at a time, since a replay cannot follow such a change."""
-    adding = "INSERT OR IGNORE INTO recomputations VALUES (?, ?)"
-    if not db.execute(adding, (guild_id, open_season(db, guild_id))).rowcount:
+    if not db.execute("INSERT OR IGNORE INTO recomputations VALUES (?)", (guild_id,)).rowcount:
         raise Refused("recomputing")
 
 

@@ -129,9 +129,7 @@ class Replay:
     def __init__(self, db: sqlite3.Connection, guild_id: int) -> None:
         self._db, self._guild_id = db, guild_id
         self._resets = db.execute(_RESETS, (guild_id,)).fetchall()
-        # A season that closed while its server's totals were out of date is not final yet.
-        waiting = db.execute("SELECT season FROM recomputations WHERE guild_id = ?", (guild_id,)).fetchone()
-        self.season: int = waiting[0] if waiting else open_season(db, guild_id)
+        self.season = open_season(db, guild_id)
         self.deal = self.match = -1  # the last that were added
 
     def step(self) -> bool:

@@ -98,6 +98,17 @@ class Night:
             for party in self.parties.values():
                 party.is_over = True
 
+    def only_waits(self):
+        """Whether nobody who plays is waited for."""
+        rows = self.trial.audit.query("SELECT snapshot FROM live_tables")
+        tables = [msgspec.json.decode(snapshot, type=Table) for (snapshot,) in rows]
+        absent = {person.id for person in self.no_shows}
+        running = [table for table in tables if table.stage != "result"]
+        return len(running) == len(self.look().playing) and all(
+            table.stage == "countdown" or (table.awaited and {table.players[s].id for s in table.awaited} <= absent)
+            for table in running
+        )
+
     def undealt(self, round_):
         """The tables of a round at which someone lacks the ping or their cards, or the board is not up."""
         games = [game for game in self.look().games if game.round == round_]
@@ -130,9 +141,7 @@ async def night(folder, *, players, rounds=3, seed=0, pace=0.6, skip_breaks=Fals
         wire, audit = trial.wire, trial.audit
         night = Night(trial, players, pace)
         organiser, state = night.organiser, night.look
-        await organiser.command(
-            night.channel, "dimnjak tournament", rounds=rounds, deals=deals, turn_time="15s" if skip_breaks else "60s"
-        )
+        await organiser.command(night.channel, "dimnjak tournament", rounds=rounds, deals=deals)
         for number, person in enumerate(night.people[:-1]):
             await night.press(person, "Join", lambda person=person: night.has_joined(person))
             if number == players // 2:
@@ -146,10 +155,9 @@ async def night(folder, *, players, rounds=3, seed=0, pace=0.6, skip_breaks=Fals
             async with asyncio.timeout(60 if skip_breaks else 3600):
                 while not condition():
                     assert not playing.done() or state().ending, playing.exception()
-                    requests = wire.counts.requests
-                    await asyncio.sleep(0.6 if skip_breaks else 0.05)
-                    if skip_breaks and requests == wire.counts.requests and not condition():
-                        await wire.pass_time(8, quiet=0)
+                    await asyncio.sleep(0.05)
+                    if skip_breaks and night.only_waits() and not condition():
+                        await wire.pass_time(31, quiet=0.05)
 
         await until(lambda: len(state().rooms) >= len(night.state.games) // 2, 60)
         await night.kill("opening the threads")

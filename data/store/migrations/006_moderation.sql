@@ -33,8 +33,7 @@ CREATE TABLE bar_keys (
     key BLOB NOT NULL
 );
 
--- Servers whose totals do not yet follow their latest action, and the season that was open when it was made.
+-- Servers whose totals do not yet follow their latest action. No season of theirs closes meanwhile.
 CREATE TABLE recomputations (
-    guild_id INTEGER PRIMARY KEY REFERENCES servers ON DELETE CASCADE,
-    season INTEGER NOT NULL
+    guild_id INTEGER PRIMARY KEY REFERENCES servers ON DELETE CASCADE
 );

@@ -119,20 +119,22 @@ async def test_totals_equal_a_rebuild_whatever_happens_while_they_are_worked_out
             meanwhile += not working.done()
             await play_at_random(database, rng, next(numbers))
         if turn % 5 == 2:
+            await working
             await close_season(database, GUILD, next(seasons), by.now)
         await asyncio.gather(working, erasing)
         assert await stored_totals(database) == await rebuilt(database)
     assert meanwhile > 10
 
 
-async def test_work_that_is_cut_short_is_finished_at_the_next_start_with_a_season_closed_meanwhile(database, admins):
+async def test_work_that_is_cut_short_is_finished_at_the_next_start_and_no_season_closes_meanwhile(database, admins):
     await history(database, 40)
     before, wanted = await stored_totals(database), await rebuilt(database, without=["m0"])
     await admins.void(BY, "m0")
     while await database.read("SELECT * FROM careers ORDER BY 1") == before[1]:
         pass
     await admins.background.drain(0)
-    await close_season(database, GUILD, 1, NOON)
+    with pytest.raises(Refused, match="recomputing"):
+        await close_season(database, GUILD, 1, NOON)
     assert await stored_totals(database) not in (before, wanted)
     with pytest.raises(Refused, match="recomputing"):
         await admins.void(BY, "m1")
