@@ -93,7 +93,7 @@ def _comparable(command: Json) -> Json:
     return {
         field: list(map(_comparable, value)) if isinstance(value, list) else value
         for field, value in given.items()
-        if value is not False and value not in (None, [], {})
+        if value is not False and value not in (None, "", [], {})
     } | {"permissions": str(command.get("default_member_permissions"))}
 
 

@@ -8,6 +8,13 @@ from tests.wire import allow_only_loopback
 
 allow_only_loopback()
 
+LONGEST = ("test_trials.py", "test_night.py", "test_slow_tables.py")
+
+
+def pytest_collection_modifyitems(items):
+    """Those that mostly wait go first, so that the rest run meanwhile."""
+    items.sort(key=lambda item: item.path.name not in LONGEST)
+
 
 @pytest.fixture
 async def club(tmp_path, caplog):

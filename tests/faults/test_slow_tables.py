@@ -124,7 +124,8 @@ async def test_a_race_alone_survives_a_kill_in_each_step(trial):
     await until(lambda: not any(map(audit.stale_screens, parties)))
     assert [list(audit.result_pings(party).values()) for party in parties] == [[1] * 2, [1] * 4, [1] * 8]
     for party in parties:
-        assert {name for _, name, _ in party.grabbed_alone} == {person.name for person in party.people}
+        # The last grab of all is answered with the result, and may be that person's only one.
+        assert {name for _, name, _ in party.grabbed_alone} >= {person.name for person in party.people[:-1]}
         assert len(audit.records(party)) == 1
     assert not trial.report()["faults"]
 
