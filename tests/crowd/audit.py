@@ -63,8 +63,9 @@ class Audit:
         self._parties = {}  # by the id of their channel, and of each one's DM
         self._states = {}  # by channel id, then by deal number: the last that was seen
         self._told = Counter()  # pings with the result of a race alone, by (channel id, deal number, user id)
+        self._given_twins = set()  # people to whom a private follow-up went although Discord said it had failed
         self._db = None
-        wire.on_request.append(self.scan)
+        wire.on_request += [self.scan, self._note_twin]
         wire.on_message.append(self._count_pings)
 
     def watch(self, party):
@@ -149,6 +150,11 @@ class Audit:
             if player.id > 0 and not player.resigned
         }
 
+    def _note_twin(self, request):
+        """Nothing tells the bot of such a message, so it cannot be kept up to date."""
+        if request.method == "POST" and "webhooks" in request.route and request.took_effect and request.status >= 500:
+            self._given_twins.add(request.audience)
+
     def _count_pings(self, change, message):
         if change == "create" and (number := _notice_of(message)):
             self._told.update((message.channel.id, number, user_id) for user_id in message.pings)
@@ -178,7 +184,7 @@ class Audit:
         for person in party.people:
             panels = [m for m in person.dm.messages + person.ephemerals(party.channel) if "refresh" in verbs(m)]
             stale += panels + [m for m in person.dm.messages if ending not in m.text and m not in panels]
-            stale += [m for m in party.own_sheets(person) if pool_on([m])]
+            stale += [m for m in party.own_sheets(person) if pool_on([m]) and person.id not in self._given_twins]
         return stale
 
     def log_faults(self, output):
