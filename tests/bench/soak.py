@@ -32,7 +32,7 @@ def main():
     allow_only_loopback()
     unit, count, tables = SIZES[arguments.trial]
     size = {unit: arguments.count or count} | (
-        {"tables": arguments.tables or tables} if tables else {"latency": 0.05, "deals": arguments.deals}
+        {"tables": arguments.tables or tables} if tables else {"latency": 0.05, "deals": arguments.deals, "pace": 1.0}
     )
     ordeal = night if arguments.trial == "night" else getattr(trials, arguments.trial)
     started = time.monotonic()
