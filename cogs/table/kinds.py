@@ -79,5 +79,6 @@ class Stored(Struct, omit_defaults=True):
     barred: set[int] = set()  # lost their seat for being out of the server, and have not been seen in it since
     invited: list[int] = []
     occasion: Occasion = "dealt"
+    called: bool = False  # the players have been pinged to a table that was dealt for them
     holds_threads: bool = False  # the channel does, so a lobby can split
     rematch_of: str = ""  # a table that had closed, whose Rematch buttons lead here

@@ -257,6 +257,10 @@ class TableMessages:
                 else:
                     self.kept.news = news
                 synced.lose()  # it stays in the channel
+            case Invitation() if synced.place and table.deal and not self.kept.called:
+                self.kept.called = True
+                self.moved(synced)
+                synced.touch()
             case AwayPing(seat) if synced.place and seat in absence.unwarned(table):
                 self.live.change_soon(lambda latest, now: absence.confirm_warned(latest, seat, now))
             case Panel(user_id) if user_id in self._owed_hands and synced.version_shown == table.wait:

@@ -13,7 +13,7 @@ from cogs.transport.synced import Wanted
 from engine.live.table import LiveTable
 from engine.table.absence import unwarned
 from engine.table.clock import ping_at
-from engine.table.state import BEFORE_RACE, RACING
+from engine.table.state import BEFORE_RACE, RACING, RUNNING
 
 
 class Screens:
@@ -49,8 +49,10 @@ class Screens:
         """Those who have yet to sit down in a lobby. At a table that was dealt for them, all until each has played."""
         table, kept = self._live.table, self._kept
         if table.fixture or (kept.invited and kept.occasion == "dealt"):
-            present = [p for p in table.players if p.present and table.stage == "play" and table.deal_number == 1]
-            return tuple(p.id for p in present) * any(not p.turns for p in present)
+            present = [p for p in table.players if p.present and table.stage in RUNNING]
+            is_fresh = table.stage == "play" and table.deal_number == 1 and any(not p.turns for p in present)
+            # The ping is what adds them to the thread, so it is sent even if their DMs were quicker.
+            return tuple(p.id for p in present) if is_fresh or not kept.called else ()
         return tuple(user_id for user_id in kept.invited if table.stage == "lobby" and table.seat_of(user_id) is None)
 
     def wanted(self, kind: MessageKind, board_url: str) -> Wanted | None:

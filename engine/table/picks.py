@@ -58,7 +58,9 @@ def tap_pool(
     # Four that scored by chance can straddle two that were meant, which the next three taps would show.
     unproven = after.protected and len(after.taps) < HAND_SIZE
     doubted = after.protected * (HAND_SIZE - 1)
-    return Picks(protected=unproven, taps=after.taps, doubted=doubted, grabs=len(grabs) + 1), Grab(view.seat, cards)
+    # Their next four too may be chosen on a screen that lacks a rival's latest grab.
+    seen = len(grabs) + (not (just_grabbed and grabs and grabs[-1].seat != view.seat))
+    return Picks(protected=unproven, taps=after.taps, doubted=doubted, grabs=seen), Grab(view.seat, cards)
 
 
 def _scores(cards: Cards, view: View) -> bool:

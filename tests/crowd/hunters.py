@@ -127,7 +127,9 @@ class Hunters(Party):
 
     def _aim(self, person):
         pool = self.rng.sample(sorted(self.pool()), len(self.pool()))
-        pool.sort(key=self.trail(person)[-4:].__contains__)  # what they have just grabbed may still show
+        # What they have just grabbed may still show, but they know that it is theirs.
+        own = set(self.trail(person)[-4:]) - set(self._audit.table(self).deal.pool)
+        pool = sorted((card for card in pool if card not in own), key=self.trail(person)[-4:].__contains__)
         cards = next(filter(None, (strategy.next_grab(pool[:size]) for size in (6, 9, 13))), ())
         return self.rng.sample(cards, len(cards))
 

@@ -5,6 +5,7 @@ import pytest
 from cogs.transport.parts import MAX_LENGTH, length
 from data.store.erasure import erase_person
 from engine.results import Participant
+from tests.cogs.evening import Evening
 from tests.cogs.standings.support import manager, pick, played
 from tests.data.history import COMPUTER, DAY
 
@@ -144,3 +145,18 @@ async def test_a_full_log_of_hostile_names_fits_and_stays_text(club, language, v
     assert length(log._message.components) < MAX_LENGTH
     assert ("@everyone" in log.text, "#1 " in log.text) == (False, False)
     assert "#1 " in (await boss.press(log, older)).text
+
+
+async def test_a_bar_takes_the_seat_and_keeps_one_from_tables_tournaments_and_lists(club):
+    boss, evening = manager(club), Evening(club)
+    await evening.sign_up(2)
+    troll, ana = await club.seat(2, friends=evening.friends, channel=(thread := club.thread()))
+    signup = evening.message()
+    await boss.press(await boss.command("dimnjak-admin bar", player=troll.member), "Bar")
+    assert (club.table(thread).outcome.forfeited, troll.name in signup.text) == ({0}, False)
+    for refused in await troll.command("dimnjak new"), await troll.press(club.board(thread), "Rematch"):
+        assert "barred you" in refused.text
+    assert "barred you" in (await troll.press(signup, "Join")).text
+    assert troll.name not in (await ana.command("leaderboard")).text
+    await boss.press(await boss.command("dimnjak-admin unbar", player=troll.member), "Lift the bar")
+    assert troll.name in (await ana.command("leaderboard")).text
