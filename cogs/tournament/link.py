@@ -32,6 +32,7 @@ REFUSED_SECONDS = 30
 class Stored(Struct):
     place: Place | None = None
     leftovers: list[Place] = []
+    news: str = ""  # that it was posted for
 
 
 class TournamentMessage:
@@ -43,18 +44,26 @@ class TournamentMessage:
         self.live, self.tournament, self.name = live, live.tournament, f"tournament {live.tournament.id}"
         self._transport, self._store = transport, store
         self.trouble: str | None = None
+        self._posted_for = kept.news if kept else ""
         channel = Channel(read_venue(live.tournament.venue).channel_id)
         self.synced = SyncedMessage(None, self, channel, transport, temporary=False, restored=kept is not None)
         if kept:
             self.synced.place, self.synced.leftovers = kept.place, kept.leftovers
 
+    def show(self, tournament: Tournament) -> None:
+        """A post that a crash kept from being noted is made again, and its nonce returns the first."""
+        self.tournament = tournament
+        self.synced.moving |= _news(tournament) not in ("", self._posted_for)
+        self.synced.touch()
+
     async def answer(self, interaction: Interaction, *, new: bool = False) -> None:
         await self.synced.answer(interaction, self.wanted(self.synced), new=new)
 
     def wanted(self, synced: SyncedMessage[None]) -> Wanted:
-        return Wanted(screens.public(self.tournament, self.trouble), 0, Urgency.NORMAL)
+        return Wanted(screens.public(self.tournament, self.trouble), 0, once=True)
 
     def moved(self, synced: SyncedMessage[None]) -> None:
+        self._posted_for = _news(self.tournament) or self._posted_for
         self._transport.background.spawn(self._save(), self.name)
 
     def settled(self, synced: SyncedMessage[None]) -> None:
@@ -68,7 +77,7 @@ class TournamentMessage:
     async def _save(self) -> None:
         if self.live.tournament.id == self.tournament.id:
             with suppress(StorageError):
-                stored = Stored(self.synced.place, self.synced.leftovers)
+                stored = Stored(self.synced.place, self.synced.leftovers, self._posted_for)
                 await self._store.save_messages(self.synced.channel.id, msgspec.json.encode(stored))
 
 
@@ -81,7 +90,7 @@ class TournamentLink:
         """Restores the stored tournaments too, after their tables."""
         tournaments.subscribers.append(self._changed)
         for tournament, notes in await self._store.load():
-            self._add(tournaments.restore(tournament), msgspec.json.decode(notes, type=Stored)).synced.touch()
+            self._add(tournaments.restore(tournament), msgspec.json.decode(notes, type=Stored)).show(tournament)
 
     def is_up(self, tournament: Tournament) -> bool:
         return self._shards.hears(read_venue(tournament.venue).guild_id) and not self._transport.rest.ban.seconds_left
@@ -120,9 +129,7 @@ class TournamentLink:
         message = self.by_channel.get(channel_id)
         if message is None or message.tournament.id != tournament.id:
             message = self._add(live, None)
-        message.tournament = tournament
-        message.synced.moving |= _is_news(before, tournament)
-        message.synced.touch()
+        message.show(tournament)
         if tournament.stage == "closed":
             del self.by_channel[channel_id]
 
@@ -132,12 +139,11 @@ class TournamentLink:
         return message
 
 
-def _is_news(before: Tournament, after: Tournament) -> bool:
-    """Whether the message comes down, below the chat and Discord's notice of each new thread."""
-    if after.ending or after.stage != "round":
-        return after.ending == "finished" and not before.ending
-    has_all_rooms = all(game.number in after.rooms for game in after.playing)
-    return has_all_rooms and (after.round > before.round or len(after.rooms) > len(before.rooms))
+def _news(tournament: Tournament) -> str:
+    """The message comes down whenever this is new, below the chat and Discord's notice of each thread."""
+    if tournament.stage == "round" and all(game.number in tournament.rooms for game in tournament.playing):
+        return f"round {tournament.round} in {max(tournament.rooms.values(), default='')}" * bool(tournament.playing)
+    return "champion" * (tournament.ending == "finished")
 
 
 def _no_room(error: Exception) -> NoRoom:
