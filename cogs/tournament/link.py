@@ -1,9 +1,10 @@
 """Ties the running tournaments to Discord: each one's message, and its tables' threads."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 import msgspec
-from discord import Interaction
+from discord import Interaction, TextChannel
 from msgspec import Struct
 
 from cogs.table import threads
@@ -19,7 +20,7 @@ from data.language.typed_times import week_after
 from data.language.voice import Voice
 from data.store.servers import Servers
 from data.store.tournaments import StoredTournaments
-from data.store.venues import read_venue
+from data.store.venues import Venue, read_venue
 from engine.live.errors import StorageError
 from engine.live.tournaments import LiveTournament, NoRoom, Tournaments
 from engine.refusal import Refused
@@ -82,7 +83,16 @@ class TournamentMessage:
 
 
 class TournamentLink:
-    def __init__(self, transport: Transport, shards: Shards, store: StoredTournaments, servers: Servers) -> None:
+    def __init__(
+        self,
+        transport: Transport,
+        shards: Shards,
+        store: StoredTournaments,
+        servers: Servers,
+        get_channel: Callable[[int], object],
+    ) -> None:
+        self._get_channel = get_channel
+        self._found: set[int] = set()
         self._transport, self._shards, self._store, self._servers = transport, shards, store, servers
         self.by_channel: dict[int, TournamentMessage] = {}
 
@@ -100,7 +110,10 @@ class TournamentLink:
         message, trouble = self.by_channel[parent.channel_id], None
         try:
             name = say("tournament.thread", table=number)
-            return str(await threads.open_thread(self._transport, parent, name, tournament.options))
+            return str(
+                self._unnoted_thread(parent, name)
+                or await threads.open_thread(self._transport, parent, name, tournament.options)
+            )
         except Refused as refusal:
             trouble, cause = explain(say, refusal), refusal.__cause__
             assert isinstance(cause, Exception)
@@ -123,6 +136,16 @@ class TournamentLink:
     def week_after(self, tournament: Tournament, now: float) -> float:
         zone = self._servers.settings(read_venue(tournament.venue).guild_id).zone
         return week_after(tournament.starts_at or now, now, zone)
+
+    def _unnoted_thread(self, parent: Venue, name: str) -> Venue | None:
+        """One that was opened just before a crash. Discord limits new threads, so it is worth finding."""
+        channel = self._get_channel(parent.channel_id)
+        for thread in channel.threads if isinstance(channel, TextChannel) else ():
+            is_own = thread.name == name and thread.owner_id == thread.guild.me.id and not thread.last_message_id
+            if is_own and thread.id not in self._found:
+                self._found.add(thread.id)
+                return Venue(parent.guild_id, thread.id)
+        return None
 
     def _changed(self, live: LiveTournament, before: Tournament) -> None:
         tournament, channel_id = live.tournament, read_venue(live.tournament.venue).channel_id
