@@ -90,7 +90,7 @@ class Bot:
         notified, past, members = Notified(database), StoredTournaments(database), Members(finder, self.transport)
         opening = Opening(tables, link, lobby, self.transport, store, notified)
         buttons, voice = Buttons(link, lobby, opening, self.transport, search, store), finder.voice
-        rooms = self._rooms = TournamentLink(self.transport, shards, past, servers, client.get_channel)
+        rooms = self._rooms = TournamentLink(self.transport, shards, past, servers, client.get_channel, client.is_ready)
         tournaments = self.tournaments = Tournaments(tables, past, rooms)
         organising = TournamentCommands(tournaments, rooms, lobby, self.transport, voice, servers, past, store)
         entrants = TournamentEvents(rooms, joined_servers)

@@ -90,8 +90,9 @@ class TournamentLink:
         store: StoredTournaments,
         servers: Servers,
         get_channel: Callable[[int], object],
+        is_ready: Callable[[], bool],
     ) -> None:
-        self._get_channel = get_channel
+        self._get_channel, self._is_ready = get_channel, is_ready
         self._found: set[int] = set()
         self._transport, self._shards, self._store, self._servers = transport, shards, store, servers
         self.by_channel: dict[int, TournamentMessage] = {}
@@ -103,7 +104,8 @@ class TournamentLink:
             self._add(tournaments.restore(tournament), msgspec.json.decode(notes, type=Stored)).show(tournament)
 
     def is_up(self, tournament: Tournament) -> bool:
-        return self._shards.hears(read_venue(tournament.venue).guild_id) and not self._transport.rest.ban.seconds_left
+        heard = self._is_ready() and self._shards.hears(read_venue(tournament.venue).guild_id)
+        return heard and not self._transport.rest.ban.seconds_left
 
     async def open(self, tournament: Tournament, number: int) -> str:
         parent, say = read_venue(tournament.venue), Voice(tournament.language)
