@@ -23,6 +23,18 @@ async def request_by_token(
     return await async_context.get().request(route, session, **content)
 
 
+async def request_unqueued(
+    client: discord.Client, session: aiohttp.ClientSession, method: str, path: str, values: Json, body: Json
+) -> Any:
+    """As the bot, but outside its client's buckets, which hold back the reply that uses up a limit until it resets."""
+    route, token = Route(method, path, **values), client.http.token
+    return await async_context.get().request(route, session, payload=body, auth_token=token, **proxy_of(client))
+
+
+def user_agent(client: discord.Client) -> str:
+    return client.http.user_agent
+
+
 def proxy_of(client: discord.Client) -> Json:
     return {"proxy": client.http.proxy, "proxy_auth": client.http.proxy_auth}
 

@@ -11,7 +11,7 @@ import msgspec
 from cogs.transport.ban import Ban
 from cogs.transport.channel import Place, Token
 from cogs.transport.clock import SteadyClock
-from cogs.transport.internals import Json, proxy_of, request_as_bot, request_by_token
+from cogs.transport.internals import Json, proxy_of, request_as_bot, request_by_token, request_unqueued, user_agent
 from cogs.transport.parts import Screen
 
 EPHEMERAL = 1 << 6
@@ -106,6 +106,7 @@ class Rest:
         self._tokens_limited: dict[int, float] = {}  # by channel, until when
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0),
+            headers={"User-Agent": user_agent(client)},
             cookie_jar=aiohttp.DummyCookieJar(),
             timeout=aiohttp.ClientTimeout(total=20),
             raise_for_status=_fail_fast_by_token,
@@ -154,7 +155,11 @@ class Rest:
 
     async def open_thread(self, channel_id: int, name: str, idle_minutes: int) -> int:
         body = {"name": name, "type": discord.ChannelType.public_thread.value, "auto_archive_duration": idle_minutes}
-        return int((await self._as_bot("POST", "/channels/{channel_id}/threads", body, channel_id=channel_id))["id"])
+        path, values = "/channels/{channel_id}/threads", {"channel_id": channel_id}
+        try:  # this limit can last minutes
+            return int((await request_unqueued(self._client, self._session, "POST", path, values, body))["id"])
+        except _LastAllowed as last:
+            return int(last.reply["id"])
 
     async def archive(self, thread_id: int) -> None:
         await self._as_bot("PATCH", "/channels/{channel_id}", {"archived": True}, channel_id=thread_id)
