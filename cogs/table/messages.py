@@ -167,7 +167,7 @@ class TableMessages:
 
     def sheet_at(self, message_id: int) -> Sheet | None:
         synced = self.at(message_id)
-        return synced.key if synced and isinstance(synced.key, Sheet) and synced.key in self._public else None
+        return synced.key if synced and isinstance(synced.key, Sheet) and synced.key in self.screens.sheets() else None
 
     def notice_chat(self) -> None:
         self._burial.messages_below += 1

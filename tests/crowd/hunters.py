@@ -9,7 +9,7 @@ from itertools import combinations
 
 from engine.cards import in_order
 from engine.combinations import kind_of
-from engine.events import Fumbled
+from engine.events import Fumbled, Grabbed
 from engine.record import replay
 from engine.table.state import RACING
 from tests import strategy
@@ -127,8 +127,10 @@ class Hunters(Party):
 
     def _aim(self, person):
         pool = self.rng.sample(sorted(self.pool()), len(self.pool()))
-        # What they have just grabbed may still show, but they know that it is theirs.
-        own = set(self.trail(person)[-4:]) - set(self._audit.table(self).deal.pool)
+        # What they have grabbed may still show, but they know that it is theirs.
+        table = self._audit.table(self)
+        grabs = [event for event in table.deal.events if isinstance(event, Grabbed)]
+        own = {card for grab in grabs if grab.seat == table.seat_of(person.id) for card in grab.cards}
         pool = sorted((card for card in pool if card not in own), key=self.trail(person)[-4:].__contains__)
         cards = next(filter(None, (strategy.next_grab(pool[:size]) for size in (6, 9, 13))), ())
         return self.rng.sample(cards, len(cards))
