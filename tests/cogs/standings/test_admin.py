@@ -112,7 +112,7 @@ async def test_resets_are_undone_from_their_answer_or_from_the_log(club):
 async def test_a_start_finishes_a_void_that_was_cut_short(club):
     boss, ana = manager(club), club.friend("Ana")
     await played(club, "m", [ana, club.friend()])
-    await club.database.write(f"INSERT INTO recomputations VALUES ({club.guild.id}, 1)")
+    await club.database.write(f"INSERT INTO recomputations VALUES ({club.guild.id})")
     assert "still being worked out" in (await boss.press(await boss.command("dimnjak-admin void"), "Void")).text
     columns = "guild_id, number, kind, made_at, made_by, match_id"
     await club.database.write(f"INSERT INTO admin_actions ({columns}) VALUES ({club.guild.id}, 1, 'void', 0, 1, 'm')")
