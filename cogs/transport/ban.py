@@ -14,17 +14,21 @@ UNSTATED_SECONDS = 600
 
 
 class Ban:
-    """It watches every HTTP session, notices a ban and holds each request back until it is over."""
+    """It notices a ban in any reply, and holds each request back until it is over."""
 
     def __init__(self, clock: SteadyClock) -> None:
         self._clock = clock
         self._until = float("-inf")
         self.on_change: Callable[[], None] = lambda: None  # when it begins, and when it ends
 
-    def watch(self, trace: aiohttp.TraceConfig) -> aiohttp.TraceConfig:
+    def watch(self, trace: aiohttp.TraceConfig) -> None:
+        """For discord.py's own session. Tracing is too dear for the one that carries every answer."""
+
+        async def notice(_: object, __: object, ended: aiohttp.TraceRequestEndParams) -> None:
+            self.notice(ended.response)
+
         trace.on_request_start.append(self.wait)
-        trace.on_request_end.append(self._notice)
-        return trace
+        trace.on_request_end.append(notice)
 
     @property
     def seconds_left(self) -> float:
@@ -34,11 +38,11 @@ class Ban:
         while seconds := self.seconds_left:
             await asyncio.sleep(seconds)
 
-    async def _notice(self, _: object, __: object, ended: aiohttp.TraceRequestEndParams) -> None:
+    def notice(self, response: aiohttp.ClientResponse) -> None:
         # A rate limit comes from behind Discord's proxy, and a ban from the proxy itself.
-        if ended.response.status != 429 or "Via" in ended.response.headers or self.seconds_left:
+        if response.status != 429 or "Via" in response.headers or self.seconds_left:
             return
-        stated = ended.response.headers.get("Retry-After", "")
+        stated = response.headers.get("Retry-After", "")
         seconds = int(stated) if stated.isdecimal() else UNSTATED_SECONDS
         self._until = self._clock.steady() + seconds
         log.warning(

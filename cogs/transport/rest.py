@@ -109,8 +109,7 @@ class Rest:
             headers={"User-Agent": user_agent(client)},
             cookie_jar=aiohttp.DummyCookieJar(),
             timeout=aiohttp.ClientTimeout(total=20),
-            raise_for_status=_fail_fast_by_token,
-            trace_configs=[ban.watch(aiohttp.TraceConfig())],
+            raise_for_status=self._check,
         )
 
     async def close(self) -> None:
@@ -156,6 +155,7 @@ class Rest:
     async def open_thread(self, channel_id: int, name: str, idle_minutes: int) -> int:
         body = {"name": name, "type": discord.ChannelType.public_thread.value, "auto_archive_duration": idle_minutes}
         path, values = "/channels/{channel_id}/threads", {"channel_id": channel_id}
+        await self.ban.wait()
         try:  # this limit can last minutes
             return int((await request_unqueued(self._client, self._session, "POST", path, values, body))["id"])
         except _LastAllowed as last:
@@ -171,9 +171,14 @@ class Rest:
         path = "/guilds/{guild_id}/members/{user}/roles/{role}"
         await self._as_bot("PUT" if held else "DELETE", path, None, guild_id=guild_id, user=user_id, role=role_id)
 
+    async def _check(self, response: aiohttp.ClientResponse) -> None:
+        self.ban.notice(response)
+        await _fail_fast_by_token(response)
+
     async def _exempt(
         self, method: str, path: str, owner: int | None, token: str, channel_id: int, content: Json
     ) -> Any:
+        await self.ban.wait()
         try:
             return await request_by_token(
                 self._session, method, path, owner, token, **content, **proxy_of(self._client)
