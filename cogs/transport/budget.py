@@ -16,10 +16,10 @@ class Urgency(IntEnum):
 class Budget:
     """A token bucket whose queue serves the most urgent first. Answers to interactions never pass here."""
 
-    def __init__(self, clock: Clock, per_second: float = 38, burst: float = 10) -> None:
+    def __init__(self, clock: Clock, per_second: float = 38, burst: float = 6) -> None:
         self._clock = clock
         self.per_second = per_second
-        self.burst = burst  # with `per_second`, 48 in any one second
+        self.burst = burst  # with `per_second`, 44 in any one second, which leaves room for a start's own requests
         self._credit = burst
         self._counted_at = self._clock.now()
         self._queues: list[deque[asyncio.Future[bool]]] = [deque() for _ in Urgency]

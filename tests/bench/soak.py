@@ -27,12 +27,15 @@ def main():
     parser.add_argument("--count", type=int, help="how many kills, deals, races or players")
     parser.add_argument("--tables", type=int, help="how many play at once")
     parser.add_argument("--deals", default="each", help="in each game of a night")
+    parser.add_argument("--rounds", type=int, default=3, help="before the final of a night")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     allow_only_loopback()
     unit, count, tables = SIZES[arguments.trial]
     size = {unit: arguments.count or count} | (
-        {"tables": arguments.tables or tables} if tables else {"latency": 0.05, "deals": arguments.deals, "pace": 1.0}
+        {"tables": arguments.tables or tables}
+        if tables
+        else {"latency": 0.05, "deals": arguments.deals, "rounds": arguments.rounds, "pace": 1.0}
     )
     ordeal = night if arguments.trial == "night" else getattr(trials, arguments.trial)
     started = time.monotonic()
