@@ -11,6 +11,7 @@ from discord.ext import commands
 from cogs.table.clicks import TableClick
 from cogs.table.link import DiscordLink
 from cogs.table.screens.grabac import LETTERS, sheets
+from cogs.transport.deletions import Deletion, deleted_ids
 from cogs.transport.shards import Shards
 from engine.live import moves
 from engine.live.clock import Allowance
@@ -73,10 +74,9 @@ class GatewayEvents(commands.Cog):
 
     @commands.Cog.listener("on_raw_message_delete")
     @commands.Cog.listener("on_raw_bulk_message_delete")
-    async def on_deleted(self, event: discord.RawMessageDeleteEvent | discord.RawBulkMessageDeleteEvent) -> None:
+    async def on_deleted(self, event: Deletion) -> None:
         if messages := self.link.by_channel.get(event.channel_id):
-            deleted = [event.message_id] if isinstance(event, discord.RawMessageDeleteEvent) else event.message_ids
-            for message_id in deleted:
+            for message_id in deleted_ids(event):
                 messages.notice_deleted(message_id)
 
     @commands.Cog.listener()

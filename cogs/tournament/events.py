@@ -8,6 +8,7 @@ import discord
 from discord.ext import commands
 
 from cogs.tournament.link import TournamentLink, TournamentMessage
+from cogs.transport.deletions import Deletion, deleted_ids
 from data.store.venues import read_venue
 from engine.refusal import Refused
 from engine.tournament import entry
@@ -33,12 +34,12 @@ class TournamentEvents(commands.Cog):
 
     @commands.Cog.listener("on_raw_message_delete")
     @commands.Cog.listener("on_raw_bulk_message_delete")
-    async def on_deleted(self, event: discord.RawMessageDeleteEvent | discord.RawBulkMessageDeleteEvent) -> None:
-        if (message := self.link.by_channel.get(event.channel_id)) and (place := message.synced.place):
-            deleted = [event.message_id] if isinstance(event, discord.RawMessageDeleteEvent) else event.message_ids
-            if place.message_id in deleted and not message.tournament.ending:
-                message.synced.lose()
-                message.synced.touch()
+    async def on_deleted(self, event: Deletion) -> None:
+        message = self.link.by_channel.get(event.channel_id)
+        place = message.synced.place if message else None
+        if message and place and place.message_id in deleted_ids(event) and not message.tournament.ending:
+            message.synced.lose()
+            message.synced.touch()
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:

@@ -149,7 +149,7 @@ class TournamentLink:
                 return Venue(parent.guild_id, thread.id)
         return None
 
-    def _changed(self, live: LiveTournament, before: Tournament) -> None:
+    def _changed(self, live: LiveTournament) -> None:
         tournament, channel_id = live.tournament, read_venue(live.tournament.venue).channel_id
         message = self.by_channel.get(channel_id)
         if message is None or message.tournament.id != tournament.id:

@@ -56,7 +56,7 @@ class Tournaments:
     store: TournamentStore
     rooms: Rooms
     by_venue: dict[str, "LiveTournament"] = field(default_factory=dict)
-    subscribers: list[Callable[["LiveTournament", Tournament], None]] = field(default_factory=list)
+    subscribers: list[Callable[["LiveTournament"], None]] = field(default_factory=list)
     stopped: bool = False
 
     def __post_init__(self) -> None:
@@ -112,7 +112,7 @@ class LiveTournament:
             if after.stage == "closed":
                 del self._all.by_venue[after.venue]
             for subscriber in self._all.subscribers:
-                subscriber(self, before)
+                subscriber(self)
         self.check_soon()
 
     def change_soon(self, change: Change) -> None:
