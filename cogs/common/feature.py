@@ -37,6 +37,10 @@ class StoreCog(commands.Cog):
     def __post_init__(self) -> None:
         self._long_jobs: dict[str, Allowance] = defaultdict(lambda: Allowance(self.clock, LONG_JOBS_A_MINUTE, 60))
 
+    def public_voice(self, interaction: Interaction) -> Voice:
+        """For what everyone in the channel sees."""
+        return Voice(self.servers.language(server_of(interaction)))
+
     def admit_long_job(self, interaction: Interaction, kind: str) -> None:
         if not self._long_jobs[kind].take(interaction.user.id):
             raise Refused("too_many_jobs", n=LONG_JOBS_A_MINUTE)
@@ -50,9 +54,8 @@ class StoreCog(commands.Cog):
 
 
 def server_of(interaction: Interaction) -> int:
-    if (guild_id := standings_of(interaction)) is None:
-        raise Refused("server_only")
-    return guild_id
+    """The bot's own DM is a place like any other that has no server."""
+    return standings_of(interaction) or -(interaction.channel_id or 0)
 
 
 def standings_of(interaction: Interaction) -> int | None:
