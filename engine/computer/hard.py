@@ -1,6 +1,6 @@
 """The hard player: which moves it weighs, and how the search's choice becomes a move or a hint."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import combinations, product
 
 from engine.actions import Dalje, Give, Move, Odzacar, Remont, Sulundar, Swap
@@ -10,12 +10,14 @@ from engine.computer.advice import Advice, explain
 from engine.computer.outs import Outs
 from engine.computer.plain import best_swap, may_call
 from engine.computer.search import Plan, Search
+from engine.computer.tables import Array
 from engine.events import Declared, Event, Kept, Passed, Renewed, Swapped
 from engine.play import REMONT_SIZE
 from engine.view import View
 
 PATIENCE = 2  # own turns since a Sulundar or a remont
 LONG_LULL = 5  # rounds since a Sulundar
+LAYOUTS = 256  # that `weigh` plays each move out in, unless told
 CLEAR_BLOCK = 10  # percentage points off the next player's chance, for a hint to name it as the reason
 
 
@@ -23,6 +25,31 @@ def hard(view: View, seat: int, seed: int) -> Move | None:
     options = _options(view, seat)
     plans = list(options)
     return options[plans[0] if len(plans) == 1 else Search(view, seat, seed).best(plans)]
+
+
+def weigh(
+    view: View, seat: int, seed: int, moves: Collection[Move | None] | None = None, layouts: int = LAYOUTS
+) -> dict[Move | None, Array]:
+    """The seat's chance to win after each legal move, or each of `moves`, in each imagined layout.
+
+    For any view of that seat before Grabac. None is waiting, which a seat that is not awaited may do. A
+    remont names its cards in the order of the centre. There are at most `search.WORLDS` layouts.
+
+    All moves meet the same layouts, so with `gap = chances[a] - chances[b]` the difference is `gap.mean()`
+    and its standard error `gap.std() / len(gap) ** 0.5`. Another seed gives an independent sample.
+
+    These are the values that `hard` goes by, so a call of Odžačar is `search.CALL_COST` below its chance.
+    But `hard` chooses only among `candidates`.
+    """
+    options = {plan: move for plan, move in _legal(view, seat).items() if moves is None or move in moves}
+    results = Search(view, seat, seed).chances(list(options), layouts)
+    # A call has a plan for each card that might be given, and the best comes last.
+    return dict(sorted(zip(options.values(), results, strict=True), key=lambda pair: pair[1].mean()))
+
+
+def candidates(view: View, seat: int) -> set[Move | None]:
+    """The moves that `hard` allows itself: none that would hold up the deal."""
+    return set(_options(view, seat).values())
 
 
 def advice_for(view: View, move: Move, seed: int) -> Advice:
@@ -37,15 +64,28 @@ def advice_for(view: View, move: Move, seed: int) -> Advice:
     return advice
 
 
+def _legal(view: View, seat: int) -> dict[Plan, Move | None]:
+    options: dict[Plan, Move | None] = {Plan(Sulundar): Sulundar(seat)} if Sulundar in view.legal else {}
+    if Remont in view.legal:
+        for spots in combinations(range(HAND_SIZE), REMONT_SIZE):
+            options[Plan(Remont, *spots)] = Remont(seat, tuple(view.centre[spot] for spot in spots))
+    if Give in view.legal:
+        options |= {Plan(Give, place): Give(seat, card) for place, card in enumerate(in_order(view.hand))}
+    if Swap in view.legal:
+        options |= _turns(view, seat)
+    if Dalje in view.legal:
+        options[Plan(Dalje)] = Dalje(seat)
+    if Odzacar in view.legal:
+        options |= {Plan(Odzacar, place): Odzacar(seat) for place in range(HAND_SIZE)}
+    if seat not in view.awaited:
+        options[Plan(None)] = None
+    return options
+
+
 def _options(view: View, seat: int) -> dict[Plan, Move | None]:
     points = points_of(view.hand, view.rules.ace)
-    if Remont in view.legal:
-        return {
-            Plan(Remont, *spots): Remont(seat, tuple(view.centre[spot] for spot in spots))
-            for spots in combinations(range(HAND_SIZE), REMONT_SIZE)
-        }
-    if Give in view.legal and not points:
-        return {Plan(Give, place): Give(seat, card) for place, card in enumerate(in_order(view.hand))}
+    if Remont in view.legal or (Give in view.legal and not points):
+        return _legal(view, seat)
     declare: dict[Plan, Move | None] = {Plan(Sulundar): Sulundar(seat)} if points else {}
     if Swap in view.legal and _is_lull(view, seat):
         return {**declare, **_improving(view, seat)} or {Plan(Dalje): Dalje(seat)}

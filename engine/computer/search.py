@@ -57,6 +57,10 @@ class Search:
                 break
         return plans[0]
 
+    def chances(self, plans: list[Plan], worlds: int) -> Array:
+        """What `best` goes by, for every plan in that many worlds."""
+        return self._results(plans, np.arange(min(worlds, WORLDS)))
+
     def threats(self, plans: list[Plan]) -> list[float]:
         """The chance that the next player scores on their turn, after each plan."""
         playouts, turn = self._open(plans, np.arange(WORLDS))
@@ -94,7 +98,7 @@ class Search:
                 # The seat on turn scores last, and with its turn.
                 for step in range(1, view.seats + view.swapped):
                     playouts.declare((turn + step) % view.seats, rows)
-                if kind is Odzacar:
+                if kind is Odzacar and Swap in view.legal:
                     playouts.take_turn(seat, rows)
             if kind in (Swap, Sulundar):
                 playouts.declare(seat, rows)

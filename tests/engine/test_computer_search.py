@@ -11,6 +11,7 @@ import pytest
 from engine.actions import Dalje, Give, Odzacar, Remont, Sulundar, Swap
 from engine.cards import DECK, shuffled, swapped, without
 from engine.combinations import points_of
+from engine.computer.hard import weigh
 from engine.computer.memory import Memory
 from engine.computer.outs import Outs
 from engine.computer.playouts import Playouts
@@ -172,3 +173,16 @@ def test_guessed_cards_are_each_drawn_once_and_before_the_buried_ones():
         drawn.append(cards_of(playouts.hands[seat, 0]))
     assert sorted(chain(*drawn)) == sorted(deal.reserve)
     assert drawn[-1] == deal.reserve[-4:]
+
+
+@pytest.mark.parametrize("seats", [2, 4])
+def test_every_legal_move_is_weighed_on_the_same_layouts(seats):
+    for deal in wandering(seats, 2)[:40]:
+        view = view_of(deal, 0)
+        chances = weigh(view, 0, 1, layouts=8)
+        assert {type(move) for move in chances if move} == set(view.legal)
+        assert (None in chances) == (0 not in view.awaited)
+        for move in filter(None, chances):
+            apply(deal, move)
+        last = list(chances)[-1]
+        assert weigh(view, 0, 1, [last], layouts=8)[last] == pytest.approx(chances[last], abs=1e-4)
