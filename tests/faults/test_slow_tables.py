@@ -101,7 +101,7 @@ async def test_a_race_alone_survives_a_kill_in_each_step(trial):
     await restart(trial)
     for party, person, _ in firsts:
         assert "had your try" in (await person.click(party.board(), "Race alone")).message.text
-        assert not pool_on(party.own_sheets(person))
+        await until(lambda: not pool_on(party.own_sheets(person)))  # noqa: B023  # a second sheet follows the answer
 
     async def others_race(party):
         ways = cycle(("panel", "ping", "board"))
