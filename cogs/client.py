@@ -44,7 +44,7 @@ class Client(commands.AutoShardedBot):
             command_prefix=(),
             help_command=None,
             tree_cls=Tree,
-            intents=discord.Intents(guilds=True, guild_messages=True, guild_reactions=True, moderation=True),
+            intents=discord.Intents(guilds=True, messages=True, guild_reactions=True, moderation=True),
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),

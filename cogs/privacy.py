@@ -26,6 +26,7 @@ class PrivacyClick(Click, frozen=True):
 class Forgetting(StoreCog):
     leave_tables: Callable[[int], Awaitable[None]]
     erasing: Callable[[int], AbstractAsyncContextManager[None]]
+    on_erased: Callable[[int], None]
 
     @app_commands.command(description=described("command.forget"), extras=UNDER_DIMNJAK)
     async def forget(self, interaction: Interaction) -> None:
@@ -44,6 +45,7 @@ class Forgetting(StoreCog):
             await self.leave_tables(user_id)
             async with self.erasing(user_id):
                 await erase_person(self.database, user_id)
+            self.on_erased(user_id)
             await answers.update(interaction, note(say("privacy.erased")))
         else:
             await answers.update(interaction, _offer(say, interaction) if click.verb == "offer" else _confirmation(say))

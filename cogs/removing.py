@@ -34,7 +34,7 @@ class Removing(commands.Cog):
             require_organiser(interaction)
             await tournament.live.change(lambda t, _: entry.remove(t, player.id, by))
         else:
-            messages = self.finder.find(interaction, guess=False)
+            messages = self.finder.open_to_others(interaction)
             moderator = is_moderator(interaction, messages)
             await messages.live.change(lambda t, now: seating.remove(t, player.id, by, now, moderator=moderator))
         await self.answers.tell(interaction, note(say("done.removed", name=literal(player.display_name))))

@@ -11,13 +11,15 @@ from zoneinfo import available_timezones
 from discord import Interaction, app_commands
 
 from cogs.common.feature import StoreCog, server_of
+from cogs.common.languages import LANGUAGE_CHOICES
 from cogs.common.managing import LeagueClick, SettingsClick, managed_server
 from cogs.common.table_options import chosen_options, options_in_words, with_table_options
 from cogs.transport.commands import describe_options, described
-from cogs.transport.parts import MAX_CHOICES, Accent, Screen, Style, box, button, menu, row, screen, text
+from cogs.transport.parts import Accent, Screen, Style, box, button, menu, row, screen, text
 from data.language.typed_cards import plain
 from data.language.voice import Voice, language_names, languages
 from data.store.leaderboard import close_season, current_season
+from data.store.people import People
 from engine.refusal import Refused
 
 HOME_ZONE = "Europe/Belgrade"
@@ -38,15 +40,14 @@ class CloseSeason(SettingsClick, frozen=True):
 class Settings(StoreCog):
     on_change: Callable[[int], None]
     announce_close: Callable[[Interaction, int], Awaitable[None]]
+    people: People
 
     @app_commands.command(name="dimnjak-settings", description=described("command.settings"))
     @app_commands.allowed_installs(guilds=True, users=False)
     @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
     @app_commands.default_permissions(manage_guild=True)
     @describe_options("language", "time_zone")
-    @app_commands.choices(
-        language=[app_commands.Choice(name=name, value=code) for code, name in language_names().items()][:MAX_CHOICES]
-    )
+    @app_commands.choices(language=LANGUAGE_CHOICES)
     @with_table_options
     async def settings(
         self,
@@ -82,7 +83,7 @@ class Settings(StoreCog):
                 self.on_change(guild_id)
                 shown = await self._overview(interaction, "settings.saved")
             case CloseSeason("ask", number):
-                shown = _confirmation(Voice(self.servers.language(guild_id)), number)
+                shown = _confirmation(self._managers_voice(interaction), number)
             case CloseSeason("close", number):
                 was_open = await close_season(self.database, guild_id, number, self.clock.now())
                 await self.answers.update(interaction, await self._overview(interaction, "settings.closed"))
@@ -93,9 +94,13 @@ class Settings(StoreCog):
                 shown = await self._overview(interaction)
         await self.answers.update(interaction, shown)
 
+    def _managers_voice(self, interaction: Interaction) -> Voice:
+        """Never a table's, so that a change of the server's language shows at once."""
+        return self.people.voice(interaction.user.id, self.servers.language(server_of(interaction)))
+
     async def _overview(self, interaction: Interaction, news: str | None = None) -> Screen:
         guild_id = server_of(interaction)
-        say = Voice(self.servers.language(guild_id))  # not a table's, so that a change shows at once
+        say = self._managers_voice(interaction)
         settings, season = self.servers.settings(guild_id), await current_season(self.database, guild_id)
         clock = f"{datetime.fromtimestamp(self.clock.now(), settings.zone):%H:%M}"
         return screen(
@@ -111,7 +116,14 @@ class Settings(StoreCog):
                 text(say("settings.season", number=season), f"-# {say('settings.league_hint')}"),
                 accent=Accent.GREY,
             ),
-            row(menu(ChooseLanguage().id, language_names().items(), say("option.language"), say.language)),
+            row(
+                menu(
+                    ChooseLanguage().id,
+                    language_names().items(),
+                    say("option.language"),
+                    self.servers.language(guild_id),
+                )
+            ),
             row(
                 button(say("settings.ask", number=season), CloseSeason("ask", season).id),
                 button(say("settings.league"), LeagueClick().id),

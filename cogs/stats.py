@@ -32,7 +32,7 @@ class PlayerStats(StoreCog):
         if record is None:
             raise Refused("no_stats", name=who.display_name)
         zone, rival = self.servers.settings(guild_id).zone, versus.display_name if versus else ""
-        shown = await asyncio.to_thread(stats_screen, self.voice(interaction), record, rival, zone)
+        shown = await asyncio.to_thread(stats_screen, self.public_voice(interaction), record, rival, zone)
         await self.answers.tell(interaction, shown, public=True)
 
 

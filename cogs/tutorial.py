@@ -7,7 +7,7 @@ from typing import Any
 from discord import Interaction
 from msgspec.structs import replace
 
-from cogs.common.clicks import Learn
+from cogs.common.clicks import Learn, PlayNow
 from cogs.common.markup import Faces
 from cogs.table.clicks import CardTap, MakeMove, PoolTap, Press, TableClick
 from cogs.table.screens import grabac
@@ -16,6 +16,7 @@ from cogs.table.screens.scene import Scene
 from cogs.transport.answers import Answers
 from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, row, screen, text
 from data.language.voice import Voice
+from data.store.people import People
 from engine.cards import Cards
 from engine.refusal import Refused
 from engine.table.picks import Picks
@@ -32,10 +33,9 @@ class _WithoutPrompts(Voice):
 
 
 class LessonScene(Scene):
-    def __init__(self, lesson: Lesson, faces: Faces) -> None:
-        super().__init__(lesson.view, faces)
+    def __init__(self, lesson: Lesson, faces: Faces, say: Voice) -> None:
+        super().__init__(lesson.view, faces, _WithoutPrompts(say.language, cards_as_words=say.cards_as_words))
         self.lesson = lesson
-        self.say = _WithoutPrompts(lesson.view.language)
 
     def press(self, verb: str, cards: Cards = ()) -> str:
         at = self.lesson.position
@@ -49,7 +49,7 @@ class LessonScene(Scene):
                 return self.press(verb, cards)
         return self.press(click.verb if isinstance(click, Press) else "off_script")
 
-    def clock(self) -> str:
+    def clock(self, key: str = "") -> str:
         return ""
 
     def last_moves(self, count: int) -> str:
@@ -62,6 +62,7 @@ class Tutorial:
 
     answers: Answers
     faces: Faces
+    people: People
 
     async def on_click(self, interaction: Interaction, click: Learn) -> None:
         def lesson_at(position: Position) -> Lesson:
@@ -76,7 +77,9 @@ class Tutorial:
             slip = refusal
             if refusal.code == "wrong_grab":
                 position = replace(position, picks=())
-        await self.answers.update(interaction, _screen(LessonScene(lesson_at(position), self.faces), slip))
+        scene = LessonScene(lesson_at(position), self.faces, self.people.voice(interaction.user.id, click.language))
+        on_welcome = interaction.message and not interaction.message.flags.ephemeral
+        await (self.answers.tell if on_welcome else self.answers.update)(interaction, _screen(scene, slip))
 
 
 def _screen(scene: LessonScene, slip: Refused | None = None) -> Screen:
@@ -129,5 +132,9 @@ def _farewell(scene: LessonScene) -> Screen:
             divider(),
             text(say("tutorial.end.next")),
         ),
-        row(scene.rules_button(), button(say("button.learn_again"), Learn(say.language).id)),
+        row(
+            button(say("button.play_now"), PlayNow().id, Style.GO),
+            scene.rules_button(),
+            button(say("button.learn_again"), Learn(say.language).id),
+        ),
     )

@@ -12,6 +12,7 @@ from cogs.entrance import Entrance
 from cogs.leaderboard.commands import Leaderboards
 from cogs.leaderboard.league_settings import LeagueSettings
 from cogs.leaderboard.upkeep import Upkeep
+from cogs.me import Me
 from cogs.privacy import Forgetting
 from cogs.privacy_page import PrivacyPage
 from cogs.purge import Purging
@@ -30,6 +31,7 @@ from cogs.table.lobby import Lobby
 from cogs.table.members import Members
 from cogs.table.move_commands import MoveCommands
 from cogs.table.opening import Opening
+from cogs.table.solo import Solo
 from cogs.table.table_commands import TableCommands
 from cogs.tournament.commands import TournamentCommands
 from cogs.tournament.events import TournamentEvents
@@ -43,10 +45,12 @@ from cogs.transport.rest import Rest
 from cogs.transport.shards import Shards
 from cogs.transport.synced import Transport
 from cogs.tutorial import Tutorial
+from cogs.welcome import Welcome
 from data.store.bars import Bars
 from data.store.database import Database
 from data.store.moderation import Moderation
 from data.store.notified import Notified
+from data.store.people import People
 from data.store.recomputation import Recomputations
 from data.store.servers import Servers
 from data.store.tables import TableStore
@@ -74,7 +78,8 @@ class Bot:
         answers, budget, search = Answers(rest), Budget(clock), Search()
         self.transport, self.search = Transport(rest, answers, budget, clock, background), search
         shards = self.shards = Shards(clock, lambda: client.shard_count or 1)
-        link = self.link = DiscordLink(self.transport, shards, store, faces)
+        people = self.people = People(database)
+        link = self.link = DiscordLink(self.transport, shards, store, faces, people)
         tables = self.tables = Registry(Services(store, clock, rng, link, search.decide, background))
         ban.on_change = lambda: tables.rest_all() if ban.seconds_left else tables.wake_gradually()
         bars, self._recomputations = Bars(database), Recomputations(database, background)
@@ -86,7 +91,7 @@ class Bot:
         def joined_servers() -> set[int] | None:
             return {guild.id for guild in client.guilds} if client.is_ready() and shards.all_up else None
 
-        finder, lobby = Finder(tables, link, servers), Lobby(tables, answers, search, bars.holds)
+        finder, lobby = Finder(tables, link, servers), Lobby(tables, answers, search, people, bars.holds)
         notified, past, members = Notified(database), StoredTournaments(database), Members(finder, self.transport)
         opening = Opening(tables, link, lobby, self.transport, store, notified)
         buttons, voice = Buttons(link, lobby, opening, self.transport, search, store), finder.voice
@@ -100,15 +105,20 @@ class Bot:
             await entrants.erase(user_id)  # first, so that no tournament seats them again
             await link.erase(user_id)
 
+        solo = Solo(finder, lobby, answers, database)
         stored = answers, voice, database, servers, clock
         features = (
-            *(TableCommands(finder, lobby, opening, answers, servers), MoveCommands(finder, answers), buttons),
+            *(TableCommands(finder, lobby, opening, solo, answers, servers), MoveCommands(finder, answers), buttons),
+            *(solo, Welcome(self.transport, servers, people), Me(people, answers, voice)),
             Gathering(opening, notified, answers, voice, servers, clock),
             *(organising, Removing(finder, rooms, answers), Admin(*stored, moderation)),
-            *(Rules(answers, voice, faces), Tutorial(answers, faces), PrivacyPage(answers)),
+            *(Rules(answers, voice, faces, people), Tutorial(answers, faces, people), PrivacyPage(answers)),
             *(Leaderboards(*stored, upkeep.roster), PlayerStats(*stored), Replays(*stored, faces)),
-            *(Settings(*stored, upkeep.standings_changed, upkeep.announce_close), LeagueSettings(*stored, upkeep)),
-            Forgetting(*stored, leave_games, upkeep.erasing),
+            *(
+                Settings(*stored, upkeep.standings_changed, upkeep.announce_close, people),
+                LeagueSettings(*stored, upkeep),
+            ),
+            Forgetting(*stored, leave_games, upkeep.erasing, people.drop),
         )
         router = Router(*(feature.on_click for feature in features if hasattr(feature, "on_click")))
         entrance = Entrance(router, self.transport, voice, finder.where, buttons.on_dropped, tables.rest_all)
@@ -124,6 +134,7 @@ class Bot:
     async def _prepare(self) -> None:
         await adopt_database(self._database, self.client)
         await self.bars.load()
+        await self.people.load()
         await self._recomputations.resume()
         await self.link.subscribe(self.tables)
         await self._rooms.subscribe(self.tournaments)

@@ -127,7 +127,7 @@ class Admin(StoreCog):
         action, say = await committing, self.voice(interaction)
         recomputing = action.kind != "bar"
         await self.answers.update(interaction, screens.outcome(say, action, recomputing=recomputing))
-        if announcement := screens.announcement(say, action):
+        if announcement := screens.announcement(self.public_voice(interaction), action):
             await self.answers.tell(interaction, announcement, public=True)
         if recomputing:
             await self.moderation.recomputations.finished(server_of(interaction))

@@ -26,3 +26,9 @@ class OpenReview(Click, frozen=True):
     ID = "review"
     match_id: str
     number: int
+
+
+class PlayNow(Click, frozen=True):
+    """By itself, it goes on with one's solo game, or else deals one at the level that is due."""
+
+    ID = "solo"

@@ -5,9 +5,10 @@ import unicodedata
 from functools import lru_cache
 
 from cogs.transport.parts import Part, Style, button
-from data.language.names import player_name, printable
+from data.language.names import card_name, player_name, printable
 from data.language.voice import Voice
 from engine.cards import Card, Cards, label
+from engine.ladder import LevelRecord
 
 NAME_LIMIT = 20
 _MARKUP = re.compile(r"[\\*_~`|<>#\[\]()]|^[-+]|(?<=^\d)\.|(?<=^\d\d)\.")
@@ -46,6 +47,9 @@ class Faces:
     def __call__(self, cards: Cards) -> str:
         return " ".join([self._inline.get(card) or as_text(card) for card in cards])
 
+    def for_reader(self, say: Voice) -> "Faces":
+        return _InWords(say) if say.cards_as_words else self
+
     def button(
         self, card: Card, custom_id: str, *, words: str = "", picked: bool = False, enabled: bool = True
     ) -> Part:
@@ -55,9 +59,30 @@ class Faces:
         return button(caption, custom_id, Style.PRIMARY if picked else Style.PLAIN, enabled=enabled, emoji=emoji)
 
 
+class _InWords(Faces):
+    """For a screen reader, to which an emoji is its name and a button's colour is nothing."""
+
+    def __init__(self, say: Voice) -> None:
+        self._say = say
+
+    def __call__(self, cards: Cards) -> str:
+        return ", ".join([card_name(self._say, card) for card in cards])
+
+    def button(
+        self, card: Card, custom_id: str, *, words: str = "", picked: bool = False, enabled: bool = True
+    ) -> Part:
+        name = card_name(self._say, card)
+        caption = f"{words} {name}" if words else self._say("card.picked", card=name) if picked else name
+        return button(caption, custom_id, Style.PRIMARY if picked else Style.PLAIN, enabled=enabled)
+
+
 def shown_name(say: Voice, name: str, limit: int = NAME_LIMIT, *, computer: bool = False) -> str:
     return literal(player_name(say, name, computer=computer), limit)
 
 
 def shown_rating(rating: int | None, provisional: bool) -> str:
     return f"{rating}{'?' if provisional else ''}"
+
+
+def ladder_line(say: Voice, record: LevelRecord) -> str:
+    return say("solo.record", level=say(f"level.{record.level}"), won=record.won, n=record.played)

@@ -57,7 +57,7 @@ class Leaderboards(StoreCog):
         if click.verb in ("champions", "champions_page"):
             await self.roster.refresh(interaction)
             champions = await past_champions(self.database, query.guild_id, number)
-            shown = champions_screen(self.voice(interaction), champions)
+            shown = champions_screen(self.public_voice(interaction), champions)
         else:
             shown = await self._screen(interaction, query, number)
         # Someone else's message shows their row, so it stays, and this person gets a private one.
@@ -69,14 +69,14 @@ class Leaderboards(StoreCog):
         await self.answers.defer(interaction)
         season = await standings.current_season(self.database, query.guild_id)
         sheet = await standings.as_csv(self.database, query, self.clock.now())
-        title = title_of(self.voice(interaction), query, season)
+        title = title_of(self.public_voice(interaction), query, season)
         await self.finish_with_file(interaction, title, f"dimnjak-{query.by}-{query.period}.csv", sheet)
 
     async def _screen(self, interaction: Interaction, query: LeaderboardQuery, number: int) -> Screen:
         await self.roster.refresh(interaction)
         page = await standings.page(self.database, query, number, interaction.user.id, self.clock.now())
         self.roster.notice_shown(page)
-        return await asyncio.to_thread(leaderboard_screen, self.voice(interaction), page)
+        return await asyncio.to_thread(leaderboard_screen, self.public_voice(interaction), page)
 
 
 def _is_own_message(interaction: Interaction) -> bool:

@@ -40,7 +40,7 @@ class LeagueSettings(StoreCog):
 
     async def on_click(self, interaction: Interaction, click: LeagueClick) -> None:
         guild_id, now = managed_server(interaction), self.clock.now()
-        say = Voice(self.servers.language(guild_id))
+        say = self.voice(interaction)
         match click:
             case DraftLive():
                 await self._draft(interaction, say, guild_id, click)

@@ -15,9 +15,8 @@ from cogs.table.lobby import Lobby
 from cogs.table.messages import TableMessages
 from cogs.table.opening import Opening
 from cogs.table.screens.grabac import sheets
-from cogs.table.screens.panel import is_solo
 from cogs.transport.clicks import click_in
-from cogs.transport.installs import in_own_dm
+from cogs.transport.installs import is_private
 from cogs.transport.parts import note
 from cogs.transport.synced import Transport
 from data.language.hints import word_hint
@@ -28,7 +27,7 @@ from engine.live.search import Search
 from engine.live.search_process import SearchFailed
 from engine.refusal import Refused
 from engine.table import absence, live_race, race_alone, seating
-from engine.table.state import Table
+from engine.table.state import RACING, Table
 
 HINT_PATIENCE = 1.5  # seconds; the first search also has to start its process
 
@@ -47,10 +46,9 @@ class Buttons:
 
     async def on_click(self, interaction: Interaction, click: TableClick) -> None:
         messages, clicked = self.link.by_id.get(click.table), interaction.message
-        is_private = in_own_dm(interaction) or bool(clicked and clicked.flags.ephemeral)
         if isinstance(click, Rematch):
             return await self.opening.rematch(interaction, click)
-        if not is_private:
+        if not is_private(interaction):
             await (
                 reach.catch_up(interaction, messages, self.transport)
                 if messages
@@ -60,13 +58,13 @@ class Buttons:
             # Where the board could not be kept up to date, this may be the first that they hear of the result.
             names = ", ".join(player.name for player in await self.store.last_players(click.table) if player.place == 1)
             raise Refused("table_closed_result", names=names) if names else Refused("table_closed")
-        if is_private and click.is_for_panel:
+        if is_private(interaction) and click.is_for_panel:
             return await self._on_panel(interaction, messages, click)
         try:
             await (self._on_pool if isinstance(click, PoolTap) else self._on_board)(interaction, messages, click)
         finally:
             # A crash just after a post leaves a twin that nothing updates. Only old results are left on purpose.
-            if clicked and not is_private:
+            if clicked and not is_private(interaction):
                 messages.notice_own(clicked.id)
         return None
 
@@ -88,26 +86,34 @@ class Buttons:
                     if user_id in messages.kept.barred:
                         raise Refused("barred")
                     await moves.show_up(live, user_id, even_if_left=verb == "back")
+                case PoolTap(_, stamp, _, card):
+                    await moves.tap_in_race(live, user_id, card or None, stamp)
+                    messages.refresh_picks(user_id)
+                case Press(_, "ready") if live.table.stage in ("laying", "countdown", *RACING):
+                    await moves.show_up(live, user_id)  # too late to matter, but not too late to race
+                case Press(_, "ready"):
+                    await live.act(user_id, live_race.ready)
                 case Press(_, "hint"):
                     notice = await self._hint(messages, user_id)
                 case Press(_, "unvote"):
                     await live.act(user_id, absence.withdraw_vote)
-                case Press(_, verb):
+                case Press(_, "claim" | "hand_over" as verb):
                     await moves.claim(live, user_id, seats=verb == "hand_over")
                 case _:
                     raise Refused("stale")
         except Refused as refusal:
             if live.table.deal is None or live.table.seat_of(user_id) is None:
                 raise
-            notice = f"⚠️ {explain(messages.screens.scene().say, refusal, literal)}"
-        await messages.answer_with_panel(interaction, new=False, notice=notice)
+            notice = f"⚠️ {explain(messages.screens.scene(user_id).say, refusal, literal)}"
+        if not await messages.answer_with_panel(interaction, new=False, notice=notice):
+            live.protect_picks(user_id)  # they were told that it failed, and may tap it again
 
     async def _hint(self, messages: TableMessages, user_id: int) -> str:
         live = messages.live
         await moves.show_up(live, user_id)
         seat, position = live.table.seated(user_id), live.table.deal
-        scene = messages.screens.scene(seat)
-        if not is_solo(scene.table):
+        scene = messages.screens.scene(user_id)
+        if not scene.table.against_computers:
             raise Refused("no_hints")
 
         async def think() -> str:
@@ -135,14 +141,14 @@ class Buttons:
         await moves.tap_in_race(live, user_id, click.card or None, click.stamp)
         messages.refresh_picks(user_id)
         sheet = next((sheet for sheet in messages.screens.sheets() if sheet.index == click.sheet), None)
-        if interaction.message.flags.ephemeral and not messages.venue.solo:
+        if interaction.message.flags.ephemeral:
             answered = await messages.answer(interaction, OwnSheet(user_id, click.sheet))
         elif click.sheet and live.table.options.grab_by == "reactions":
             answered = await self.answers.acknowledge(interaction)
         elif click.sheet == 0 or sheet:
             answered = await messages.answer(interaction, sheet if click.sheet and sheet else BOARD)
         else:  # the last grab, so the sheet is going
-            answered = bool(await self.answers.tell(interaction, note(messages.screens.scene().last_moves(2))))
+            answered = bool(await self.answers.tell(interaction, note(messages.screens.scene(user_id).last_moves(2))))
         if not answered:  # they were told that it failed, and may tap it again
             live.protect_picks(user_id)
 
@@ -163,7 +169,7 @@ class Buttons:
                     return await answers.tell(interaction, question or leaving.farewell(interaction, messages))
             case Press(_, "unvote"):
                 await live.act(user_id, absence.withdraw_vote)
-                return await answers.update(interaction, note(messages.screens.scene().say("done.unvoted")))
+                return await answers.update(interaction, note(messages.screens.scene(user_id).say("done.unvoted")))
             case Press(_, "claim" | "hand_over" as verb):
                 await moves.claim(live, user_id, seats=verb == "hand_over")
             case Press(_, "stop", match):

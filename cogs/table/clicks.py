@@ -2,16 +2,18 @@
 
 from typing import Literal, TypeAlias, get_args
 
+from cogs.common.clicks import PlayNow
 from cogs.transport.clicks import Click
 from engine.cards import Card, Cards
-from engine.options import GrabBy, Language
-from engine.rules import Ace, GrabacStart, Level, OdzacarRule
+from engine.options import GrabBy, Language, Options
+from engine.rules import Ace, GrabacStart, Level, OdzacarRule, Rules
 from engine.table.taps import Verb
 
 PanelVerb: TypeAlias = Literal["refresh", "back", "hint", "claim", "hand_over", "unvote"]
 BoardVerb: TypeAlias = Literal[
     "hand", "join", "leave", "start", "stop", "stop_now", "resign", "ready", "alone", "split"
 ]
+ON_PANEL = -1  # as a sheet
 
 
 class TableClick(Click, frozen=True):
@@ -21,9 +23,11 @@ class TableClick(Click, frozen=True):
     @property
     def is_for_panel(self) -> bool:
         """Whether, made on a private message, it is answered with the panel. An outdated id is."""
+        if type(self) is PoolTap:
+            return self.sheet == ON_PANEL
         if type(self) is Press:
-            return self.verb not in get_args(BoardVerb) and self.about != "note"
-        return type(self) not in (PoolTap, SetLanguage, SetComputers)
+            return self.about == "panel" or (self.verb not in get_args(BoardVerb) and self.about != "note")
+        return type(self) not in (SetLanguage, SetComputers)
 
 
 class CardTap(TableClick, frozen=True):
@@ -73,6 +77,26 @@ class Rematch(TableClick, frozen=True):
     odzacar: OdzacarRule
     grabac_start: GrabacStart
     channel_id: int | Literal[""] = ""  # where, if the button is in a DM
+
+
+class Afresh(PlayNow, frozen=True):
+    """It carries the game's options, since it may be pressed long after its table has closed."""
+
+    ID = "solo:new"
+    deals: int
+    ace: Ace
+    odzacar: OdzacarRule
+    grabac_start: GrabacStart
+    ends: str  # the table that the person has agreed to give up for it
+    rivals: tuple[Level, ...] = ()  # with none, it asks
+
+    @classmethod
+    def of(cls, options: Options, rivals: tuple[Level, ...] = (), ends: str = "-") -> "Afresh":
+        return cls(options.deals, options.rules.ace, options.rules.odzacar, options.rules.grabac_start, ends, rivals)
+
+    @property
+    def options(self) -> Options:
+        return Options(self.deals, rules=Rules(self.ace, self.odzacar, self.grabac_start))
 
 
 class Notify(Click, frozen=True):

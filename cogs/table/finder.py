@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from discord import Interaction
 
-from cogs.common.feature import standings_of
+from cogs.common.feature import server_of
 from cogs.table.clicks import TableClick
 from cogs.table.link import DiscordLink
 from cogs.table.messages import TableMessages
@@ -24,11 +24,17 @@ class Finder:
     servers: Servers
 
     def candidates(self, interaction: Interaction, *, guess: bool = True) -> list[TableMessages]:
-        """The channel's table. In a DM the caller's, narrowed by a `guess` to the only one that waits for them."""
+        """The channel's table, or else the caller's private solo game. In a DM, all of theirs.
+
+        A `guess` takes the solo game unless they play at the channel's table, and in a DM the only one that waits.
+        """
+        user_id = interaction.user.id
         if not in_own_dm(interaction):
             here = self.link.at(interaction)
+            if not here or (guess and here.live not in self.tables.tables_of(user_id)):
+                own = (live := self.tables.solo_game_of(user_id)) and self.link.by_id.get(live.table.id)
+                here = own if own and own.venue.solo else here
             return [here] if here else []
-        user_id = interaction.user.id
         tables = [live.table for live in self.tables.tables_of(user_id) if live.table.id in self.link.by_id]
         if guess:
             tables = [table for table in tables if table.deal and table.seat_of(user_id) is not None] or tables
@@ -42,6 +48,13 @@ class Finder:
             raise Refused("which_table" if found else "no_game" if in_own_dm(interaction) else "no_table")
         return found[0]
 
+    def open_to_others(self, interaction: Interaction) -> TableMessages:
+        """For what a private solo game has no use for."""
+        messages = self.find(interaction, guess=False)
+        if messages.venue.solo:
+            raise Refused("no_game" if in_own_dm(interaction) else "no_table")
+        return messages
+
     def likeliest(self, interaction: Interaction) -> TableMessages | None:
         click = click_in(interaction, TableClick)
         return (click and self.link.by_id.get(click.table)) or next(iter(self.candidates(interaction)), None)
@@ -52,6 +65,7 @@ class Finder:
         return messages.name if messages else f"channel {interaction.channel_id}"
 
     def voice(self, interaction: Interaction) -> Voice:
-        """The language of the table, else of the server, else of the bot."""
+        """The person's own language, else the table's, else the server's, else the bot's."""
         messages = self.likeliest(interaction)
-        return Voice(messages.live.table.language if messages else self.servers.language(standings_of(interaction)))
+        usual = messages.live.table.language if messages else self.servers.language(server_of(interaction))
+        return self.link.people.voice(interaction.user.id, usual)

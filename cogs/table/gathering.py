@@ -12,7 +12,7 @@ from cogs.table.clicks import Notify
 from cogs.table.opening import Opening
 from cogs.transport.answers import Answers
 from cogs.transport.commands import UNDER_DIMNJAK, described
-from cogs.transport.installs import has_bot, is_forced_private
+from cogs.transport.installs import has_bot
 from cogs.transport.parts import button, row, screen, text
 from data.store.notified import Notified
 from data.store.servers import Servers
@@ -40,8 +40,6 @@ class Gathering(commands.Cog):
     async def challenge(self, interaction: Interaction, rival: discord.User) -> None:
         if rival.bot or rival.id == interaction.user.id:
             raise Refused("challenge_whom")
-        if is_forced_private(interaction):
-            raise Refused("private_answers")
         guild_id = server_of(interaction)
         options, language = self.servers.settings(guild_id).options, self.servers.language(guild_id)
         await self.opening.new(interaction, options, language, [rival.id], "challenge")

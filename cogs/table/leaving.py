@@ -18,7 +18,7 @@ async def leave(interaction: Interaction, messages: TableMessages) -> Screen | N
         if not table.at_stake or table.seat_of(user_id) is None:
             await live.commit(seating.leave(table, user_id, now))
             return None
-    scene, seat = messages.screens.scene(), table.seated(user_id)
+    scene, seat = messages.screens.scene(interaction.user.id), table.seated(user_id)
     alone = table.seats(lambda player: player.present) == (seat,)
     claim = scene.button("claim", Style.GO) if absence.claimant(table) == seat else None
     return screen(
@@ -28,7 +28,7 @@ async def leave(interaction: Interaction, messages: TableMessages) -> Screen | N
 
 
 def farewell(interaction: Interaction, messages: TableMessages) -> Screen:
-    scene = messages.screens.scene()
+    scene = messages.screens.scene(interaction.user.id)
     playing_on = scene.table.stage in RUNNING and scene.table.seat_of(interaction.user.id) is not None
     return note(scene.say("done.walked_out" if playing_on else "done.left"))
 
@@ -38,11 +38,11 @@ async def resign(interaction: Interaction, messages: TableMessages, match: int) 
         if match != table.match or not table.at_stake:
             raise Refused("stale")
         await messages.live.commit(seating.leave(table, interaction.user.id, now))
-    return note(messages.screens.scene().say("done.resigned"))
+    return note(messages.screens.scene(interaction.user.id).say("done.resigned"))
 
 
 def ask_to_stop(interaction: Interaction, messages: TableMessages, match: int) -> Screen:
-    table, scene = messages.live.table, messages.screens.scene()
+    table, scene = messages.live.table, messages.screens.scene(interaction.user.id)
     _stopped(interaction, messages, table, table.since)  # refuses whoever could not confirm it
     if table.seat_of(interaction.user.id) in table.stop_votes:
         return _voted(scene)
@@ -56,7 +56,7 @@ async def stop(interaction: Interaction, messages: TableMessages, match: int | N
         if match not in (None, table.match) or (match and table.stage == "lobby"):
             raise Refused("stale")
         await messages.live.commit(_stopped(interaction, messages, table, now))
-    scene = messages.screens.scene()
+    scene = messages.screens.scene(interaction.user.id)
     return note(scene.say("done.stopped")) if scene.table.stage == "closed" else _voted(scene)
 
 

@@ -11,11 +11,10 @@ from cogs.common.markup import Faces
 from cogs.table import reach
 from cogs.table.kinds import Stored
 from cogs.table.messages import TableMessages
-from cogs.transport.installs import is_forced_private
 from cogs.transport.shards import DM_SHARD, Shards
 from cogs.transport.synced import Transport
+from data.store.people import People
 from data.store.tables import TableStore
-from data.store.venues import table_key
 from engine.live.registry import Registry
 from engine.live.services import Link
 from engine.live.table import LiveTable
@@ -27,14 +26,16 @@ log = logging.getLogger(__name__)
 
 
 class DiscordLink(Link):
-    def __init__(self, transport: Transport, shards: Shards, store: TableStore, faces: Faces) -> None:
+    def __init__(self, transport: Transport, shards: Shards, store: TableStore, faces: Faces, people: People) -> None:
         self._transport, self._shards, self._store, self._faces = transport, shards, store, faces
+        self.people = people
         self.by_id: dict[str, TableMessages] = {}
         self.by_channel: dict[int, TableMessages] = {}  # by `Venue.key`
 
     async def subscribe(self, tables: Registry) -> None:
         """Restores the stored tables too."""
         tables.subscribers.append(self._changed)
+        self.people.listeners.append(lambda user_id: _redraw(tables, user_id))
         gc.disable()  # it would walk the growing heap again and again, tripling the time
         try:
             for table, notes in sorted(
@@ -50,10 +51,7 @@ class DiscordLink(Link):
             gc.enable()
 
     def at(self, interaction: Interaction) -> TableMessages | None:
-        """The channel's table, or the caller's own there while they can only play alone."""
-        channel_id = interaction.channel_id or 0
-        own, public = self.by_channel.get(table_key(channel_id, interaction.user.id)), self.by_channel.get(channel_id)
-        return own if own and (not public or is_forced_private(interaction)) else public
+        return self.by_channel.get(interaction.channel_id or 0)
 
     def notice_answer(self, interaction: Interaction) -> None:
         if messages := self.at(interaction):
@@ -108,6 +106,10 @@ class DiscordLink(Link):
     def _changed(self, live: LiveTable, before: Table) -> None:
         table = live.table
         messages = self.by_id.get(table.id) or self._add(live, None)
+        if table.venue != before.venue:
+            del self.by_channel[messages.venue.key]
+            messages.go_private()
+            self.by_channel[messages.venue.key] = messages
         if table.deal_number != before.deal_number:
             messages.reactions.clear()
         if live.awake:
@@ -116,6 +118,11 @@ class DiscordLink(Link):
             del self.by_id[table.id], self.by_channel[messages.venue.key]
 
     def _add(self, live: LiveTable, kept: Stored | None) -> TableMessages:
-        messages = TableMessages(live, kept, self._transport, self._store, self._faces)
+        messages = TableMessages(live, kept, self._transport, self._store, self._faces, self.people)
         self.by_id[live.table.id] = self.by_channel[messages.venue.key] = messages
         return messages
+
+
+def _redraw(tables: Registry, user_id: int) -> None:
+    for live in tables.tables_of(user_id):
+        live.change_soon()

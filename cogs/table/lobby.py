@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import discord
 from discord import Interaction
 
-from cogs.common.feature import standings_of
+from cogs.common.feature import server_of
 from cogs.table.kinds import Occasion
 from cogs.table.messages import TableMessages
 from cogs.transport.answers import Answers
 from cogs.transport.installs import in_own_dm, is_forced_private
 from cogs.transport.parts import note
+from data.store.people import People
 from data.store.venues import Venue
 from engine.live.registry import Registry
 from engine.live.search import Search
@@ -25,6 +26,7 @@ class Lobby:
     tables: Registry
     answers: Answers
     search: Search
+    people: People
     is_barred: Callable[[int, int], bool]  # given a server and a person
 
     def admit(self, venue: Venue, user_id: int) -> None:
@@ -35,6 +37,8 @@ class Lobby:
         """Ping those of them who could sit down and have not."""
         table, guild_id = messages.live.table, messages.venue.guild_id
         absent = set(people) - table.people - set(table.removed)
+        if occasion != "notify":  # which they have asked for
+            absent = {user_id for user_id in absent if self.people[user_id].pings}
         messages.invite(sorted(user_id for user_id in absent if not self.is_barred(guild_id, user_id)), occasion)
 
     async def seat(self, messages: TableMessages, player: Player) -> bool:
@@ -60,14 +64,14 @@ class Lobby:
                 raise Refused("server_only")
             if has_moved_on(interaction, messages):
                 await self.tables.vacate(live.table.venue)
-            require_public_answer(interaction, messages)
+            require_public_answer(interaction)
         rematch = await self.seat(messages, person(interaction.user))
         if rematch or on_board:
             await messages.answer(interaction, new=rematch)
         elif live.table.deal and live.table.seat_of(user_id) is not None:
             await messages.answer_with_panel(interaction, new=True)
         else:
-            say = messages.screens.scene().say
+            say = messages.screens.scene(user_id).say
             await self.answers.tell(interaction, note(say("done.queued" if live.table.deal else "done.joined")))
 
     async def start(self, interaction: Interaction, messages: TableMessages, wait: int | None = None) -> None:
@@ -87,14 +91,15 @@ class Lobby:
             live.services.background.spawn(self.search.warm_up(), live.name)
 
 
-def require_public_answer(interaction: Interaction, messages: TableMessages) -> None:
-    if is_forced_private(interaction) and not messages.venue.solo:
+def require_public_answer(interaction: Interaction) -> None:
+    if is_forced_private(interaction):
         raise Refused("private_answers")
 
 
 def has_moved_on(interaction: Interaction, messages: TableMessages) -> bool:
     """Whether this result's server has since added or removed the app, so that a rematch would count elsewhere."""
-    return messages.live.table.stage == "result" and standings_of(interaction) not in (None, messages.venue.guild_id)
+    is_elsewhere = not in_own_dm(interaction) and server_of(interaction) != messages.venue.guild_id
+    return messages.live.table.stage == "result" and is_elsewhere
 
 
 def is_moderator(interaction: Interaction, messages: TableMessages) -> bool:

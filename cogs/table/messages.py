@@ -33,13 +33,14 @@ from cogs.table.wanted import Screens
 from cogs.transport.channel import Channel, Place
 from cogs.transport.installs import in_own_dm
 from cogs.transport.synced import MALFORMED, SyncedMessage, Transport, Wanted
+from data.store.people import People
 from data.store.tables import TableStore
 from data.store.venues import read_venue
 from engine.live.errors import StorageError
 from engine.live.table import LiveTable
 from engine.table import absence, clock, live_race
 from engine.table.outcome import close
-from engine.table.state import RACING
+from engine.table.state import BEFORE_RACE, RACING
 
 Synced: TypeAlias = SyncedMessage[MessageKind]
 
@@ -57,16 +58,22 @@ CANNOT_REACT = (30010, 50001, 50013)  # 30010: someone's stray reaction has take
 
 class TableMessages:
     def __init__(
-        self, live: LiveTable, kept: Stored | None, transport: Transport, store: TableStore, faces: Faces
+        self,
+        live: LiveTable,
+        kept: Stored | None,
+        transport: Transport,
+        store: TableStore,
+        faces: Faces,
+        people: People,
     ) -> None:
         self.live, self.name, self.venue = live, live.name, read_venue(live.table.venue)
         self._transport, self._store, self._restored = transport, store, kept is not None
         self.kept = kept = kept or Stored()
-        self.screens = Screens(live, faces, kept, solo=bool(self.venue.solo))
+        self.screens = Screens(live, faces, people, kept)
         self.reactions: dict[tuple[int, int, str], bool] = {}  # by message, seat and letter: whether it is on
         self.seen_at: dict[int, float] = {}  # when each person was last known to be in the server
         self.channel = Channel(self.venue.channel_id)
-        self.channel.reachable, self.channel.private = not kept.unreachable, bool(self.venue.solo)
+        self.channel.reachable = not kept.unreachable
         self._synced: dict[MessageKind, Synced] = {}
         for kind, place in kept.messages:
             self._get(kind).place = replace(place, reactions=0)  # they may have been removed meanwhile
@@ -74,6 +81,7 @@ class TableMessages:
         self.board = self._get(BOARD)
         self.board.leftovers = kept.leftovers
         self._public: list[MessageKind] = [BOARD]  # and a live race's sheets, in their order
+        self._racing: set[Panel] = set()  # were pressed in this Grabac, and so may be raced on
         self._dropped: set[MessageKind] = set()  # pings that were deleted or refused
         self._owed_hands: set[int] = set()  # people who are waited for, and whose panel does not say so yet
         self._owed_for, self._owed_since = (0, 0.0), 0.0
@@ -95,19 +103,16 @@ class TableMessages:
         for seat in absence.unwarned(table):
             due += self._or_by_dm(AwayPing(seat), [table.players[seat].id])
         if news := self.screens.news():
-            due += self._or_by_dm(
-                news, [player.id for player in table.players if player.id > 0 and not player.resigned]
-            )
+            due += self._or_by_dm(news, self.screens.to_ping(range(len(table.players))))
         if ping_at is not None and ping_at <= now:
-            due += self._or_by_dm(Ping(table.wait), self._awaited())
-        due += [
-            Panel(p.id, True) for p in table.players if table.deal and p.present and p.id not in self.kept.closed_dms
-        ]
+            due += self._or_by_dm(Ping(table.wait), self.screens.to_ping_for_turn())
+        by_dm = [p.id for p in table.players if table.deal and p.present and self.screens.gets_hand_by_dm(p.id)]
+        due += [Panel(user_id, True) for user_id in by_dm]
         for kind in filter(None, due):
             self._get(kind)
         if self._owed_for != (table.wait, table.since):
             self._owed_for, self._owed_since = (table.wait, table.since), now
-            self._owed_hands = {table.players[seat].id for seat in table.awaited} - self.kept.closed_dms
+            self._owed_hands = {table.players[seat].id for seat in table.awaited}.intersection(by_dm)
         for synced in list(self._synced.values()):
             synced.touch()
 
@@ -120,13 +125,13 @@ class TableMessages:
         return not self._owed_hands.isdisjoint(self._awaited())
 
     def pool_shown_at(self) -> float:
-        shown = [self._shown_at.get(kind, (0, 0)) for kind in self._public]
+        shown = [self._shown_at.get(kind, (0, 0)) for kind in (*self._public, *filter(self._is_posted, self._racing))]
         return max(at if since == self.live.table.since else inf for since, at in shown)
 
     def can_tell(self) -> bool:
         """Whether the people who are waited for have been pinged, and a result or a call to Grabac is on the board."""
         table = self.live.table
-        if self.channel.reachable:
+        if self.channel.reachable or self.venue.solo:
             return True
         if table.stage == "result" or (table.stage == "call" and not table.may_race_alone):
             return self.board.version_shown == table.wait
@@ -140,6 +145,14 @@ class TableMessages:
     def shut_out(self) -> None:
         self.kept.unreachable, self.channel.reachable = True, False
 
+    def go_private(self) -> None:
+        """The table has left the channel to others, and lives on in its player's panels."""
+        self.venue, self.screens.is_private = read_venue(self.live.table.venue), True
+        self.kept.unreachable = False
+        if place := self.board.place:
+            self.board.lose()
+            self.board.discard(place)
+
     def begin_match(self) -> None:
         """The result stays where it is, in the channel and in each DM. The bot may have been let in since."""
         for synced in self._synced.values():
@@ -151,11 +164,11 @@ class TableMessages:
 
     async def answer(self, interaction: Interaction, kind: MessageKind = BOARD, *, new: bool = False) -> bool:
         """With this message: the clicked one, or a new one in its place. Whether that got through."""
-        ephemeral = not kind.dm if isinstance(kind, Panel) else isinstance(kind, OwnSheet) or self.channel.private
+        ephemeral = not kind.dm if isinstance(kind, Panel) else isinstance(kind, OwnSheet)
         wanted = self.screens.wanted(kind, self._board_url)
         return wanted is not None and await self._get(kind).answer(interaction, wanted, new=new, ephemeral=ephemeral)
 
-    async def answer_with_panel(self, interaction: Interaction, *, new: bool, notice: str | None = None) -> None:
+    async def answer_with_panel(self, interaction: Interaction, *, new: bool, notice: str | None = None) -> bool:
         user_id, clicked = interaction.user.id, interaction.message
         if user_id in self.kept.untold:
             self.kept.untold.remove(user_id)
@@ -163,7 +176,9 @@ class TableMessages:
         if notice is not None and (seat := self.live.table.seat_of(user_id)) is not None:
             self.screens.notify(seat, notice)
         in_dm = in_own_dm(interaction) and not (not new and clicked and clicked.flags.ephemeral)
-        await self.answer(interaction, Panel(user_id, in_dm), new=new)
+        if self.live.table.stage in (*BEFORE_RACE, *RACING):
+            self._racing.add(Panel(user_id, in_dm))
+        return await self.answer(interaction, Panel(user_id, in_dm), new=new)
 
     def sheet_at(self, message_id: int) -> Sheet | None:
         synced = self.at(message_id)
@@ -248,6 +263,7 @@ class TableMessages:
         table = self.live.table
         if table.stage not in RACING:
             self._shown_at.clear()
+            self._racing = self._racing if table.stage in BEFORE_RACE else set()
         elif self._shown_at.get(synced.key, (0, 0))[0] != table.since:
             self._shown_at[synced.key] = table.since, self._transport.clock.now()
         match synced.key:
@@ -274,8 +290,9 @@ class TableMessages:
             self.live.change_soon(
                 lambda t, now: clock.restart_clock(t, now) if (t.wait, t.since) == (table.wait, table.since) else t
             )
+        sheets = [synced.key] if self.venue.solo else self._public
         if table.stage in ("laying", "reveal") and all(
-            kind in self._synced and self._synced[kind].version_shown == table.wait for kind in self._public
+            kind in self._synced and self._synced[kind].version_shown == table.wait for kind in sheets
         ):
             self.live.change_soon(lambda latest, now: live_race.confirm_shown(latest, table.wait, now))
 
@@ -319,7 +336,7 @@ class TableMessages:
         return kind in self._synced and self._synced[kind].place is not None
 
     def _or_by_dm(self, notice: Notice, people: Iterable[int]) -> list[Notice]:
-        token = None if self.channel.private else self.channel.token
+        token = self.channel.token
         lent = token and token.until > self._transport.clock.now() and token.follow_ups != 0
         if self.channel.reachable or lent or self._is_posted(notice):
             return [notice]
@@ -337,7 +354,8 @@ class TableMessages:
 
     def _has_pinged(self) -> bool:
         wait = self.live.table.wait
-        return self._is_posted(Ping(wait)) or all(self._is_posted(Ping(wait, user_id)) for user_id in self._awaited())
+        people = self.screens.to_ping_for_turn()  # turning pings off does not stop one's clock
+        return self._is_posted(Ping(wait)) or all(self._is_posted(Ping(wait, user_id)) for user_id in people)
 
     def _get(self, kind: MessageKind) -> Synced:
         if kind not in self._synced:

@@ -13,8 +13,10 @@ from cogs.table.messages import TableMessages
 from cogs.transport.answers import Answers
 from cogs.transport.commands import describe_options, described
 from cogs.transport.parts import Screen, button, note, rows, screen, text
+from data.language.names import card_name
 from data.language.typed_cards import read_cards
-from engine.cards import HAND_SIZE, Cards, label, labels
+from data.language.voice import Voice
+from engine.cards import HAND_SIZE, Card, Cards, label, labels
 from engine.live import moves
 from engine.live.table import LiveTable
 from engine.options import Language
@@ -73,39 +75,41 @@ class MoveCommands(commands.Cog):
         return await self._offer(interaction, typed, lambda view: view.centre)
 
     async def _move(self, interaction: Interaction, verb: Verb, *typed: str) -> None:
-        user_id = interaction.user.id
+        user_id, say = interaction.user.id, self.finder.voice(interaction)
 
         def click_for(live: LiveTable) -> TableClick:
             view = live.view(live.table.seat_of(user_id))
-            return MakeMove(view.id, verb, stamp(view, verb), _read(verb, typed, view.language))
+            return MakeMove(view.id, verb, stamp(view, verb), _read(verb, typed, say.language))
 
         if len(found := self.finder.candidates(interaction)) > 1:
-            await self.answers.tell(interaction, which_table(found, click_for))
+            await self.answers.tell(interaction, which_table(say, found, click_for))
         else:
             messages = self.finder.find(interaction)
-            await moves.make_move(messages.live, user_id, verb, _read(verb, typed, messages.live.table.language))
+            await moves.make_move(messages.live, user_id, verb, _read(verb, typed, say.language))
             await messages.answer_with_panel(interaction, new=True, notice="")
 
     async def _offer(
         self, interaction: Interaction, typed: str, place: Callable[[View], Cards]
     ) -> list[app_commands.Choice[str]]:
         """The cards that fit what has been typed so far, or all of them if none does."""
-        cards: list[str] = []
+        cards: list[Card] = []
+        say = self.finder.voice(interaction)
         for messages in self.finder.candidates(interaction):
             view = messages.live.view(messages.live.table.seat_of(interaction.user.id))
             if view.deal and view.stage == "play":
                 there = place(view.deal)
                 fitting = tuple(card for card in there if label(card).startswith(typed.strip().upper()))
                 with suppress(Refused):
-                    fitting = tuple(card for card in there if card in read_cards(typed, view.language)) or fitting
-                cards += map(label, fitting or there)
-        return await self.answers.suggest(interaction, [(card, card) for card in dict.fromkeys(cards)])
+                    fitting = tuple(card for card in there if card in read_cards(typed, say.language)) or fitting
+                cards += fitting or there
+        names = {label(card): card_name(say, card) if say.cards_as_words else label(card) for card in cards}
+        return await self.answers.suggest(interaction, [(name, value) for value, name in names.items()])
 
 
-def which_table(found: Sequence[TableMessages], click_for: Callable[[LiveTable], TableClick]) -> Screen:
+def which_table(say: Voice, found: Sequence[TableMessages], click_for: Callable[[LiveTable], TableClick]) -> Screen:
     """Each table's button is the click on its panel that the command stands for."""
-    say = found[0].screens.scene().say
-    lines = [f"{number}. <#{messages.venue.channel_id}>" for number, messages in enumerate(found, 1)]
+    places = [say("ask.solo_table") if m.venue.solo else f"<#{m.venue.channel_id}>" for m in found]
+    lines = [f"{number}. {place}" for number, place in enumerate(places, 1)]
     buttons = [button(say("ask.table", number=number), click_for(m.live).id) for number, m in enumerate(found, 1)]
     return screen(text(say("ask.which_table"), *lines), *rows(buttons, 3))
 

@@ -11,12 +11,12 @@ from cogs.table import threads
 from cogs.table.clicks import Rematch
 from cogs.table.kinds import Occasion
 from cogs.table.link import DiscordLink
-from cogs.table.lobby import Lobby, has_moved_on, is_moderator, person
+from cogs.table.lobby import Lobby, has_moved_on, is_moderator, person, require_public_answer
 from cogs.table.members import PUTTING_OUT
 from cogs.table.messages import TableMessages
 from cogs.table.reach import GUARDED
 from cogs.transport.budget import Urgency
-from cogs.transport.installs import has_bot, in_own_dm, is_forced_private
+from cogs.transport.installs import has_bot, in_own_dm
 from cogs.transport.parts import Screen, link, row, screen, text
 from cogs.transport.rest import FAILURES, is_passing
 from cogs.transport.synced import Transport
@@ -30,7 +30,7 @@ from engine.live.registry import Registry
 from engine.options import Language, Options
 from engine.refusal import Refused
 from engine.rules import Rules
-from engine.table import match, seating
+from engine.table import match, seating, solo
 from engine.table.state import Player, Table
 
 
@@ -54,9 +54,10 @@ class Opening:
     ) -> TableMessages:
         """Answers too. Unless others are `invited`, those who have asked for it are pinged."""
         host = person(interaction.user)
-        venue = Venue(server_of(interaction), interaction.channel_id or 0, host.id * is_forced_private(interaction))
+        venue = Venue(server_of(interaction), interaction.channel_id or 0)
+        require_public_answer(interaction)
         self.lobby.admit(venue, host.id)
-        taken = self._playing_in(venue.key)
+        taken = await self._occupant(venue.key)
         if taken and not self._sits_at(taken, host.id):
             messages = await self._open_in_thread(interaction, venue, options, language)
         else:
@@ -125,7 +126,7 @@ class Opening:
         if messages := self._rematch_table(click):
             if not self._sits_at(messages, user_id):
                 await self.lobby.seat(messages, person(member))
-        elif self._playing_in(channel_id):
+        elif await self._occupant(channel_id):
             raise Refused("channel_taken")
         else:
             self.lobby.admit(venue := Venue(member.guild.id, channel_id), user_id)
@@ -150,8 +151,14 @@ class Opening:
         played = [player.user_id for player in await self.store.last_players(click.table) if player.user_id]
         return played if user_id in played else []
 
-    def _playing_in(self, key: int) -> TableMessages | None:
-        messages = self.link.by_channel.get(key)
+    async def _occupant(self, channel_id: int) -> TableMessages | None:
+        """The table that keeps another out of this channel. A solo game makes way, and goes on in private."""
+        if (old := self.link.by_channel.get(channel_id)) and solo.may_step_aside(old.live.table):
+            private = str(old.venue._replace(solo=old.live.table.host))
+            with suppress(Refused):
+                await self.tables.vacate(private)
+                await old.live.change(lambda table, _: solo.step_aside(table, private))
+        messages = self.link.by_channel.get(channel_id)
         return messages if messages and messages.live.table.stage != "result" else None
 
     def _sits_at(self, messages: TableMessages, user_id: int) -> bool:
@@ -185,7 +192,7 @@ class Opening:
         self.tables.count_opening(host.id)
         await self.transport.answers.defer(interaction)
         messages = await self._open(await self._thread(parent, host, options, language), host, options, language)
-        await self.transport.answers.update(interaction, _way_to(messages, "done.in_thread"))
+        await self.transport.answers.update(interaction, _way_to(messages, host.id, "done.in_thread"))
         return messages
 
     async def _open(
@@ -193,7 +200,7 @@ class Opening:
     ) -> TableMessages:
         now = self.transport.clock.now()
         table = seating.open_table(str(venue), host, language, options, now, self.tables.services.rng)
-        await self.tables.open(seating.add_computer(table, host.id, "normal", now) if venue.solo else table, opener)
+        await self.tables.open(table, opener)
         return self.link.by_id[table.id]
 
     async def _thread(self, parent: Venue, host: Player, options: Options, language: Language) -> Venue:
@@ -227,12 +234,12 @@ def _options(click: Rematch) -> Options:
 def _way_to_rematch(messages: TableMessages, user_id: int) -> Screen:
     table = messages.live.table
     if table.seat_of(user_id) is None:
-        return _way_to(messages, "done.queued")
+        return _way_to(messages, user_id, "done.queued")
     return _way_to(
-        messages, "done.rematch_host" if table.stage == "lobby" and table.host == user_id else "done.rematch"
+        messages, user_id, "done.rematch_host" if table.stage == "lobby" and table.host == user_id else "done.rematch"
     )
 
 
-def _way_to(messages: TableMessages, key: str) -> Screen:
-    say = messages.screens.scene().say
+def _way_to(messages: TableMessages, user_id: int, key: str) -> Screen:
+    say = messages.screens.scene(user_id).say
     return screen(text(say(key)), row(link(say("button.table"), messages.venue.url)))

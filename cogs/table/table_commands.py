@@ -13,8 +13,10 @@ from cogs.table.finder import Finder
 from cogs.table.lobby import Lobby, require_public_answer
 from cogs.table.move_commands import which_table
 from cogs.table.opening import Opening
+from cogs.table.solo import Solo
 from cogs.transport.answers import Answers
 from cogs.transport.commands import UNDER_DIMNJAK, described
+from cogs.transport.installs import in_own_dm, is_forced_private
 from data.store.servers import Servers
 from engine.live import moves
 from engine.refusal import Refused
@@ -27,6 +29,7 @@ class TableCommands(commands.Cog):
     finder: Finder
     lobby: Lobby
     opening: Opening
+    solo: Solo
     answers: Answers
     servers: Servers
 
@@ -44,11 +47,14 @@ class TableCommands(commands.Cog):
     ) -> None:
         usual = self.servers.settings(server_of(interaction)).options
         options = chosen_options(usual, deals, turn_time, grabac, ace=ace, odzacar=odzacar, grabac_start=grabac_start)
-        await self.opening.new(interaction, options, self.servers.language(server_of(interaction)))
+        if in_own_dm(interaction) or is_forced_private(interaction):
+            await self.solo.new(interaction, options)
+        else:
+            await self.opening.new(interaction, options, self.servers.language(server_of(interaction)))
 
     @app_commands.command(description=described("command.join"), extras=UNDER_DIMNJAK)
     async def join(self, interaction: Interaction) -> None:
-        await self.lobby.join(interaction, self.finder.find(interaction), on_board=False)
+        await self.lobby.join(interaction, self.finder.open_to_others(interaction), on_board=False)
 
     @app_commands.command(description=described("command.leave"), extras=UNDER_DIMNJAK)
     async def leave(self, interaction: Interaction) -> None:
@@ -58,7 +64,7 @@ class TableCommands(commands.Cog):
 
     @app_commands.command(description=described("command.start"), extras=UNDER_DIMNJAK)
     async def start(self, interaction: Interaction) -> None:
-        messages = self.finder.find(interaction, guess=False)
+        messages = self.finder.open_to_others(interaction)
         if messages.live.table.stage == "result":
             await self.lobby.join(interaction, messages, on_board=False)
         else:
@@ -83,7 +89,10 @@ class TableCommands(commands.Cog):
     @app_commands.command(description=described("command.hand"), extras=UNDER_DIMNJAK)
     async def hand(self, interaction: Interaction) -> None:
         if len(found := self.finder.candidates(interaction)) > 1:
-            await self.answers.tell(interaction, which_table(found, lambda live: Press(live.table.id, "refresh")))
+            await self.answers.tell(
+                interaction,
+                which_table(self.finder.voice(interaction), found, lambda live: Press(live.table.id, "refresh")),
+            )
         else:
             messages = self.finder.find(interaction)
             await moves.show_up(messages.live, interaction.user.id)
@@ -91,9 +100,10 @@ class TableCommands(commands.Cog):
 
     @app_commands.command(description=described("command.board"), extras=UNDER_DIMNJAK)
     async def board(self, interaction: Interaction) -> None:
-        server_of(interaction)
-        messages = self.finder.find(interaction)
-        require_public_answer(interaction, messages)
+        if in_own_dm(interaction):
+            raise Refused("server_only")
+        messages = self.finder.open_to_others(interaction)
+        require_public_answer(interaction)
         async with messages.live.held() as (table, _):
             if table.stage in ("countdown", *RACING):
                 raise Refused("board_must_stay")

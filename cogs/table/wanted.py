@@ -1,31 +1,47 @@
 """Which screen each of a table's messages should show now."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 
 from cogs.common.markup import Faces
 from cogs.table.kinds import AwayPing, Board, Invitation, MessageKind, OwnSheet, Panel, Ping, RaceNews, Sheet, Stored
 from cogs.table.screens import board, grabac, panel, pings, result
 from cogs.table.screens.lobby import lobby
-from cogs.table.screens.scene import Scene
+from cogs.table.screens.scene import Reach, Scene
 from cogs.transport.budget import Urgency
 from cogs.transport.parts import note
 from cogs.transport.synced import Wanted
+from data.store.people import People
+from data.store.venues import read_venue
 from engine.live.table import LiveTable
 from engine.table.absence import unwarned
 from engine.table.clock import ping_at
+from engine.table.picks import Picks
 from engine.table.state import BEFORE_RACE, RACING, RUNNING
 
 
 class Screens:
-    def __init__(self, live: LiveTable, faces: Faces, kept: Stored, *, solo: bool) -> None:
-        self._solo = solo
-        self._live, self._faces, self._kept = live, faces, kept
+    def __init__(self, live: LiveTable, faces: Faces, people: People, kept: Stored) -> None:
+        self._live, self._faces, self._people, self._kept = live, faces, people, kept
+        self.is_private = bool(read_venue(live.table.venue).solo)  # then the panel is the only message
         self._notices: dict[int, tuple[Hashable, str]] = {}  # the last private word to each seat
 
-    def scene(self, seat: int | None = None) -> Scene:
-        return Scene(
-            self._live.view(seat), self._faces, "solo" if self._solo else "tokens" if self._kept.unreachable else "bot"
-        )
+    def scene(self, reader: int = 0) -> Scene:
+        """What this person alone sees, in their own language, or else what everyone does."""
+        table = self._live.table
+        reach: Reach = "none" if self.is_private else "tokens" if self._kept.unreachable else "bot"
+        say, seat = self._people.voice(reader, table.language), table.seat_of(reader) if reader else None
+        return Scene(self._live.view(seat), self._faces, say, reach)
+
+    def gets_hand_by_dm(self, user_id: int) -> bool:
+        return self._people[user_id].hands_by_dm and user_id not in self._kept.closed_dms and not self.is_private
+
+    def to_ping(self, seats: Iterable[int]) -> tuple[int, ...]:
+        players = [self._live.table.players[seat] for seat in seats]
+        return tuple([p.id for p in players if p.id > 0 and not p.resigned and self._people[p.id].pings])
+
+    def to_ping_for_turn(self) -> tuple[int, ...]:
+        table = self._live.table
+        return self.to_ping(seat for seat in table.awaited if table.players[seat].present)
 
     def notify(self, seat: int, words: str) -> None:
         """Put a line on this seat's panel, until what it must show changes."""
@@ -58,23 +74,31 @@ class Screens:
     def wanted(self, kind: MessageKind, board_url: str) -> Wanted | None:
         table = self._live.table
         match kind:
-            case Board():
+            case Board() if not self.is_private:
                 return self._board()
             case Panel(user_id, dm) if table.deal and (seat := table.seat_of(user_id)) is not None:
-                return self._panel(seat, board_url, reachable=dm and user_id not in self._kept.closed_dms)
+                return self._panel(user_id, seat, board_url, may_post=dm and self.gets_hand_by_dm(user_id))
             case Ping(wait, user_id) if user_id and wait == table.wait and table.seat_of(user_id) in table.awaited:
-                return Wanted(pings.turn_by_dm(self.scene(), user_id, board_url), wait, gist=wait)
-            case Ping(wait, 0) if wait == table.wait and ping_at(table) is not None and not self._solo:
-                return Wanted(pings.turn(self.scene()), wait, gist=table.stage)
+                return Wanted(pings.turn_by_dm(self.scene(user_id), user_id, board_url), wait, gist=wait)
+            case Ping(wait, 0) if (
+                wait == table.wait and ping_at(table) is not None and (people := self.to_ping_for_turn())
+            ):
+                return Wanted(pings.turn(self.scene(), people), wait, gist=table.stage)
             case Sheet(_, index) if kind in self.sheets():
                 return self._sheet(self.scene(), index)
             case OwnSheet(user_id, index):
-                scene = self.scene(table.seat_of(user_id))
+                scene = self.scene(user_id)
                 if scene.table.run and index < len(grabac.sheets(scene.table)):
                     return self._sheet(scene, index)
                 return Wanted(note(result.race_summary(scene)), table.wait, may_post=False)
-            case AwayPing(seat) if table.at_stake and (player := table.players[seat]).presence in ("away", "gone"):
-                occasion, shown = (player.timeouts, player.turns - player.covered), pings.away(self.scene(), seat)
+            case AwayPing(seat, user_id) if table.at_stake and (player := table.players[seat]).presence in (
+                "away",
+                "gone",
+            ):
+                occasion, shown = (
+                    (player.timeouts, player.turns - player.covered),
+                    pings.away(self.scene(user_id), seat),
+                )
                 return Wanted(shown, table.wait, gist=occasion, may_post=seat in unwarned(table))
             case Invitation(match) if match == table.match and (people := self.invited()):
                 shown = pings.invitation(self.scene(), people, self._kept.occasion)
@@ -82,7 +106,8 @@ class Screens:
             case RaceNews(match, deal, only) if (
                 RaceNews(match, deal) == self.news() and kind not in self._kept.news_by_dm
             ):
-                return Wanted(pings.race_news(self.scene(), only), table.wait, gist=kind, once=True)
+                people = (only,) if only else self.to_ping(range(len(table.players)))
+                return Wanted(pings.race_news(self.scene(only), people), table.wait, gist=kind, once=True)
         return None
 
     def _board(self) -> Wanted:
@@ -112,11 +137,14 @@ class Screens:
         letters = grabac.LETTERS[: len(grabac.sheets(view)[index])]
         return Wanted(grabac.legend(scene, index), view.wait, Urgency.MUST_ACT, reactions=letters)
 
-    def _panel(self, seat: int, board_url: str, *, reachable: bool) -> Wanted:
-        scene = self.scene(seat)
+    def _panel(self, user_id: int, seat: int, board_url: str, *, may_post: bool) -> Wanted:
+        scene = self.scene(user_id)
         view, gist, (about, notice) = scene.table, panel.gist(scene.table), self._notices.get(seat, (None, ""))
         unreached = self._kept.unreachable and any(view.players[s].id in self._kept.closed_dms for s in view.awaited)
         untold = f"-# {scene.say('panel.untold')}" if unreached and seat not in view.awaited else None
-        shown = panel.panel(scene, board_url, self._live.picks(view), notice if notice and about == gist else untold)
+        words = notice if notice and about == gist else untold
+        shown = panel.panel(scene, board_url, self._live.picks(view), words, self._live.race_picks.get(seat, Picks()))
         urgency = Urgency.MUST_ACT if seat in view.awaited else Urgency.NORMAL
-        return Wanted(shown, view.wait, urgency, gist, may_post=reachable and view.stage not in ("result", "closed"))
+        # Alone, nothing else tells them that Grabac has moved on.
+        gist = gist, self._people[user_id], self.is_private and view.wait
+        return Wanted(shown, view.wait, urgency, gist, may_post=may_post and view.stage not in ("result", "closed"))

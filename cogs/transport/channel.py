@@ -34,7 +34,6 @@ class Channel:
         self.id, self._open_dm = channel_id, open_dm
         self.token: Token | None = None  # the newest of an interaction here
         self.reachable = True  # by the bot's own requests
-        self.private = False  # every message is an ephemeral one
         self.doubtful = False  # a post that failed may have arrived
         self.discarded: list[int] = []
         self._known: list[int] = []
@@ -51,7 +50,7 @@ class Channel:
 
     def lend(self, token: Token) -> None:
         is_newer = self.token is None or (token.until >= self.token.until and token.value != self.token.value)
-        if is_newer and (self.private or not token.private):
+        if is_newer and not token.private:
             self.token = token
 
     def know(self, place: Place) -> None:

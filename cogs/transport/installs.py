@@ -12,6 +12,11 @@ def in_own_dm(interaction: Interaction) -> bool:
     return interaction.guild_id is None and not interaction.context.private_channel
 
 
+def is_private(click: Interaction) -> bool:
+    """Whether only the presser sees the message that was pressed."""
+    return in_own_dm(click) or bool(click.message and click.message.flags.ephemeral)
+
+
 def has_bot(interaction: Interaction) -> bool:
     return interaction.client.get_guild(interaction.guild_id or 0) is not None
 

@@ -23,7 +23,6 @@ from cogs.transport.clock import SteadyClock
 from cogs.transport.installs import token_of
 from cogs.transport.parts import Screen
 from cogs.transport.rest import (
-    EPHEMERAL,
     FAILURES,
     LONG_LIMIT,
     SILENT,
@@ -230,9 +229,9 @@ class SyncedMessage(Generic[K]):
         return None
 
     async def _post(self, wanted: Wanted, token: Token | None) -> None:
-        channel_id, rest, private = await self.channel.open(), self._transport.rest, self.channel.private
+        channel_id, rest = await self.channel.open(), self._transport.rest
         before, maybe_posted = self.place.message_id if self.place else self._last_post[0], self._last_post[1]
-        body = message(wanted.screen, SILENT * bool(self.place) | EPHEMERAL * private)
+        body = message(wanted.screen, SILENT * bool(self.place))
 
         async def send() -> bool:
             self._last_post = before, True
@@ -245,7 +244,7 @@ class SyncedMessage(Generic[K]):
                 nonce = blake2s(about.encode(), digest_size=12).hexdigest()
                 sent = await rest.post(channel_id, body | {"nonce": nonce, "enforce_nonce": True})
             self._last_post = before, False
-            place = Place(channel_id, int(sent["id"]), token, ephemeral=private)
+            place = Place(channel_id, int(sent["id"]), token)
             return self._settle_at(place) and bool(token or not maybe_posted)
 
         await self._write(wanted, send)

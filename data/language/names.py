@@ -1,8 +1,9 @@
-"""People's names, and other text of theirs, cut down to what is safe to print."""
+"""The names of people and cards. People's text is cut down to what is safe to print."""
 
 import unicodedata
 
 from data.language.voice import Voice
+from engine.cards import RANKS, Card, rank_of, suit_of
 from engine.table.seating import COMPUTER_NAMES
 
 _JOINER = "\u200d"  # holds an emoji sequence together
@@ -11,6 +12,10 @@ _JOINER = "\u200d"  # holds an emoji sequence together
 def player_name(say: Voice, name: str, *, computer: bool = False) -> str:
     """A stored name as it is shown: a computer's in the reader's script, and a stand-in for an erased one."""
     return say(f"computer.{name}") if computer and name in COMPUTER_NAMES else name or say("word.erased")
+
+
+def card_name(say: Voice, card: Card) -> str:
+    return say("card.name", rank=say(f"card.rank.{RANKS[rank_of(card)]}"), suit=say(f"card.suit.{suit_of(card)}"))
 
 
 def printable(text: str, limit: int) -> str:

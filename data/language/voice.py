@@ -19,8 +19,9 @@ CATALOGUES = Path(__file__).with_name("catalogues")
 class Voice:
     """Says texts in one language: `say("unit.points", n=2)`. The value `n` picks among plural forms."""
 
-    def __init__(self, language: Language) -> None:
+    def __init__(self, language: Language, *, cards_as_words: bool = False) -> None:
         self.language = language if language in languages() else ENGLISH
+        self.cards_as_words = cards_as_words  # for a screen reader
 
     def __call__(self, key: str, /, **values: Any) -> str:
         forms, plural = _text(self.language, key)

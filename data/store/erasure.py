@@ -15,7 +15,8 @@ PURGING = 0  # as `removed_at`: long overdue, and too late to cancel
 
 async def erase_person(database: Database, user_id: int) -> None:
     """In every server. Their seats stay in other people's results, under a number that leads to nobody."""
-    await database.write("DELETE FROM notified WHERE user_id = ?", (user_id,))
+    for table in ("notified", "preferences", "ladder"):
+        await database.write(f"DELETE FROM {table} WHERE user_id = ?", (user_id,))
     await _erase_players(database, "user_id", user_id)
     await scrub(database)
 

@@ -3,8 +3,10 @@
 import msgspec
 
 from data.store.database import Database
+from data.store.ladder import ladder_of
 from data.store.moderation_log import personal_actions
 from data.store.notified import notified_data
+from data.store.people import preferences_data
 from data.store.roster import league_data
 from data.store.stats import Career
 
@@ -49,7 +51,8 @@ async def personal_data(database: Database, user_id: int) -> bytes:
     dm_channel = next((str(channel_id) for (channel_id,) in channels), None)
     moderation = await database.query(lambda db: personal_actions(db, user_id))
     person = {"user_id": str(user_id), "dm_channel_id": dm_channel, "notified": await notified_data(database, user_id)}
-    return msgspec.json.encode(person | {"servers": servers, "moderation": moderation})
+    own = {"settings": await preferences_data(database, user_id), "ladder": await ladder_of(database, user_id)}
+    return msgspec.json.encode(person | own | {"servers": servers, "moderation": moderation})
 
 
 async def _history(database: Database, query: str, player: int) -> list[msgspec.Raw]:

@@ -15,7 +15,15 @@ from weakref import WeakKeyDictionary
 from data.store.database import Database
 
 # Rows to a transaction. Each table has an INTEGER PRIMARY KEY, no foreign key to it, and only small separate indexes.
-TABLES_NAMING_PEOPLE = {"players": 250, "dm_channels": 1000, "live_tables": 25, "live_tournaments": 5, "notified": 1000}
+TABLES_NAMING_PEOPLE = {
+    "players": 250,
+    "dm_channels": 1000,
+    "live_tables": 25,
+    "live_tournaments": 5,
+    "notified": 1000,
+    "preferences": 1000,
+    "ladder": 1000,
+}
 CHECKPOINT_TRIES = 100
 
 _REMOVE = "DELETE FROM spare WHERE rowid = {row}.rowid;"

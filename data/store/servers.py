@@ -62,6 +62,14 @@ class Servers:
             )
             self._known[guild_id] = new
 
+    async def note_joining(self, guild_id: int, now: float) -> bool:
+        """Whether it is news. Discord may repeat the event."""
+        noting = (
+            "INSERT INTO servers (guild_id, has_bot, played_at) VALUES (?, TRUE, ?) ON CONFLICT (guild_id)"
+            " DO UPDATE SET has_bot = TRUE, removed_at = NULL WHERE coalesce(removed_at > 0, NOT has_bot) RETURNING 1"
+        )
+        return bool(await self._database.transact(lambda db: db.execute(noting, (guild_id, now)).fetchall()))
+
     def drop(self, guild_id: int) -> None:
         """Go back to the defaults for a server whose data has been purged."""
         self._known.pop(guild_id, None)

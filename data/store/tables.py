@@ -8,11 +8,13 @@ import msgspec
 from msgspec.structs import replace
 
 from data.store.database import Database
+from data.store.ladder import record_game
 from data.store.results import record_deal, record_match
 from data.store.tournaments import record_report
 from data.store.venues import read_venue
 from engine.live.services import Store
 from engine.table.outcome import counted_seats, deal_finished, match_finished
+from engine.table.solo import ladder_game
 from engine.table.state import Table
 from engine.tournament.standings import game_finished
 
@@ -50,7 +52,8 @@ class TableStore(Store):
         """In one transaction, so that a result counts exactly once."""
         deal, match = deal_finished(before, after), match_finished(before, after)
         report = game_finished(before, after)
-        if not (deal or match or report):
+        has_moved = before.venue != after.venue
+        if not (deal or match or report or has_moved):
             await self._database.write(*_statement(after, notes))
             return after
 
@@ -62,6 +65,10 @@ class TableStore(Store):
             saved, seats = after, counted_seats(after)
             if match:
                 saved = replace(after, ratings=tuple(replace(c, seat=seats[c.seat]) for c in record_match(db, match)))
+            if game := ladder_game(before, after):
+                saved = replace(saved, ladder=record_game(db, *game))
+            if has_moved:
+                db.execute(_DROP, (read_venue(before.venue).key,))
             db.execute(*_statement(saved, notes))
             return saved
 

@@ -10,10 +10,9 @@ from engine.live.clock import Timer
 from engine.live.services import Services
 from engine.play import obstacle
 from engine.rules import Level
-from engine.table.match import play
+from engine.table.match import computer_view, play
 from engine.table.state import Table
 from engine.table.timeouts import STAND_IN
-from engine.view import view_of
 
 Change: TypeAlias = Callable[[Table, float], Table]  # from a table and the time to the next table
 
@@ -44,14 +43,14 @@ class Computers:
         later, spawn = self._services.clock.call_later, self._services.background.spawn
         if self.planning:
             pause = SECRET_PAUSE if deal.phase == "odzacar" else PAUSE
-            self._timer = later(pause, lambda: spawn(self._think(deal, levels, table.lot), self._name))
+            self._timer = later(pause, lambda: spawn(self._think(table, deal, levels), self._name))
         elif deal.phase == "grabac" and (plan := first_grab(deal, levels, table.lot)):
             self._timer = later(plan[0], lambda: self._make(deal, plan[1]))
 
-    async def _think(self, deal: Deal, levels: dict[int, Level], seed: int) -> None:
+    async def _think(self, table: Table, deal: Deal, levels: dict[int, Level]) -> None:
         # Those who are not waited for go first, or they would never get a word in.
         for seat in sorted(levels, key=deal.awaited.__contains__):
-            move = await self._services.decide(view_of(deal, seat), levels[seat], seed)
+            move = await self._services.decide(computer_view(table, seat), levels[seat], table.lot)
             if self._about[0] is not deal:
                 return
             if move:

@@ -35,7 +35,7 @@ class Registry:
 
     async def open(self, table: Table, opener: int | None = None) -> LiveTable:
         """In place of a result at that venue. The limits hold for a person who opens it."""
-        if opener:
+        if opener and not table.solo:
             self.require_room(opener)
         await self.vacate(table.venue)
         if opener:
@@ -71,8 +71,15 @@ class Registry:
             and any(p.id == user_id and not p.resigned for p in live.table.players + live.table.waiting)
         ]
 
+    def solo_game_of(self, user_id: int) -> LiveTable | None:
+        """The one that they played last."""
+        games = [live for live in self.tables_of(user_id) if live.table.solo and live.table.host == user_id]
+        return max(games, key=lambda live: live.table.since, default=None)
+
     def require_room(self, user_id: int, at: LiveTable | None = None) -> None:
-        if sum(live is not at for live in self.tables_of(user_id)) >= MAX_TABLES_EACH:
+        """One solo game is on top, since it may have been left waiting for days."""
+        others = set(self.tables_of(user_id)) - {at, self.solo_game_of(user_id)}
+        if len(others) >= MAX_TABLES_EACH:
             raise Refused("too_many_tables", n=MAX_TABLES_EACH)
 
     def rest_all(self) -> None:
@@ -111,6 +118,8 @@ class Registry:
         for user_id in staying:
             self._by_person[user_id].add(live)
         self._resting.pop(live, None)
+        if before.venue != table.venue:
+            del self.by_venue[before.venue]
         if is_open:
             self.by_venue[table.venue] = self.by_id[table.id] = live
             self._resting |= {} if live.awake else {live: None}

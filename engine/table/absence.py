@@ -62,7 +62,7 @@ def claim(table: Table, seat: int, now: float) -> Table:
 
 def overdue(table: Public, awaited: tuple[int, ...]) -> tuple[int, ...]:
     """With no clock, the people whose seats anyone who waits for them may hand to the computer."""
-    if table.deadline is not None or table.waited < HAND_OVER_SECONDS:
+    if table.deadline is not None or table.waited < HAND_OVER_SECONDS or table.solo:
         return ()
     return tuple(seat for seat in awaited if table.players[seat].present)
 

@@ -95,7 +95,7 @@ def due_at(table: Table) -> float:
 
 def ping_at(table: Table) -> float | None:
     """When the people who are waited for get their one ping."""
-    if not any(table.players[seat].present for seat in table.awaited):
+    if table.solo or not any(table.players[seat].present for seat in table.awaited):
         return None
     if table.deadline is None or not table.brisk:
         return table.since
@@ -106,6 +106,6 @@ def _allowance(table: Table) -> float | None:
     if table.may_race_alone:
         return table.options.turn_seconds or DAY
     if table.deal and table.stage in ("play", "call"):
-        return table.options.turn_seconds / (1 if table.deal.phase == "turn" else 2)
+        return table.turn_seconds / (1 if table.deal.phase == "turn" else 2)
     # Those who answer once a day must have time to take up an invitation.
     return DAY if table.stage == "lobby" and not table.brisk else _FIXED.get(table.stage)

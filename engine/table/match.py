@@ -15,6 +15,7 @@ from engine.rules import MIN_PLAYERS
 from engine.table.clock import begin_wait, restart_clock
 from engine.table.outcome import finish_deal
 from engine.table.state import BEFORE_RACE, RUNNING, Table, with_player, with_players
+from engine.view import View, view_of
 
 # An Odžačar changes the hand, so the turn that it paused gets long enough to look at it.
 MIN_RESUMED_SECONDS = 5
@@ -22,17 +23,20 @@ MIN_RESUMED_SECONDS = 5
 LAST_CALL = MAX_ACTIONS - 2_000
 
 
-def start(table: Table, user_id: int, now: float, rng: Random, *, moderator: bool = False) -> Table:
+def start(
+    table: Table, user_id: int, now: float, rng: Random, *, moderator: bool = False, dealer: int | None = None
+) -> Table:
     table.require_lobby_host(user_id, moderator=moderator)
     seats = len(table.players)
     if seats < MIN_PLAYERS:
         raise Refused("too_few")
-    return deal_next(replace(table, match=table.match + 1, banked=(0,) * seats, made=((),) * seats), now, rng)
+    return deal_next(replace(table, match=table.match + 1, banked=(0,) * seats, made=((),) * seats), now, rng, dealer)
 
 
-def deal_next(table: Table, now: float, rng: Random) -> Table:
+def deal_next(table: Table, now: float, rng: Random, dealer: int | None = None) -> Table:
     seats, deck = len(table.players), shuffled(rng)
-    dealer = (table.deal.dealer + 1) % seats if table.deal else rng.randrange(seats)
+    if dealer is None:
+        dealer = (table.deal.dealer + 1) % seats if table.deal else rng.randrange(seats)
     deal = new_deal(deck, seats, dealer, table.options.rules)
     table = replace(table, deal=deal, deal_number=table.deal_number + 1, lot=rng.getrandbits(63))
     return begin_wait(with_players(table, lambda player: True, vote=0, ready_at=None), "play", now)
@@ -49,6 +53,12 @@ def current_deal(table: Table) -> Deal:
     if table.stage not in RUNNING or table.deal.phase == "over":
         raise Refused("deal_over")
     return table.deal
+
+
+def computer_view(table: Table, seat: int) -> View:
+    """A computer calls no Odžačar until everyone has had a turn: it would be the first thing that a newcomer met."""
+    view = view_of(current_deal(table), seat)
+    return replace(view, legal=view.legal - {Odzacar}) if table.is_opening else view
 
 
 def attend(table: Table, seat: int) -> Table:

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from engine.cards import Cards
 from engine.combinations import Kind
 from engine.deal import Deal
-from engine.options import ONE_DEAL_EACH, Language, Options
+from engine.ladder import LevelRecord
+from engine.options import CLOCK_OFF, ONE_DEAL_EACH, Language, Options
 from engine.refusal import Refused
 from engine.results import MatchResult, RatingChange
 from engine.rules import Level
@@ -42,6 +43,7 @@ RACING: tuple[Stage, ...] = ("reveal", "race")
 RUNNING: tuple[Stage, ...] = ("play", *BEFORE_RACE, *RACING, "alone", "break")
 BRISK_BELOW_SECONDS = 5 * 60
 TIMEOUTS_UNTIL_AWAY = 3
+MOST_SOLO_RIVALS = 5  # with more, Grabac would not fit one message
 
 
 class Player(Struct, frozen=True, omit_defaults=True):
@@ -132,6 +134,7 @@ class Public(Struct, frozen=True, kw_only=True, omit_defaults=True):
     raced_alone: RaceResult | None = None  # the latest Grabac that was raced so
     outcome: MatchResult | None = None
     ratings: tuple[RatingChange, ...] = ()
+    ladder: LevelRecord | None = None  # of the one person here, with the match that has just ended
     closure: Closure | None = None
     fixture: Fixture | None = None
     removed: tuple[int, ...] = ()  # people who may not sit down here again
@@ -158,8 +161,25 @@ class Public(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return self.stage in RUNNING and self.rated
 
     @property
+    def against_computers(self) -> bool:
+        return self.stage != "lobby" and sum(player.level is None for player in self.players) == 1
+
+    @property
+    def solo(self) -> bool:
+        return self.against_computers and len(self.players) <= 1 + MOST_SOLO_RIVALS
+
+    @property
+    def is_opening(self) -> bool:
+        """Whether anyone here has yet to have their first turn of the match."""
+        return any(player.present and not (player.turns or player.timeouts) for player in self.players)
+
+    @property
+    def turn_seconds(self) -> int:
+        return CLOCK_OFF if self.solo else self.options.turn_seconds
+
+    @property
     def brisk(self) -> bool:
-        return is_brisk(self.options)
+        return is_brisk(self.options) and not self.solo
 
     @property
     def may_race_alone(self) -> bool:

@@ -11,10 +11,10 @@ from engine.rules import Level
 from engine.table import absence, race_alone
 from engine.table.clock import READY_SECONDS, WAIT_STEP, begin_wait, due_at, ends_at
 from engine.table.live_race import end_call
-from engine.table.match import attend, current_deal, deal_next, play
+from engine.table.match import attend, computer_view, deal_next, play
 from engine.table.outcome import close
 from engine.table.state import RUNNING, TIMEOUTS_UNTIL_AWAY, Table, with_player, with_players
-from engine.view import View, view_of
+from engine.view import View
 
 TIMEOUTS_UNTIL_RESIGNED = 6  # or someone could hold up a match by coming back each time, and never move
 STAND_IN: Level = "normal"  # plays for whoever is absent
@@ -70,7 +70,7 @@ def _time_out(table: Table, now: float, rng: Random) -> Table:
     elif table.stage == "call":
         table = end_call(table, now)
     while table.wait == wait:
-        view = view_of(current_deal(table), table.awaited[0])
+        view = computer_view(table, table.awaited[0])
         table = play(table, _forced_move(view, rng, passes=not untimed), now)
     if table.stage not in RUNNING:
         return table

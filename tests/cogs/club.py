@@ -9,6 +9,7 @@ from random import Random
 
 import discord
 import simcord
+from simcord.backend.serializers import guild_create_payload
 from simcord.components import walk_components
 from simcord.results import ResponseMessage
 
@@ -95,12 +96,12 @@ class Friend:
     def hand(self):
         return strategy.centre_and_hand(self.panel().buttons)[1]
 
-    async def move(self, verb, cards=(), *, by="buttons", channel=None):
+    async def move(self, verb, cards=(), *, by="buttons", channel=None, on=None):
         if by == "commands":
             names = {"swap": ("give", "take"), "give": ("card",), "remont": ("first", "second")}.get(verb, ())
             options = dict(zip(names, map(label, cards), strict=True))
             return await self.command("odzacar" if verb == "give" else verb, channel=channel, **options)
-        panel = self.panel(channel)
+        panel = on or self.panel(channel)
         for card in strategy.unpicked(panel.buttons, cards):
             answer = await self.press(panel, card)
         if verb not in ("swap", "remont"):
@@ -178,6 +179,21 @@ class Club:
         user = self.env.create_user(name or NAMES[len(self.friends)])
         self.friends.append(Friend(self, (guild or self.guild).add_member(user, **membership)))
         return self.friends[-1]
+
+    async def announce_joining(self, guild):
+        """simcord's own servers come online like ones that the bot was in all along."""
+        payload = guild_create_payload(self.env.backend, self.env.backend.get_guild(guild.id))
+        del payload["unavailable"]
+        self.env.backend.emit("GUILD_CREATE", payload)
+        await self.env.settle(idle=0.001)
+
+    async def move_to_new_server(self):
+        """Returns its welcome."""
+        self.guild = self.env.create_guild("Nova kafana")
+        self.channel = self.guild.create_text_channel("opšte")
+        await self.announce_joining(self.guild)
+        (welcome,) = self.public()
+        return welcome
 
     def thread(self, name="sto"):
         thread = self.env.backend.create_thread(self.channel.id, name, self.guild.owner.id)

@@ -54,7 +54,7 @@ async def test_commands_without_a_table_or_a_game(club):
     ana = club.friend()
     assert "No table is open here" in (await ana.command("dalje")).text
     assert "not playing anywhere" in (await ana.dm_command("dalje")).text
-    assert "not in a DM" in (await ana.dm_command("dimnjak new")).text
+    assert "not in a DM" in (await ana.dm_command("dimnjak board")).text
     await ana.command("dimnjak new")
     assert "has not started" in (await ana.command("dalje")).text
     assert "takes two" in (await ana.command("dimnjak start")).text

@@ -55,6 +55,6 @@ async def test_otherwise_the_whole_page_is_read_in_discord(tmp_path, url):
             assert line.strip("# ") in shown
 
 
-def test_the_bot_asks_for_neither_direct_messages_nor_the_text_of_chat():
+def test_the_bot_does_not_ask_for_the_text_of_chat():
     intents = Client(None, None).intents
-    assert (intents.guild_messages, intents.dm_messages, intents.message_content) == (True, False, False)
+    assert (intents.guild_messages, intents.dm_messages, intents.message_content) == (True, True, False)

@@ -81,7 +81,7 @@ async def test_doing_as_told_teaches_the_whole_game(tmp_path, language, choice, 
             assert say(f"event.{event}") in story
         assert "<t:" not in story
         assert "💡" not in story
-        assert f"**{say('button.computer')}**" in shown.text
+        assert shown.labels[0] == say("button.play_now")
         assert shown._message.is_ephemeral
         assert not club.public()
         assert not club.bot.tables.by_id

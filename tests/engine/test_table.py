@@ -14,6 +14,7 @@ from cogs.table.screens import grabac
 from cogs.table.screens.board import board
 from cogs.table.screens.panel import panel
 from cogs.table.screens.scene import Scene
+from data.language.voice import Voice
 from engine.actions import Dalje, Give, Odzacar, Remont
 from engine.options import Options
 from engine.refusal import Refused
@@ -21,6 +22,7 @@ from engine.rules import Rules
 from engine.table import absence, live_race, match, seating
 from engine.table.clock import due_at, resume
 from engine.table.outcome import deal_finished, match_finished
+from engine.table.picks import Picks
 from engine.table.state import BEFORE_RACE, Player, Table, with_player
 from engine.table.timeouts import expire
 from engine.table.view import table_view
@@ -106,9 +108,9 @@ def test_an_erased_person_leaves_no_trace_in_a_table(seed):
 @pytest.mark.parametrize("seed", range(10))
 def test_no_screen_depends_on_a_hidden_card(seed):
     def screens(table, seat):
-        scene = Scene(table_view(table, seat), Faces())
+        scene = Scene(table_view(table, seat), Faces(), Voice("en"))
         if seat is not None:
-            return panel(scene, "url")
+            return panel(scene, "url", (), None, Picks())
         if table.stage == "play":
             return board(scene)
         return grabac.call(scene), grabac.legend(scene, 0), table.stage == "countdown" and grabac.race(scene, 0, {})

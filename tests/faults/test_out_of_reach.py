@@ -152,7 +152,7 @@ async def test_after_the_admin_adds_the_bot_commands_mean_the_public_table(trial
     guild.denied_to_people = Permission.USE_EXTERNAL_APPS
     channel = wire.add_channel(guild)
     ana, boris = (wire.add_user(name, has_user_install=True, dms_closed=True) for name in ("Ana", "Boris"))
-    await ana.click((await ana.command(channel, "dimnjak new")).message, "Start")
+    await ana.command(channel, "dimnjak new")
     wire.add_bot(guild)
     await wire.settle()
     await boris.command(channel, "dimnjak new")

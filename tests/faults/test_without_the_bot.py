@@ -7,7 +7,7 @@ import pytest
 
 from tests import strategy
 from tests.crowd import trials
-from tests.crowd.party import Party, verbs
+from tests.crowd.party import Party, pool_on, verbs
 from tests.wire import BotProcess, NotOffered, Permission, Wire, until
 from tests.wire.application import USER_INSTALL
 
@@ -150,32 +150,28 @@ async def test_where_answers_must_be_private_each_person_plays_alone(trial):
     guild.denied_to_people = Permission.USE_EXTERNAL_APPS
     channel = wire.add_channel(guild)
     ana, boris = (wire.add_user(name, has_user_install=True, dms_closed=True) for name in ("Ana", "Boris"))
-    lobby = (await ana.command(channel, "dimnjak new")).message
-    assert (lobby.ephemeral, "Only you can see" in lobby.text, "join" in verbs(lobby)) == (True, True, False)
+    game = (await ana.command(channel, "dimnjak new")).message
+    assert (game.ephemeral, "Only you can see" in game.text, "dalje" in verbs(game)) == (True, True, True)
     assert "No table is open" in (await boris.command(channel, "dimnjak join")).message.text
     assert "Only you can see" in (await boris.command(channel, "dimnjak new")).message.text
-    await ana.select(lobby, "Add computer", "remove")
-    await ana.select(lobby.latest, "Add computer", "easy")
-    await ana.click(lobby.latest, "Start")
     await wire.pass_time(DAY, step=DAY / 4)
 
-    def latest(verb):
-        return next(message for message in reversed(ana.ephemerals(channel)) if verb in verbs(message))
-
-    await ana.click(latest("hand"), "My cards")
     for _ in range(400):
-        shown = {verb for message in ana.ephemerals(channel) for verb in verbs(message)}
-        if "rematch" in shown:
+        shown = game.latest
+        if "Play again" in str(shown.buttons):
             break
-        if "ready" in shown:
-            await ana.click(latest("ready"), "Ready")
-        elif "pool" in shown and (cards := strategy.next_grab(strategy.pool_of(latest("pool").buttons))):
-            await ana.command(channel, "grabac", cards=" ".join(cards))
-        elif move := strategy.next_move(latest("refresh").buttons):
-            names = {"swap": ("give", "take"), "give": ("card",), "remont": ("first", "second")}.get(move[0], ())
-            await ana.command(channel, move[0].replace("give", "odzacar"), **dict(zip(names, move[1], strict=True)))
+        with suppress(NotOffered):
+            if "ready" in verbs(shown):
+                await ana.click(shown, "Ready")
+            elif cards := strategy.next_grab(strategy.pool_of(shown.buttons)):
+                for card in cards:
+                    await ana.click(*pool_on([shown])[card])
+            elif move := strategy.next_move(shown.buttons):
+                names = {"swap": ("give", "take"), "give": ("card",), "remont": ("first", "second")}.get(move[0], ())
+                options = dict(zip(names, move[1], strict=True))
+                game = (await ana.command(channel, move[0].replace("give", "odzacar"), **options)).message
         await wire.pass_time(1.6, quiet=0.02)
-    assert "win" in latest("rematch").text
+    assert "win" in game.latest.text
     assert channel.messages == []
 
 

@@ -10,6 +10,7 @@ class Places(World):
     def add_guild(self, name="Kafana", *, bot_permissions=BOT_PERMISSIONS, has_bot=True, has_app=True):
         """Guilds go to the shards in turn, starting with shard 0.
 
+        To a running bot it is one that it was in all along, and has only now come online; `add_bot` is a joining.
         Without `has_bot` it added the app's commands alone, and without `has_app` nothing at all.
         """
         id, shards = snowflake(), self.gateway.shard_count
@@ -17,7 +18,7 @@ class Places(World):
             id -= 1 << 22
         guild = Guild(id, name, self.bot, bot_permissions, has_bot and has_app, has_app)
         self.guilds.append(guild)
-        self.gateway.dispatch("GUILD_CREATE", guild.json(), guild)
+        self.gateway.dispatch("GUILD_CREATE", guild.json() | {"unavailable": False}, guild)
         return guild
 
     def remove_bot(self, guild):

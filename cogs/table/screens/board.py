@@ -30,6 +30,7 @@ def board(scene: Scene, without_dm: Iterable[int] = ()) -> Screen:
             text(
                 scene.waiting_for(),
                 f"📪 {say('board.no_dm', names=closed)}" if closed else None,
+                f"📬 {say('board.dealt')}" if table.is_opening else None,
                 *remarks(scene),
             ),
         ),
@@ -51,7 +52,7 @@ def remarks(scene: Scene) -> list[str]:
         lines.append(say("board.waiting", names=", ".join(name_of(say, player) for player in table.waiting)))
     if table.reactions_refused:
         lines.append(say("board.no_reactions" if scene.reach == "bot" else "board.no_reactions_here"))
-    if scene.reach != "bot":
+    if scene.reach == "tokens" and table.seat is None:
         lines.append(say("board.by_tokens"))
     return [*calls_to_end(scene), *(f"-# {line}" for line in lines)]
 

@@ -33,24 +33,40 @@ def sheets(table: TableView) -> list[range]:
     return [range(start, min(start + step, size)) for start in range(0, size, step or 1)]
 
 
+def fits_panel(table: TableView) -> bool:
+    """Whether a live race can be run on a panel too."""
+    return table.options.grab_by == "buttons" and table.pool_size <= MOST_BUTTONS
+
+
 def call(scene: Scene) -> Screen:
+    table = scene.table
+    watched = table.brisk or table.solo
+    return screen(
+        call_box(scene, *remarks(scene)),
+        row(*call_buttons(scene, "board"), scene.rules_button(), None if watched else claim_button(scene)),
+        # Such a call is over in seconds, and these would lie where the cards are about to.
+        None if watched else seat_controls(scene),
+    )
+
+
+def call_box(scene: Scene, *more: str | None) -> Part:
     table, say = scene.table, scene.say
     how = "buttons" if table.stage == "alone" else table.options.grab_by
     states = [f"{_call_mark(table, seat)} {name}" for seat, name in enumerate(scene.names)]
-    if table.may_race_alone:
+    if table.may_race_alone and table.seat is not None and table.seat not in table.awaited:
+        prompt = say("grabac.raced")
+    elif table.may_race_alone:
         prompt = say("grabac.alone") + scene.clock() + (f"\n-# {say('grabac.together')}" * (table.stage == "call"))
+    elif table.stage == "call":
+        is_ready = table.seat is not None and table.seat not in table.awaited
+        prompt = say("grabac.you_are_ready" if is_ready else "grabac.get_ready") + scene.clock("clock.starts")
     else:
-        prompt = say("grabac.get_ready") + scene.clock() if table.stage == "call" else say("grabac.laying")
-    return screen(
-        box(
-            text(f"## {scene.heading('word.grabac')}", scene.last_moves(2)),
-            text(say(f"grabac.how.{how}"), f"-# {say('panel.goal')}"),
-            text(" · ".join(states), prompt, *remarks(scene)),
-            accent=Accent.GOLD,
-        ),
-        row(*call_buttons(scene, "board"), scene.rules_button(), None if table.brisk else claim_button(scene)),
-        # A brisk call is over in seconds, and these would lie where the cards are about to.
-        None if table.brisk else seat_controls(scene),
+        prompt = say("grabac.laying" if table.stage == "laying" else "grabac.starting")
+    return box(
+        text(f"## {scene.heading('word.grabac')}", scene.last_moves(2)),
+        text(say(f"grabac.how.{how}"), f"-# {say('panel.goal')}"),
+        text(" · ".join(states), prompt, *more),
+        accent=Accent.GOLD,
     )
 
 
@@ -61,26 +77,25 @@ def _call_mark(table: TableView, seat: int) -> str:
     return "⏳" if seat in table.awaited and player.ready_at is None else "✅"
 
 
-def race(scene: Scene, sheet: int, picks: Mapping[int, Picks]) -> Screen:
+def race(scene: Scene, sheet: int, picks: Mapping[int, Picks], beside_clear: Part | None = None) -> Screen:
     """The pick lines by seat, over a sheet of buttons if the table grabs with those, or the seat races alone."""
     table, say, run = scene.table, scene.say, scene.table.run
     if table.stage == "countdown":
         assert table.deadline
-        status = say("grabac.countdown", when=timestamp(table.deadline))
-    elif run:
-        clock = "" if run.zero_at is None else f" · ⏳ {timestamp(run.zero_at + run.limit)}"
-        status = say("grabac.raced") if run.over else say("grabac.go") + clock
+        status, clock = say("grabac.starting"), say("grabac.countdown", when=timestamp(table.deadline))
     else:
-        status = say("grabac.go") + scene.clock()
+        ends = table.deadline if run is None else run.zero_at and run.zero_at + run.limit
+        status = say("grabac.raced" if run and run.over else "grabac.go")
+        clock = say("clock.ends", when=timestamp(ends)) if ends else ""
     seats = [seat for seat in range(len(table.players)) if not run or seat == table.seat]
     lines = [_pick_line(scene, seat, picks.get(seat, Picks())) for seat in seats]
     cards = _card_buttons(scene, sheet) if run or table.options.grab_by == "buttons" else []
     # On the title's line, so that no button moves.
     votes = f" · 🛑 {len(table.stop_votes)}/{table.votes_to_stop}" if table.stop_votes else ""
     return screen(
-        box(text(f"### {say('word.grabac')}{votes}", status, *lines), accent=Accent.GOLD),
+        box(text(f"### {say('word.grabac')}{votes}", status, f"-# ⏳ {clock}", *lines), accent=Accent.GOLD),
         *rows(cards, ROW),
-        row(_clear_button(scene, sheet)),
+        row(_clear_button(scene, sheet), beside_clear),
     )
 
 

@@ -2,11 +2,11 @@
 
 from typing import get_args
 
+from cogs.common.languages import language_rows
 from cogs.common.table_options import options_in_words
 from cogs.table.clicks import Notify, SetComputers, SetLanguage
 from cogs.table.screens.scene import Scene
-from cogs.transport.parts import MAX_ROW, Part, Screen, Style, box, button, menu, row, screen, text
-from data.language.voice import language_names
+from cogs.transport.parts import Part, Screen, Style, box, button, menu, row, screen, text
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS, Level
 from engine.table.seating import in_tables, may_split
 
@@ -22,11 +22,9 @@ def lobby(scene: Scene, *, holds_threads: bool = False) -> Screen:
         for seat, (player, name) in enumerate(zip(table.players, scene.names, strict=True))
     ]
     count = len(seats)
-    solo, splits = scene.reach == "solo", holds_threads and may_split(table)
+    splits = holds_threads and may_split(table)
     host = scene.names[table.seated(table.host)]
-    if solo:
-        next_step = say("lobby.solo")
-    elif splits:
+    if splits:
         next_step = say("lobby.split", host=host, n=len(in_tables(seats)))
     else:
         size = "alone" if count < MIN_PLAYERS else "crowded" if count > BEST_UP_TO else "ready"
@@ -38,27 +36,18 @@ def lobby(scene: Scene, *, holds_threads: bool = False) -> Screen:
             text(next_step, f"-# {options_in_words(say, table.options)}"),
         ),
         row(
-            None if solo else scene.button("join", Style.PRIMARY),
+            scene.button("join", Style.PRIMARY),
             scene.button("leave"),
             scene.button("start", Style.PLAIN if splits else Style.GO, table.wait, enabled=count >= MIN_PLAYERS),
         ),
         row(_computer_menu(scene)),
-        *_rules_and_languages(scene),
+        *language_rows(say.language, lambda language: SetLanguage(table.id, language).id, scene.rules_button()),
         # Split comes and goes at the end of a row that is always there, so that no other button moves.
         row(
             button(say("button.notify_on"), Notify("on").id) if scene.reach == "bot" else None,
             scene.button("split", Style.GO, table.wait) if splits else None,
         ),
     )
-
-
-def _rules_and_languages(scene: Scene) -> list[Part | None]:
-    names, current = language_names(), scene.say.language
-    if len(names) > MAX_ROW:
-        switch = menu(SetLanguage(scene.table.id).id, names.items(), names[current], current)
-        return [row(scene.rules_button()), row(switch)]
-    others = [button(name, SetLanguage(scene.table.id, code).id) for code, name in names.items() if code != current]
-    return [row(scene.rules_button(), *others)]
 
 
 def _computer_menu(scene: Scene) -> Part:

@@ -6,30 +6,28 @@ Whatever changes its length stands above the buttons, which Discord then keeps i
 from collections.abc import Hashable
 from typing import Literal
 
-from cogs.table.clicks import CardTap, MakeMove
+from cogs.table.clicks import ON_PANEL, CardTap, MakeMove
+from cogs.table.screens import grabac, result
 from cogs.table.screens.board import calls_to_end, claim_button
-from cogs.table.screens.result import closing_words, rematch_button, standings
 from cogs.table.screens.scene import Scene, piles
+from cogs.table.screens.solo import again_buttons, new_game_button
 from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, link, row, screen, text
 from data.store.venues import read_venue
 from engine.actions import Dalje, Give, Move, Odzacar, Sulundar
 from engine.cards import Cards
 from engine.table.absence import claimant, overdue
+from engine.table.picks import Picks
 from engine.table.state import RACING
 from engine.table.taps import Verb, stamp, tappable
 from engine.table.view import TableView
 
 
-def panel(scene: Scene, board_url: str, picks: Cards = (), notice: str | None = None) -> Screen:
+def panel(scene: Scene, board_url: str, picks: Cards, notice: str | None, race_picks: Picks) -> Screen:
     table = scene.table
     assert table.seat is not None
-    to_table = link(scene.say("button.table"), board_url)
+    to_table = None if scene.reach == "none" else link(scene.say("button.table"), board_url)
     if table.stage in ("result", "closed"):
-        lines = standings(scene) if table.outcome else []
-        offers = scene.reach == "bot" and table.closure in (None, "finished")
-        rematch = rematch_button(scene, read_venue(table.venue).channel_id) if offers else None
-        ending = box(text(f"### {closing_words(scene)}", *lines), accent=Accent.GREY)
-        return screen(ending, row(to_table, scene.standings_link() or rematch))
+        return _ending(scene, to_table)
     if table.players[table.seat].resigned and table.rated:
         return screen(box(text(scene.say("panel.resigned"), notice), accent=Accent.GREY), row(to_table))
     if table.players[table.seat].absent:
@@ -37,13 +35,21 @@ def panel(scene: Scene, board_url: str, picks: Cards = (), notice: str | None = 
         return screen(
             box(text(scene.say("panel.away"), *calls_to_end(scene), notice), accent=Accent.GREY), row(back, to_table)
         )
+    if table.stage == "break":
+        return result.deal_over(scene, to_table, scene.button("refresh"))
+    if table.stage in ("countdown", *RACING) and grabac.fits_panel(table):
+        # Rivals' picks are left out, or each of their taps would be an edit of every panel.
+        return grabac.race(scene, ON_PANEL, {table.seat: race_picks}, to_table or scene.button("refresh"))
     if table.stage != "play":
-        return _grabac_panel(scene, board_url, notice)
+        return _grabac_panel(scene, board_url, to_table, notice)
     must_act = table.seat in table.awaited
-    hint = scene.button("hint") if is_solo(table) else None
+    hint, refresh = scene.button("hint") if table.against_computers else None, scene.button("refresh")
+    if to_table:
+        controls = [to_table, refresh, hint, *_ending_buttons(scene)]
+    else:
+        controls = [scene.rules_button("button.rules_short"), new_game_button(scene), hint if must_act else refresh]
     return screen(
-        box(*hand_parts(scene, picks, notice), accent=Accent.GREEN if must_act else Accent.GREY),
-        row(to_table, scene.button("refresh"), hint, *_ending_buttons(scene)),
+        box(*hand_parts(scene, picks, notice), accent=Accent.GREEN if must_act else Accent.GREY), row(*controls)
     )
 
 
@@ -57,11 +63,22 @@ def gist(table: TableView) -> Hashable:
         return table.match, "away", player.resigned or table.stop_votes
     must_act = (table.stage == "play" or table.may_race_alone) and table.seat in table.awaited
     endings = table.stop_votes, claimant(table), overdue(table, table.awaited)
-    return table.match, table.deal_number, table.deal.hand, must_act and (table.wait, table.deal.swapped), endings
+    turn = must_act and (table.wait, table.deal.swapped)
+    return table.match, table.deal_number, table.deal.hand, turn, endings, table.stage == "break"
 
 
-def is_solo(table: TableView) -> bool:
-    return sum(player.level is None for player in table.players) == 1
+def _ending(scene: Scene, to_table: Part | None) -> Screen:
+    table = scene.table
+    is_finished = table.closure in (None, "finished")
+    if is_finished and not to_table:
+        return result.result(scene)
+    lines = result.standings(scene) if table.outcome else []
+    ending = box(text(f"### {result.closing_words(scene)}", *lines), accent=Accent.GREY)
+    if table.solo:
+        return screen(ending, row(*again_buttons(scene), to_table))
+    offers = scene.reach == "bot" and is_finished
+    rematch = result.rematch_button(scene, read_venue(table.venue).channel_id) if offers else None
+    return screen(ending, row(to_table, scene.standings_link() or rematch))
 
 
 def hand_parts(scene: Scene, picks: Cards, notice: str | None) -> list[Part | None]:
@@ -73,7 +90,7 @@ def hand_parts(scene: Scene, picks: Cards, notice: str | None) -> list[Part | No
 
     def cards(title: str, shown: Cards, remark: str = "") -> list[Part | None]:
         # Discord dims a disabled button, so cards that cannot be tapped are also written out.
-        written = "" if shown[0] in enabled else f" {scene.faces(shown)}"
+        written = "" if shown[0] in enabled and not say.cards_as_words else f" {scene.faces(shown)}"
         buttons = [
             scene.faces.button(
                 card, scene.id_of(CardTap(table.id, moment, card)), picked=card in marked, enabled=card in enabled
@@ -138,25 +155,21 @@ def _move_id(scene: Scene, verb: Verb, cards: Cards = ()) -> str:
     return scene.id_of(MakeMove(scene.table.id, verb, stamp(scene.table, verb), cards))
 
 
-def _grabac_panel(scene: Scene, board_url: str, notice: str | None) -> Screen:
+def _grabac_panel(scene: Scene, board_url: str, to_table: Part | None, notice: str | None) -> Screen:
     table, say = scene.table, scene.say
     assert table.deal
-    if table.stage == "break":
-        lines = [f"### {scene.heading('result.deal_over')}", *standings(scene)]
-    elif table.stage in RACING:
+    is_here = grabac.fits_panel(table) or table.may_race_alone
+    if table.stage in RACING:
         pool = tuple(card for card in table.layout if card in table.deal.pool)
         lines = [f"### {say('word.grabac')}", say("panel.race"), scene.faces(pool), scene.last_moves(2)]
-    elif table.may_race_alone:
-        words = say("grabac.alone") + scene.clock() if table.seat in table.awaited else say("grabac.raced")
-        lines = [f"### {say('word.grabac')}", scene.last_moves(2), say("grabac.how.buttons"), words]
+        shown = box(text(*lines, *calls_to_end(scene), notice), accent=Accent.GOLD)
     else:
-        lines = [f"### {say('word.grabac')}", scene.last_moves(2), say("panel.call")]
+        shown = grabac.call_box(scene, None if is_here else say("panel.call"), *calls_to_end(scene), notice)
+    ready = scene.button("ready", Style.GO, "panel", enabled=table.seat in table.awaited)
+    alone = scene.button("alone", Style.PRIMARY) if table.may_race_alone and table.seat in table.awaited else None
+    way = to_table if is_here else link(say("button.to_grabac"), board_url)
     return screen(
-        box(text(*lines, *calls_to_end(scene), notice), accent=Accent.GOLD),
-        row(scene.button("alone", Style.PRIMARY) if table.may_race_alone and table.seat in table.awaited else None),
-        row(
-            link(say("button.to_grabac"), board_url),
-            scene.button("refresh"),
-            *_ending_buttons(scene),
-        ),
+        shown,
+        row(alone, ready if table.stage == "call" else None),
+        row(way, scene.button("refresh"), None if way else scene.rules_button(), *_ending_buttons(scene)),
     )

@@ -8,10 +8,9 @@ from cogs.table.screens.scene import Scene
 from cogs.transport.parts import Part, Screen, Style, button, link, row, screen, text
 
 
-def turn(scene: Scene) -> Screen:
+def turn(scene: Scene, people: tuple[int, ...]) -> Screen:
     table = scene.table
     assert table.deal
-    people = tuple(table.players[seat].id for seat in table.awaited if table.players[seat].present)
     if table.may_race_alone:
         words = scene.say("ping.alone", mentions=_mentions(people)) + scene.clock()
         return _ping(people, words, *call_buttons(scene, "ping"))
@@ -39,12 +38,11 @@ def away(scene: Scene, seat: int) -> Screen:
     )
 
 
-def race_news(scene: Scene, only: int = 0) -> Screen:
+def race_news(scene: Scene, people: tuple[int, ...]) -> Screen:
     table = scene.table
     assert table.raced_alone
-    people = tuple(p.id for p in table.players if p.id > 0 and not p.resigned and only in (0, p.id))
     review = review_button(scene, table.raced_alone.deal_number)
-    return _ping(people, f"{_mentions(people)} {race_summary(scene)}", review)
+    return _ping(people, f"{_mentions(people)} {race_summary(scene)}".lstrip(), review)
 
 
 def invitation(scene: Scene, people: tuple[int, ...], occasion: Occasion) -> Screen:

@@ -6,10 +6,11 @@ from typing import Literal
 from msgspec.structs import astuple, replace
 
 from cogs.common.clicks import OpenReview
-from cogs.common.markup import shown_rating
+from cogs.common.markup import ladder_line, shown_rating
 from cogs.table.clicks import Rematch
 from cogs.table.screens.board import remarks
 from cogs.table.screens.scene import Scene
+from cogs.table.screens.solo import again_buttons, new_game_button
 from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, row, screen, text, timestamp
 from engine.events import Declared, Grabbed
 from engine.table.outcome import places
@@ -27,13 +28,19 @@ def result(scene: Scene) -> Screen:
             divider(),
             text(*standings(scene, details=True)),
             text(f"-# {scene.say('result.next_round')}" if table.fixture and not table.fixture.final else None),
+            text(f"-# {ladder_line(scene.say, table.ladder)}" if table.ladder else None),
             accent=Accent.GOLD,
         ),
-        row(scene.standings_link() or rematch_button(scene), review_button(scene, finished) if finished else None),
+        row(*again_buttons(scene) if table.solo else ()),
+        row(_what_next(scene), review_button(scene, finished) if finished else None),
     )
 
 
-def deal_over(scene: Scene) -> Screen:
+def _what_next(scene: Scene) -> Part:
+    return new_game_button(scene) if scene.reach == "none" else scene.standings_link() or rematch_button(scene)
+
+
+def deal_over(scene: Scene, *beside_review: Part | None) -> Screen:
     table, say = scene.table, scene.say
     assert table.deadline
     return screen(
@@ -43,7 +50,8 @@ def deal_over(scene: Scene) -> Screen:
             text(*standings(scene, details=True)),
             text(say("result.next_deal", when=timestamp(table.deadline)), *remarks(scene)),
         ),
-        row(review_button(scene, table.deal_number)),  # and no Leave, which a late tap meant for Grabac could hit
+        # And no Leave, which a late tap meant for Grabac could hit.
+        row(review_button(scene, table.deal_number), *beside_review),
     )
 
 

@@ -10,10 +10,12 @@ from data.language.narration import narrate
 from data.language.voice import Voice
 from data.store.venues import read_venue
 from engine.events import Chose, Event, Received
+from engine.ladder import strongest
+from engine.table.solo import rivals
 from engine.table.state import Player
 from engine.table.view import TableView
 
-Reach: TypeAlias = Literal["bot", "tokens", "solo"]  # how the channel is reached; the last is tokens for one person
+Reach: TypeAlias = Literal["bot", "tokens", "none"]  # how the channel is reached; a private solo game has nothing there
 
 PILE = "▮"
 
@@ -30,11 +32,11 @@ def piles(points: int) -> str:
 class Scene:
     """One audience's view of a table, with the words and cards to draw it."""
 
-    def __init__(self, table: TableView, faces: Faces, reach: Reach = "bot") -> None:
+    def __init__(self, table: TableView, faces: Faces, say: Voice, reach: Reach = "bot") -> None:
         self.reach = reach
         self.table = table
-        self.faces = faces
-        self.say = Voice(table.language)
+        self.faces = faces.for_reader(say)
+        self.say = say
         self.names = [name_of(self.say, player) for player in table.players]
 
     def id_of(self, click: TableClick) -> str:
@@ -46,8 +48,8 @@ class Scene:
         click = Press(self.table.id, verb, str(about))
         return button(self.say(f"button.{verb}"), self.id_of(click), style, enabled=enabled)
 
-    def rules_button(self) -> Part:
-        return button(self.say("button.rules"), ShowRules(self.table.language).id)
+    def rules_button(self, label: str = "button.rules") -> Part:
+        return button(self.say(label), ShowRules(self.table.language).id)
 
     def standings_link(self) -> Part | None:
         fixture = self.table.fixture
@@ -61,13 +63,16 @@ class Scene:
                 if fixture.final
                 else self.say("tournament.game", round=fixture.round, table=fixture.number)
             )
+        if key == "word.dimnjak" and table.against_computers:
+            title += f" · {self.say('solo.level', level=self.say(f'level.{strongest(rivals(table))}'))}"
         if table.deals == 1:
             return title
         return f"{title} · {self.say('board.deal', number=table.deal_number, of=table.deals)}"
 
-    def clock(self) -> str:
+    def clock(self, key: str = "clock.ends") -> str:
+        """A bare "in 1 minute" would read as a reason to wait."""
         deadline = self.table.deadline
-        return f" · ⏳ {timestamp(deadline)}" if deadline else ""
+        return f" · ⏳ {self.say(key, when=timestamp(deadline))}" if deadline else ""
 
     def listed(self, seats: tuple[int, ...]) -> str:
         return ", ".join([self.names[seat] for seat in seats])

@@ -79,7 +79,6 @@ async def test_stats_of_games_against_the_computer_have_no_rating(club):
     for words in ("No rating yet", "**1** of 1 (100%)", "Ana and Boris have not finished a match together"):
         assert words in record.text
     assert "two players" in (await ana.command("dimnjak stats", versus=ana.member)).text
-    assert "not in a DM" in (await ana.dm_command("dimnjak stats")).text
 
 
 async def test_a_closed_season_stays_viewable(club):

@@ -67,7 +67,7 @@ async def test_only_those_who_can_see_the_channel_get_its_deals(club):
     assert "Move 0 of" in (await ana.command("dimnjak replay", game="m-1")).text
     assert "no such finished deal" in (await boris.command("dimnjak replay", game="m-1")).text
     assert await boris.member.autocomplete(club.channel, "dimnjak replay", "game", "") == []
-    assert "not in a DM" in (await ana.dm_command("dimnjak replay", game="m-1")).text
+    assert "no such finished deal" in (await ana.dm_command("dimnjak replay", game="m-1")).text
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,21 @@
+"""Switching a screen's language."""
+
+from collections.abc import Callable
+
+from discord import app_commands
+
+from cogs.transport.parts import MAX_CHOICES, MAX_ROW, Part, button, menu, row
+from data.language.voice import language_names
+from engine.options import Language
+
+LANGUAGE_CHOICES = [app_commands.Choice(name=name, value=code) for code, name in language_names().items()][:MAX_CHOICES]
+
+
+def language_rows(
+    current: Language, id_for: Callable[[Language], str], beside: Part | None = None
+) -> list[Part | None]:
+    """A button for each other language, or a menu where those would not fit. Its id is that for no language."""
+    names = language_names()
+    if len(names) > MAX_ROW:
+        return [row(beside), row(menu(id_for(""), names.items(), names[current], current))]
+    return [row(beside, *(button(name, id_for(code)) for code, name in names.items() if code != current))]

@@ -1,0 +1,30 @@
+"""A person's record against each level of the computer."""
+
+from collections.abc import Iterable
+from typing import get_args
+
+from msgspec import Struct
+
+from engine.rules import Level
+
+LEVELS: tuple[Level, ...] = get_args(Level)  # the weakest first
+
+
+class LevelRecord(Struct, frozen=True):
+    level: Level
+    played: int
+    won: int
+
+
+def strongest(levels: Iterable[Level]) -> Level:
+    return max(levels, key=LEVELS.index)
+
+
+def level_above(level: Level) -> Level | None:
+    return next(iter(LEVELS[LEVELS.index(level) + 1 :]), None)
+
+
+def level_due(records: Iterable[LevelRecord]) -> Level:
+    """The one above the strongest that they have beaten."""
+    beaten = [record.level for record in records if record.won]
+    return (level_above(strongest(beaten)) or LEVELS[-1]) if beaten else LEVELS[0]
