@@ -34,7 +34,9 @@ class _WithoutPrompts(Voice):
 
 class LessonScene(Scene):
     def __init__(self, lesson: Lesson, faces: Faces, say: Voice) -> None:
-        super().__init__(lesson.view, faces, _WithoutPrompts(say.language, cards_as_words=say.cards_as_words))
+        super().__init__(
+            replace(lesson.view, deadline=None), faces, _WithoutPrompts(say.language, cards_as_words=say.cards_as_words)
+        )
         self.lesson = lesson
 
     def press(self, verb: str, cards: Cards = ()) -> str:
@@ -48,9 +50,6 @@ class LessonScene(Scene):
             case MakeMove(_, verb, _, cards):
                 return self.press(verb, cards)
         return self.press(click.verb if isinstance(click, Press) else "off_script")
-
-    def clock(self, key: str = "") -> str:
-        return ""
 
     def last_moves(self, count: int) -> str:
         return super().last_moves(min(count, MOST_MOVES))

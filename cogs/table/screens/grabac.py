@@ -82,18 +82,18 @@ def race(scene: Scene, sheet: int, picks: Mapping[int, Picks], beside_clear: Par
     table, say, run = scene.table, scene.say, scene.table.run
     if table.stage == "countdown":
         assert table.deadline
-        status, clock = say("grabac.starting"), say("grabac.countdown", when=timestamp(table.deadline))
+        status, clock = say("grabac.starting"), "⏳ " + say("grabac.countdown", when=timestamp(table.deadline))
     else:
         ends = table.deadline if run is None else run.zero_at and run.zero_at + run.limit
         status = say("grabac.raced" if run and run.over else "grabac.go")
-        clock = say("clock.ends", when=timestamp(ends)) if ends else ""
+        clock = "⏳ " + say("clock.ends", when=timestamp(ends)) if ends else "\u200b"  # the line keeps its place
     seats = [seat for seat in range(len(table.players)) if not run or seat == table.seat]
     lines = [_pick_line(scene, seat, picks.get(seat, Picks())) for seat in seats]
     cards = _card_buttons(scene, sheet) if run or table.options.grab_by == "buttons" else []
     # On the title's line, so that no button moves.
     votes = f" · 🛑 {len(table.stop_votes)}/{table.votes_to_stop}" if table.stop_votes else ""
     return screen(
-        box(text(f"### {say('word.grabac')}{votes}", status, f"-# ⏳ {clock}", *lines), accent=Accent.GOLD),
+        box(text(f"### {say('word.grabac')}{votes}", status, f"-# {clock}", *lines), accent=Accent.GOLD),
         *rows(cards, ROW),
         row(_clear_button(scene, sheet), beside_clear),
     )
