@@ -84,16 +84,20 @@ def _announce_new_database(settings: Settings) -> None:
 
 
 async def _run(bot: Bot, settings: Settings, stop: asyncio.Event) -> None:
-    async with bot.client as client, _after_first(_connect(client, settings), _watch_token(client), stop.wait()):
+    async with bot.client as client, _after_first(_connect(bot, settings), _watch_token(client), stop.wait()):
         await bot.close()  # first, since discord.py ignores a cancellation while it reconnects
 
 
-async def _connect(client: Client, settings: Settings) -> None:
-    checks = StartChecks(client, settings)
+async def _connect(bot: Bot, settings: Settings) -> None:
+    client, checks = bot.client, StartChecks(bot.client, settings)
     await client.login(settings.token)
     print(f"Dimnjak is running as {client.user}. Invite it to a server:\n{client.invite_url}", flush=True)
     checks.log_problems()
-    await client.connect()
+    watching = asyncio.create_task(bot.keep_watch())
+    try:
+        await client.connect()
+    finally:
+        watching.cancel()
 
 
 async def _watch_token(client: Client) -> None:

@@ -1,5 +1,6 @@
 """Every part of the bot, each handed what it needs. A new feature is named here."""
 
+import asyncio
 from random import Random
 
 from discord.ext import commands
@@ -74,8 +75,10 @@ class Bot:
         self._database = database
         ban = self.ban = Ban(clock)
         ban.watch(client.trace)
-        rest, background, store, faces = Rest(client, clock, ban), Background(), TableStore(database), Faces()
-        answers, budget, search = Answers(rest), Budget(clock), Search()
+        budget, background, store, faces = Budget(clock), Background(), TableStore(database), Faces()
+        budget.last_second.watch(client.trace)
+        rest = Rest(client, clock, ban, budget.last_second)
+        answers, search = Answers(rest), Search()
         self.transport, self.search = Transport(rest, answers, budget, clock, background), search
         shards = self.shards = Shards(clock, lambda: client.shard_count or 1)
         people = self.people = People(database)
@@ -144,11 +147,16 @@ class Bot:
         for cog in self._cogs:
             await self.client.add_cog(cog)
 
+    async def keep_watch(self) -> None:
+        """What goes on by the real time for as long as the process serves."""
+        await asyncio.gather(self.transport.load.watch(self.tables.count), self.transport.rest.keep_warm())
+
     async def close(self) -> None:
         """Stop the clocks, let the screens catch up, then disconnect."""
         self.entrance.closed = self.shards.closed = self.tournaments.stopped = True
         self.tables.rest_all()
         self.search.close()
+        self.transport.background.spawn(self.transport.budget.wait_for_queue(), "the last screens")
         await self.transport.background.drain(DRAIN_SECONDS)
         await self.client.close()
         await self.transport.rest.close()

@@ -24,6 +24,8 @@ from engine.table.state import RUNNING, Table
 
 log = logging.getLogger(__name__)
 
+FULL_BACKLOG = 5  # seconds
+
 
 class DiscordLink(Link):
     def __init__(self, transport: Transport, shards: Shards, store: TableStore, faces: Faces, people: People) -> None:
@@ -63,8 +65,9 @@ class DiscordLink(Link):
             unheard_race or self._transport.rest.ban.seconds_left
         )
 
-    def is_busy(self) -> bool:
-        return not self._transport.budget.idle
+    def is_full(self, *, solo: bool) -> bool:
+        """A solo game makes no request under the global limit."""
+        return self._transport.load.is_full or (not solo and self._transport.budget.backlog_seconds > FULL_BACKLOG)
 
     def kept_from_moving(self, table: Table) -> bool:
         unheard = self._shards.missed_dms(min(clock.ends_at(table) - table.since, clock.LONG_OUTAGE))
@@ -114,6 +117,8 @@ class DiscordLink(Link):
             messages.reactions.clear()
         if live.awake:
             messages.refresh()
+        else:
+            messages.priorities.unwatched = True
         if table.stage == "closed":
             del self.by_id[table.id], self.by_channel[messages.venue.key]
 

@@ -47,6 +47,8 @@ class Lobby:
         self.admit(messages.venue, player.id)
         async with live.held() as (table, now):
             self.tables.require_room(player.id, live)
+            if table.stage == "result":
+                self.tables.require_capacity()
             await live.commit(seating.join(table, player, now))
         if table.stage == "result":
             messages.begin_match()

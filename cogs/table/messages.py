@@ -28,6 +28,7 @@ from cogs.table.kinds import (
     Sheet,
     Stored,
 )
+from cogs.table.priorities import Priorities
 from cogs.table.strays import latest_of_table
 from cogs.table.wanted import Screens
 from cogs.transport.channel import Channel, Place
@@ -70,6 +71,7 @@ class TableMessages:
         self._transport, self._store, self._restored = transport, store, kept is not None
         self.kept = kept = kept or Stored()
         self.screens = Screens(live, faces, people, kept)
+        self.priorities = Priorities(transport.load, unwatched=self._restored)
         self.reactions: dict[tuple[int, int, str], bool] = {}  # by message, seat and letter: whether it is on
         self.seen_at: dict[int, float] = {}  # when each person was last known to be in the server
         self.channel = Channel(self.venue.channel_id)
@@ -164,6 +166,9 @@ class TableMessages:
 
     async def answer(self, interaction: Interaction, kind: MessageKind = BOARD, *, new: bool = False) -> bool:
         """With this message: the clicked one, or a new one in its place. Whether that got through."""
+        if self.priorities.unwatched:
+            self.priorities.unwatched = False
+            self.refresh()
         ephemeral = not kind.dm if isinstance(kind, Panel) else isinstance(kind, OwnSheet)
         wanted = self.screens.wanted(kind, self._board_url)
         return wanted is not None and await self._get(kind).answer(interaction, wanted, new=new, ephemeral=ephemeral)
@@ -248,7 +253,12 @@ class TableMessages:
                 return None  # sheets are posted in their order
         if isinstance(kind, Invitation) and not (synced.place or self.board.place):
             return None
-        return None if kind in self._dropped else self.screens.wanted(kind, self._board_url)
+        if kind in self._dropped or not (wanted := self.screens.wanted(kind, self._board_url)):
+            return None
+        twin = self._synced.get(Panel(kind.user_id, False)) if type(kind) is Panel and kind.dm else None
+        return self.priorities.adjust(
+            wanted, self.live.table, kind, synced.place, twin.place if twin and twin.has_token else None
+        )
 
     def moved(self, synced: Synced) -> None:
         if synced.place and isinstance(synced.key, Board | Sheet):

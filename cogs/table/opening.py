@@ -189,6 +189,7 @@ class Opening:
         if names := threads.lacking(interaction.app_permissions):
             raise Refused("table_exists_no_thread", names=names)
         self.tables.require_room(host.id)
+        self.tables.require_capacity()
         self.tables.count_opening(host.id)
         await self.transport.answers.defer(interaction)
         messages = await self._open(await self._thread(parent, host, options, language), host, options, language)

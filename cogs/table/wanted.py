@@ -8,7 +8,7 @@ from cogs.table.screens import board, grabac, panel, pings, result
 from cogs.table.screens.lobby import lobby
 from cogs.table.screens.scene import Reach, Scene
 from cogs.transport.budget import Urgency
-from cogs.transport.parts import note
+from cogs.transport.parts import Screen, note
 from cogs.transport.synced import Wanted
 from data.store.people import People
 from data.store.venues import read_venue
@@ -17,6 +17,7 @@ from engine.table.absence import unwarned
 from engine.table.clock import ping_at
 from engine.table.picks import Picks
 from engine.table.state import BEFORE_RACE, RACING, RUNNING
+from engine.table.view import TableView
 
 
 class Screens:
@@ -27,10 +28,11 @@ class Screens:
 
     def scene(self, reader: int = 0) -> Scene:
         """What this person alone sees, in their own language, or else what everyone does."""
-        table = self._live.table
+        return self._scene(self._live.view(self._live.table.seat_of(reader) if reader else None), reader)
+
+    def _scene(self, view: TableView, reader: int) -> Scene:
         reach: Reach = "none" if self.is_private else "tokens" if self._kept.unreachable else "bot"
-        say, seat = self._people.voice(reader, table.language), table.seat_of(reader) if reader else None
-        return Scene(self._live.view(seat), self._faces, say, reach)
+        return Scene(view, self._faces, self._people.voice(reader, view.language), reach)
 
     def gets_hand_by_dm(self, user_id: int) -> bool:
         return self._people[user_id].hands_by_dm and user_id not in self._kept.closed_dms and not self.is_private
@@ -138,13 +140,19 @@ class Screens:
         return Wanted(grabac.legend(scene, index), view.wait, Urgency.MUST_ACT, reactions=letters)
 
     def _panel(self, user_id: int, seat: int, board_url: str, *, may_post: bool) -> Wanted:
-        scene = self.scene(user_id)
-        view, gist, (about, notice) = scene.table, panel.gist(scene.table), self._notices.get(seat, (None, ""))
-        unreached = self._kept.unreachable and any(view.players[s].id in self._kept.closed_dms for s in view.awaited)
-        untold = f"-# {scene.say('panel.untold')}" if unreached and seat not in view.awaited else None
-        words = notice if notice and about == gist else untold
-        shown = panel.panel(scene, board_url, self._live.picks(view), words, self._live.race_picks.get(seat, Picks()))
+        view = self._live.view(seat)
+        gist, picks, (about, notice) = panel.gist(view), self._live.picks(view), self._notices.get(seat, (None, ""))
+        words = notice if about == gist else ""
+
+        def draw() -> Screen:
+            scene, kept = self._scene(view, user_id), self._kept
+            unreached = kept.unreachable and any(view.players[s].id in kept.closed_dms for s in view.awaited)
+            untold = f"-# {scene.say('panel.untold')}" if unreached and seat not in view.awaited else None
+            return panel.panel(scene, board_url, picks, words or untold, self._live.race_picks.get(seat, Picks()))
+
         urgency = Urgency.MUST_ACT if seat in view.awaited else Urgency.NORMAL
         # Alone, nothing else tells them that Grabac has moved on.
-        gist = gist, self._people[user_id], self.is_private and view.wait
-        return Wanted(shown, view.wait, urgency, gist, may_post=may_post and view.stage not in ("result", "closed"))
+        whole_gist = gist, self._people[user_id], self.is_private and view.wait
+        return Wanted(
+            draw, view.wait, urgency, whole_gist, may_post=may_post and view.stage not in ("result", "closed")
+        )

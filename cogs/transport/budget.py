@@ -2,24 +2,64 @@
 
 import asyncio
 from collections import deque
+from collections.abc import Callable
 from enum import IntEnum
+from typing import Any
+
+import aiohttp
 
 from engine.live.clock import Clock, Timer
+
+GLOBAL_LIMIT = 50
+LONGEST_WAY = 1.5  # seconds that a request may take to reach Discord; one that hangs must not hold its place for ever
 
 
 class Urgency(IntEnum):
     MUST_ACT = 0  # someone cannot play until they see this
     NORMAL = 1
     CHORE = 2
+    SPARE = 3  # nobody is likely to be looking
+
+
+class LastSecond:
+    """The requests that Discord could count into one second with the next, however they were held up on the way."""
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock, self._places = clock, asyncio.Semaphore(GLOBAL_LIMIT)
+
+    @property
+    def is_full(self) -> bool:
+        return self._places.locked()
+
+    def watch(self, trace: aiohttp.TraceConfig) -> None:
+        """Every request of discord.py's session, those that it makes by itself included."""
+
+        async def start(_: object, request: Any, __: object) -> None:
+            request.note_answer = await self.enter()
+
+        async def end(_: object, request: Any, __: object) -> None:
+            if hasattr(request, "note_answer"):
+                request.note_answer()
+
+        trace.on_request_start.append(start)
+        trace.on_request_end.append(end)
+        trace.on_request_exception.append(end)
+
+    async def enter(self) -> Callable[[], object]:
+        """Waits for a place. Returns what to call at the answer, by when Discord has counted the request."""
+        await self._places.acquire()
+        counted = asyncio.get_running_loop().create_future()
+        counted.add_done_callback(lambda _: self._clock.call_later(1, self._places.release))
+        self._clock.call_later(LONGEST_WAY, counted.cancel)
+        return counted.cancel
 
 
 class Budget:
     """A token bucket whose queue serves the most urgent first. Answers to interactions never pass here."""
 
-    def __init__(self, clock: Clock, per_second: float = 38, burst: float = 6) -> None:
-        self._clock = clock
-        self.per_second = per_second
-        self.burst = burst  # with `per_second`, 44 in any one second, which leaves room for a start's own requests
+    def __init__(self, clock: Clock, per_second: float = 46, burst: float = 20) -> None:
+        self._clock, self.last_second = clock, LastSecond(clock)
+        self.per_second, self.burst = per_second, burst
         self._credit = burst
         self._counted_at = self._clock.now()
         self._queues: list[deque[asyncio.Future[bool]]] = [deque() for _ in Urgency]
@@ -29,13 +69,21 @@ class Budget:
     def idle(self) -> bool:
         return self._timer is None and self._refill() >= self.burst
 
+    @property
+    def backlog_seconds(self) -> float:
+        """Of the requests that players are waiting for."""
+        return (len(self._queues[Urgency.MUST_ACT]) + len(self._queues[Urgency.NORMAL])) / self.per_second
+
     def request(self, urgency: Urgency) -> asyncio.Future[bool]:
         """Becomes True when one request may go. A holder who sets it to False gives up its place."""
         ticket = asyncio.get_running_loop().create_future()
         self._queues[urgency].append(ticket)
-        if self._timer is None:
-            self._serve()
+        self._serve()
         return ticket
+
+    async def wait_for_queue(self) -> None:
+        while any(self._queues):
+            await asyncio.sleep(0.1)
 
     def _refill(self) -> float:
         moment = self._clock.now()
@@ -44,13 +92,18 @@ class Budget:
         return self._credit
 
     def _serve(self) -> None:
-        self._timer = None
         self._refill()
-        for queue in self._queues:
-            while queue and self._credit >= 1:
+        for urgency, queue in enumerate(self._queues):
+            # What can wait leaves some credit for the burst of a table that is dealt.
+            kept = self.burst // 2 if urgency >= Urgency.CHORE else 0
+            while queue and self._credit >= 1 + kept and not self.last_second.is_full:
                 ticket = queue.popleft()
                 if not ticket.done():
                     ticket.set_result(True)
                     self._credit -= 1
-        if any(self._queues):
-            self._timer = self._clock.call_later(1 / self.per_second, self._serve)
+        if any(self._queues) and self._timer is None:
+            self._timer = self._clock.call_later(1 / self.per_second, self._serve_again)
+
+    def _serve_again(self) -> None:
+        self._timer = None
+        self._serve()

@@ -31,6 +31,10 @@ async def request_unqueued(
     return await async_context.get().request(route, session, payload=body, auth_token=token, **proxy_of(client))
 
 
+async def request_anonymously(client: discord.Client, session: aiohttp.ClientSession, path: str) -> Any:
+    return await async_context.get().request(Route("GET", path), session, **proxy_of(client))
+
+
 def user_agent(client: discord.Client) -> str:
     return client.http.user_agent
 

@@ -1,6 +1,7 @@
 """Screens as requests to Discord, by an interaction's token or as the bot."""
 
 import asyncio
+from contextlib import suppress
 from io import BytesIO
 from typing import Any
 
@@ -9,9 +10,18 @@ import discord
 import msgspec
 
 from cogs.transport.ban import Ban
+from cogs.transport.budget import LastSecond
 from cogs.transport.channel import Place, Token
 from cogs.transport.clock import SteadyClock
-from cogs.transport.internals import Json, proxy_of, request_as_bot, request_by_token, request_unqueued, user_agent
+from cogs.transport.internals import (
+    Json,
+    proxy_of,
+    request_anonymously,
+    request_as_bot,
+    request_by_token,
+    request_unqueued,
+    user_agent,
+)
 from cogs.transport.parts import Screen
 
 EPHEMERAL = 1 << 6
@@ -20,6 +30,7 @@ COMPONENTS_V2 = 1 << 15
 UNKNOWN_MESSAGE, TOO_OLD_TO_EDIT = 10008, 30046
 LONG_LIMIT = 2  # seconds; a shorter rate limit is waited out
 ANSWER_PATIENCE = 8  # seconds, for which the message's other edits wait
+WARM_EVERY, KEPT_OPEN = 40, 90  # seconds; routers forget a silent connection after a few minutes
 _MESSAGES = "/channels/{channel_id}/messages"
 _MESSAGE = _MESSAGES + "/{message_id}"
 
@@ -101,11 +112,12 @@ async def _fail_fast_by_token(response: aiohttp.ClientResponse) -> None:
 class Rest:
     """Whoever makes a request as the bot has waited for the budget."""
 
-    def __init__(self, client: discord.Client, clock: SteadyClock, ban: Ban) -> None:
-        self._client, self._now, self.ban = client, clock.steady, ban
+    def __init__(self, client: discord.Client, clock: SteadyClock, ban: Ban, last_second: LastSecond) -> None:
+        self._client, self._now, self.ban, self._last_second = client, clock.steady, ban, last_second
+        self._used_at = float("-inf")
         self._tokens_limited: dict[int, float] = {}  # by channel, until when
         self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0),
+            connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=KEPT_OPEN, ttl_dns_cache=KEPT_OPEN),
             headers={"User-Agent": user_agent(client)},
             cookie_jar=aiohttp.DummyCookieJar(),
             timeout=aiohttp.ClientTimeout(total=20),
@@ -114,6 +126,14 @@ class Rest:
 
     async def close(self) -> None:
         await self._session.close()
+
+    async def keep_warm(self) -> None:
+        """Or after a quiet spell an answer would first pay for a new connection, which takes two round trips."""
+        while True:
+            if self._now() - self._used_at >= WARM_EVERY and not self.ban.seconds_left:
+                with suppress(*FAILURES):
+                    await request_anonymously(self._client, self._session, "/gateway")
+            await asyncio.sleep(WARM_EVERY / 3)
 
     def tokens_limited_for(self, channel_id: int) -> float:
         return max(self._tokens_limited.get(channel_id, 0) - self._now(), 0)
@@ -156,10 +176,13 @@ class Rest:
         body = {"name": name, "type": discord.ChannelType.public_thread.value, "auto_archive_duration": idle_minutes}
         path, values = "/channels/{channel_id}/threads", {"channel_id": channel_id}
         await self.ban.wait()
+        note_answer = await self._last_second.enter()
         try:  # this limit can last minutes
             return int((await request_unqueued(self._client, self._session, "POST", path, values, body))["id"])
         except _LastAllowed as last:
             return int(last.reply["id"])
+        finally:
+            note_answer()
 
     async def archive(self, thread_id: int) -> None:
         await self._as_bot("PATCH", "/channels/{channel_id}", {"archived": True}, channel_id=thread_id)
@@ -172,13 +195,15 @@ class Rest:
         await self._as_bot("PUT" if held else "DELETE", path, None, guild_id=guild_id, user=user_id, role=role_id)
 
     async def _check(self, response: aiohttp.ClientResponse) -> None:
+        self._used_at = self._now()
         self.ban.notice(response)
         await _fail_fast_by_token(response)
 
     async def _exempt(
         self, method: str, path: str, owner: int | None, token: str, channel_id: int, content: Json
     ) -> Any:
-        await self.ban.wait()
+        if self.ban.seconds_left:
+            await self.ban.wait()
         try:
             return await request_by_token(
                 self._session, method, path, owner, token, **content, **proxy_of(self._client)

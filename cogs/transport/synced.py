@@ -7,7 +7,7 @@ one background request is under way, and it carries the screen of that moment, s
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from hashlib import blake2s
 from typing import Generic, Protocol, TypeVar
@@ -21,6 +21,7 @@ from cogs.transport.budget import Budget, Urgency
 from cogs.transport.channel import Channel, Place, Token
 from cogs.transport.clock import SteadyClock
 from cogs.transport.installs import token_of
+from cogs.transport.load import Load
 from cogs.transport.parts import Screen
 from cogs.transport.rest import (
     FAILURES,
@@ -45,17 +46,24 @@ MAX_PAUSE, MAX_PAUSE_WHEN_REFUSED = 30, 600  # Discord bans a host that keeps re
 LAST_TRIES = 8
 
 
-class Wanted(Struct, frozen=True):
+class Wanted(Struct):
     """What a message should show."""
 
-    screen: Screen
+    shows: Screen | Callable[[], Screen]  # a function is not called if the gist rules out an edit
     version: int  # which `version_shown` becomes once all of this is there
     urgency: Urgency = Urgency.NORMAL
     gist: Hashable = None  # if set, an edit under the global limit is worth it only when this changes
+    by_gist: bool = False  # and then so is any other edit
     may_post: bool = True
     may_move: bool = False  # posting anew with a borrowed token beats editing under the global limit
     reactions: tuple[str, ...] = ()
     once: bool = False  # posted by the bot itself, whose nonce rules out a twin
+
+    @property
+    def screen(self) -> Screen:
+        if not isinstance(self.shows, Screen):
+            self.shows = self.shows()
+        return self.shows
 
 
 class Owner(Protocol[K]):
@@ -81,6 +89,7 @@ class Transport:
     budget: Budget
     clock: SteadyClock
     background: Background
+    load: Load = field(default_factory=Load)
 
 
 class _Request(Struct):
@@ -107,12 +116,17 @@ class SyncedMessage(Generic[K]):
         self._dirty = False
         self._worker: asyncio.Task[None] | None = None
         self._ticket: tuple[asyncio.Future[bool], Urgency] | None = None
-        self._writes: set[object] = set()  # under way
+        self._failures = 0  # in a row
+        self._writes = 0  # under way
         self._only_write: object = None  # one that no other has overlapped
 
     @property
     def idle(self) -> bool:
-        return not (self._worker or self._writes)
+        return not (self._worker or self._ticket or self._writes)
+
+    @property
+    def has_token(self) -> bool:
+        return bool(self.place and self._alive(self.place.token))
 
     def touch(self) -> None:
         """What is wanted may have changed."""
@@ -122,7 +136,7 @@ class SyncedMessage(Generic[K]):
             if request is None or request.token or request.urgency < self._ticket[1]:
                 self._ticket[0].set_result(False)
         elif self.idle:
-            self._worker = self._transport.background.spawn(self._work(), self._owner.name)
+            self._start_work(paid=False)
 
     def lose(self) -> None:
         """The message is gone, or is to be left as it stands."""
@@ -156,34 +170,39 @@ class SyncedMessage(Generic[K]):
         try:
             await self._write(wanted, send)
         finally:
-            if self._dirty or self._shown is None or self.leftovers:
+            if self._dirty or self._shown is None or self.leftovers or self._ticket:
                 self.touch()
             else:
                 self._owner.settled(self)
         return place.message_id >= 0
 
-    async def _work(self) -> None:
-        failures, paid = 0, False
+    def _start_work(self, *, paid: bool) -> None:
+        self._ticket, self._dirty = None, True
+        self._worker = self._transport.background.spawn(self._work(paid), self._owner.name)
+
+    async def _work(self, paid: bool) -> None:
         try:
             while self._dirty and not self._writes:
                 self._dirty = False
                 if (request := self._next_request()) is None:
                     break
                 if not (request.token or paid or (ticket := self._transport.budget.request(request.urgency)).done()):
+                    # No task waits meanwhile, since tens of thousands of messages can be in the queue after an outage.
                     self._ticket = ticket, request.urgency
-                    paid, self._ticket, self._dirty = await ticket, None, True
-                    continue  # the screen may be newer by now
+                    ticket.add_done_callback(lambda ticket: self._start_work(paid=ticket.result()))
+                    return
                 place, paid = self.place, False
                 try:
                     await request.send()
-                    failures = 0
+                    self._failures = 0
                 except FAILURES as error:
-                    failures += 1
-                    if not await self._recover(error, request, place, failures):
+                    self._failures += 1
+                    if not await self._recover(error, request, place, self._failures):
                         break
                 self._dirty |= not (request.last and self._shown)
         finally:
             self._worker = None
+        self._failures = 0
         self._owner.settled(self)
 
     def _next_request(self) -> _Request | None:
@@ -216,7 +235,7 @@ class SyncedMessage(Generic[K]):
         if place is None:
             return None
         token = self._token_for(place)
-        by_gist = not token and wanted.gist is not None
+        by_gist = wanted.gist is not None and (wanted.by_gist or not token)
         if not self._shown or (wanted.gist != self._shown[1] if by_gist else _digest(wanted) != self._shown[0]):
             if wanted.may_move and lent and not token:
                 return post
@@ -279,13 +298,13 @@ class SyncedMessage(Generic[K]):
     async def _write(self, wanted: Wanted, send: Callable[[], Awaitable[bool]]) -> None:
         """Discord may apply overlapping writes in either order, so after those the screen is sent once more."""
         self._shown, self._only_write = None, None if self._writes else send
-        self._writes.add(send)
+        self._writes += 1
         try:
             if await send():
                 self._shown = (_digest(wanted), wanted.gist) if self._only_write is send else None
                 self.version_shown = self.version_shown if wanted.reactions else wanted.version
         finally:
-            self._writes.remove(send)
+            self._writes -= 1
 
     async def _recover(self, error: Exception, request: _Request, place: Place | None, failures: int) -> bool:
         """Find another way, or wait before trying again. False gives up, until the next touch."""

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from contextlib import suppress
+from itertools import islice
 
 from engine.live.clock import Allowance, Timer
 from engine.live.services import Services
@@ -12,8 +13,10 @@ from engine.table.state import Table
 
 MAX_TABLES_EACH = 5
 OPENINGS_A_MINUTE = 6
-# Waking a table redraws its messages, so after an outage they wake one by one, and a crowd of them slowly.
-WAKE_EVERY, WAKE_CROWD_EVERY, CROWD = 0.05, 0.25, 200
+# What a table costs shows only once it is dealt, so a rush of them must not all get in before that.
+NEW_TABLES, NEW_TABLES_SECONDS = 60, 5
+# Waking a table redraws its messages, so after an outage they wake a few at a time.
+WAKE_EVERY, WOKEN_AT_ONCE = 0.05, 15
 
 
 class Registry:
@@ -26,6 +29,7 @@ class Registry:
         self._resting: dict[LiveTable, None] = {}  # a stack without repeats
         self._waker: Timer | None = None
         self._openings = Allowance(services.clock, OPENINGS_A_MINUTE, 60)
+        self.new_tables = Allowance(services.clock, NEW_TABLES, NEW_TABLES_SECONDS)
 
     def restore(self, table: Table) -> LiveTable:
         """It rests until someone touches it or its turn to wake comes, the last to be restored first."""
@@ -37,6 +41,8 @@ class Registry:
         """In place of a result at that venue. The limits hold for a person who opens it."""
         if opener and not table.solo:
             self.require_room(opener)
+        if opener:
+            self.require_capacity(solo=table.solo)
         await self.vacate(table.venue)
         if opener:
             self.count_opening(opener)
@@ -49,6 +55,13 @@ class Registry:
                 live.show(close(table, "stopped", now))
                 raise
         return live
+
+    def count(self) -> int:
+        return len(self.by_id)
+
+    def require_capacity(self, *, solo: bool = False) -> None:
+        if self.services.link.is_full(solo=solo) or not (solo or self.new_tables.take(0)):
+            raise Refused("busy")
 
     def count_opening(self, opener: int) -> None:
         if not self._openings.take(opener):
@@ -88,18 +101,16 @@ class Registry:
 
     def wake_gradually(self) -> None:
         if self._resting and not self._waker:
-            pause = WAKE_EVERY if len(self._resting) < CROWD else WAKE_CROWD_EVERY
-            self._waker = self.services.clock.call_later(pause, self._wake_next)
+            self._waker = self.services.clock.call_later(WAKE_EVERY, self._wake_next)
 
     def _wake_next(self) -> None:
         self._waker, link = None, self.services.link
-        live = next((live for live in reversed(self._resting) if link.is_up(live.table)), None)
-        if live is None:
-            return  # until a link comes up
-        if not link.is_busy():
+        woken = list(islice((live for live in reversed(self._resting) if link.is_up(live.table)), WOKEN_AT_ONCE))
+        for live in woken:
             del self._resting[live]
             live.change_soon()
-        self.wake_gradually()
+        if woken:  # or else not until a link comes up
+            self.wake_gradually()
 
     def _changed(self, live: LiveTable, before: Table) -> None:
         self._track(live, before)

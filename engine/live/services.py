@@ -28,8 +28,8 @@ class Link:
         """If not, the table rests."""
         return True
 
-    def is_busy(self) -> bool:
-        """Whether resting tables should wait to be woken."""
+    def is_full(self, *, solo: bool) -> bool:
+        """Whether another table would be at the cost of the running ones."""
         return False
 
     def kept_from_moving(self, table: Table) -> bool:

@@ -355,6 +355,7 @@ async def _assemble(path, rng, language):
     bot = Bot(database, servers, clock, rng)
     # No time passes between two actions here, which any rate limit would take for a flood.
     bot.transport.budget.burst = bot.transport.budget._credit = bot.entrance.flood.limit = 10**9
+    bot.tables.new_tables.limit = 10**9
     return bot, database, servers
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 
+import aiohttp
 import discord
 import pytest
 
@@ -24,6 +25,7 @@ class Counter:
 
     def __init__(self, wire, transport):
         self.wire, self.background, self.channel = wire, transport.background, wire.add_channel()
+        self.rest = transport.rest
         self.number, self.refusals = None, []
         self.synced = SyncedMessage("only", self, Channel(self.channel.id), transport, temporary=True, restored=False)
 
@@ -50,12 +52,14 @@ class Counter:
 
 @pytest.fixture
 async def counter(monkeypatch):
-    async with Wire(latency=0.1) as wire, discord.Client(intents=discord.Intents.none()) as client:
+    clock, trace = SteadyClock(), aiohttp.TraceConfig()
+    budget = Budget(clock)
+    budget.last_second.watch(trace)
+    async with Wire(latency=0.1) as wire, discord.Client(intents=discord.Intents.none(), http_trace=trace) as client:
         monkeypatch.setattr(discord.http.Route, "BASE", f"http://127.0.0.1:{wire.port}/api/v10")
         await client.login(wire.token)
-        clock = SteadyClock()
-        rest = Rest(client, clock, Ban(clock))
-        yield Counter(wire, Transport(rest, Answers(rest), Budget(clock), clock, Background()))
+        rest = Rest(client, clock, Ban(clock), budget.last_second)
+        yield Counter(wire, Transport(rest, Answers(rest), budget, clock, Background()))
         await rest.close()
 
 
@@ -94,3 +98,9 @@ async def test_a_private_message_whose_token_ran_out_is_taken_up_again_by_a_clic
     await counter.show(1)
     assert synced.place is None
     assert synced._settle_at(Place(counter.channel.id, 7, Token("fresh", 2e10), ephemeral=True), clicked=True)
+
+
+async def test_requests_that_bunch_up_behind_the_budget_meet_no_global_limit(counter):
+    channels = [counter.wire.add_channel(counter.channel.guild) for _ in range(80)]
+    await asyncio.gather(*(counter.rest.post(channel.id, {"content": "x"}) for channel in channels))
+    assert not counter.wire.counts.rate_limited

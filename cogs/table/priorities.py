@@ -1,0 +1,33 @@
+"""Which of a table's messages may lag when requests or the core run short."""
+
+from cogs.table.kinds import Board, MessageKind, Panel
+from cogs.transport.budget import Urgency
+from cogs.transport.channel import Place
+from cogs.transport.load import Load
+from cogs.transport.synced import Wanted
+from engine.table.state import Table
+
+
+class Priorities:
+    def __init__(self, load: Load, *, unwatched: bool) -> None:
+        self._load = load
+        self.unwatched = unwatched  # nobody has pressed anything since an outage
+
+    def adjust(
+        self, wanted: Wanted, table: Table, kind: MessageKind, place: Place | None, twin: Place | None
+    ) -> Wanted:
+        """`twin` is where a DM panel's owner has a private one that can still be edited."""
+        is_panel = type(kind) is Panel
+        if is_panel and place and twin and _last_used(twin) > _last_used(place):
+            wanted.urgency = Urgency.SPARE
+        elif self.unwatched:
+            wanted.urgency = Urgency.SPARE if is_panel and wanted.urgency > Urgency.MUST_ACT else Urgency.CHORE
+        elif type(kind) is Board and place and table.stage == "play":
+            wanted.urgency = Urgency.CHORE  # it lacks a token only if nobody has used it for a quarter of an hour
+        # The panel of someone who only waits then skips the others' moves, as one without a token always does.
+        wanted.by_gist = is_panel and self._load.is_strained and table.stage == "play" and not table.against_computers
+        return wanted
+
+
+def _last_used(place: Place) -> float:
+    return place.token.until if place.token else 0

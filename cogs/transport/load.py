@@ -1,0 +1,41 @@
+"""How close the process is to filling its core."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+
+log = logging.getLogger(__name__)
+
+TICK, MEMORY = 0.1, 4  # seconds between two looks, and over which they are averaged
+FEW_TABLES = 200  # cannot be why the machine is slow, so nothing is gained by giving up any of their comfort
+STRAINED, RELIEVED, FULL = 0.55, 0.3, 0.85  # shares of a core
+FULL_LAG = 0.04  # seconds that the loop is late on average, on a host that does not grant the whole core
+
+
+class Load:
+    def __init__(self) -> None:
+        self.is_strained = False  # screens are to skip what their readers can do without
+        self.is_full = False  # another table would be at the cost of the running ones
+        self._share = self._lag = 0.0
+
+    async def watch(self, tables: Callable[[], int]) -> None:
+        while True:
+            since, used = time.perf_counter(), time.process_time()
+            await asyncio.sleep(TICK)
+            self.note(time.perf_counter() - since, time.process_time() - used, tables())
+
+    def note(self, seconds: float, cpu_seconds: float, tables: int) -> None:
+        """One tick has taken this long."""
+        weight = min(seconds / MEMORY, 0.1)  # one long pause is no trend
+        self._share += weight * (cpu_seconds / seconds - self._share)
+        self._lag += weight * (min(seconds - TICK, 4 * FULL_LAG) - self._lag)
+        share = max(self._share, FULL * self._lag / FULL_LAG) if tables >= FEW_TABLES else 0
+        is_strained = share > (RELIEVED if self.is_strained else STRAINED)
+        if is_strained != self.is_strained:
+            log.info(
+                "The load of %d tables is %s",
+                tables,
+                "high, so panels change less often" if is_strained else "low again",
+            )
+        self.is_strained, self.is_full = is_strained, share > FULL
