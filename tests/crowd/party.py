@@ -10,10 +10,12 @@ from itertools import count
 from engine.cards import SYMBOLS, label
 from tests import strategy
 from tests.wire import NotOffered
+from tests.wire.message import once_a_version
 
 _numbers = count(1)
 _SUIT_OF = {symbol: suit for suit, symbol in SYMBOLS.items()}
 _DRAWN = re.compile(r"<:card_(\w+):\d+>|(10|[2-9AJQK])([♠♥♦♣])\ufe0e?")
+_VERB = re.compile(rb'"custom_id":"[^:"]*:[^:"]*:([^:"]*)')
 OPTION_NAMES = {"swap": ("give", "take"), "give": ("card",), "remont": ("first", "second")}
 
 
@@ -22,14 +24,38 @@ def with_codes(text):
     return _DRAWN.sub(lambda card: card[1] or card[2] + _SUIT_OF[card[3]], text)
 
 
+@once_a_version
 def verbs(message):
-    return {fields[0] for button in message.buttons if (fields := strategy.fields(button))}
+    return frozenset(map(bytes.decode, _VERB.findall(message.components_json)))
+
+
+@once_a_version
+def _is_board(message):
+    """Or else it is a further sheet of Grabac, or a sheet's last word."""
+    buttons = message.buttons if "pool" in verbs(message) else ()
+    sheets = {fields[2] for fields in map(strategy.fields, buttons) if fields[:1] == ["pool"]}
+    return sheets <= {"0"} and not message.text.startswith("-#")
+
+
+@once_a_version
+def _has_select(message):
+    return bool(message.selects)
+
+
+@once_a_version
+def _move_on(panel):
+    return strategy.next_move(panel.buttons)
+
+
+def offers(message, verb):
+    return verb in verbs(message) and bool(strategy.enabled(message.buttons, verb))
 
 
 def pool_on(messages):
     return {
         strategy.card_of(button): (message, button)
         for message in messages
+        if "pool" in verbs(message)
         for button in strategy.enabled(message.buttons, "pool")
         if len(strategy.fields(button)) == 4
     }
@@ -59,8 +85,7 @@ class Party:
         for message in reversed(self.channel.messages):
             if message.id in self._earlier:
                 break
-            sheets = {fields[2] for fields in map(strategy.fields, message.buttons) if fields[:1] == ["pool"]}
-            if not message.content and sheets <= {"0"} and not message.text.startswith("-#"):
+            if not message.content and _is_board(message):
                 return message
         return None
 
@@ -88,16 +113,16 @@ class Party:
         if board is None:
             await self.send(self.people[0].command(self.channel, "dimnjak new", **self.options), "setup")
             return self.board() is not None
-        if board.selects:
+        if _has_select(board):
             return await self._fill_lobby(board)
-        if self.active and strategy.enabled(board.buttons, "claim"):
+        if self.active and offers(board, "claim"):
             await self._use(self.active[0], board, "Claim the win", "dimnjak claim", "claim")
             return False
-        if "alone" in verbs(board) and (self.races_alone or not strategy.enabled(board.buttons, "ready")):
+        if "alone" in verbs(board) and (self.races_alone or not offers(board, "ready")):
             awaited = [person for person in self.active if f"⏳ {person.name}" in board.text]
             await self._wait_for_pace()
             return any(await asyncio.gather(*map(self.race_alone, awaited[:3])))
-        if strategy.enabled(board.buttons, "ready"):
+        if offers(board, "ready"):
             late = [person for person in self.active if f"⏳ {person.name}" in board.text]
             for person in late:
                 await self._use(person, board, "Ready", "grabac", "ready")
@@ -220,16 +245,16 @@ class Party:
 
     async def _take_turn(self, person, board):
         panel = self.panel(person)
-        if panel and strategy.next_move(panel.buttons):
+        if panel and _move_on(panel):
             await self._wait_for_pace()
             panel = self.panel(person)
         elif f"👉 **{person.name}" in board.text and self._may_have_lost_panel(person):
             await self._use(person, board, "My cards", "dimnjak hand", "tap")
             self._next_action = time.monotonic()
             panel = self.panel(person)
-        if not panel or not (move := strategy.next_move(panel.buttons)):
+        if not panel or not (move := _move_on(panel)):
             return False
-        if strategy.enabled(panel.buttons, "odzacar") and self.rng.random() < self.odzacar_share:
+        if offers(panel, "odzacar") and self.rng.random() < self.odzacar_share:
             move = "odzacar", ()
         self.note(await self._move(person, panel, *move), *move)
         return True

@@ -25,6 +25,11 @@ def get_application(world, request):
     return world.application.json(world.bot)
 
 
+@routes.add("GET", "/gateway", bucket=None, anonymous=True)
+def get_gateway_url(world, request):
+    return {"url": world.gateway.url}
+
+
 @routes.add("GET", "/gateway/bot", bucket="gateway")
 def get_gateway(world, request):
     gateway = world.gateway

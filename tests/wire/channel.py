@@ -5,7 +5,7 @@ from enum import IntEnum
 from functools import cached_property
 
 from tests.wire.model import LONG_AGO, Guild, User, snowflake
-from tests.wire.permissions import BOT_PERMISSIONS, Permission
+from tests.wire.permissions import BOT_PERMISSIONS, Permission, overwritten
 
 
 class ChannelType(IntEnum):
@@ -55,7 +55,7 @@ class Channel:
         if not self.guild:
             return BOT_PERMISSIONS
         source = self.parent or self
-        return (self.guild.bot_permissions | source.allowed) & ~source.denied
+        return overwritten(self.guild.bot_permissions, source.allowed, source.denied)
 
     @property
     def private_from_bot(self):

@@ -8,6 +8,9 @@ from tests.wire.message import COMPONENTS_V2, Kind, walk
 IN_CONTAINER = {Kind.ROW, Kind.SECTION, Kind.TEXT, Kind.GALLERY, Kind.FILE, Kind.SEPARATOR}
 AT_TOP = IN_CONTAINER | {Kind.CONTAINER}
 LINK_STYLE = 5
+# Looking up an enum's member is slow, and nearly every component is one of these.
+BUTTON, TEXT, ROW = map(int, (Kind.BUTTON, Kind.TEXT, Kind.ROW))
+BUTTONS, SELECTS = {BUTTON}, {Kind.SELECT, Kind.ROLE_SELECT}
 
 
 def require(condition, problem):
@@ -20,32 +23,42 @@ def check_length(name, value, most, least=1):
         raise Code.INVALID_FORM_BODY.error(f"{name} must be {least} to {most} long")
 
 
-def check_message(message, emoji_ids, *, labels_count, most_components):
-    components = message.components
+def check_message(message, components, emoji_ids, *, labels_count, most_components):
     if not (message.content or components or message.embeds or message.attachments):
         raise Code.EMPTY_MESSAGE.error()
     check_length("content", message.content, 2000, least=0)
     check_length("embeds", message.embeds, 10, least=0)
     require(len(message.attachments) <= 10, "more than 10 attachments")
-    parts = list(walk(components))
+    parts = walk(components)
     if message.flags & COMPONENTS_V2:
         require(not message.content and not message.embeds, "content or embeds with Components V2")
         _check_children("components", components, AT_TOP, 40)
         check_length("all components", parts, most_components)
     else:
-        _check_children("components without the V2 flag", components, {Kind.ROW}, 5, least=0)
-    characters = 0
+        _check_children("components without the V2 flag", components, {ROW}, 5, least=0)
+    characters, custom_ids = 0, []
     for part in parts:
-        _check_part(part, message)
-        characters += len(part.get("content", ""))
+        kind = part.get("type")
+        if kind == BUTTON:
+            _check_button(part)
+        elif kind == TEXT:
+            check_length("a text display", part.get("content"), 4000)
+        elif kind == ROW:
+            _check_row(part.get("components"))
+        else:
+            _check_part(part, message)
+        if "content" in part:
+            characters += len(part["content"])
         if labels_count:
             characters += len(part.get("label") or "")
+        if "custom_id" in part:
+            custom_ids.append(part["custom_id"])
         if "emoji" in part:
             _check_emoji(part, emoji_ids)
-        for option in part.get("options", ()):
-            _check_emoji(option, emoji_ids)
+        if "options" in part:
+            for option in part["options"]:
+                _check_emoji(option, emoji_ids)
     require(characters <= 4000, "more than 4000 characters of text")
-    custom_ids = [part["custom_id"] for part in parts if "custom_id" in part]
     require(len(custom_ids) == len(set(custom_ids)), "a custom_id is used twice")
 
 
@@ -84,20 +97,21 @@ def check_user_command(command):
 
 def _check_children(name, children, kinds, most, least=1):
     check_length(name, children, most, least)
-    require(all(child.get("type") in kinds for child in children), f"a component is misplaced in {name}")
+    for child in children:
+        if child.get("type") not in kinds:
+            raise Code.INVALID_FORM_BODY.error(f"a component is misplaced in {name}")
+
+
+def _check_row(children):
+    if children and children[0].get("type") in SELECTS:
+        _check_children("a select's row", children, SELECTS, 1)
+    else:
+        _check_children("a row", children, BUTTONS, 5)
 
 
 def _check_part(part, message):
     children = part.get("components")
     match part.get("type"):
-        case Kind.BUTTON:
-            _check_button(part)
-        case Kind.TEXT:
-            check_length("a text display", part.get("content"), 4000)
-        case Kind.ROW if children and children[0].get("type") in (Kind.SELECT, Kind.ROLE_SELECT):
-            _check_children("a select's row", children, {Kind.SELECT, Kind.ROLE_SELECT}, 1)
-        case Kind.ROW:
-            _check_children("a row", children, {Kind.BUTTON}, 5)
         case Kind.CONTAINER:
             _check_children("a container", children, IN_CONTAINER, 40)
         case Kind.SECTION:
@@ -116,14 +130,18 @@ def _check_part(part, message):
 
 
 def _check_button(button):
-    require(button.get("label") or button.get("emoji"), "a button has neither label nor emoji")
-    check_length("label", button.get("label") or "", 80, least=0)
-    if button.get("style") == LINK_STYLE:
+    label, style = button.get("label"), button.get("style")
+    if label:
+        check_length("label", label, 80)
+    elif not button.get("emoji"):
+        raise Code.INVALID_FORM_BODY.error("a button has neither label nor emoji")
+    if style == LINK_STYLE:
         check_length("url", button.get("url"), 512)
         require("custom_id" not in button, "a link has a custom_id")
-    else:
-        require(button.get("style") in (1, 2, 3, 4) and "url" not in button, "a button has the wrong style")
+    elif style in (1, 2, 3, 4) and "url" not in button:
         check_length("custom_id", button.get("custom_id"), 100)
+    else:
+        raise Code.INVALID_FORM_BODY.error("a button has the wrong style")
 
 
 def _check_emoji(holder, emoji_ids):

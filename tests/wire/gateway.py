@@ -3,6 +3,7 @@
 import asyncio
 import time
 from enum import IntEnum
+from functools import cache
 
 import orjson
 from aiohttp import WSMsgType, web
@@ -39,11 +40,12 @@ class Intent(IntEnum):
 PRIVILEGED = {Intent.GUILD_PRESENCES: 0b11 << 12, Intent.GUILD_MEMBERS: 0b11 << 14, Intent.MESSAGE_CONTENT: 0b11 << 18}
 
 
-def intent_for(event, guild):
+@cache
+def intent_for(event, in_guild):
     if event.startswith("MESSAGE_REACTION"):
-        return Intent.GUILD_REACTIONS if guild else Intent.DM_REACTIONS
+        return Intent.GUILD_REACTIONS if in_guild else Intent.DM_REACTIONS
     if event.startswith("MESSAGE"):
-        return Intent.GUILD_MESSAGES if guild else Intent.DM_MESSAGES
+        return Intent.GUILD_MESSAGES if in_guild else Intent.DM_MESSAGES
     if event.startswith("GUILD_MEMBER"):
         return Intent.GUILD_MEMBERS
     if event.startswith("GUILD_BAN"):
@@ -69,7 +71,9 @@ class Gateway:
         return f"ws://127.0.0.1:{self._world.port}/"
 
     def all_connected(self, after_login=0):
-        live = [each for each in self.sessions.values() if each.connection and each.login > after_login]
+        live = [
+            each for each in self.sessions.values() if each.connection and each.is_ready and each.login > after_login
+        ]
         return len(live) == self.shard_count
 
     def session_for(self, guild):
@@ -82,13 +86,18 @@ class Gateway:
                 return
         elif guild and not guild.has_bot:
             return
-        shard = shard_of(guild.id, self.shard_count) if guild else 0
+        for session in self._listeners(event, guild):
+            session.send(event, data, on_sent)
+            if self._world.weather.repeats_event():
+                session.send(event, data)
+
+    def is_wanted(self, event, guild):
+        return bool(self._listeners(event, guild))
+
+    def _listeners(self, event, guild):
+        shard, intent = shard_of(guild.id, self.shard_count) if guild else 0, intent_for(event, guild is not None)
         earlier = [each for its_shard, each in self.earlier_sessions if its_shard == shard and each.connection]
-        for session in self.sessions.get(shard), *earlier:
-            if session and session.wants(intent_for(event, guild)):
-                session.send(event, data, on_sent)
-                if self._world.weather.repeats_event():
-                    session.send(event, data)
+        return [session for session in (self.sessions.get(shard), *earlier) if session and session.wants(intent)]
 
     async def drop(self, hold=0.0, resumable=True, shard=None, code=4000):
         shards = range(self.shard_count) if shard is None else [shard]
@@ -110,7 +119,7 @@ class Gateway:
             await socket.prepare(request)
         except ConnectionError:
             return web.Response(status=400)
-        connection = Connection(socket, self._world.weather, request.query.get("compress"))
+        connection = Connection(socket, request.transport, self._world.weather, request.query.get("compress"))
         self._connections.add(connection)
         connection.send_op(Op.HELLO, {"heartbeat_interval": HEARTBEAT_INTERVAL_MS})
         try:
@@ -177,7 +186,7 @@ class Gateway:
             "resume_gateway_url": self.url,
             "shard": [shard, self.shard_count],
         }
-        session.send("READY", ready)
+        session.send("READY", ready, session.note_ready)
         if session.wants(Intent.GUILDS):
             for guild in guilds:
                 session.send("GUILD_CREATE", guild.json() | {"unavailable": False})

@@ -35,9 +35,10 @@ class Limits:
         self._clock = clock
         self._windows = {}
 
-    def spend_global(self):
+    def spend_global(self, of="bot"):
+        """Requests without authorisation count against their address, and not against the bot."""
         if self.enabled:
-            remaining, reset_after = self._spend(self.rules["global"], "global")
+            remaining, reset_after = self._spend(self.rules["global"], of)
             if remaining < 0:
                 raise RateLimited(reset_after, "global")
 

@@ -2,8 +2,10 @@
 
 import re
 import time
-from dataclasses import dataclass, field, replace
+from collections import defaultdict
+from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import lru_cache, wraps
 from typing import NamedTuple
 
 import orjson
@@ -37,12 +39,34 @@ class Kind(IntEnum):
 
 
 def walk(components):
+    parts = []
     for component in components:
-        yield component
+        parts.append(component)
         if "components" in component:
-            yield from walk(component["components"])
+            parts += walk(component["components"])
         if "accessory" in component:
-            yield component["accessory"]
+            parts.append(component["accessory"])
+    return parts
+
+
+@lru_cache(64)
+def _parts_by_kind(components_json):
+    parts = defaultdict(list)
+    for part in walk(orjson.loads(components_json)):
+        parts[part["type"]].append(part)
+    return parts
+
+
+def once_a_version(read):
+    """Remember what `read(message)` gives, which must depend on nothing but its components."""
+
+    @wraps(read)
+    def remembered(message):
+        if read not in message.readings:
+            message.readings[read] = read(message)
+        return message.readings[read]
+
+    return remembered
 
 
 class Attachment(NamedTuple):
@@ -99,6 +123,7 @@ class Message:
     made_at: float = field(default_factory=time.monotonic)
     edited_timestamp: str | None = None
     started_thread: Channel | None = field(default=None, repr=False)  # on Discord's own notice of a new thread
+    readings: dict = field(default_factory=dict, init=False, repr=False)  # see `once_a_version`
 
     @property
     def latest(self):
@@ -123,7 +148,11 @@ class Message:
 
     @property
     def text(self):
-        return self.content or "\n".join(part["content"] for part in self.parts(Kind.TEXT))
+        return self.content or self._displayed_text()
+
+    @once_a_version
+    def _displayed_text(self):
+        return "\n".join([part["content"] for part in self.parts(Kind.TEXT)])
 
     @property
     def buttons(self):
@@ -154,24 +183,35 @@ class Message:
         return pings | ({"everyone"} if mentioned("everyone", "@everyone|@here") else set())
 
     def parts(self, kind):
-        return [part for part in walk(self.components) if part["type"] == kind]
+        return list(_parts_by_kind(self.components_json)[kind])
 
     def revised(self, body, files, flags_allowed):
         """A copy with a request applied: absent fields stay, and null ones are emptied."""
         attachments, components_json = self.attachments, self.components_json
         if "components" in body:
-            components_json = orjson.dumps(body["components"] or [])
+            components_json = bytes(memoryview(orjson.dumps(body["components"] or [])))  # without orjson's spare room
         if "attachments" in body:
             kept = {str(attachment["id"]) for attachment in body["attachments"] or ()}
             attachments = tuple(each for each in attachments if str(each.id) in kept)
-        return replace(
-            self,
-            flags=self.flags & ~LOADING | (body.get("flags") or 0) & flags_allowed,
-            content=body.get("content", self.content) or "",
-            components_json=components_json,
-            embeds=body.get("embeds", self.embeds) or [],
-            attachments=attachments + tuple(Attachment(snowflake(), *file) for file in files.items()),
-            allowed_mentions=body.get("allowed_mentions"),
+        if files:
+            attachments += tuple(Attachment(snowflake(), *file) for file in files.items())
+        return Message(
+            self.channel,
+            self.author,
+            self.audience,
+            self.flags & ~LOADING | (body.get("flags") or 0) & flags_allowed,
+            body.get("content", self.content) or "",
+            components_json,
+            body.get("embeds", self.embeds) or [],
+            attachments,
+            body.get("allowed_mentions"),
+            self.nonce,
+            self.reactions,
+            self.id,
+            self.origin,
+            self.made_at,
+            self.edited_timestamp,
+            self.started_thread,
         )
 
     def json(self):

@@ -1,6 +1,7 @@
 """The permission bits that the wire knows, and the usual sets of them."""
 
 from enum import IntFlag
+from functools import cache
 
 
 class Permission(IntFlag):
@@ -34,3 +35,11 @@ WHILE_TIMED_OUT = Permission.VIEW_CHANNEL | Permission.READ_MESSAGE_HISTORY
 # An interaction's `app_permissions` outside servers.
 IN_OTHERS_DMS = Permission.ATTACH_FILES | Permission.EMBED_LINKS | Permission.MENTION_EVERYONE
 IN_BOT_DM = IN_OTHERS_DMS | Permission.USE_EXTERNAL_EMOJIS
+
+
+@cache  # arithmetic on flags is slow
+def overwritten(base, allowed, *denials):
+    permissions = base | allowed
+    for denied in denials:
+        permissions &= ~denied
+    return permissions

@@ -19,6 +19,7 @@ class Request:
     files: dict = field(default_factory=dict, repr=False)  # name to bytes
     channel_id: int | None = None
     audience: int | None = NOBODY  # who sees the body if the request succeeds
+    connection: int = 0  # the number of the TCP connection that carried it
     status: int = 0
     error: dict | None = None  # the answer's JSON, if it failed
     took_effect: bool = False  # may be true of a 5xx
@@ -31,15 +32,16 @@ class Route(NamedTuple):
     bucket: str | None  # a name in `limits.RULES`, or any other for the default rule
     address: Callable | None  # (world, request) to (channel, audience), or to None if it goes nowhere
     by_token: bool  # authorised by an interaction token, and so outside the global limit
+    anonymous: bool = False  # needs no authorisation
 
 
 class Routes(list):
     def __init__(self, *, by_token):
         self._by_token = by_token
 
-    def add(self, method, template, *, bucket, address=None):
+    def add(self, method, template, *, bucket, address=None, anonymous=False):
         def register(handle):
-            self.append(Route(method, template, handle, bucket, address, self._by_token))
+            self.append(Route(method, template, handle, bucket, address, self._by_token, anonymous))
             return handle
 
         return register

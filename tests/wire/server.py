@@ -1,16 +1,19 @@
 """The HTTP server: it takes each request through the weather and the limits to its route."""
 
 import asyncio
+import re
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from email.utils import formatdate
-from functools import partial
+from functools import lru_cache, partial
+from urllib.parse import parse_qsl, unquote
 
 import orjson
 from aiohttp import web
 
 from tests.wire import application_routes, bot_routes, token_routes
 from tests.wire.errors import ApiError, Code
+from tests.wire.http_connection import HttpConnection
 from tests.wire.recording import record
 from tests.wire.routing import Request, Route
 
@@ -23,10 +26,14 @@ def _not_found(world, request):
 
 
 UNKNOWN_ROUTE = Route("*", "/{unknown:.*}", _not_found, None, None, by_token=False)
+_PATTERNS = defaultdict(list)  # by method
+for _route in (*token_routes.routes, *bot_routes.routes, *application_routes.routes):
+    _PATTERNS[_route.method].append((re.compile(API + re.sub(r"{(\w+)}", r"(?P<\1>[^/]+)", _route.template)), _route))
 
 
 class Counts:
     def __init__(self):
+        self.connections = 0  # that have carried a request
         self.requests = 0
         self.under_global_limit = 0
         self.by_route = Counter()  # by (method, route)
@@ -46,61 +53,93 @@ class Counts:
 
 
 class Server:
+    """A request is three callbacks, half a round trip apart: it is received, it takes effect, and it is answered."""
+
     def __init__(self, wire):
         self.in_flight = 0
         self.last_active = 0.0
+        self.connections = set()
         self._wire = wire
         self._first_crash = None
-        app = web.Application(client_max_size=LARGEST_REQUEST)
+        self._listener = self._loop = None
+        app = web.Application()
         app.router.add_get("/", wire.gateway.serve)
-        for route in [*token_routes.routes, *bot_routes.routes, *application_routes.routes, UNKNOWN_ROUTE]:
-            app.router.add_route(route.method, API + route.template, partial(self._serve, route))
-        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
+        self._gateway = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
 
     async def start(self):
         """Listen on a free port, and return it."""
-        await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
-        return self._runner.addresses[0][1]
+        await self._gateway.setup()
+        self._loop = asyncio.get_running_loop()
+        self._listener = await self._loop.create_server(partial(HttpConnection, self), "127.0.0.1", 0, backlog=1024)
+        return self._listener.sockets[0].getsockname()[1]
 
     async def stop(self):
-        await self._runner.cleanup()
+        self._listener.close()
+        self._listener = None
+        for connection in list(self.connections):
+            connection.transport.close()
+        await self._gateway.cleanup()
         if self._first_crash:
             raise self._first_crash
 
-    async def _serve(self, route, http):
+    def websocket_protocol(self):
+        return self._gateway.server()
+
+    def close_idle(self, seconds):
+        since = time.monotonic() - seconds
+        for connection in [each for each in self.connections if each.idle_since and each.idle_since < since]:
+            connection.transport.close()
+
+    def receive(self, connection, received):
         self.in_flight += 1
+        if not connection.number:
+            connection.number = self._wire.counts.connections = self._wire.counts.connections + 1
+        self._run(self._depart, connection, received)
+
+    def _run(self, step, connection, *arguments):
+        if not self._listener:
+            return
         try:
-            return await self._respond(route, http)
-        except ConnectionError:
-            return web.Response(status=400)  # the bot died before it had sent the whole request
+            step(connection, *arguments)
         except Exception as crash:
             # A failed assertion in a hook, or a bug here, must fail the test and not pass for weather.
             self._first_crash = self._first_crash or crash
-            raise
-        finally:
-            self.in_flight -= 1
-            self.last_active = time.monotonic()
+            self._loop.call_exception_handler({"message": "The wire failed on a request", "exception": crash})
+            self._answer(connection, 500, {}, b"")
 
-    async def _respond(self, route, http):
-        wire = self._wire
-        path = http.path.removeprefix(API)
-        params = {**http.query, **http.match_info}
-        request = Request(time.monotonic(), http.method, route.template, path, params, not route.by_token)
-        request.body, request.files = await _read_body(http)
+    def _travel(self, fate, step, *arguments):
+        if fate.round_trip:
+            self._loop.call_later(fate.round_trip / 2, self._run, step, *arguments)
+        else:
+            step(*arguments)
+
+    def _depart(self, connection, received):
+        at, wire = time.monotonic(), self._wire
+        path, _, query = received.target.partition("?")
+        route, params = _route_for(received.method, path)
+        query = _read_query(query)
+        anonymous = route.anonymous and b"authorization" not in received.headers
+        path = unquote(path.removeprefix(API))
+        request = Request(at, received.method, route.template, path, query | params, not (route.by_token or anonymous))
+        request.body, files = received.body()
+        request.connection = connection.number
+        if files:
+            request.files = {name: content for _, name, content in files}
         if wire.record:
-            await record(wire.record, http, request)
-        fate = wire.weather.fate(http.method, path)
-        await _travel(fate)
+            record(wire.record, received, request, query, files)
+        fate = wire.weather.fate(received.method, path)
+        self._travel(fate, self._arrive, connection, received, route, request, fate)
+
+    def _arrive(self, connection, received, route, request, fate):
+        wire = self._wire
         if address := route.address and route.address(wire, request):
             channel, request.audience = address
             request.channel_id = channel.id
-        # aiohttp supplies the machine's own date.
-        headers = {"Date": formatdate(wire.clock.now(), usegmt=True)} if wire.clock.ahead else {}
+        headers = {"Date": _date(int(wire.clock.now()))}
         error = fate.error
         if fate.takes_effect:
             try:
-                answer = self._handle(route, request, http.headers, headers)
+                answer = self._handle(route, request, received, headers)
                 request.took_effect = True
             except ApiError as refusal:
                 error = error or refusal
@@ -108,47 +147,56 @@ class Server:
             answer = request.error = error.body
             headers |= error.headers
         request.status = error.status if error else 204 if answer is None else 200
-        body = None
+        content = b""
         if error and error.page:
-            body = error.page
+            content = error.page
         elif answer is not None:
-            body, headers["Content-Type"] = orjson.dumps(answer), "application/json"
+            content, headers["Content-Type"] = orjson.dumps(answer), "application/json"
         wire.counts.add(request, headers)
         for observer in wire.on_request:
             observer(request)
-        await _travel(fate)
-        return web.Response(status=request.status, body=body, headers=headers)
+        self._travel(fate, self._answer, connection, request.status, headers, content)
 
-    def _handle(self, route, request, received_headers, headers):
+    def _answer(self, connection, status, headers, content):
+        connection.respond(status, headers, content)
+        self.in_flight -= 1
+        self.last_active = time.monotonic()
+
+    def _handle(self, route, request, received, headers):
         wire, assumed = self._wire, self._wire.assumed
         needs_agent = assumed.user_agent_with_interaction_token if route.by_token else assumed.user_agent_with_bot_token
-        if needs_agent and not received_headers.get("User-Agent", "").startswith("DiscordBot ("):
+        if needs_agent and not received.header(b"user-agent").startswith("DiscordBot ("):
             raise Code.BAD_USER_AGENT.error()
-        if not route.by_token:
-            if received_headers.get("Authorization") != f"Bot {wire.token}":
+        if request.under_global_limit:
+            if received.header(b"authorization") != f"Bot {wire.token}":
                 raise ApiError(401, 0, "401: Unauthorized")
             wire.limits.spend_global()
+        elif route.anonymous:
+            wire.limits.spend_global(of="address")
         if route.bucket:
             resource = request.params.get("token") or request.params.get("channel") or request.params.get("guild")
             wire.limits.spend_route(route.bucket, resource, headers)
+        if len(received.content) > LARGEST_REQUEST:
+            raise Code.TOO_LARGE.error()
         for content in request.files.values():
             if wire.weather.refuses_uploads or len(content) > wire.upload_limit:
                 raise Code.TOO_LARGE.error()
         return route.handle(wire, request)
 
 
-async def _travel(fate):
-    if fate.round_trip:
-        await asyncio.sleep(fate.round_trip / 2)
+def _route_for(method, path):
+    for pattern, route in _PATTERNS[method]:
+        if match := pattern.fullmatch(path):
+            params = match.groupdict()
+            return route, {name: unquote(value) for name, value in params.items()} if "%" in path else params
+    return UNKNOWN_ROUTE, {}
 
 
-async def _read_body(http):
-    if not http.content_type.startswith(("multipart/", "application/x-www-form")):
-        return orjson.loads(await http.read() or b"{}"), {}
-    form = await http.post()
-    files = {}
-    for part in form.values():
-        if isinstance(part, web.FileField):
-            with part.file:
-                files[part.filename] = part.file.read()
-    return orjson.loads(form.get("payload_json", "{}")), files
+@lru_cache(64)
+def _read_query(query):
+    return dict(parse_qsl(query, keep_blank_values=True))
+
+
+@lru_cache(1)
+def _date(second):
+    return formatdate(second, usegmt=True)

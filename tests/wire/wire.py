@@ -28,6 +28,7 @@ class Wire(Places, Members):
         record = record or os.environ.get(RECORD_VARIABLE)
         self.record = Path(record).resolve() if record else None
         self.movable_time = movable_time
+        self.idle_limit = 400.0  # true seconds, after which Cloudflare closes an unused connection
         self.on_time_passed = []
         self.counts = Counts()
         self.on_request = []  # each is called with the `Request`, once its status is known
@@ -113,3 +114,4 @@ class Wire(Places, Members):
         while True:
             await asyncio.sleep(1)
             self.prune()
+            self._server.close_idle(self.idle_limit)

@@ -11,7 +11,7 @@ from tests.wire.gateway import Gateway, Intent
 from tests.wire.limits import Limits
 from tests.wire.message import EDITABLE_FLAGS, EPHEMERAL, PUBLIC, SENDABLE_FLAGS, Message
 from tests.wire.model import User, iso, snowflake
-from tests.wire.permissions import WHILE_TIMED_OUT, Permission
+from tests.wire.permissions import EVERYDAY_PERMISSIONS, WHILE_TIMED_OUT, Permission, overwritten
 from tests.wire.weather import Weather
 
 NONCE_MEMORY = 120  # seconds; the docs say only "a few minutes"
@@ -41,13 +41,16 @@ class World:
         self.channels = {}
         self.commands = {}  # by name, which for a user command is like "Apps > Challenge"
         self.emojis = {}  # by name
+        self._emoji_ids = [], set()  # the emojis as they last were, and their ids
         self.tokens = OrderedDict()  # of interactions, oldest first
         self.nonces = OrderedDict()  # to the message that each made, oldest first
         self.on_message = []  # each is called with ("create" | "edit" | "delete", message)
 
     @property
     def emoji_ids(self):
-        return {emoji["id"] for emoji in self.emojis.values()}
+        if (emojis := list(self.emojis.values())) != self._emoji_ids[0]:
+            self._emoji_ids = emojis, {emoji["id"] for emoji in emojis}
+        return self._emoji_ids[1]
 
     def shares_guild_with(self, user):
         """A test that sets up no servers at all is taken to have one that everyone shares."""
@@ -63,8 +66,8 @@ class World:
         """A person's, in a server's channel."""
         if Permission.ADMINISTRATOR in user.permissions:
             return user.all_permissions
-        denied = channel.guild.denied_to_people | (channel.parent or channel).denied_to_people
-        permissions = user.all_permissions & ~denied
+        denied = channel.guild.denied_to_people, (channel.parent or channel).denied_to_people
+        permissions = overwritten(EVERYDAY_PERMISSIONS, user.permissions, *denied)
         return permissions & WHILE_TIMED_OUT if self.is_timed_out(user, channel.guild) else permissions
 
     def resolved_member_json(self, user, channel):
@@ -75,7 +78,7 @@ class World:
         draft = self.draft(channel, author=author, only_for=only_for, origin=origin)
         message = draft.revised(body, files, SENDABLE_FLAGS)
         message.nonce = body.get("nonce")
-        self._check(message)
+        self._check(message, body)
         return self.publish(message)
 
     def draft(self, channel, *, author=None, only_for=None, origin=None, flags=0):
@@ -101,7 +104,7 @@ class World:
             self._check_lock(message)
         message = message.revised(body, files, EDITABLE_FLAGS)
         message.edited_timestamp = iso(self.clock.now())
-        self._check(message)
+        self._check(message, body)
         self._store("edit", "MESSAGE_UPDATE", message)
         return message
 
@@ -169,9 +172,10 @@ class World:
         _drop_older(self.tokens, self.token_lifetime)
         _drop_older(self.nonces, NONCE_MEMORY)
 
-    def _check(self, message):
+    def _check(self, message, body):
         labels_count, most = self.assumed.labels_count_as_text, self.assumed.most_components
-        check_message(message, self.emoji_ids, labels_count=labels_count, most_components=most)
+        components = body.get("components") or message.components
+        check_message(message, components, self.emoji_ids, labels_count=labels_count, most_components=most)
 
     def _check_lock(self, message):
         channel, author = message.channel, message.author
@@ -183,7 +187,7 @@ class World:
     def _store(self, change, event, message):
         channel = message.channel
         channel.by_id[message.id] = message
-        if not message.ephemeral:
+        if not message.ephemeral and self.gateway.is_wanted(event, channel.guild):
             data = message.json()
             if channel.guild:
                 data["member"] = message.author.member_json(channel.guild)
