@@ -39,8 +39,19 @@ def _outs(triple):
     return sum(points_of((*triple, card), "both") for card in DECK if card not in triple)
 
 
+def warm_up():
+    """Do at once the seconds of work that the first thousands of moves would do."""
+    for triple in combinations(in_order(DECK), 3):
+        _outs(triple)
+
+
 def _worth(hand):
-    return points_of(tuple(hand), "both"), sum(map(_outs, combinations(in_order(hand), 3)))
+    return _worth_in_order(in_order(hand))
+
+
+@cache
+def _worth_in_order(hand):
+    return points_of(hand, "both"), sum(map(_outs, combinations(hand, 3)))
 
 
 def next_move(buttons):

@@ -18,7 +18,8 @@ from data.store.database import migrate, migrations
 from data.store.servers import period_keys
 from data.store.totals import TABLES, rebuild
 from engine.record import record_of, write_record
-from tests.bench.load.measure import LATENCY, Stopwatch, bench, megabytes
+from tests.bench.load.measure import LATENCY, bench, megabytes
+from tests.bench.load.stopwatch import Stopwatch
 from tests.bench.standings import user_id
 from tests.crowd.party import Party
 from tests.data.history import CHANNEL, DAY, GUILD, finished_deal

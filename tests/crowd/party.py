@@ -16,6 +16,7 @@ _numbers = count(1)
 _SUIT_OF = {symbol: suit for suit, symbol in SYMBOLS.items()}
 _DRAWN = re.compile(r"<:card_(\w+):\d+>|(10|[2-9AJQK])([♠♥♦♣])\ufe0e?")
 _VERB = re.compile(rb'"custom_id":"[^:"]*:[^:"]*:([^:"]*)')
+RETRY_SECONDS = 20, 60  # after the bot has said that it is busy
 OPTION_NAMES = {"swap": ("give", "take"), "give": ("card",), "remont": ("first", "second")}
 
 
@@ -37,14 +38,12 @@ def _is_board(message):
     return sheets <= {"0"} and not message.text.startswith("-#")
 
 
-@once_a_version
-def _has_select(message):
-    return bool(message.selects)
+def asks_for_move(panel):
+    return ":dalje:" in panel.enabled_ids or ":card:" in panel.enabled_ids
 
 
-@once_a_version
-def _move_on(panel):
-    return strategy.next_move(panel.buttons)
+def says_busy(answer):
+    return bool(answer.message) and answer.message.ephemeral and "busy" in answer.message.text.lower()
 
 
 def offers(message, verb):
@@ -76,6 +75,7 @@ class Party:
         self.typed = set()  # cards, which a refusal may repeat
         self.on_interaction = []  # each is called with the party, an interaction as it is made, and its role
         self.odzacar_share = 0.0
+        self.autocompletes = False  # once for each option of a move's command
         self.races_alone = True  # where the table offers it; otherwise they press Ready
         self.glance_every = 0.05 + pace / 25
         self._next_action = 0.0
@@ -90,10 +90,17 @@ class Party:
         return None
 
     def panel(self, person):
-        own = person.dm.messages
+        """Their newest: the private one in the channel, or else their DM."""
         if self.by == "commands" or person.dms_closed:
-            own = own + [message for message in person.ephemerals(self.channel) if "refresh" in verbs(message)]
-        return own[-1] if own else None
+            for message in reversed(self.channel.by_id.values()):
+                if message.audience == person.id and "refresh" in verbs(message):
+                    if person.dms_closed or message.age < self.wire.token_lifetime:
+                        return message
+                    break
+        for message in reversed(person.dm.by_id.values()):
+            if not message.ephemeral:
+                return message
+        return None
 
     @property
     def over(self):
@@ -107,13 +114,21 @@ class Party:
                     continue
             await asyncio.sleep(self.glance_every)
 
+    async def resume(self, person):
+        """Come back to a match in play, and ask for this person's panel."""
+        if self.by == "commands":
+            await self.send(person.command(self.channel, "dimnjak hand"))
+        else:
+            await self.send(person.click(self.panel(person), "Refresh"))
+        self._next_action = time.monotonic() + self.pace * self.rng.random()
+
     async def step(self):
         """Whether there was something to do."""
         board = self.board()
         if board is None:
             await self.send(self.people[0].command(self.channel, "dimnjak new", **self.options), "setup")
             return self.board() is not None
-        if _has_select(board):
+        if b'"options":' in board.components_json:
             return await self._fill_lobby(board)
         if self.active and offers(board, "claim"):
             await self._use(self.active[0], board, "Claim the win", "dimnjak claim", "claim")
@@ -208,7 +223,10 @@ class Party:
     async def send(self, interaction, role="tap"):
         for observer in self.on_interaction:
             observer(self, interaction, role)
-        return await interaction
+        await interaction
+        if role == "setup" and says_busy(interaction):
+            await asyncio.sleep(self.rng.uniform(*RETRY_SECONDS))
+        return interaction
 
     def note(self, answer, verb, cards):
         """Count the move if its answer shows it accepted."""
@@ -245,16 +263,16 @@ class Party:
 
     async def _take_turn(self, person, board):
         panel = self.panel(person)
-        if panel and _move_on(panel):
+        if panel and asks_for_move(panel):
             await self._wait_for_pace()
             panel = self.panel(person)
         elif f"👉 **{person.name}" in board.text and self._may_have_lost_panel(person):
             await self._use(person, board, "My cards", "dimnjak hand", "tap")
             self._next_action = time.monotonic()
             panel = self.panel(person)
-        if not panel or not (move := _move_on(panel)):
+        if not panel or not (move := asks_for_move(panel) and strategy.next_move(panel.buttons)):
             return False
-        if offers(panel, "odzacar") and self.rng.random() < self.odzacar_share:
+        if ":odzacar:" in panel.enabled_ids and self.rng.random() < self.odzacar_share:
             move = "odzacar", ()
         self.note(await self._move(person, panel, *move), *move)
         return True
@@ -267,7 +285,10 @@ class Party:
         if self.by == "commands":
             self.typed.update(cards)
             options = dict(zip(OPTION_NAMES.get(verb, ()), map(label, cards), strict=True))
-            return await self.send(person.command(self.channel, verb.replace("give", "odzacar"), **options), "action")
+            name = verb.replace("give", "odzacar")
+            for option in options if self.autocompletes else ():
+                await self.send(person.autocomplete(self.channel, name, option), "autocomplete")
+            return await self.send(person.command(self.channel, name, **options), "action")
         by_card = {strategy.card_of(button): button for button in strategy.enabled(panel.buttons, "card")}
         for card in strategy.unpicked(panel.buttons, cards):
             last = verb != "give" and card == strategy.unpicked(panel.buttons, cards)[-1]

@@ -24,6 +24,7 @@ def check_length(name, value, most, least=1):
 
 
 def check_message(message, components, emoji_ids, *, labels_count, most_components):
+    """Returns all of its components, nested ones too."""
     if not (message.content or components or message.embeds or message.attachments):
         raise Code.EMPTY_MESSAGE.error()
     check_length("content", message.content, 2000, least=0)
@@ -60,6 +61,7 @@ def check_message(message, components, emoji_ids, *, labels_count, most_componen
                 _check_emoji(option, emoji_ids)
     require(characters <= 4000, "more than 4000 characters of text")
     require(len(custom_ids) == len(set(custom_ids)), "a custom_id is used twice")
+    return parts
 
 
 def check_choices(choices):

@@ -46,7 +46,7 @@ class HttpConnection(asyncio.Protocol):
     """It gives each request to `server.receive`, and itself to aiohttp when a websocket is asked for."""
 
     def __init__(self, server):
-        self.number = 0  # 1 for the first that carried a request to the API, and so on
+        self.number = 0
         self.idle_since = time.monotonic()  # None while a request is being served
         self.transport = None
         self._server = server
@@ -56,7 +56,7 @@ class HttpConnection(asyncio.Protocol):
 
     def connection_made(self, transport):
         self.transport = transport
-        self._server.connections.add(self)
+        self.number = self._server.admit(self)
 
     def connection_lost(self, _):
         self._server.connections.discard(self)

@@ -123,6 +123,7 @@ class Message:
     made_at: float = field(default_factory=time.monotonic)
     edited_timestamp: str | None = None
     started_thread: Channel | None = field(default=None, repr=False)  # on Discord's own notice of a new thread
+    enabled_ids: str = field(default="", init=False, repr=False)  # a line for each control, to search without parsing
     readings: dict = field(default_factory=dict, init=False, repr=False)  # see `once_a_version`
 
     @property

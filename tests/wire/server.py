@@ -33,7 +33,7 @@ for _route in (*token_routes.routes, *bot_routes.routes, *application_routes.rou
 
 class Counts:
     def __init__(self):
-        self.connections = 0  # that have carried a request
+        self.connections = 0  # over TCP, the gateway's included
         self.requests = 0
         self.under_global_limit = 0
         self.by_route = Counter()  # by (method, route)
@@ -82,6 +82,12 @@ class Server:
         if self._first_crash:
             raise self._first_crash
 
+    def admit(self, connection):
+        """Returns its number."""
+        self.connections.add(connection)
+        self._wire.counts.connections += 1
+        return self._wire.counts.connections
+
     def websocket_protocol(self):
         return self._gateway.server()
 
@@ -92,8 +98,6 @@ class Server:
 
     def receive(self, connection, received):
         self.in_flight += 1
-        if not connection.number:
-            connection.number = self._wire.counts.connections = self._wire.counts.connections + 1
         self._run(self._depart, connection, received)
 
     def _run(self, step, connection, *arguments):

@@ -175,7 +175,9 @@ class World:
     def _check(self, message, body):
         labels_count, most = self.assumed.labels_count_as_text, self.assumed.most_components
         components = body.get("components") or message.components
-        check_message(message, components, self.emoji_ids, labels_count=labels_count, most_components=most)
+        parts = check_message(message, components, self.emoji_ids, labels_count=labels_count, most_components=most)
+        enabled = [part["custom_id"] for part in parts if "custom_id" in part and not part.get("disabled")]
+        message.enabled_ids = "\n".join(enabled)
 
     def _check_lock(self, message):
         channel, author = message.channel, message.author

@@ -3,7 +3,8 @@
 import asyncio
 from random import Random
 
-from tests.bench.load.measure import Stopwatch, bench
+from tests.bench.load.measure import bench
+from tests.bench.load.stopwatch import Stopwatch
 from tests.crowd.party import Party
 from tests.crowd.trials import Rivals
 

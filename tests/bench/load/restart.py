@@ -1,76 +1,94 @@
-"""A restart with many stored tables: how soon it answers, and how many requests it makes."""
+"""A restart with many stored tables: how soon it answers, how many requests it makes, and when each table goes on."""
 
 import asyncio
+import sqlite3
 import time
 from collections import Counter
+from contextlib import closing
 from random import Random
 
 import msgspec
 
-from cogs.table.kinds import BOARD, Panel, Stored
-from cogs.transport.channel import Place
-from data.store.database import Database
-from engine.computer import decide
-from engine.options import Options
-from engine.table import match, seating
-from engine.table.state import Player
-from engine.view import view_of
-from tests.bench.load.measure import bench, megabytes
+from engine.table.state import Table
+from tests.bench.load.measure import DATABASE, bench, megabytes
+from tests.bench.load.stored import Store
 
-STAND_IN = {"flags": 1 << 15, "components": [{"type": 10, "content": "As it was before the restart"}]}
+COMPUTER_EVERY = 10  # tables
+POLL_SECONDS = 2
 
 
-async def restart(tables=10_000, seconds=15):
-    """The tokens have run out, which is the worst case: every screen costs a request under the global limit."""
-    movers = []
+async def restart(tables=10_000, seconds=15, wake_seconds=150):
+    """The tokens have run out, which is the worst case: every screen costs a request under the global limit.
 
-    async def prepare(wire, path):
-        rng, rows = Random(1), []
+    Nobody plays after the first move, so each clock shows that it ran by running out. That takes a turn's 60 s of the
+    `wake_seconds`.
+    """
+    async with bench() as (wire, bot):
+        await bot.kill()
+        await wire.settle()
+        store, path, movers = Store(wire, Random(1)), bot.cwd / DATABASE, []
         for number in range(tables):
             guild = wire.add_guild() if number % 10 == 0 else wire.guilds[-1]
             channel, people = wire.add_channel(guild), [wire.add_user(f"P{number}s{seat}") for seat in range(4)]
-            table = _half_played(guild, channel, people, rng)
-            homes = {BOARD: channel} | {Panel(person.id, True): person.dm for person in people}
-            places = {key: Place(home.id, wire.post(home, STAND_IN, {}).id) for key, home in homes.items()}
-            rows.append((channel.id, msgspec.json.encode(table), msgspec.json.encode(Stored(list(places.items())))))
-            movers.append((people[table.deal.turn], channel))
-        database = await Database.open(path)
-        await database.transact(lambda db: db.executemany("INSERT INTO live_tables VALUES (?, ?, ?)", rows).rowcount)
-        await database.close()
-
-    async with bench(prepare=prepare) as (wire, bot):
-        await bot.kill()
-        await wire.settle()
-        times = []
+            movers.append((store.add(channel, people, computer_to_move=number % COMPUTER_EVERY == 1), channel))
+        await store.write(path)
+        (person, channel), before, times = movers[0], _snapshots(path), []
+        del before[channel.id]
         wire.on_request.append(lambda request: times.append(request.at))
         started = time.monotonic()
         await bot.start()
-        person, channel = movers[0]
         answer = await person.command(channel, "dalje")
         assert "says Dalje" in answer.message.text or "keeps the hand" in answer.message.text
+        changes = asyncio.create_task(asyncio.to_thread(_first_changes, path, before, started, wake_seconds))
         await asyncio.sleep(seconds)
-        yield (
-            "restart",
-            {
-                "tables": tables,
-                "seconds_to_first_move": round(answer.callback_at - started, 2),
+
+        def burden():
+            return {
                 "most_requests_in_a_second": max(Counter(int(at - started) for at in times).values()),
                 "429s": dict(wire.counts.rate_limited),
                 "megabytes": megabytes(bot),
-            },
-        )
+            }
+
+        yield "restart", {"tables": tables, "seconds_to_first_move": round(answer.callback_at - started, 2)} | burden()
+        yield "waking", _waking(before, await changes) | {"requests": len(times)} | burden()
 
 
-def _half_played(guild, channel, people, rng):
-    now = time.time()
-    host, *others = [Player(person.id, person.name) for person in people]
-    table = seating.open_table(f"{guild.id}/{channel.id}", host, "en", Options(deals=4), now, rng)
-    for player in others:
-        table = seating.join(table, player, now)
-    table = match.start(table, host.id, now, rng)
-    for _ in range(10):
-        after = match.play(table, decide(view_of(table.deal, table.deal.turn), "normal", 0), now)
-        if after.deal.phase != "turn":
-            break
-        table = after
-    return table
+def _snapshots(path):
+    with closing(sqlite3.connect(f"file:{path}?mode=ro", uri=True)) as db:
+        return dict(db.execute("SELECT channel_id, snapshot FROM live_tables"))
+
+
+def _first_changes(path, before, started, seconds):
+    """By channel: how long after the start its table was first seen changed, and what to."""
+    changes = {}
+    while len(changes) < len(before) and time.monotonic() < started + seconds:
+        time.sleep(POLL_SECONDS)
+        snapshots, after = _snapshots(path), time.monotonic() - started
+        for key in before.keys() - changes.keys():
+            if snapshots[key] != before[key]:
+                changes[key] = after, snapshots[key]
+    return changes
+
+
+def _waking(before, changes):
+    """Each time is an upper bound. A clock that ran out had started a turn's length earlier."""
+    waits, never, afresh = {"computer": [], "clock": []}, Counter(), 0
+    for key, snapshot in before.items():
+        table = msgspec.json.decode(snapshot, type=Table)
+        kind = "computer" if table.players[table.deal.turn].level else "clock"
+        if key not in changes:
+            never[kind] += 1
+            continue
+        seconds, changed = changes[key]
+        has_moved = msgspec.json.decode(changed, type=Table).deal != table.deal
+        if kind == "computer" and not has_moved:
+            never[kind] += 1
+        elif kind == "clock" and (has_moved or seconds >= table.turn_seconds):
+            waits[kind].append(max(seconds - table.turn_seconds, 0))
+            afresh += not has_moved
+        else:
+            waits[kind].append(seconds)
+    return {
+        kind: {"n": len(seen), "longest_seconds": round(max(seen), 1) if seen else None, "not_seen": never[kind]}
+        for kind, seen in waits.items()
+    } | {"clocks_that_ran_out_and_began_again_without_a_move": afresh}
