@@ -82,3 +82,12 @@ class Stored(Struct, omit_defaults=True):
     called: bool = False  # the players have been pinged to a table that was dealt for them
     holds_threads: bool = False  # the channel does, so a lobby can split
     rematch_of: str = ""  # a table that had closed, whose Rematch buttons lead here
+
+    def forget(self, user_id: int) -> bool:
+        """Whether they were named here."""
+        known = user_id in {*self.closed_dms, *self.barred, *self.invited, *self.moderators}
+        self.invited = [other for other in self.invited if other != user_id]
+        self.news_by_dm = {news for news in self.news_by_dm if news.user_id != user_id}
+        for people in self.closed_dms, self.untold, self.barred, self.moderators:
+            people.discard(user_id)
+        return known

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
-from math import inf
 from typing import TypeAlias
 
 import msgspec
@@ -28,6 +27,7 @@ from cogs.table.kinds import (
     Sheet,
     Stored,
 )
+from cogs.table.lateness import OwedHands, PoolScreens
 from cogs.table.priorities import Priorities
 from cogs.table.strays import latest_of_table
 from cogs.table.wanted import Screens
@@ -41,7 +41,7 @@ from engine.live.errors import StorageError
 from engine.live.table import LiveTable
 from engine.table import absence, clock, live_race
 from engine.table.outcome import close
-from engine.table.state import BEFORE_RACE, RACING
+from engine.table.state import RACING
 
 Synced: TypeAlias = SyncedMessage[MessageKind]
 
@@ -83,12 +83,9 @@ class TableMessages:
         self.board = self._get(BOARD)
         self.board.leftovers = kept.leftovers
         self._public: list[MessageKind] = [BOARD]  # and a live race's sheets, in their order
-        self._racing: set[Panel] = set()  # were pressed in this Grabac, and so may be raced on
         self._dropped: set[MessageKind] = set()  # pings that were deleted or refused
-        self._owed_hands: set[int] = set()  # people who are waited for, and whose panel does not say so yet
-        self._owed_for, self._owed_since = (0, 0.0), 0.0
+        self._owed, self._pool = OwedHands(), PoolScreens()
         self._burial = Burial()
-        self._shown_at: dict[MessageKind, tuple[float, float]] = {}  # of a race: since which grab, and when
         self._saving = False
 
     def encode(self) -> bytes:
@@ -112,9 +109,7 @@ class TableMessages:
         due += [Panel(user_id, True) for user_id in by_dm]
         for kind in filter(None, due):
             self._get(kind)
-        if self._owed_for != (table.wait, table.since):
-            self._owed_for, self._owed_since = (table.wait, table.since), now
-            self._owed_hands = {table.players[seat].id for seat in table.awaited}.intersection(by_dm)
+        self._owed.note_wait(table, by_dm, now)
         for synced in list(self._synced.values()):
             synced.touch()
 
@@ -124,11 +119,11 @@ class TableMessages:
             self._get(kind).touch()
 
     def owes_a_hand(self) -> bool:
-        return not self._owed_hands.isdisjoint(self._awaited())
+        return not self._owed.people.isdisjoint(self._awaited())
 
     def pool_shown_at(self) -> float:
-        shown = [self._shown_at.get(kind, (0, 0)) for kind in (*self._public, *filter(self._is_posted, self._racing))]
-        return max(at if since == self.live.table.since else inf for since, at in shown)
+        kinds = *self._public, *filter(self._is_posted, self._pool.panels)
+        return self._pool.last_shown_at(self.live.table, kinds)
 
     def can_tell(self) -> bool:
         """Whether the people who are waited for have been pinged, and a result or a call to Grabac is on the board."""
@@ -181,8 +176,7 @@ class TableMessages:
         if notice is not None and (seat := self.live.table.seat_of(user_id)) is not None:
             self.screens.notify(seat, notice)
         in_dm = in_own_dm(interaction) and not (not new and clicked and clicked.flags.ephemeral)
-        if self.live.table.stage in (*BEFORE_RACE, *RACING):
-            self._racing.add(Panel(user_id, in_dm))
+        self._pool.note_press(self.live.table, Panel(user_id, in_dm))
         return await self.answer(interaction, Panel(user_id, in_dm), new=new)
 
     def sheet_at(self, message_id: int) -> Sheet | None:
@@ -227,21 +221,8 @@ class TableMessages:
 
     def forget(self, user_id: int) -> bool:
         """Whether there was anything of this person's, who may have played an earlier match here."""
-        kept, messages = self.kept, [self._synced.pop(kind) for kind in self._private_to(user_id)]
-        known = messages or user_id in {
-            *kept.closed_dms,
-            *kept.barred,
-            *kept.invited,
-            *kept.moderators,
-            *self.live.table.removed,
-        }
-        self.kept.invited = [other for other in self.kept.invited if other != user_id]
-        self.kept.closed_dms.discard(user_id)
-        self.kept.untold.discard(user_id)
-        self.kept.barred.discard(user_id)
-        self.kept.moderators.discard(user_id)
-        self.kept.news_by_dm = {news for news in self.kept.news_by_dm if news.user_id != user_id}
-        return bool(known)
+        messages = [self._synced.pop(kind) for kind in self._private_to(user_id)]
+        return self.kept.forget(user_id) or bool(messages) or user_id in self.live.table.removed
 
     # What a synced message asks of its owner.
 
@@ -270,12 +251,8 @@ class TableMessages:
             self._transport.background.spawn(self._save(), self.name)
 
     def settled(self, synced: Synced) -> None:
-        table = self.live.table
-        if table.stage not in RACING:
-            self._shown_at.clear()
-            self._racing = self._racing if table.stage in BEFORE_RACE else set()
-        elif self._shown_at.get(synced.key, (0, 0))[0] != table.since:
-            self._shown_at[synced.key] = table.since, self._transport.clock.now()
+        table, now = self.live.table, self._transport.clock.now()
+        self._pool.note_shown(table, synced.key, now)
         match synced.key:
             case RaceNews() as news if synced.place:
                 if news.user_id:
@@ -289,9 +266,8 @@ class TableMessages:
                 synced.touch()
             case AwayPing(seat) if synced.place and seat in absence.unwarned(table):
                 self.live.change_soon(lambda latest, now: absence.confirm_warned(latest, seat, now))
-            case Panel(user_id) if user_id in self._owed_hands and synced.version_shown == table.wait:
-                self._owed_hands.remove(user_id)
-                if (late := self._transport.clock.now() - self._owed_since) > LATE_HAND_SECONDS:
+            case Panel(user_id) if user_id in self._owed.people and synced.version_shown == table.wait:
+                if (late := self._owed.note_shown(user_id, now)) > LATE_HAND_SECONDS:
                     self.live.change_soon(lambda latest, _: clock.extend(latest, table.wait, late - latest.extra))
         if synced.idle and not (synced.place or synced is self.board) and self._synced.get(synced.key) is synced:
             del self._synced[synced.key]
@@ -387,7 +363,7 @@ class TableMessages:
 
     def _close_dm(self, user_id: int, *, gone: bool) -> None:
         self.kept.closed_dms.add(user_id)
-        self._owed_hands.discard(user_id)
+        self._owed.people.discard(user_id)
         if Panel(user_id, False) not in self._synced:
             self.kept.untold.add(user_id)
             self.board.touch()
