@@ -10,6 +10,7 @@ from zoneinfo import available_timezones
 
 from discord import Interaction, app_commands
 
+from cogs.common.daily_link import MorningClick
 from cogs.common.feature import StoreCog, server_of
 from cogs.common.languages import LANGUAGE_CHOICES
 from cogs.common.managing import LeagueClick, SettingsClick, managed_server
@@ -128,6 +129,7 @@ class Settings(StoreCog):
                 button(say("settings.ask", number=season), CloseSeason("ask", season).id),
                 button(say("settings.league"), LeagueClick().id),
             ),
+            row(button(say("settings.morning"), MorningClick().id)),
         )
 
 

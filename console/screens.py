@@ -46,7 +46,7 @@ def news(say: Voice, view: View, since: int, names: Sequence[str]) -> list[Text]
 
 def board(say: Voice, view: View, layout: Cards, names: Sequence[str]) -> list[Text]:
     if view.phase == "grabac":
-        return [BLANK, *_pool(view, layout), prose(say("terminal.ask.grab"))]
+        return [BLANK, *pool_rows(view.pool, layout, _POOL_ROW), prose(say("terminal.ask.grab"))]
     scores = " · ".join(f"{name} {score}" for name, score in zip(names, view.scores, strict=True))
     reserve = f"    {say('word.reserve')}: {say('unit.cards', n=view.reserve_size)}"
     return [
@@ -60,12 +60,15 @@ def board(say: Voice, view: View, layout: Cards, names: Sequence[str]) -> list[T
     ]
 
 
-def _basics(say: Voice) -> list[Text]:
-    examples = [
-        prose(f"  {labels(cards)}   {say('unit.points', n=POINTS[kind]):<9} {say(f'terminal.kind.{kind}')}")
-        for kind, cards in _EXAMPLES.items()
+def examples(say: Voice, *, points: bool = True) -> list[Text]:
+    worth = {kind: f"{say('unit.points', n=POINTS[kind]):<9} " * points for kind in _EXAMPLES}
+    return [
+        prose(f"  {labels(cards)}   {worth[kind]}{say(f'terminal.kind.{kind}')}") for kind, cards in _EXAMPLES.items()
     ]
-    return [prose(say("terminal.goal")), BLANK, *examples, BLANK, prose(say("terminal.commands"))]
+
+
+def _basics(say: Voice) -> list[Text]:
+    return [prose(say("terminal.goal")), BLANK, *examples(say), BLANK, prose(say("terminal.commands"))]
 
 
 def _question(say: Voice, view: View, names: Sequence[str]) -> str:
@@ -94,7 +97,7 @@ def _row(caption: str, cards: Cards) -> Text:
     return Text(caption.ljust(_CAPTION_WIDTH)) + _SPACE.join(tile(label(card)) for card in cards)
 
 
-def _pool(view: View, layout: Cards) -> list[Text]:
+def pool_rows(pool: Cards, layout: Cards, width: int) -> list[Text]:
     """A taken card leaves a gap, so that the eye finds the others where they were."""
-    places = [tile(label(card)) if card in view.pool else Text("  · ") for card in layout]
-    return [_SPACE.join(places[start : start + _POOL_ROW]) for start in range(0, len(places), _POOL_ROW)]
+    places = [tile(label(card)) if card in pool else Text("  · ") for card in layout]
+    return [_SPACE.join(places[start : start + width]) for start in range(0, len(places), width)]

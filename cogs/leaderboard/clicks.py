@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from discord import Interaction
+
 from cogs.common.managing import LeagueClick
 from cogs.transport.clicks import Click
 from data.store.leaderboard import Measure
@@ -36,3 +38,9 @@ class DraftLive(LeagueClick, frozen=True):
     by: Measure = "rating"
     period: Period = "season"
     choice: Measure | Period | Literal[""] = ""
+
+
+def is_own_message(interaction: Interaction) -> bool:
+    """Someone else's list shows their row, so it stays, and whoever presses on it gets a private one."""
+    origin = interaction.message.interaction_metadata if interaction.message else None
+    return origin is not None and origin.user.id == interaction.user.id

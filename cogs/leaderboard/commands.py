@@ -8,7 +8,8 @@ from discord import Interaction, app_commands
 from msgspec.structs import replace
 
 from cogs.common.feature import StoreCog, server_of
-from cogs.leaderboard.clicks import LeaderboardClick
+from cogs.leaderboard.clicks import LeaderboardClick, is_own_message
+from cogs.leaderboard.daily_list import DailyLists
 from cogs.leaderboard.roster import Roster
 from cogs.leaderboard.screens import leaderboard_screen, title_of
 from cogs.leaderboard.season_screens import champions_screen
@@ -24,12 +25,14 @@ from engine.refusal import Refused
 @dataclass(eq=False)
 class Leaderboards(StoreCog):
     roster: Roster
+    daily_lists: DailyLists
 
     @app_commands.command(description=described("command.leaderboard"))
     @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=True)
     @describe_options("by", "period", "season", "page")
     @app_commands.choices(
-        by=choices("standings.by", get_args(Measure)), period=choices("standings.period", get_args(Period))
+        by=[*choices("standings.by", get_args(Measure)), *choices("standings.by", ["daily"])],
+        period=choices("standings.period", get_args(Period)),
     )
     async def leaderboard(
         self,
@@ -39,6 +42,10 @@ class Leaderboards(StoreCog):
         season: app_commands.Range[int, 1] | None = None,
         page: app_commands.Range[int, 1] = 1,
     ) -> None:
+        if by == "daily":
+            shown = await self.daily_lists.screen(interaction, number=page - 1)
+            await self.answers.tell(interaction, shown, public=True)
+            return
         if season:
             latest = await standings.current_season(self.database, server_of(interaction))
             if season > latest:
@@ -51,6 +58,10 @@ class Leaderboards(StoreCog):
         if click.verb == "csv":
             await self._export(interaction, query)
             return
+        if click.choice == "daily":
+            shown = await self.daily_lists.screen(interaction, in_place=False)
+            await self.answers.tell(interaction, shown)
+            return
         if click.verb in ("by", "period"):
             query = replace(query, **{click.verb: int(click.choice) if click.choice.isdecimal() else click.choice})
         number = int(click.choice) if click.verb in ("page", "champions_page") else 0
@@ -60,8 +71,7 @@ class Leaderboards(StoreCog):
             shown = champions_screen(self.public_voice(interaction), champions)
         else:
             shown = await self._screen(interaction, query, number)
-        # Someone else's message shows their row, so it stays, and this person gets a private one.
-        in_place = click.verb not in ("open", "champions") and _is_own_message(interaction)
+        in_place = click.verb not in ("open", "champions") and is_own_message(interaction)
         await (self.answers.update if in_place else self.answers.tell)(interaction, shown)
 
     async def _export(self, interaction: Interaction, query: LeaderboardQuery) -> None:
@@ -77,8 +87,3 @@ class Leaderboards(StoreCog):
         page = await standings.page(self.database, query, number, interaction.user.id, self.clock.now())
         self.roster.notice_shown(page)
         return await asyncio.to_thread(leaderboard_screen, self.public_voice(interaction), page)
-
-
-def _is_own_message(interaction: Interaction) -> bool:
-    origin = interaction.message.interaction_metadata if interaction.message else None
-    return origin is not None and origin.user.id == interaction.user.id

@@ -41,7 +41,7 @@ async def make(folder, days):
 
 
 def judge(layouts):
-    """The means of each weekday. It fails on a repeat, on any number of solutions but one, and on sorting after Monday."""
+    """Each weekday's means. It fails on a repeat, on any count of solutions but one, and on sorting after Monday."""
     assert len(set(map(frozenset, layouts))) == len(layouts)
     rng, weekdays = Random(0), [[] for _ in range(7)]
     for number, layout in enumerate(layouts):

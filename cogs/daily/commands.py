@@ -1,0 +1,142 @@
+"""`/dimnjak daily` and the puzzle's buttons."""
+
+from dataclasses import dataclass
+from functools import partial
+from zoneinfo import ZoneInfo
+
+from discord import Interaction, InteractionResponseType, app_commands
+
+from cogs.common.daily_link import OpenDaily, day_at, moment_of
+from cogs.common.feature import StoreCog, server_of
+from cogs.common.markup import Faces
+from cogs.common.sharing import Sharing
+from cogs.daily.clicks import OpenDay, OtherDays, PuzzleTap, ShareResult
+from cogs.daily.screens import Sheet, other_days, shared_result
+from cogs.transport.commands import UNDER_DIMNJAK, described
+from cogs.transport.installs import in_own_dm
+from cogs.transport.parts import MAX_CHOICES, Screen, note
+from data.store import attempts
+from data.store.puzzles import Puzzles
+from data.store.roster import Identity
+from engine.cards import HAND_SIZE, Cards
+from engine.puzzle.attempt import Attempt, give_up, grab, undo
+from engine.puzzle.days import Day, last_closed
+from engine.refusal import Refused
+
+PRACTICE_DAYS = 21
+
+
+@dataclass(eq=False)
+class DailyPuzzle(StoreCog):
+    puzzles: Puzzles
+    faces: Faces
+    sharing: Sharing
+
+    @app_commands.command(description=described("command.daily"), extras=UNDER_DIMNJAK)
+    async def daily(self, interaction: Interaction) -> None:
+        await self._open_today(interaction)
+
+    async def on_click(self, interaction: Interaction, click: OpenDaily) -> None:
+        match click:
+            case PuzzleTap():
+                await self.answers.update(interaction, await self._after_tap(interaction, click))
+            case ShareResult(day):
+                await self._share(interaction, day)
+            case OtherDays():
+                shown = other_days(self.voice(interaction), *await self._other_days(interaction))
+                await self.answers.tell(interaction, shown)
+            case OpenDay(day):
+                await self._open_other(interaction, day)
+            case _:
+                await self._open_today(interaction)
+
+    async def _open_today(self, interaction: Interaction) -> None:
+        day = self._today(interaction)
+        await self._provide(interaction, day)
+        attempt = await attempts.open_daily(self.database, *_caller(interaction), day, self.clock.now())
+        await self._show_anew(interaction, attempt)
+        if attempt.practice:
+            await self.answers.tell(interaction, note(self.voice(interaction)("daily.spent")))
+
+    async def _open_other(self, interaction: Interaction, day: Day) -> None:
+        days, own = await self._other_days(interaction)
+        if day not in days:
+            raise Refused("stale")
+        if day > last_closed(self.clock.now()):
+            attempt = own[day]
+        else:
+            await self._provide(interaction, day)
+            attempt = await attempts.open_practice(self.database, *_caller(interaction), day, self.clock.now())
+        await self._show_anew(interaction, attempt)
+
+    async def _other_days(self, interaction: Interaction) -> tuple[list[Day], dict[Day, Attempt]]:
+        """Newest first: the dates that they have begun and that are not over everywhere, then those for practice."""
+        now = self.clock.now()
+        closed = range(last_closed(now), last_closed(now) - PRACTICE_DAYS, -1)
+        own = await attempts.attempts_since(self.database, interaction.user.id, closed[-1], now)
+        return sorted({*own, *closed} - {self._today(interaction)}, reverse=True)[:MAX_CHOICES], own
+
+    async def _provide(self, interaction: Interaction, day: Day) -> None:
+        if not await self.puzzles.has(day):
+            await self.answers.defer(interaction)  # the search for a pool has no upper bound
+            await self.puzzles.provide(day)
+
+    async def _show_anew(self, interaction: Interaction, attempt: Attempt) -> None:
+        promised = interaction.response.type is InteractionResponseType.deferred_channel_message
+        await (self.answers.update if promised else self.answers.tell)(
+            interaction, await self._screen(interaction, attempt)
+        )
+
+    async def _after_tap(self, interaction: Interaction, tap: PuzzleTap) -> Screen:
+        """A tap that is doubled, or made on an outdated screen, only brings that screen up to date."""
+        user_id, now = interaction.user.id, self.clock.now()
+        attempt = await attempts.find_attempt(self.database, user_id, tap.day, bool(tap.practice), now)
+        if attempt.ending or attempt.stamp != tap.stamp:
+            return await self._screen(interaction, attempt)
+        picks = tuple(card for card in tap.picks if card != tap.card)
+        if tap.verb == "card" and picks == tap.picks:
+            picks += (tap.card,)
+        if not set(picks) <= set(attempt.pool):  # from an earlier practice of the same day
+            return await self._screen(interaction, attempt)
+        if len(picks) == HAND_SIZE:
+            change, verb = partial(grab, cards=picks, now=now), "grab"
+        elif tap.verb in ("undo", "give_up"):
+            change, verb = partial(undo if tap.verb == "undo" else give_up, now=now), tap.verb
+        else:
+            return await self._screen(interaction, attempt, picks, tap.verb)
+        attempt = await attempts.change_attempt(self.database, user_id, attempt, change)
+        return await self._screen(interaction, attempt, verb=verb)
+
+    async def _screen(self, interaction: Interaction, attempt: Attempt, picks: Cards = (), verb: str = "") -> Screen:
+        say = self.voice(interaction)
+        sheet = Sheet(say, self.faces.for_reader(say), attempt, picks)
+        if not attempt.ending:
+            return sheet.playing(verb)
+        today, user_id = self._today(interaction), interaction.user.id
+        begun = await attempts.attempts_since(self.database, user_id, today, self.clock.now())
+        is_done = attempt.day == today or (today in begun and begun[today].ending)
+        next_at = moment_of(today + 1, self._zone(interaction)) if is_done else 0
+        streak = await attempts.streak(self.database, user_id, today)
+        return sheet.result(streak, next_at, has_list=not in_own_dm(interaction))
+
+    async def _share(self, interaction: Interaction, day: Day) -> None:
+        say, user_id = self.public_voice(interaction), interaction.user.id
+        attempt = await attempts.find_attempt(self.database, user_id, day, False, self.clock.now())
+        if not attempt.ending:
+            raise Refused("stale")
+
+        async def draw() -> Screen:
+            return shared_result(say, attempt, await attempts.streak(self.database, user_id, self._today(interaction)))
+
+        await self.sharing.share(interaction, say, f"daily {day} {user_id}", draw)
+
+    def _zone(self, interaction: Interaction) -> ZoneInfo:
+        return self.servers.settings(server_of(interaction)).zone
+
+    def _today(self, interaction: Interaction) -> Day:
+        return day_at(self.clock.now(), self._zone(interaction))
+
+
+def _caller(interaction: Interaction) -> tuple[int, int, Identity]:
+    user = interaction.user
+    return server_of(interaction), user.id, Identity(user.display_name, user.name)

@@ -1,0 +1,150 @@
+"""The puzzle, its result, the post that shares it, and the other days.
+
+While it is played, every line and every button keeps its place.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from cogs.common.daily_link import OpenDaily, ShowDailyList
+from cogs.common.markup import Faces
+from cogs.common.sharing import share_button
+from cogs.daily.clicks import OpenDay, OtherDays, PuzzleTap, ShareResult
+from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, menu, row, rows, screen, text, timestamp
+from data.language.puzzles import (
+    date_in_words,
+    day_in_words,
+    ending_in_words,
+    progress_in_words,
+    score_in_words,
+    solution_in_words,
+)
+from data.language.voice import Voice
+from engine.cards import HAND_SIZE, Cards
+from engine.puzzle.attempt import Attempt, Fate
+from engine.puzzle.days import Day, Streak
+
+MARKS: dict[Fate, str] = {"kept": "✅", "undone": "↩️", "wrong": "❌"}
+MOST_MARKS = 12  # one line of a phone
+
+
+@dataclass
+class Sheet:
+    """An attempt as its owner sees it."""
+
+    say: Voice
+    faces: Faces
+    attempt: Attempt
+    picks: Cards = ()
+
+    def playing(self, verb: str = "") -> Screen:
+        """`verb` is that of the tap which this answers."""
+        say, attempt, asking = self.say, self.attempt, verb == "ask"
+        undo = button(say("daily.undo"), self._id("undo"), Style.PRIMARY, enabled=bool(attempt.cleared) and not asking)
+        clear = button(say("daily.clear"), self._id("clear"), enabled=bool(self.picks))
+        # The confirmation lies under Undo, so a double tap on Give up gives nothing up.
+        confirm = button(say("daily.show_solution"), self._id("give_up"), Style.DANGER)
+        stay, ask = button(say("daily.stay"), self._id("stay")), button(say("daily.give_up"), self._id("ask"))
+        return screen(
+            box(
+                self._heading(),
+                text(say("daily.goal"), f"-# {say('daily.rules')}"),
+                divider(),
+                text(f"**{progress_in_words(say, attempt)}**", self._status(verb)),
+                accent=Accent.GOLD,
+            ),
+            *self._cards(enabled=not asking),
+            row(confirm, stay) if asking else row(undo, clear, ask),
+        )
+
+    def result(self, streak: Streak, next_at: float, *, has_list: bool) -> Screen:
+        """Share is never where the last tap was: a solved one keeps its cards, and any other has Share at the end."""
+        say, attempt, solved = self.say, self.attempt, self.attempt.ending == "solved"
+        counts = not attempt.practice
+        controls = [
+            share_button(say, ShareResult(attempt.day).id) if counts else None,
+            button(say("daily.list"), ShowDailyList(attempt.day, opens=1).id) if counts and has_list else None,
+            button(say("daily.other_days"), OtherDays().id),
+        ]
+        return screen(
+            box(
+                self._heading(),
+                text(f"**{ending_in_words(say, attempt)}**", _marks(attempt)),
+                text(*solution_in_words(say, attempt.layout, self.faces)),
+                text(
+                    say("daily.streak", n=streak.current, best=streak.best) if counts and streak.current else None,
+                    f"-# {say('daily.next', when=timestamp(next_at, 't')) if next_at else say('daily.next_is_out')}",
+                ),
+                accent=Accent.GREEN if solved else Accent.GREY,
+            ),
+            *(self._cards(enabled=False) if solved else ()),
+            row(*controls if solved else controls[::-1]),
+            None if next_at else row(_today_button(say)),
+        )
+
+    def _heading(self) -> Part | None:
+        title = self.say("daily.practice" if self.attempt.practice else "daily.title")
+        return text(f"### {title}", f"-# {day_in_words(self.say, self.attempt.day)}")
+
+    def _status(self, verb: str) -> str:
+        say, attempt = self.say, self.attempt
+        if verb == "ask":
+            return f"🏳️ {say('daily.sure')}"
+        if self.picks:
+            return f"✋ {self.faces(self.picks)}"
+        if attempt.is_stuck:
+            return f"🚧 {say('daily.stuck')}"
+        if verb == "grab" and attempt.grabs and attempt.grabs[-1].fate == "wrong":
+            return f"{MARKS['wrong']} {say('daily.wrong')}"
+        return f"{MARKS['kept']} {say('daily.go_on')}" if verb == "grab" else f"👀 {say('daily.pick')}"
+
+    def _cards(self, *, enabled: bool) -> list[Part | None]:
+        pool = self.attempt.pool if enabled else ()
+        buttons = [
+            self.faces.button(card, self._id("card", self.picks, card), picked=card in self.picks, enabled=card in pool)
+            for card in self.attempt.layout
+        ]
+        return rows(buttons, HAND_SIZE)
+
+    def _id(self, *tap: Any) -> str:
+        return PuzzleTap(self.attempt.day, int(self.attempt.practice), self.attempt.stamp, *tap).id
+
+
+def shared_result(say: Voice, attempt: Attempt, streak: Streak) -> Screen:
+    """It has no card and no kind of combination, in its text or in its button's id."""
+    return screen(
+        box(
+            text(f"### {say('daily.title')}", f"-# {day_in_words(say, attempt.day)}"),
+            text(
+                f"**{ending_in_words(say, attempt)}**",
+                _marks(attempt),
+                say("daily.streak", n=streak.current, best=streak.best) if streak.current > 1 else None,
+            ),
+            accent=Accent.GREEN if attempt.ending == "solved" else Accent.GREY,
+        ),
+        row(_today_button(say)),
+    )
+
+
+def other_days(say: Voice, days: list[Day], attempts: dict[Day, Attempt]) -> Screen:
+    choices = [(str(day), _day_label(say, day, attempts.get(day))) for day in days]
+    return screen(
+        box(text(f"### {say('daily.other_days')}", say("daily.other_days_hint")), accent=Accent.GREY),
+        row(menu(OpenDay.ID, choices, say("daily.choose_day"))),
+        row(_today_button(say)),
+    )
+
+
+def _day_label(say: Voice, day: Day, attempt: Attempt | None) -> str:
+    label = date_in_words(say, day)
+    if attempt and attempt.ending == "solved":
+        return f"{label} · {score_in_words(say, len(attempt.grabs), attempt.seconds)}"
+    return f"{label} · {say('daily.still_open')}" if attempt and not attempt.ending else label
+
+
+def _today_button(say: Voice) -> Part:
+    return button(say("daily.play"), OpenDaily().id, Style.PRIMARY)
+
+
+def _marks(attempt: Attempt) -> str:
+    return "…" * (len(attempt.grabs) > MOST_MARKS) + "".join(MARKS[grab.fate] for grab in attempt.grabs[-MOST_MARKS:])
