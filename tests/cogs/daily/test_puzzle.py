@@ -222,3 +222,15 @@ async def test_cyrillic_screens_have_no_latin_letter(club):
         words += [shown.text, *shown.labels, *offered_days(shown).values()]
     assert "Понедељак" in words[0]
     assert re.findall("[A-Za-z]+", re.sub("<.*?>", "", " ".join(words))) == []
+
+
+async def test_the_puzzle_is_in_ones_own_language_and_what_is_public_in_the_servers(club):
+    await begin(club)
+    ana = club.friend()
+    await ana.command("dimnjak me", language="sr")
+    sheet = await solve(ana)
+    assert "Rešeno" in sheet.text and "Dnevna" in (await ana.press(sheet, "Rezultati")).text
+    assert "Solved" in (await ana.press(sheet, sheet.labels[0])).text
+    public = await ana.command("leaderboard", by="daily")
+    await ana.press(public, "Day before")
+    assert "Nobody" in public.text
