@@ -10,7 +10,21 @@ from cogs.common.daily_link import OpenDaily, ShowDailyList
 from cogs.common.markup import Faces
 from cogs.common.sharing import share_button
 from cogs.daily.clicks import OpenDay, OtherDays, PuzzleTap, ShareResult
-from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, menu, row, rows, screen, text, timestamp
+from cogs.transport.parts import (
+    Accent,
+    Part,
+    Screen,
+    Style,
+    box,
+    button,
+    divider,
+    menu,
+    row,
+    rows,
+    screen,
+    text,
+    timestamp,
+)
 from data.language.puzzles import (
     date_in_words,
     day_in_words,
