@@ -5,6 +5,7 @@
 import argparse
 import sys
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 from typing import get_args
 
@@ -47,10 +48,12 @@ def _parser() -> argparse.ArgumentParser:
     )
     play.add_argument("--level", type=str.lower, choices=get_args(Level), default="normal")
     play.add_argument("--seed", type=int, help="the same seed deals the same cards")
+    daily = commands.add_parser("daily", help="solve a puzzle in this terminal (not the one that the bot ranks)")
+    daily.add_argument("--date", type=date.fromisoformat, metavar="YYYY-MM-DD", help="today, unless given")
     replay = commands.add_parser("replay", help="tell recorded games move by move")
     replay.add_argument("--json", action="store_true", help="print each game's last state as a line of JSON")
     replay.add_argument("files", nargs="+", type=Path, metavar="FILE")
-    for command in (play, replay):
+    for command in (play, daily, replay):
         command.add_argument("--language", help=", ".join(languages()))
     backup = commands.add_parser("backup", help="copy the database, also while the bot runs")
     backup.add_argument("file", type=Path, metavar="FILE")
@@ -67,6 +70,10 @@ def _run(arguments: argparse.Namespace, chosen: settings.Settings) -> int:
         from console.play import play
 
         return play(arguments.players, arguments.level, arguments.seed, language)
+    if arguments.command == "daily":
+        from console.daily import daily
+
+        return daily(arguments.date, language)
     if arguments.command == "replay":
         from console.replay import replay_files
 

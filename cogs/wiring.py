@@ -9,9 +9,13 @@ from cogs.admin.commands import Admin
 from cogs.application import adopt_database
 from cogs.client import Client
 from cogs.common.markup import Faces
+from cogs.common.sharing import Sharing
+from cogs.daily.commands import DailyPuzzle
 from cogs.entrance import Entrance
 from cogs.leaderboard.commands import Leaderboards
+from cogs.leaderboard.daily_list import DailyLists
 from cogs.leaderboard.league_settings import LeagueSettings
+from cogs.leaderboard.morning import MorningPosts
 from cogs.leaderboard.upkeep import Upkeep
 from cogs.me import Me
 from cogs.privacy import Forgetting
@@ -52,6 +56,7 @@ from data.store.database import Database
 from data.store.moderation import Moderation
 from data.store.notified import Notified
 from data.store.people import People
+from data.store.puzzles import Puzzles
 from data.store.recomputation import Recomputations
 from data.store.servers import Servers
 from data.store.tables import TableStore
@@ -110,17 +115,20 @@ class Bot:
 
         solo = Solo(finder, lobby, answers, database)
         stored = answers, voice, database, servers, clock
+        sharing, daily_lists = Sharing(answers, clock), DailyLists(*stored, upkeep.roster)
         features = (
             *(TableCommands(finder, lobby, opening, solo, answers, servers), MoveCommands(finder, answers), buttons),
             *(solo, Welcome(self.transport, servers, people), Me(people, answers, voice)),
             Gathering(opening, notified, answers, voice, servers, clock),
             *(organising, Removing(finder, rooms, answers), Admin(*stored, moderation)),
             *(Rules(answers, voice, faces, people), Tutorial(answers, faces, people), PrivacyPage(answers)),
-            *(Leaderboards(*stored, upkeep.roster), PlayerStats(*stored), Replays(*stored, faces)),
+            *(Leaderboards(*stored, upkeep.roster, daily_lists), PlayerStats(*stored), Replays(*stored, faces)),
             *(
                 Settings(*stored, upkeep.standings_changed, upkeep.announce_close, people),
                 LeagueSettings(*stored, upkeep),
             ),
+            DailyPuzzle(*stored, Puzzles(database), faces, sharing),
+            *(daily_lists, MorningPosts(*stored, self.transport, client.get_guild, upkeep.roster)),
             Forgetting(*stored, leave_games, upkeep.erasing, people.drop),
         )
         router = Router(*(feature.on_click for feature in features if hasattr(feature, "on_click")))

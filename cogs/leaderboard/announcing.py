@@ -8,6 +8,7 @@ from discord import Guild, Interaction
 from cogs.leaderboard.access import TO_POST, TO_READ, giving_fault, missing_permissions
 from cogs.leaderboard.season_screens import announcement_screen, final_standings
 from cogs.transport.budget import Urgency
+from cogs.transport.internals import Json
 from cogs.transport.parts import Screen
 from cogs.transport.rest import message
 from cogs.transport.synced import Transport
@@ -31,11 +32,8 @@ class Announcer:
         season, channel_id, transport = league.unannounced, league.channel_id, self._transport
         if not (season and channel_id and can_announce(guild, league)):
             return
-        if not await self._is_posted(guild, channel_id, season):
-            await transport.budget.request(Urgency.CHORE)
-            body = message(await self._screen(guild.id, guild, league, season))
-            nonce = blake2s(f"season {channel_id} {season}".encode(), digest_size=12).hexdigest()
-            await transport.rest.post(channel_id, body | {"nonce": nonce, "enforce_nonce": True})
+        body = message(await self._screen(guild.id, guild, league, season))
+        await post_once(transport, guild, channel_id, body, final_standings(season).id)
         await note_announced(self._database, guild.id, season)
 
     async def answer_with(self, interaction: Interaction, guild: Guild | None, league: League, season: int) -> None:
@@ -45,14 +43,6 @@ class Announcer:
         await self._transport.answers.tell(
             interaction, await self._screen(guild_id, guild, league, season), public=True
         )
-
-    async def _is_posted(self, guild: Guild, channel_id: int, season: int) -> bool:
-        """An earlier attempt may have arrived unnoticed, and Discord remembers a nonce only for minutes."""
-        if missing_permissions(guild, channel_id, TO_READ):
-            return False
-        await self._transport.budget.request(Urgency.CHORE)
-        latest = await self._transport.rest.latest_messages(channel_id)
-        return any(_announces(posted, guild, season) for posted in latest)
 
     async def _screen(self, guild_id: int, guild: Guild | None, league: League, season: int) -> Screen:
         say, podium = Voice(self._servers.language(guild_id)), await podium_of(self._database, guild_id, season)
@@ -65,7 +55,19 @@ class Announcer:
         return announcement_screen(say, podium, role_note)
 
 
-def _announces(posted: Any, guild: Guild, season: int) -> bool:
+async def post_once(transport: Transport, guild: Guild, channel_id: int, body: Json, custom_id: str) -> None:
+    """Unless a message with that button is there. Raises what Discord refuses."""
+    # An earlier attempt may have arrived unnoticed, and Discord remembers a nonce only for minutes.
+    if not missing_permissions(guild, channel_id, TO_READ):
+        await transport.budget.request(Urgency.CHORE)
+        if any(_has_button(posted, guild, custom_id) for posted in await transport.rest.latest_messages(channel_id)):
+            return
+    await transport.budget.request(Urgency.CHORE)
+    nonce = blake2s(f"{channel_id} {custom_id}".encode(), digest_size=12).hexdigest()
+    await transport.rest.post(channel_id, body | {"nonce": nonce, "enforce_nonce": True})
+
+
+def _has_button(posted: Any, guild: Guild, custom_id: str) -> bool:
     controls = [control for part in posted.get("components", ()) for control in part.get("components", ())]
     is_own = int(posted["author"]["id"]) == guild.me.id
-    return is_own and any(control.get("custom_id") == final_standings(season).id for control in controls)
+    return is_own and any(control.get("custom_id") == custom_id for control in controls)

@@ -134,17 +134,17 @@ def _live_lines(say: Voice, guild: Guild, live: LiveLeaderboard) -> list[str]:
     posting = live.posting
     name = f"{say(f'standings.by.{posting.by}')} · {say(f'standings.period.{posting.period}')}"
     url = f"https://discord.com/channels/{guild.id}/{posting.channel_id}/{live.message_id}"
-    return [f"[{name}]({url}) · <#{posting.channel_id}>", *_access_lines(say, guild, posting.channel_id, TO_EDIT)]
+    return [f"[{name}]({url}) · <#{posting.channel_id}>", *access_lines(say, guild, posting.channel_id, TO_EDIT)]
 
 
 def _announcing_lines(say: Voice, guild: Guild, league: League) -> list[str]:
     if league.channel_id is None:
         return [f"-# {say('league.announced_in_place')}"]
     where = say("league.announced_in", channel=f"<#{league.channel_id}>")
-    return [where, *_access_lines(say, guild, league.channel_id, TO_POST)]
+    return [where, *access_lines(say, guild, league.channel_id, TO_POST)]
 
 
-def _access_lines(say: Voice, guild: Guild, channel_id: int, needed: dict[str, str]) -> list[str]:
+def access_lines(say: Voice, guild: Guild, channel_id: int, needed: dict[str, str]) -> list[str]:
     missing = missing_permissions(guild, channel_id, needed)
     if missing is None:
         return [f"⚠️ {say('league.channel_gone')}"]

@@ -1,7 +1,7 @@
 """Keeps players' names current, and finds out who has left a server."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from discord import Interaction
@@ -13,7 +13,8 @@ from cogs.transport.budget import Urgency
 from cogs.transport.rest import FAILURES, code_of, describe
 from cogs.transport.synced import Transport
 from data.store.database import Database
-from data.store.leaderboard import Page
+from data.store.leaderboard import Page, Standing
+from data.store.puzzle_lists import Solver
 from data.store.roster import Identity, claim_check, note_departed, note_present
 from engine.live.errors import StorageError
 
@@ -49,10 +50,13 @@ class Roster:
                 self._transport.background.spawn(self._store(key, self._stored[key]), "a player's name")
 
     def notice_shown(self, page: Page) -> None:
-        guild_id, now = page.query.guild_id, self._transport.clock.now()
+        self.check_shown(page.query.guild_id, [row for row in page.rows if row != page.own])
+
+    def check_shown(self, guild_id: int, rows: Iterable[Standing | Solver]) -> None:
+        now = self._transport.clock.now()
         if joined(self._find_guild, guild_id) and len(self._checks) < MOST_WAITING:
-            for row in page.rows:
-                if now - row.checked_at >= CHECK_EVERY and row != page.own:
+            for row in rows:
+                if now - row.checked_at >= CHECK_EVERY:
                     self._checks.plan((guild_id, row.user_id), CHECK_PAUSE)
 
     async def note_departed(self, guild_id: int, user_id: int) -> None:

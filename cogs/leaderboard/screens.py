@@ -120,6 +120,7 @@ def _podium_words(say: Voice, names: Names, query: LeaderboardQuery, leaders: li
 
 def _measure_menu(say: Voice, query: LeaderboardQuery) -> Part:
     choices = [(by, say(f"standings.by.{by}")) for by in get_args(Measure)]
+    choices.append(("daily", say("standings.by.daily")))
     return menu(LeaderboardClick("by", query.by, query.period).id, choices, say("option.by"), query.by)
 
 

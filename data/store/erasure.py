@@ -3,6 +3,7 @@
 import sqlite3
 from functools import partial
 
+from data.store.attempts import drop_spent, erase_attempts, erase_unattached
 from data.store.database import Database
 from data.store.leagues import delete_league
 from data.store.scrub import scrub
@@ -17,6 +18,7 @@ async def erase_person(database: Database, user_id: int) -> None:
     """In every server. Their seats stay in other people's results, under a number that leads to nobody."""
     for table in ("notified", "preferences", "ladder"):
         await database.write(f"DELETE FROM {table} WHERE user_id = ?", (user_id,))
+    await erase_attempts(database, user_id)
     await _erase_players(database, "user_id", user_id)
     await scrub(database)
 
@@ -50,7 +52,9 @@ async def purge_overdue(database: Database, now: float) -> list[int]:
     for (guild_id,) in rows:
         await _purge(database, guild_id)
     if rows:
+        await erase_unattached(database)
         await scrub(database)
+    await drop_spent(database, now)
     return [guild_id for (guild_id,) in rows]
 
 
@@ -77,6 +81,7 @@ def _erase_some(db: sqlite3.Connection, player: int) -> bool:
         ("rivalries", "player, rival", "player"),
         ("rivalries", "player, rival", "rival"),
         ("rating_changes", "player, match", "player"),
+        ("puzzle_entries", "guild_id, day, player", "player"),
     ):
         if _delete_batch(db, table, key, column, player) == BATCH:
             return False

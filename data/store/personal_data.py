@@ -2,6 +2,7 @@
 
 import msgspec
 
+from data.store.attempts import attempts_data
 from data.store.database import Database
 from data.store.ladder import ladder_of
 from data.store.moderation_log import personal_actions
@@ -52,6 +53,7 @@ async def personal_data(database: Database, user_id: int) -> bytes:
     moderation = await database.query(lambda db: personal_actions(db, user_id))
     person = {"user_id": str(user_id), "dm_channel_id": dm_channel, "notified": await notified_data(database, user_id)}
     own = {"settings": await preferences_data(database, user_id), "ladder": await ladder_of(database, user_id)}
+    person["daily_puzzles"] = await attempts_data(database, user_id)
     return msgspec.json.encode(person | own | {"servers": servers, "moderation": moderation})
 
 

@@ -23,6 +23,7 @@ TABLES_NAMING_PEOPLE = {
     "notified": 1000,
     "preferences": 1000,
     "ladder": 1000,
+    "puzzlers": 1000,
 }
 CHECKPOINT_TRIES = 100
 

@@ -36,6 +36,8 @@ HOLES = {
     "closed.*": [{"idle", "deserted", "stopped", "deadline", *CLOSURES.values()}],
     "button.*": [literal("PanelVerb") | literal("BoardVerb")],
     "computer.*": [COMPUTER_NAMES],
+    "daily.ending.*": [literal("Ending")],
+    "daily.kind.*": [literal("Kind")],
     "grabac.how.*": [literal("GrabBy")],
     "kind.*": [literal("Kind")],
     "level.*": [literal("Level")],
