@@ -9,14 +9,16 @@ from discord import Interaction, app_commands
 
 from cogs.common.feature import StoreCog, server_of
 from cogs.common.markup import shown_name, shown_rating
+from cogs.common.sharing import server_name
 from cogs.transport.commands import UNDER_DIMNJAK, describe_options, described
-from cogs.transport.parts import Accent, Screen, box, divider, picture, screen, text
+from cogs.transport.parts import Accent, Screen, box, divider, picture, screen, text, with_thumbnail
+from data.language.names import player_name, printable
 from data.language.voice import Voice
-from data.store.stats import RatedMatch, Stats, stats
+from data.store.stats import Career, Stats, stats
 from engine.rating import PROVISIONAL_MATCHES
 from engine.refusal import Refused
 
-CHART = "rating.png"
+CARD = "dimnjak-stats.png"
 
 
 class PlayerStats(StoreCog):
@@ -31,27 +33,29 @@ class PlayerStats(StoreCog):
         record = await stats(self.database, guild_id, who.id, versus.id if versus else None)
         if record is None:
             raise Refused("no_stats", name=who.display_name)
-        zone, rival = self.servers.settings(guild_id).zone, versus.display_name if versus else ""
-        shown = await asyncio.to_thread(stats_screen, self.public_voice(interaction), record, rival, zone)
-        await self.answers.tell(interaction, shown, public=True)
+        say, zone = self.public_voice(interaction), self.servers.settings(guild_id).zone
+        card = await asyncio.to_thread(draw_card, say, record, server_name(interaction), zone)
+        avatar, rival = who.display_avatar.with_size(256).url, versus.display_name if versus else ""
+        await self.answers.tell(interaction, stats_screen(say, record, card, avatar, rival), public=True)
 
 
-def stats_screen(say: Voice, record: Stats, rival: str, zone: ZoneInfo) -> Screen:
-    career, ratings, places = record.career, record.ratings, record.tournament_places
+def stats_screen(say: Voice, record: Stats, card: bytes, avatar: str, rival: str) -> Screen:
+    """`avatar` is Discord's own URL, so the bot neither downloads nor keeps it."""
+    career, places = record.career, record.tournament_places
     name = shown_name(say, career.name)
     recent = ", ".join(map(str, record.recent_points))
     kinds = {"suit": career.suits, "run": career.runs, "rank": career.ranks}
     return screen(
+        picture(CARD, _card_words(say, record)),
         box(
-            text(f"### {name}", *_rating_lines(say, record)),
-            picture(CHART, _chart_words(say, ratings)) if ratings else None,
+            with_thumbnail(text(f"### {name}", *_rating_lines(say, record)), avatar, say("stats.avatar")),
             text(*_versus_lines(say, record, name, shown_name(say, rival))),
             divider(),
             text(
                 say("stats.wins", n=career.wins, of=career.matches, share=_share(career.wins, career.matches)),
                 say("stats.tournaments", won=places.count(1), played=len(places), best=min(places)) if places else None,
                 say("stats.streak", now=career.streak, best=career.best_streak),
-                say("stats.points", n=career.deals, mean=_decimal(say, career.points / max(1, career.deals))),
+                say("stats.points", n=career.deals, mean=_mean_points(say, career)),
                 recent and f"-# {say('stats.recent', points=recent)}",
             ),
             divider(),
@@ -61,7 +65,7 @@ def stats_screen(say: Voice, record: Stats, rival: str, zone: ZoneInfo) -> Scree
             ),
             accent=Accent.GOLD,
         ),
-        files=((CHART, _chart(career.name, ratings, zone)),) if ratings else (),
+        files=((CARD, card),),
     )
 
 
@@ -69,8 +73,15 @@ def _rating_lines(say: Voice, record: Stats) -> list[str]:
     if not record.ratings:
         return [say("stats.unrated")]
     latest, owed = record.ratings[-1], PROVISIONAL_MATCHES - record.career.rated_matches
-    line = say("stats.rating", rating=shown_rating(latest.after, latest.provisional))
-    return [line, f"-# {say('stats.settles', n=owed)}"] if latest.provisional else [line]
+    lines = [say("stats.rating", rating=shown_rating(latest.after, latest.provisional)), _rank(say, record)]
+    return [*lines, f"-# {say('stats.settles', n=owed)}"] if latest.provisional else lines
+
+
+def _rank(say: Voice, record: Stats) -> str:
+    if not (rank := record.rank):
+        return say("stats.no_rank") if record.ratings else say("stats.no_rating")
+    period = say("standings.season", number=rank.season) if rank.season else say("standings.period.all")
+    return f"{say('stats.rank', rank=rank.rank, of=rank.players)} · {period}"
 
 
 def _versus_lines(say: Voice, record: Stats, name: str, rival: str) -> list[str]:
@@ -89,17 +100,36 @@ def _share(part: int, whole: int) -> int:
     return round(100 * part / max(1, whole))
 
 
-def _decimal(say: Voice, number: float) -> str:
-    return f"{number:.1f}".replace(".", say("stats.decimal_mark"))
+def _mean_points(say: Voice, career: Career) -> str:
+    return f"{career.points / max(1, career.deals):.1f}".replace(".", say("stats.decimal_mark"))
 
 
-def _chart(name: str, ratings: list[RatedMatch], zone: ZoneInfo) -> bytes:
-    from data.pictures.charts import rating_chart  # Pillow is loaded only when first needed
+def draw_card(say: Voice, record: Stats, server: str, zone: ZoneInfo) -> bytes:
+    from data.pictures.career import Course, career_png  # Pillow is loaded only when first needed
 
-    first, last = (str(datetime.fromtimestamp(ratings[end].finished_at, zone).date()) for end in (0, -1))
-    return rating_chart(name, [ratings[0].before, *(match.after for match in ratings)], first, last)
+    course = None
+    if matches := record.ratings:
+        first, last = (str(datetime.fromtimestamp(matches[end].finished_at, zone).date()) for end in (0, -1))
+        course = Course(_ratings(record), shown_rating(matches[-1].after, matches[-1].provisional), first, last)
+    return career_png(server, player_name(say, record.career.name), _rank(say, record), course, _figures(say, record))
 
 
-def _chart_words(say: Voice, ratings: list[RatedMatch]) -> str:
-    peak = max(ratings[0].before, *(match.after for match in ratings))
-    return say("stats.chart", first=ratings[0].before, last=ratings[-1].after, peak=peak)
+def _ratings(record: Stats) -> list[int]:
+    return [record.ratings[0].before, *(match.after for match in record.ratings)]
+
+
+def _figures(say: Voice, record: Stats) -> list[tuple[str, str]]:
+    career = record.career
+    return [
+        (f"{career.wins}/{career.matches}", say("stats.card.wins")),
+        (str(career.best_streak), say("stats.card.streak")),
+        (_mean_points(say, career), say("stats.card.points")),
+    ]
+
+
+def _card_words(say: Voice, record: Stats) -> str:
+    facts = [printable(player_name(say, record.career.name), 32), _rank(say, record)]
+    if record.ratings:
+        ratings = _ratings(record)
+        facts.append(say("stats.chart", first=ratings[0], last=ratings[-1], peak=max(ratings)))
+    return ". ".join([*facts, *(f"{counted}: {number}" for number, counted in _figures(say, record))])

@@ -3,54 +3,68 @@
 from typing import Literal, get_args
 
 from cogs.common.markup import shown_rating
+from cogs.common.sharing import share_button
 from cogs.leaderboard.clicks import LeaderboardClick
 from cogs.leaderboard.names import Names
 from cogs.leaderboard.season_screens import champions_button, season_champions
+from cogs.transport.clicks import Click
 from cogs.transport.parts import Accent, Part, Screen, box, button, divider, menu, picture, row, screen, text, timestamp
 from data.language.voice import Voice
+from data.pictures.placings import Placing, in_words
 from data.store.champions import Podium
 from data.store.leaderboard import LeaderboardQuery, Measure, Page, Standing
 from data.store.servers import Period
 from engine.rating import PROVISIONAL_MATCHES
 
-PODIUM = "podium.png"
+PICTURE = "dimnjak-leaderboard.png"
 MENU_SEASONS = 20
 
 
-def leaderboard_screen(say: Voice, page: Page) -> Screen:
-    """The first page has a picture of the podium, so draw it off the event loop."""
+class ShareLeaderboard(Click, frozen=True):
+    ID = "share_standings"
+    by: Measure
+    period: Period | int
+    number: int  # of the page
+
+
+def leaderboard_screen(say: Voice, page: Page, server: str, *, private: bool = False) -> Screen:
+    """The first page has a picture, so draw it off the event loop."""
     query, own = page.query, page.own
     title, names = title_of(say, query, page.open_season), _names(say, page)
-    leaders = [standing for standing in page.rows[:3] if page.number == 0 and getattr(standing, query.by)]
-    lines = [_line(say, names, query, standing, own=standing == own) for standing in page.rows]
-    elsewhere = [divider(), text(_line(say, names, query, own, own=True))] if own and own not in page.rows else []
+    leaders = [_placing(names, page, each) for each in page.rows if page.number == 0 and getattr(each, query.by)]
+    elsewhere = [divider(), text(_line(say, names, page, own))] if own and own not in page.rows else []
+    share = share_button(say, ShareLeaderboard(query.by, query.period, page.number).id)
     return screen(
+        picture(PICTURE, in_words(title, leaders)) if leaders else None,  # a box would make it narrower
         box(
             text(f"### {title}"),
-            picture(PODIUM, _podium_words(say, names, query, leaders)) if leaders else None,
-            text(*lines or [say("standings.empty")]),
+            *_sections(say, names, page),
             *elsewhere,
             text(*[f"-# {remark}" for remark in _remarks(say, page)]),
             accent=Accent.GOLD,
         ),
         row(_measure_menu(say, query)),
         row(_period_menu(say, page)),
-        row(*_buttons(say, page), champions_button(say) if page.open_season > 1 else None),
-        files=((PODIUM, _podium(title, names, query, leaders)),) if leaders else (),
+        row(
+            *_buttons(say, page),
+            champions_button(say) if page.open_season > 1 else None,
+            share if private and page.rows else None,
+        ),
+        files=((PICTURE, _picture(say, server, title, page, leaders)),) if leaders else (),
     )
 
 
 def live_screen(say: Voice, page: Page, reigning: Podium | None, closes_at: float | None) -> Screen:
     """It has no picture, since it is edited after every game, and its buttons answer privately."""
     query, names = page.query, _names(say, page)
-    lines = [_line(say, names, query, standing, own=False) for standing in page.rows]
     remarks = [say("live.footer", n=page.players)]
     if closes_at and query.period == "season":
         remarks.append(say("live.closes", when=timestamp(closes_at)))
     return screen(
         box(
             text(f"### {title_of(say, query, page.open_season)}"),
-            text(*lines or [say("standings.empty")], *[f"-# {remark}" for remark in _provisional(say, page)]),
+            *_sections(say, names, page),
+            text(*[f"-# {remark}" for remark in _provisional(say, page)]),
             divider(),
             text(season_champions(say, reigning) if reigning else None, *[f"-# {remark}" for remark in remarks]),
             accent=Accent.GOLD,
@@ -82,15 +96,28 @@ def _score(query: LeaderboardQuery, standing: Standing) -> str:
     return str(getattr(standing, query.by))
 
 
-def _line(say: Voice, names: Names, query: LeaderboardQuery, standing: Standing, *, own: bool) -> str:
+def _sections(say: Voice, names: Names, page: Page) -> list[Part | None]:
+    """Provisional ratings stand apart and unnumbered, or a high one would seem to rank below a lower settled one."""
+    ranked = [_line(say, names, page, standing) for standing in page.rows if page.rank_of(standing)]
+    apart = [_line(say, names, page, standing) for standing in page.rows if not page.rank_of(standing)]
+    return [
+        text(*ranked if page.rows else [say("standings.empty")]),
+        divider() if ranked and apart else None,
+        text(f"**{say('standings.apart')}**", *apart) if apart else None,
+    ]
+
+
+def _line(say: Voice, names: Names, page: Page, standing: Standing) -> str:
+    query, rank = page.query, page.rank_of(standing)
     score = f"**{_score(query, standing)}**"
     if query.by != "rating":
         score = say(f"standings.score.{query.by}", n=getattr(standing, query.by), score=score, of=standing.matches)
     elif query.period != "all":
         score += f" ({standing.rating_gain:+})"
     name = names.marked_up(standing)
+    line = f"{say('standings.you', name=name) if standing == page.own else name} · {score}"
     # The dot is escaped because Discord would renumber a list, and with it the shared ranks.
-    return f"{standing.rank}\\. {say('standings.you', name=name) if own else name} · {score}"
+    return f"{rank}\\. {line}" if rank else f"• {line}"
 
 
 def _remarks(say: Voice, page: Page) -> list[str]:
@@ -107,15 +134,16 @@ def _provisional(say: Voice, page: Page) -> list[str]:
     return [say("standings.provisional", n=PROVISIONAL_MATCHES)] if marked else []
 
 
-def _podium(title: str, names: Names, query: LeaderboardQuery, leaders: list[Standing]) -> bytes:
-    from data.pictures.charts import Medallist, podium  # Pillow is loaded only when first needed
+def _placing(names: Names, page: Page, standing: Standing) -> Placing:
+    query = page.query
+    change = standing.rating_gain if query.by == "rating" and query.period != "all" else None
+    return Placing(page.rank_of(standing), names.plain(standing), _score(query, standing), change=change)
 
-    return podium(title, [Medallist(leader.rank, names.plain(leader), _score(query, leader)) for leader in leaders])
 
+def _picture(say: Voice, server: str, title: str, page: Page, leaders: list[Placing]) -> bytes:
+    from data.pictures.ranking import ranking_png  # Pillow is loaded only when first needed
 
-def _podium_words(say: Voice, names: Names, query: LeaderboardQuery, leaders: list[Standing]) -> str:
-    places = [f"{leader.rank}. {names.plain(leader)}, {_score(query, leader)}" for leader in leaders]
-    return say("standings.podium", places="; ".join(places))
+    return ranking_png(server, title, say("picture.leaderboard", n=page.players), leaders, say("standings.apart"))
 
 
 def _measure_menu(say: Voice, query: LeaderboardQuery) -> Part:

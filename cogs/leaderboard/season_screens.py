@@ -6,6 +6,7 @@ from cogs.leaderboard.names import Names
 from cogs.transport.parts import Accent, Part, Screen, box, button, divider, row, screen, text, timestamp
 from data.language.voice import Voice
 from data.store.champions import Champions, Medallist, Podium
+from engine.rating import PROVISIONAL_MATCHES
 
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 NAMED_CHAMPIONS = 2  # in a season's one line, so that ten seasons of shared titles fit a message
@@ -14,6 +15,8 @@ NAMED_CHAMPIONS = 2  # in a season's one line, so that ten seasons of shared tit
 def announcement_screen(say: Voice, podium: Podium, role_note: str | None) -> Screen:
     names = Names(say, podium.medallists)
     lines = [_medal_line(names, medallist) for medallist in podium.medallists]
+    if any(medallist.provisional for medallist in podium.medallists):
+        lines.append(f"-# {say('standings.provisional', n=PROVISIONAL_MATCHES)}")
     return screen(
         box(
             text(f"### {say('season.over', number=podium.season)}"),

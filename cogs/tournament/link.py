@@ -1,5 +1,6 @@
 """Ties the running tournaments to Discord: each one's message, and its tables' threads."""
 
+import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -10,6 +11,7 @@ from msgspec import Struct
 from cogs.table import threads
 from cogs.table.messages import CLOSURES
 from cogs.tournament import screens
+from cogs.tournament.picture import Picture, draw_ending, final_placings
 from cogs.transport.budget import Urgency
 from cogs.transport.channel import Channel, Place
 from cogs.transport.rest import FAILURES, Limited, code_of, is_passing
@@ -18,6 +20,7 @@ from cogs.transport.synced import SyncedMessage, Transport, Wanted
 from data.language.narration import explain
 from data.language.typed_times import week_after
 from data.language.voice import Voice
+from data.pictures.placings import Placing
 from data.store.servers import Servers
 from data.store.tournaments import StoredTournaments
 from data.store.venues import Venue, read_venue
@@ -40,10 +43,18 @@ class TournamentMessage:
     """The one message of one tournament. It stays as it ends."""
 
     def __init__(
-        self, live: LiveTournament, kept: Stored | None, transport: Transport, store: StoredTournaments
+        self,
+        live: LiveTournament,
+        kept: Stored | None,
+        transport: Transport,
+        store: StoredTournaments,
+        get_channel: Callable[[int], object],
     ) -> None:
         self.live, self.tournament, self.name = live, live.tournament, f"tournament {live.tournament.id}"
-        self._transport, self._store = transport, store
+        self._transport, self._store, self._get_channel = transport, store, get_channel
+        self._pictured: list[Placing] = []
+        self._picture: Picture | None = None
+        self._drawing, self._picture_refused = 0, False
         self.trouble: str | None = None
         self._posted_for = kept.news if kept else ""
         channel = Channel(read_venue(live.tournament.venue).channel_id)
@@ -55,13 +66,17 @@ class TournamentMessage:
         """A post that a crash kept from being noted is made again, and its nonce returns the first."""
         self.tournament = tournament
         self.synced.moving |= _news(tournament) not in ("", self._posted_for)
+        if (placings := final_placings(tournament)) != self._pictured:  # at the end, and after an erasure
+            self._pictured, self._picture = placings, None
+            self._drawing += 1
+            self._transport.background.spawn(self._draw(tournament), self.name)
         self.synced.touch()
 
     async def answer(self, interaction: Interaction, *, new: bool = False) -> None:
-        await self.synced.answer(interaction, self.wanted(self.synced), new=new)
+        await self.synced.answer(interaction, self._as_it_stands(), new=new)
 
-    def wanted(self, synced: SyncedMessage[None]) -> Wanted:
-        return Wanted(screens.public(self.tournament, self.trouble), 0, once=True)
+    def wanted(self, synced: SyncedMessage[None]) -> Wanted | None:
+        return None if self._drawing else self._as_it_stands()
 
     def moved(self, synced: SyncedMessage[None]) -> None:
         self._posted_for = _news(self.tournament) or self._posted_for
@@ -71,9 +86,27 @@ class TournamentMessage:
         pass
 
     def gives_up(self, synced: SyncedMessage[None], code: int | None, *, reacting: bool) -> bool:
+        if self._picture and not self._picture_refused:
+            self._picture_refused = True  # as without Attach Files, and the champion must be told all the same
+            return False
         if is_gone := CLOSURES.get(code or 0) == "gone":
             self.live.change_soon(entry.cancel)
         return is_gone or bool(self.tournament.ending)
+
+    def _as_it_stands(self) -> Wanted:
+        picture = None if self._picture_refused else self._picture
+        return Wanted(screens.public(self.tournament, self.trouble, picture), 0, once=True)
+
+    async def _draw(self, tournament: Tournament) -> None:
+        channel, placings = self._get_channel(self.synced.channel.id), final_placings(tournament)
+        server = channel.guild.name if isinstance(channel, TextChannel) else ""
+        try:
+            picture = await asyncio.to_thread(draw_ending, tournament, server) if placings else None
+            if placings == self._pictured:
+                self._picture = picture
+        finally:
+            self._drawing -= 1
+            self.synced.touch()
 
     async def _save(self) -> None:
         if self.live.tournament.id == self.tournament.id:
@@ -159,7 +192,7 @@ class TournamentLink:
             del self.by_channel[channel_id]
 
     def _add(self, live: LiveTournament, kept: Stored | None) -> TournamentMessage:
-        message = TournamentMessage(live, kept, self._transport, self._store)
+        message = TournamentMessage(live, kept, self._transport, self._store, self._get_channel)
         self.by_channel[message.synced.channel.id] = message
         return message
 

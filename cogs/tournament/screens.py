@@ -7,21 +7,36 @@ from cogs.common.markup import shown_name
 from cogs.common.table_options import options_in_words
 from cogs.table.screens.result import MEDALS
 from cogs.tournament.clicks import TournamentClick, TournamentVerb
-from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, link, row, screen, text, timestamp
+from cogs.tournament.picture import Picture, final_points
+from cogs.transport.parts import (
+    Accent,
+    Part,
+    Screen,
+    Style,
+    box,
+    button,
+    divider,
+    link,
+    picture,
+    row,
+    screen,
+    text,
+    timestamp,
+)
 from data.language.voice import Voice
 from data.store.tournaments import PastTournament
 from data.store.venues import read_venue
 from engine.tournament.course import is_final_next
-from engine.tournament.standings import Row, final_places, is_decided, standings
+from engine.tournament.standings import Row, final_places, standings
 from engine.tournament.state import MIN_ENTRANTS, Tournament
 
 TOP, PAGE, NEWEST_NAMES = 10, 25, 30
 
 
-def public(tournament: Tournament, trouble: str | None) -> Screen:
+def public(tournament: Tournament, trouble: str | None, ending: Picture | None) -> Screen:
     """`trouble` says why a table's thread cannot be opened."""
     if tournament.ending:
-        return _ended(tournament)
+        return _ended(tournament, ending)
     return _signup(tournament) if tournament.stage == "signup" else _running(tournament, trouble)
 
 
@@ -135,7 +150,7 @@ def _running(tournament: Tournament, trouble: str | None) -> Screen:
     )
 
 
-def _ended(tournament: Tournament) -> Screen:
+def _ended(tournament: Tournament, drawn: Picture | None) -> Screen:
     say, rows = Voice(tournament.language), final_places(tournament)
     again = f"-# {say('tournament.again')}" if tournament.weekly else None
     if not rows:
@@ -143,8 +158,9 @@ def _ended(tournament: Tournament) -> Screen:
         return screen(box(text(f"### {say(f'tournament.ended.{ending}')}", again), accent=Accent.GREY))
     champion = shown_name(say, tournament.entrants[rows[0].entrant].name)
     lines = _lines(tournament, rows[:PAGE])
-    finalists = sum(each.entrant in _final_points(tournament) for each in rows)
+    finalists = sum(each.entrant in final_points(tournament) for each in rows)
     return screen(
+        picture(drawn.name, drawn.words) if drawn else None,
         box(
             text(f"## 🏆 {say('tournament.champion', name=champion)}"),
             text(*lines[:finalists]),
@@ -152,6 +168,7 @@ def _ended(tournament: Tournament) -> Screen:
             accent=Accent.GOLD,
         ),
         row(_button(tournament, "history")),
+        files=((drawn.name, drawn.content),) if drawn else (),
     )
 
 
@@ -172,7 +189,7 @@ def _lines(tournament: Tournament, rows: Sequence[Row], above: int = 0) -> list[
         entrant = tournament.entrants[each.entrant]
         mark = MEDALS[place] if tournament.ending and place in MEDALS else f"{place}·"
         facts = [f"{mark} **{shown_name(say, entrant.name)}**"]
-        if each.entrant in (final := _final_points(tournament)):
+        if each.entrant in (final := final_points(tournament)):
             facts.append(say("unit.points", n=final[each.entrant]))
         elif not tournament.games[0].final:
             facts.append(say("tournament.score", score=each.score, points=each.points))
@@ -180,13 +197,6 @@ def _lines(tournament: Tournament, rows: Sequence[Row], above: int = 0) -> list[
             facts.append(say("tournament.out"))
         lines.append(" · ".join(facts))
     return lines
-
-
-def _final_points(tournament: Tournament) -> dict[int, int]:
-    if not is_decided(tournament):
-        return {}
-    final = tournament.games[-1]
-    return {entrant: finish.points for entrant, finish in zip(final.seats, final.finishes, strict=True)}
 
 
 def _button(

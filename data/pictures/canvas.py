@@ -10,12 +10,13 @@ from PIL import Image, ImageDraw
 
 from data.pictures.fonts import font
 from data.pictures.lettering import drawable, fitted, width_of
-from data.pictures.style import BODY, BRICK, GROUND, INK, LEFT, MORTAR, RIGHT, SMALL, WIDTH
+from data.pictures.style import BODY, BRICK, FAINT, GROUND, INK, LEFT, MORTAR, RIGHT, SMALL, TITLE, WIDTH
 
 Point: TypeAlias = tuple[float, float]
 Box: TypeAlias = tuple[float, float, float, float]  # left, top, right, bottom
 
 HEADER = 72  # its height; a picture's own part begins below
+BELOW_TITLE = HEADER + 116
 GAME = "DIMNJAK"
 _SMOOTHING = 3  # Pillow draws shapes without anti-aliasing, so each is drawn larger and scaled down
 _COURSE, _BRICK_LENGTH = 24, 72
@@ -28,8 +29,8 @@ class Canvas:
         """`server` is empty where the place has no name."""
         self.height = height
         self._image = Image.new("RGB", (WIDTH, height), GROUND)
-        self._image.paste(_brickwork())
         self._draw = ImageDraw.Draw(self._image)
+        self.bricks((0, 0, WIDTH, HEADER))
         middle = HEADER / 2
         self._chimney(LEFT, middle)
         end = LEFT + 46 + self.text((LEFT + 46, middle), GAME, 30, bold=True)
@@ -51,6 +52,20 @@ class Canvas:
         line, size = fitted(words, width, size, min(size, max(SMALL, size * 2 // 3)), bold)
         self._draw.text(at, line, colour, font(size, bold), anchor=anchor)
         return width_of(line, size, bold)
+
+    def title(self, title: str, subtitle: str, width: float = RIGHT - LEFT) -> None:
+        # The mark keeps the order of the words when they start with a name in Arabic or Hebrew.
+        self.text((LEFT, HEADER + 48), f"\u200e{title}", TITLE, bold=True, width=width)
+        self.text((LEFT, HEADER + 92), subtitle, SMALL, FAINT, width=width)
+
+    def bricks(self, box: Box) -> None:
+        left, top, right, bottom = map(round, box)
+        self._draw.rectangle((left, top, right - 1, bottom - 1), BRICK)
+        for course, upper in enumerate(range(top, bottom, _COURSE)):
+            lower = min(upper + _COURSE, bottom) - 1
+            self._draw.rectangle((left, lower - 1, right - 1, lower), MORTAR)
+            for joint in range(left + _BRICK_LENGTH // (1 + course % 2), right - 8, _BRICK_LENGTH):
+                self._draw.rectangle((joint - 2, upper, joint - 1, lower), MORTAR)
 
     def box(self, box: Box, colour: str, radius: int = 0) -> None:
         left, top, right, bottom = map(round, box)
@@ -99,17 +114,6 @@ class Canvas:
         self.box((left, middle - 8, left + 28, middle - 2), INK, 2)
         for x, y, radius in ((13, -15, 4), (21, -20, 5), (31, -24, 6)):
             self.dot((left + x, middle + y), radius, INK)
-
-
-@cache
-def _brickwork() -> Image.Image:
-    wall = Image.new("RGB", (WIDTH, HEADER), BRICK)
-    draw = ImageDraw.Draw(wall)
-    for course, top in enumerate(range(0, HEADER, _COURSE)):
-        draw.rectangle((0, top + _COURSE - 2, WIDTH, top + _COURSE - 1), MORTAR)
-        for left in range(course % 2 * _BRICK_LENGTH // 2 - 2, WIDTH, _BRICK_LENGTH):
-            draw.rectangle((left, top, left + 1, top + _COURSE), MORTAR)
-    return wall
 
 
 def _rounded(width: int, height: int, radius: int) -> Image.Image:

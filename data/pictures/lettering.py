@@ -1,20 +1,35 @@
 """People's names in what the font can draw, and lines cut to a width."""
 
+import re
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
 
+from anyascii import anyascii
 from PIL import features
 
 from data.language.names import printable
 from data.pictures.fonts import font
+from data.pictures.style import SMALL
 
 _LONGEST = 100  # characters, as in a server's name
+_NAME_IN_TITLE = 310  # pixels, in the smallest type
+_GAP = re.compile(r"[ _.-]|(?<=[a-z])(?=[A-Z])")
 
 
 def drawable(name: str) -> str:
-    """Ornamental letters become plain, and what the font lacks is left out."""
-    plain = unicodedata.normalize("NFKC", printable(name, _LONGEST))
-    return " ".join("".join(filter(_can_draw, plain)).split()) or "?"
+    """Letters that the font lacks are transliterated. Its missing emoji are left out, or named if no letter is left."""
+    plain = unicodedata.normalize("NFKC", printable(name, _LONGEST))[:_LONGEST]
+    spelt = "".join(_spelt(plain))
+    if not any(map(str.isalnum, spelt)):
+        named = (f" {anyascii(sign)} " if _is_emoji(sign) else sign * _can_draw(sign) for sign in plain)
+        spelt = " ".join(dict.fromkeys("".join(named).split())).replace(":", "").replace("_", " ")
+    return " ".join(spelt.split()) or "?"
+
+
+def in_title(name: str) -> str:
+    """Drawable, and short enough to leave room for the words around it."""
+    return fitted(drawable(name), _NAME_IN_TITLE, SMALL, SMALL, bold=True)[0]
 
 
 def width_of(line: str, size: int, bold: bool = False) -> float:
@@ -31,6 +46,29 @@ def fitted(line: str, width: float, size: int, smallest: int, bold: bool = False
         kept = min(len(line) - 2, int(len(line) * width / full) + 1)
         line = line[:kept].rstrip() + "…"
     return line, size
+
+
+def wrapped(name: str, width: float, size: int) -> tuple[list[str], int]:
+    """In bold: one line if the name can be shrunk to fit, else two, and their type size."""
+    line, fitting = fitted(name, width, size, SMALL + 2, bold=True)
+    if line == name:
+        return [line], fitting
+    most = len(line) - 1
+    end = max((gap.end() for gap in _GAP.finditer(name, most // 3, most + 1)), default=most)
+    return [name[:end].strip(), fitted(name[end:].strip(), width, fitting, fitting, bold=True)[0]], fitting
+
+
+def _spelt(name: str) -> Iterator[str]:
+    is_foreign = False  # a mark is a vowel after such a letter, and after any other only an ornament
+    for character in name:
+        kind = unicodedata.category(character)[0]
+        if kind != "M":
+            is_foreign = kind in "LN" and not _can_draw(character)
+        yield anyascii(character) if is_foreign else character * _can_draw(character)
+
+
+def _is_emoji(sign: str) -> bool:
+    return unicodedata.category(sign) == "So" and not _can_draw(sign)
 
 
 @lru_cache(maxsize=4096)

@@ -60,10 +60,22 @@ class Page(Struct, frozen=True):
     own: Standing | None
     open_season: int
     names_elsewhere: list[str]  # those of its names that someone on another page has too
+    ranks_provisional: bool  # so it does by any measure but rating, and by rating while nobody's is settled
+
+    def rank_of(self, standing: Standing) -> int | None:
+        return standing.rank if self.ranks_provisional or not standing.provisional else None
 
     @property
     def pages(self) -> int:
         return max(1, -(-self.players // PAGE_SIZE))
+
+
+class Rank(Struct, frozen=True):
+    """By rating."""
+
+    rank: int
+    players: int
+    season: int | None  # None for all time
 
 
 class _Ranking:
@@ -93,16 +105,24 @@ class _Ranking:
         ]
 
     def size_and_row_of(self, user_id: int) -> tuple[int, Standing | None]:
-        """Both from one pass along the index."""
+        return self.row_of(user_id) or (self._count("IS NOT NULL"), None)
+
+    def row_of(self, user_id: int) -> tuple[int, Standing] | None:
+        """The list's size too, both from one pass along the index."""
         found = self._db.execute(
             f"""SELECT {self._column}, {_FIELDS} FROM players CROSS JOIN standings USING (guild_id)
                 WHERE user_id = :user AND player = id AND {self._where} AND NOT ({UNLISTED})""",
             self._values | {"user": user_id},
         ).fetchone()
         if found is None:
-            return self._count("IS NOT NULL"), None
+            return None
         ahead = self._count("> :score", score=found[0])
         return ahead + self._count("<= :score", score=found[0]), Standing(ahead + 1, *found[1:])
+
+    def ranks_provisional(self) -> bool:
+        """Settled ratings come first, so the list's first row tells whether there are any."""
+        first = f"SELECT provisional FROM ({self._keys(0, 1)}) CROSS JOIN standings USING (player, period)"
+        return self._column != _COLUMNS["rating"] or self._db.execute(first, self._values).fetchone() != (False,)
 
     def names_elsewhere(self, shown: list[Standing]) -> list[str]:
         found = self._db.execute(
@@ -136,9 +156,20 @@ async def page(database: Database, query: LeaderboardQuery, number: int, user_id
         nearest = max(0, min(number, (players - 1) // PAGE_SIZE))
         rows = ranking.rows(nearest * PAGE_SIZE, PAGE_SIZE)
         namesakes = ranking.names_elsewhere([*rows, own] if own else rows)
-        return Page(query, nearest, players, rows, own, open_season(db, query.guild_id), namesakes)
+        season = open_season(db, query.guild_id)
+        return Page(query, nearest, players, rows, own, season, namesakes, ranking.ranks_provisional())
 
     return await database.query(read)
+
+
+def rating_rank(db: sqlite3.Connection, guild_id: int, user_id: int) -> Rank | None:
+    """As the leaderboard has it: in the open season, or else of all time."""
+    season = open_season(db, guild_id)
+    for number, key in ((season, season_key(season)), (None, "all")):
+        ranking = _Ranking(db, LeaderboardQuery(guild_id), key)
+        if (found := ranking.row_of(user_id)) and (not found[1].provisional or ranking.ranks_provisional()):
+            return Rank(found[1].rank, found[0], number)
+    return None
 
 
 async def as_csv(database: Database, query: LeaderboardQuery, now: float) -> bytes:

@@ -5,6 +5,7 @@ import sqlite3
 from msgspec import Struct
 
 from data.store.database import Database
+from data.store.leaderboard import Rank, rating_rank
 from data.store.totals import is_void
 
 CHART_MATCHES = 200
@@ -52,6 +53,7 @@ class Stats(Struct, frozen=True):
     recent_points: list[int]  # in each of the latest deals, oldest first
     versus: HeadToHead | None
     tournament_places: list[int]
+    rank: Rank | None
 
 
 async def stats(database: Database, guild_id: int, user_id: int, rival_id: int | None = None) -> Stats | None:
@@ -82,6 +84,7 @@ async def stats(database: Database, guild_id: int, user_id: int, rival_id: int |
             [points for (points,) in reversed(deals)],
             None if rival_id is None else _head_to_head(db, player, guild_id, rival_id),
             [place for (place,) in db.execute("SELECT place FROM tournament_places WHERE player = ?", (player,))],
+            rating_rank(db, guild_id, user_id),
         )
 
     return await database.query(query)
