@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from discord import Interaction
 
-from cogs.common.feature import StoreCog
+from cogs.common.feature import StoreCog, server_of
 from cogs.common.markup import shown_rating
 from cogs.common.result_link import LEVELS_BY_INITIAL, ShareResult, ShowResult
 from cogs.common.sharing import Sharing, server_name, share_button
@@ -37,7 +37,8 @@ class ResultPictures(StoreCog):
         is_shared = isinstance(click, ShareResult)
         say = self.public_voice(interaction) if is_shared else self.voice(interaction)
         share = None if is_shared else share_button(say, ShareResult(click.match_id, click.levels).id)
-        zone, server = self.servers.settings(match.guild_id).zone, server_name(interaction)
+        zone = self.servers.settings(match.guild_id).zone
+        server = server_name(interaction) if match.guild_id == server_of(interaction) else ""  # a solo game can move
 
         async def draw() -> Screen:
             return await asyncio.to_thread(result_screen, say, server, zone, match, click.levels, share)

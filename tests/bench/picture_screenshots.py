@@ -14,6 +14,7 @@ from tests.bench.camera import THEMES, capture, side_by_side
 from tests.bench.pictures import AWKWARD
 from tests.cogs.club import open_club
 from tests.cogs.evening import Evening
+from tests.cogs.solo.support import play_out
 from tests.cogs.standings.support import played, seat
 
 
@@ -61,6 +62,12 @@ async def main(folder, language="en"):
             eleven = await ana.press_stale(result, "picture:big:" + "." * 11)
             await shoot(ana, result, own, await ana.press(eleven, say("share.button")))
             save("result")
+
+            game = await boris.press_stale(result, "solo")
+            await shoot(boris, game)
+            await play_out(boris, game)
+            await shoot(boris, game, await boris.press(game, say("picture.button")))
+            save("solo")
 
 
 if __name__ == "__main__":

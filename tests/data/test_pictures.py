@@ -5,13 +5,15 @@ import sys
 import pytest
 from PIL import Image, ImageChops
 
+from data.language.voice import Voice, languages
 from data.pictures import lettering
 from data.pictures.canvas import BELOW_TITLE, HEADER, Canvas
 from data.pictures.career import Course, axis_marks, career_png
-from data.pictures.lettering import drawable, wrapped
+from data.pictures.lettering import drawable, width_of, wrapped
 from data.pictures.placings import ALT_TEXT_LIMIT, Placing, in_words
 from data.pictures.ranking import on_chimneys, ranking_png
-from data.pictures.style import RIGHT
+from data.pictures.style import RIGHT, SMALL
+from engine.ladder import LEVELS
 
 NAMES = [
     "W" * 32,
@@ -88,6 +90,13 @@ def test_a_long_name_breaks_between_its_words(lines):
 )
 def test_equals_stand_on_chimneys_together_or_not_at_all(ranks, standing):
     assert len(on_chimneys([Placing(rank, "A") for rank in ranks])) == standing
+
+
+@pytest.mark.parametrize("language", languages())
+def test_a_note_fits_its_chimney(language):
+    say = Voice(language)
+    for note in (say("picture.forfeit"), *(say("picture.level", level=say(f"level.{level}")) for level in LEVELS)):
+        assert width_of(note, SMALL) <= 168, note
 
 
 def test_the_fullest_ranking_is_a_small_file_and_its_words_fit_discord():

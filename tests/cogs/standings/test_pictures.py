@@ -1,5 +1,7 @@
 """What the pictures say is read from their alt texts, which are made from the same placings."""
 
+import re
+
 import pytest
 
 from cogs.common.sharing import REPEAT_SECONDS, SHARES_A_MINUTE
@@ -8,6 +10,7 @@ from cogs.transport.parts import PICTURE
 from data.store.leaderboard import close_season
 from engine.results import Participant
 from tests.cogs.evening import Evening
+from tests.cogs.solo.support import game_of, play_out
 from tests.cogs.standings.support import attached, played
 from tests.data.history import COMPUTER, ERASED, person
 
@@ -39,16 +42,19 @@ async def test_a_real_game_uploads_nothing_until_its_picture_is_asked_for_and_sh
     assert await attached(shared) == await attached(own)
 
 
-async def test_a_game_against_the_computer_names_it_and_its_level(club):
+@pytest.mark.parametrize(("where", "remark"), [("dm", "Forward this"), ("server", "Shared by Ana")])
+async def test_a_solo_game_names_the_computer_and_its_level_and_can_be_shared(club, where, remark):
     ana = club.friend()
-    await ana.command("dimnjak new", deals="1")
-    await ana.command("dimnjak add", level="easy")
-    await club.start(ana)
-    await club.play_until("result", [ana])
-    table = club.table()
-    words = described(await ana.press(club.board(), "Picture"))
-    assert f"{table.players[1].name}, {table.banked[1]}, easy bot" in words
-    assert "15" not in words.replace(str(table.banked[0]), "").replace(str(table.banked[1]), "")  # no rating
+    game = await (
+        ana.dm_command("dimnjak new") if where == "dm" else ana.press_stale(await ana.command("dimnjak rules"), "solo")
+    )
+    computer = game_of(club, ana).players[1].name
+    await play_out(ana, game)
+    own = await ana.press(game, "Picture")
+    assert re.search(rf"\d\. {computer}, \d+, easy bot(;|$)", described(own))
+    shared = await ana.press(own, "Share")
+    assert (shared.ephemeral, shared.channel_id, remark in shared.text) == (False, game.channel_id, True)
+    assert described(shared) == described(own)
 
 
 async def test_ties_forfeits_and_erased_players(club):
@@ -72,15 +78,6 @@ async def test_a_result_opens_only_in_its_channel_or_for_its_players(club):
     assert "no such result" in (await picture_of(boris, "unknown")).text
     assert "Ana wins!" in described(await picture_of(boris, "m"))
     assert "Ana wins!" in described(await picture_of(ana, "m", channel=elsewhere))
-
-
-async def test_a_game_in_the_bots_dm_is_shared_as_a_message_to_forward(club):
-    ana = club.friend()
-    rules, dm = await ana.dm_command("dimnjak rules"), ana.member.user.dm_channel
-    await played(club, "m", [ana, COMPUTER], places=(1, 2), channel=dm)
-    shared = await ana.press(await ana.press_stale(rules, "picture:m:.h"), "Share")
-    assert (shared.ephemeral, shared.channel_id) == (False, dm.id)
-    assert "Forward this" in shared.text
 
 
 async def test_a_channel_is_shown_a_result_once_whoever_shares_it(club):
