@@ -1,6 +1,7 @@
 """A match's result as a picture. It is drawn only on request, from what is stored, so that a table pays nothing."""
 
 import asyncio
+from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -22,10 +23,12 @@ FILE = "dimnjak-result.png"
 PICTURES_A_MINUTE = 6
 
 
+@dataclass(eq=False)
 class ResultPictures(StoreCog):
+    sharing: Sharing
+
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._sharing = Sharing(self.answers, self.clock)
         self._allowance = Allowance(self.clock, PICTURES_A_MINUTE, 60)
 
     async def on_click(self, interaction: Interaction, click: ShowResult) -> None:
@@ -44,7 +47,7 @@ class ResultPictures(StoreCog):
             return await asyncio.to_thread(result_screen, say, server, zone, match, click.levels, share)
 
         if is_shared:
-            await self._sharing.share(interaction, say, click.match_id, draw)
+            await self.sharing.share(interaction, say, click.match_id, draw)
         else:
             await self.answers.tell(interaction, await draw())
 

@@ -1,6 +1,7 @@
 """Share, on a leaderboard that only one person sees."""
 
 import asyncio
+from dataclasses import dataclass
 
 from discord import Interaction
 
@@ -11,10 +12,9 @@ from cogs.transport.parts import Screen
 from data.store.leaderboard import LeaderboardQuery, page
 
 
+@dataclass(eq=False)
 class LeaderboardSharing(StoreCog):
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._sharing = Sharing(self.answers, self.clock)
+    sharing: Sharing
 
     async def on_click(self, interaction: Interaction, click: ShareLeaderboard) -> None:
         say, query = self.public_voice(interaction), LeaderboardQuery(server_of(interaction), click.by, click.period)
@@ -23,4 +23,4 @@ class LeaderboardSharing(StoreCog):
             shown = await page(self.database, query, click.number, interaction.user.id, self.clock.now())
             return await asyncio.to_thread(leaderboard_screen, say, shown, server_name(interaction))
 
-        await self._sharing.share(interaction, say, click.id, draw)
+        await self.sharing.share(interaction, say, click.id, draw)
