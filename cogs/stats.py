@@ -14,7 +14,9 @@ from cogs.transport.commands import UNDER_DIMNJAK, describe_options, described
 from cogs.transport.parts import Accent, Screen, box, divider, picture, screen, text, with_thumbnail
 from data.language.names import player_name, printable
 from data.language.voice import Voice
+from data.store.ladder import ladder_of
 from data.store.stats import Career, Stats, stats
+from engine.ladder import LevelRecord, strongest_beaten
 from engine.rating import PROVISIONAL_MATCHES
 from engine.refusal import Refused
 
@@ -31,6 +33,9 @@ class PlayerStats(StoreCog):
         if versus and versus.id == who.id:
             raise Refused("same_player")
         record = await stats(self.database, guild_id, who.id, versus.id if versus else None)
+        if record is None and who.id == interaction.user.id and (ladder := await ladder_of(self.database, who.id)):
+            await self.answers.tell(interaction, screen(box(text(*_ladder_lines(self.voice(interaction), ladder)))))
+            return
         if record is None:
             raise Refused("no_stats", name=who.display_name)
         say, zone = self.public_voice(interaction), self.servers.settings(guild_id).zone
@@ -50,6 +55,7 @@ def stats_screen(say: Voice, record: Stats, card: bytes, avatar: str, rival: str
         box(
             with_thumbnail(text(f"### {name}", *_rating_lines(say, record)), avatar, say("stats.avatar")),
             text(*_versus_lines(say, record, name, shown_name(say, rival))),
+            text(*_ladder_lines(say, record.ladder)),
             divider(),
             text(
                 say("stats.wins", n=career.wins, of=career.matches, share=_share(career.wins, career.matches)),
@@ -71,17 +77,27 @@ def stats_screen(say: Voice, record: Stats, card: bytes, avatar: str, rival: str
 
 def _rating_lines(say: Voice, record: Stats) -> list[str]:
     if not record.ratings:
-        return [say("stats.unrated")]
+        return [f"-# {say('stats.unrated')}" if record.ladder else say("stats.unrated")]
     latest, owed = record.ratings[-1], PROVISIONAL_MATCHES - record.career.rated_matches
     lines = [say("stats.rating", rating=shown_rating(latest.after, latest.provisional)), _rank(say, record)]
     return [*lines, f"-# {say('stats.settles', n=owed)}"] if latest.provisional else lines
 
 
 def _rank(say: Voice, record: Stats) -> str:
+    if not record.ratings and (level := strongest_beaten(record.ladder)):
+        return say("stats.beaten", level=say(f"level.{level}"))
     if not (rank := record.rank):
         return say("stats.no_rank") if record.ratings else say("stats.no_rating")
     period = say("standings.season", number=rank.season) if rank.season else say("standings.period.all")
     return f"{say('stats.rank', rank=rank.rank, of=rank.players)} · {period}"
+
+
+def _ladder_lines(say: Voice, ladder: list[LevelRecord]) -> list[str]:
+    lines = [
+        say("stats.level", level=say(f"level.{each.level}").capitalize(), won=each.won, played=each.played)
+        for each in ladder
+    ]
+    return [f"**{say('stats.ladder')}**", *lines] if lines else []
 
 
 def _versus_lines(say: Voice, record: Stats, name: str, rival: str) -> list[str]:

@@ -16,6 +16,7 @@ from cogs.leaderboard.commands import Leaderboards
 from cogs.leaderboard.daily_list import DailyLists
 from cogs.leaderboard.league_settings import LeagueSettings
 from cogs.leaderboard.morning import MorningPosts
+from cogs.leaderboard.sharing import LeaderboardSharing
 from cogs.leaderboard.upkeep import Upkeep
 from cogs.me import Me
 from cogs.privacy import Forgetting
@@ -23,6 +24,7 @@ from cogs.privacy_page import PrivacyPage
 from cogs.purge import Purging
 from cogs.registration import Registration
 from cogs.removing import Removing
+from cogs.result_picture import ResultPictures
 from cogs.review import Replays
 from cogs.rules import Rules
 from cogs.settings import Settings
@@ -129,6 +131,7 @@ class Bot:
             ),
             DailyPuzzle(*stored, Puzzles(database), faces, sharing),
             *(daily_lists, MorningPosts(*stored, self.transport, client.get_guild, upkeep.roster)),
+            *(LeaderboardSharing(*stored, sharing), ResultPictures(*stored, sharing)),
             Forgetting(*stored, leave_games, upkeep.erasing, people.drop),
         )
         router = Router(*(feature.on_click for feature in features if hasattr(feature, "on_click")))

@@ -24,7 +24,11 @@ def level_above(level: Level) -> Level | None:
     return next(iter(LEVELS[LEVELS.index(level) + 1 :]), None)
 
 
-def level_due(records: Iterable[LevelRecord]) -> Level:
-    """The one above the strongest that they have beaten."""
+def strongest_beaten(records: Iterable[LevelRecord]) -> Level | None:
     beaten = [record.level for record in records if record.won]
-    return (level_above(strongest(beaten)) or LEVELS[-1]) if beaten else LEVELS[0]
+    return strongest(beaten) if beaten else None
+
+
+def level_due(records: Iterable[LevelRecord]) -> Level:
+    beaten = strongest_beaten(records)
+    return (level_above(beaten) or beaten) if beaten else LEVELS[0]

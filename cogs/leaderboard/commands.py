@@ -8,6 +8,7 @@ from discord import Interaction, app_commands
 from msgspec.structs import replace
 
 from cogs.common.feature import StoreCog, server_of
+from cogs.common.sharing import server_name
 from cogs.leaderboard.clicks import LeaderboardClick, is_own_message
 from cogs.leaderboard.daily_list import DailyLists
 from cogs.leaderboard.roster import Roster
@@ -65,13 +66,14 @@ class Leaderboards(StoreCog):
         if click.verb in ("by", "period"):
             query = replace(query, **{click.verb: int(click.choice) if click.choice.isdecimal() else click.choice})
         number = int(click.choice) if click.verb in ("page", "champions_page") else 0
+        in_place = click.verb not in ("open", "champions") and is_own_message(interaction)
         if click.verb in ("champions", "champions_page"):
             await self.roster.refresh(interaction)
             champions = await past_champions(self.database, query.guild_id, number)
             shown = champions_screen(self.public_voice(interaction), champions)
         else:
-            shown = await self._screen(interaction, query, number)
-        in_place = click.verb not in ("open", "champions") and is_own_message(interaction)
+            private = not in_place or bool(interaction.message and interaction.message.flags.ephemeral)
+            shown = await self._screen(interaction, query, number, private=private)
         await (self.answers.update if in_place else self.answers.tell)(interaction, shown)
 
     async def _export(self, interaction: Interaction, query: LeaderboardQuery) -> None:
@@ -82,8 +84,11 @@ class Leaderboards(StoreCog):
         title = title_of(self.public_voice(interaction), query, season)
         await self.finish_with_file(interaction, title, f"dimnjak-{query.by}-{query.period}.csv", sheet)
 
-    async def _screen(self, interaction: Interaction, query: LeaderboardQuery, number: int) -> Screen:
+    async def _screen(
+        self, interaction: Interaction, query: LeaderboardQuery, number: int, *, private: bool = False
+    ) -> Screen:
         await self.roster.refresh(interaction)
         page = await standings.page(self.database, query, number, interaction.user.id, self.clock.now())
         self.roster.notice_shown(page)
-        return await asyncio.to_thread(leaderboard_screen, self.public_voice(interaction), page)
+        say, server = self.public_voice(interaction), server_name(interaction)
+        return await asyncio.to_thread(leaderboard_screen, say, page, server, private=private)

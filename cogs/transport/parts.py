@@ -115,6 +115,11 @@ def picture(name: str, description: str) -> Part:
     return {"type": PICTURE, "items": [{"media": {"url": f"attachment://{name}"}, "description": description}]}
 
 
+def with_thumbnail(words: Part | None, url: str, description: str) -> Part:
+    thumbnail = {"type": 11, "media": {"url": url}, "description": description}
+    return {"type": 9, "components": [words], "accessory": thumbnail}
+
+
 def download(name: str) -> Part:
     return {"type": DOWNLOAD, "file": {"url": f"attachment://{name}"}}
 

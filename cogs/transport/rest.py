@@ -80,12 +80,17 @@ def message(screen: Screen, flags: int = 0) -> Json:
             "components": screen.parts[1:],
             "allowed_mentions": mentions,
         }
-    return {"components": screen.parts, "flags": COMPONENTS_V2 | flags, "allowed_mentions": mentions}
+    body = {"components": screen.parts, "flags": COMPONENTS_V2 | flags, "allowed_mentions": mentions}
+    return body | _attachments(screen) if screen.files else body
 
 
 def message_with_files(screen: Screen, flags: int = 0) -> Json:
-    attachments = [{"id": str(index), "filename": name} for index, (name, _) in enumerate(screen.files)]
-    return message(screen, flags) | {"attachments": attachments}
+    """As an edit, it also removes the files that the message had."""
+    return message(screen, flags) | _attachments(screen)
+
+
+def _attachments(screen: Screen) -> Json:
+    return {"attachments": [{"id": str(index), "filename": name} for index, (name, _) in enumerate(screen.files)]}
 
 
 async def _fail_fast(response: aiohttp.ClientResponse) -> None:
@@ -153,14 +158,18 @@ class Rest:
         owner, content = self._client.application_id, request_content(body, screen)
         return await self._exempt(method, "/webhooks/{}/{}" + path, owner, token, channel_id, content)
 
-    async def change(self, method: str, place: Place, token: Token | None, body: Json | None = None) -> Any:
+    async def change(
+        self, method: str, place: Place, token: Token | None, body: Json | None = None, screen: Screen | None = None
+    ) -> Any:
         if token:
             name = "@original" if place.original else place.message_id
-            return await self.by_token(method, token.value, place.channel_id, f"/messages/{name}", body)
-        return await self._as_bot(method, _MESSAGE, body, channel_id=place.channel_id, message_id=place.message_id)
+            return await self.by_token(method, token.value, place.channel_id, f"/messages/{name}", body, screen)
+        return await self._as_bot(
+            method, _MESSAGE, body, screen, channel_id=place.channel_id, message_id=place.message_id
+        )
 
-    async def post(self, channel_id: int, body: Json) -> Any:
-        return await self._as_bot("POST", _MESSAGES, body, channel_id=channel_id)
+    async def post(self, channel_id: int, body: Json, screen: Screen | None = None) -> Any:
+        return await self._as_bot("POST", _MESSAGES, body, screen, channel_id=channel_id)
 
     async def latest_messages(self, channel_id: int) -> Any:
         return await self._as_bot("GET", _MESSAGES, None, channel_id=channel_id)
@@ -217,8 +226,13 @@ class Rest:
                 return limit.reply
             raise
 
-    async def _as_bot(self, method: str, path: str, body: Json | None, **values: Any) -> Any:
+    async def _as_bot(
+        self, method: str, path: str, body: Json | None, screen: Screen | None = None, **values: Any
+    ) -> Any:
         content: Json = {"json": body} if body else {}
+        if screen and screen.files:
+            upload = request_content(body, screen)
+            content = {"form": upload["multipart"], "files": upload["files"]}
         try:
             return await request_as_bot(self._client, method, path, values, raise_for_status=_fail_fast, **content)
         except discord.HTTPException as error:

@@ -256,12 +256,12 @@ class SyncedMessage(Generic[K]):
             self._last_post = before, True
             if token:
                 token.follow_ups = token.follow_ups and token.follow_ups - 1
-                sent = await rest.by_token("POST", token.value, channel_id, "", body)
+                sent = await rest.by_token("POST", token.value, channel_id, "", body, wanted.screen)
             else:
                 # With the same nonce, a second attempt returns the first one's message instead of a twin.
                 about = f"{self._owner.name} {self.key} {before} {self._temporary and wanted.gist}"
                 nonce = blake2s(about.encode(), digest_size=12).hexdigest()
-                sent = await rest.post(channel_id, body | {"nonce": nonce, "enforce_nonce": True})
+                sent = await rest.post(channel_id, body | {"nonce": nonce, "enforce_nonce": True}, wanted.screen)
             self._last_post = before, False
             place = Place(channel_id, int(sent["id"]), token)
             return self._settle_at(place) and bool(token or not maybe_posted)
@@ -270,7 +270,7 @@ class SyncedMessage(Generic[K]):
 
     async def _edit(self, wanted: Wanted, place: Place, token: Token | None) -> None:
         async def send() -> bool:
-            sent = await self._transport.rest.change("PATCH", place, token, message(wanted.screen))
+            sent = await self._transport.rest.change("PATCH", place, token, message(wanted.screen), wanted.screen)
             if self.place is place and not place.message_id:
                 place.message_id = int(sent["id"])
                 self.channel.know(place)

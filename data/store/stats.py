@@ -5,8 +5,10 @@ import sqlite3
 from msgspec import Struct
 
 from data.store.database import Database
+from data.store.ladder import ladder_of
 from data.store.leaderboard import Rank, rating_rank
 from data.store.totals import is_void
+from engine.ladder import LevelRecord
 
 CHART_MATCHES = 200
 RECENT_DEALS = 10
@@ -54,6 +56,7 @@ class Stats(Struct, frozen=True):
     versus: HeadToHead | None
     tournament_places: list[int]
     rank: Rank | None
+    ladder: list[LevelRecord] = []
 
 
 async def stats(database: Database, guild_id: int, user_id: int, rival_id: int | None = None) -> Stats | None:
@@ -85,8 +88,10 @@ async def stats(database: Database, guild_id: int, user_id: int, rival_id: int |
             None if rival_id is None else _head_to_head(db, player, guild_id, rival_id),
             [place for (place,) in db.execute("SELECT place FROM tournament_places WHERE player = ?", (player,))],
             rating_rank(db, guild_id, user_id),
+            ladder,
         )
 
+    ladder = await ladder_of(database, user_id)
     return await database.query(query)
 
 

@@ -33,7 +33,7 @@ async def test_leaving_a_duel_asks_once_and_the_rival_has_won_for_good(club):
     assert (asked.ephemeral, asked.labels, club.table().stage) == (True, ["Resign"], "play")
     await ana.press(asked, "Resign")
     assert "Boris wins!" in club.board().text
-    assert club.board().labels == ["Rematch"]
+    assert club.board().labels == ["Rematch", "Picture"]
     await club.wait(600)
     assert await standings(club) == {"Ana": [1478, 1, 0], "Boris": [1522, 1, 1]}
 

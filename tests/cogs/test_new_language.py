@@ -48,7 +48,7 @@ async def test_a_made_up_language_plays_a_whole_game(xenic_club):
     await ana.press(club.board(), translated("Start"))
     await club.play_until("result", friends)
 
-    assert club.board().labels == [translated("Rematch"), translated("Review")]
+    assert club.board().labels == [translated("Rematch"), translated("Review"), translated("Picture")]
     assert translated("Iskra") in club.board().text
     texts = {text for request in list(club.env.http_requests)[before:] for text in shown_in(request.json)}
     assert len(texts) > 100
@@ -71,7 +71,7 @@ async def test_a_table_goes_on_in_english_when_its_catalogue_is_gone(tmp_path):
         await club.restart()
         await ana.command("dimnjak start")
         await club.play_until("result", friends)
-        assert club.board().labels == ["Rematch", "Review"]
+        assert club.board().labels == ["Rematch", "Review", "Picture"]
 
 
 @pytest.mark.parametrize(("added", "menus"), [(2, 0), (3, 1), (22, 1)])

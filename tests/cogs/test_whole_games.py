@@ -9,7 +9,7 @@ from tests.cogs.decks import THREE
 
 def assert_finished(club, channel=None):
     table, board = club.table(channel), club.board(channel)
-    assert board.labels == ["Rematch", "Review"]
+    assert board.labels == ["Rematch", "Review", "Picture"]
     for player, points in zip(table.players, table.banked, strict=True):
         assert f"**{player.name}** · {points} point" in board.text
     assert sum(table.banked) > 0
@@ -113,7 +113,7 @@ async def test_match_rotates_the_dealer_then_rematch(club):
     assert [player.name for player in club.table().players] == ["Boris", "Ceca"]
     await ana.press(result, "Rematch")
     assert "Players (3/11)" in club.board().text
-    assert result.labels == ["Rematch", "Review"]
+    assert result.labels == ["Rematch", "Review", "Picture"]
     await boris.press(club.board(), "Start")
     assert (len(ana.dms), len(late.dms)) == (2, 1)
     assert "win" in ana.dms[0].text
@@ -155,4 +155,4 @@ async def test_serbian_from_the_lobby_on(club, language, words):
     await ana.command("dimnjak start")
     assert any(words in friend.panel().text for friend in friends)
     await club.play_until("result", friends)
-    assert club.board().labels in (["Revanš", "Pregled"], ["Реванш", "Преглед"])
+    assert club.board().labels in (["Revanš", "Pregled", "Slika"], ["Реванш", "Преглед", "Слика"])

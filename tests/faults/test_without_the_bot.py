@@ -172,6 +172,10 @@ async def test_where_answers_must_be_private_each_person_plays_alone(trial):
                 game = (await ana.command(channel, move[0].replace("give", "odzacar"), **options)).message
         await wire.pass_time(1.6, quiet=0.02)
     assert "win" in game.latest.text
+    picture = (await ana.click(game.latest, "Picture")).message
+    shared = (await ana.click(picture, "Share")).message
+    assert (shared.ephemeral, "post it yourself" in shared.text, shared.files) == (True, True, picture.files)
+    assert len(shared.files) == 1
     assert channel.messages == []
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from cogs.table.screens.scene import Scene, name_of, piles
+from cogs.table.screens.scene import Scene, name_of
 from cogs.transport.parts import Part, Screen, Style, box, divider, row, screen, text
 from engine.table.absence import claimant, overdue
 
@@ -19,8 +19,7 @@ def board(scene: Scene, without_dm: Iterable[int] = ()) -> Screen:
             text(
                 f"**{scene.heading()}**",
                 f"-# {say('word.centre')}",
-                f"# {faces(deal.centre[:2])}",
-                f"# {faces(deal.centre[2:])}",
+                f"# {faces(deal.centre)}",
                 f"-# {say('word.reserve')}: {reserve}",
             ),
             divider(),
@@ -92,7 +91,7 @@ def _seat_line(scene: Scene, seat: int) -> str:
     points = table.deal.scores[seat]
     name = f"👉 **{scene.names[seat]}**" if seat in table.awaited else scene.names[seat]
     facts = [
-        f"{name}  {piles(points)}",
+        f"{name}  {scene.piles(points)}",
         say("board.total", n=table.banked[seat] + points) if table.deal_number > 1 else None,
         say("word.dealer") if seat == table.deal.dealer else None,
         say(f"board.{'resigned' if table.players[seat].resigned and table.rated else 'away'}")

@@ -9,7 +9,7 @@ from typing import Literal
 from cogs.table.clicks import ON_PANEL, CardTap, MakeMove
 from cogs.table.screens import grabac, result
 from cogs.table.screens.board import calls_to_end, claim_button
-from cogs.table.screens.scene import Scene, piles
+from cogs.table.screens.scene import Scene
 from cogs.table.screens.solo import again_buttons, new_game_button
 from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, link, row, screen, text
 from data.store.venues import read_venue
@@ -99,7 +99,7 @@ def hand_parts(scene: Scene, picks: Cards, notice: str | None) -> list[Part | No
         ]
         return [text(f"-# **{say(title)}**{written}{remark}"), row(*buttons)]
 
-    scores = " · ".join(f"{name} {piles(points)}" for name, points in zip(scene.names, deal.scores, strict=True))
+    scores = " · ".join(f"{name} {scene.piles(points)}" for name, points in zip(scene.names, deal.scores, strict=True))
     return [
         text(f"-# **{scene.heading()}** · {scores}", scene.last_moves(3)),
         divider(),

@@ -7,6 +7,7 @@ from msgspec.structs import astuple, replace
 
 from cogs.common.clicks import OpenReview
 from cogs.common.markup import ladder_line, shown_rating
+from cogs.common.result_link import picture_button
 from cogs.table.clicks import Rematch
 from cogs.table.screens.board import remarks
 from cogs.table.screens.scene import Scene
@@ -32,7 +33,7 @@ def result(scene: Scene) -> Screen:
             accent=Accent.GOLD,
         ),
         row(*again_buttons(scene) if table.solo else ()),
-        row(_what_next(scene), review_button(scene, finished) if finished else None),
+        row(_what_next(scene), review_button(scene, finished) if finished else None, picture_button(scene.say, table)),
     )
 
 

@@ -17,16 +17,12 @@ from engine.table.view import TableView
 
 Reach: TypeAlias = Literal["bot", "tokens", "none"]  # how the channel is reached; a private solo game has nothing there
 
-PILE = "▮"
+PILE = "🧱"
 
 
 def name_of(say: Voice, player: Player, limit: int = 20) -> str:
     name = shown_name(say, player.name, limit, computer=bool(player.level))
     return f"🤖\u00a0{name}" if player.level else name
-
-
-def piles(points: int) -> str:
-    return f"{PILE * points} {points}".lstrip()
 
 
 class Scene:
@@ -73,6 +69,11 @@ class Scene:
         """A bare "in 1 minute" would read as a reason to wait."""
         deadline = self.table.deadline
         return f" · ⏳ {self.say(key, when=timestamp(deadline))}" if deadline else ""
+
+    def piles(self, points: int) -> str:
+        if self.say.cards_as_words:
+            return self.say("unit.points", n=points)
+        return f"{PILE}\u00a0{points}" if points else "0"
 
     def listed(self, seats: tuple[int, ...]) -> str:
         return ", ".join([self.names[seat] for seat in seats])

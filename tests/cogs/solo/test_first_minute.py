@@ -164,6 +164,8 @@ async def test_the_ladder_keeps_the_record_and_a_win_offers_the_next_level(club)
     await ana.press(club.public()[0], "Play now")
     assert solo.rivals(game_of(club, ana)) == ("normal",)
 
+    for stats in await ana.dm_command("dimnjak stats"), await ana.command("dimnjak stats"):
+        assert f"Easy: won **1** of {played}" in stats.text
     offer = await ana.command("dimnjak forget")
     exported = await ana.press(offer, offer.labels[0])
     assert json.loads(await attached(exported))["ladder"] == [{"level": "easy", "played": played, "won": 1}]
