@@ -4,6 +4,9 @@ import asyncio
 import time
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import partial
+
+import orjson
 
 from tests.wire.application import GUILD_INSTALL
 from tests.wire.channel import Channel
@@ -69,7 +72,6 @@ class Interaction:
         self.owners = owners
         self.clicked = clicked
         self.made_at = time.monotonic()
-        self.dispatched_at = None  # the event reached the bot's socket
         self.callback_at = None  # the accepted callback left the bot
         self.answered_at = None  # it took effect, half a round trip later
         self.missed = False
@@ -77,7 +79,8 @@ class Interaction:
         self.payload = None  # the callback's `data`
         self.message = None  # what the callback posted or updated, as it was then
         self._gateway = world.gateway
-        self._event = self._json(world, data)
+        self._event = orjson.Fragment(orjson.dumps(self._json(world, data)))
+        self._sent_at = []  # not a field that a callback sets, or the gateway's replay would keep all of this alive
         self._done = asyncio.Event()
         origin = Origin(self.id, trigger, user, owners, clicked and clicked.id)
         forced_ephemeral = GUILD_INSTALL not in owners and not _may_answer_in_public(world, user, channel)
@@ -96,12 +99,19 @@ class Interaction:
         return self._done.is_set()
 
     @property
+    def dispatched_at(self):
+        """When the event first reached the bot's socket."""
+        return self._sent_at[0] if self._sent_at else None
+
+    @property
     def choices(self):
         return self.payload["choices"]
 
     def dispatch(self):
         """Call it to have the same event arrive once more."""
-        self._gateway.dispatch("INTERACTION_CREATE", self._event, self.channel.guild, self._note_sent)
+        self._gateway.dispatch(
+            "INTERACTION_CREATE", self._event, self.channel.guild, partial(_note_time, self._sent_at)
+        )
 
     def accept(self, answer, payload, message, callback_at):
         self.type, self.payload, self.message = answer, payload, message
@@ -117,9 +127,6 @@ class Interaction:
     def _finish(self):
         self._token.waiting = None
         self._done.set()
-
-    def _note_sent(self):
-        self.dispatched_at = self.dispatched_at or time.monotonic()
 
     def _json(self, world, data):
         channel, guild = self.channel, self.channel.guild
@@ -148,6 +155,10 @@ class Interaction:
         if self.clicked:
             event["message"] = self.clicked.json()
         return event
+
+
+def _note_time(times):
+    times.append(time.monotonic())
 
 
 def _may_answer_in_public(world, user, channel):

@@ -118,24 +118,27 @@ class Server:
             step(*arguments)
 
     def _depart(self, connection, received):
-        at, wire = time.monotonic(), self._wire
+        at, path = time.monotonic(), received.target.partition("?")[0]
+        fate = self._wire.weather.fate(received.method, unquote(path.removeprefix(API)))
+        self._travel(fate, self._arrive, connection, received, at, fate)
+
+    def _read(self, connection, received, at):
+        """Only on arrival, since a parsed body that lives for a moment costs far less than one that waits."""
         path, _, query = received.target.partition("?")
         route, params = _route_for(received.method, path)
-        query = _read_query(query)
+        path, query = unquote(path.removeprefix(API)), _read_query(query)
         anonymous = route.anonymous and b"authorization" not in received.headers
-        path = unquote(path.removeprefix(API))
         request = Request(at, received.method, route.template, path, query | params, not (route.by_token or anonymous))
         request.body, files = received.body()
         request.connection = connection.number
         if files:
             request.files = {name: content for _, name, content in files}
-        if wire.record:
-            record(wire.record, received, request, query, files)
-        fate = wire.weather.fate(received.method, path)
-        self._travel(fate, self._arrive, connection, received, route, request, fate)
+        if self._wire.record:
+            record(self._wire.record, received, request, query, files)
+        return route, request
 
-    def _arrive(self, connection, received, route, request, fate):
-        wire = self._wire
+    def _arrive(self, connection, received, at, fate):
+        wire, (route, request) = self._wire, self._read(connection, received, at)
         if address := route.address and route.address(wire, request):
             channel, request.audience = address
             request.channel_id = channel.id

@@ -93,7 +93,7 @@ class Session:
 
     def send(self, event, data, on_sent=None):
         self.sequence += 1
-        frame = Frame(orjson.dumps({"op": 0, "t": event, "s": self.sequence, "d": data}), on_sent)
+        frame = Frame(b'{"op":0,"t":"%s","s":%d,"d":%s}' % (event.encode(), self.sequence, orjson.dumps(data)), on_sent)
         self.replay.append(frame)
         if self.connection:
             self.connection.send(frame)

@@ -44,6 +44,11 @@ class Wire(Places, Members):
         await self.gateway.drop()
         await self._server.stop()
 
+    @property
+    def open_connections(self):
+        """Of REST."""
+        return len(self._server.connections)
+
     def add_user(self, name, **traits):
         """`traits` are the fields of `User`, and may be changed later."""
         person = Person(self, name, **traits)

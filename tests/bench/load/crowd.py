@@ -1,7 +1,6 @@
 """Many tables in their steady state, then fifty more with hard computer players, then more than the bot can carry."""
 
 import asyncio
-import gc
 import time
 from array import array
 from collections import Counter
@@ -47,7 +46,6 @@ async def crowd(
     async with bench() as (wire, bot), asyncio.TaskGroup() as group:
         players = Crowd(wire, bot, tables, pace=pace, by=by, autocomplete=autocomplete)
         first = await players.store(tables) if stored else [None] * tables
-        gc.freeze()
         playing = [group.create_task(players.keep_playing(ramp * n / tables, first=first[n])) for n in range(tables)]
         del first
         yield "ramp-up", await players.measure(ramp + (pace if stored else 0))

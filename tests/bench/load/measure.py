@@ -17,13 +17,14 @@ DATABASE = "dimnjak.db"
 @asynccontextmanager
 async def bench(shards=1, prepare=None):
     """`prepare` may fill the database before the bot starts."""
+    gc.collect()  # of the last scenario
     with TemporaryDirectory() as folder:
         async with Wire(latency=LATENCY, shards=shards) as wire:
             if prepare:
                 await prepare(wire, Path(folder) / DATABASE)
             async with BotProcess(wire, folder) as bot:
                 await until(lambda: wire.commands and len(wire.emojis) == 52, 60)
-                gc.set_threshold(10_000, 1, 10**6)  # a pause of the wire would be charged to the bot
+                gc.disable()  # the wire leaves few cycles, and its pauses would be charged to the bot
                 yield wire, bot
                 assert "Traceback" not in bot.output, bot.output[-5000:]
 

@@ -3,7 +3,7 @@
 import asyncio
 import re
 from array import array
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 
 from tests.bench.load.measure import LATENCY, milliseconds
 from tests.crowd.party import asks_for_move, says_busy, verbs
@@ -29,7 +29,7 @@ class Stopwatch:
 
     def __init__(self, wire):
         self._wire = wire
-        self._pending = []
+        self._pending = deque()
         self._aftermaths = {}  # by channel id
         self._written = None  # by the request that is being served
         wire.on_message.append(self._note_message)
@@ -38,7 +38,7 @@ class Stopwatch:
 
     def reset(self):
         """What has yet to be answered is counted in the next report."""
-        self._pending = [each for each in self._pending if not each[0].done]
+        self._pending = deque(each for each in self._pending if not each[0].done)
         self._times, self._roles, self._counts = defaultdict(lambda: array("d")), Counter(), Counter()
         counts = self._wire.counts
         self._start = self._requests(), Counter(counts.rate_limited)
@@ -50,13 +50,13 @@ class Stopwatch:
 
         def note(_, interaction, role):
             self._pending.append((interaction, role))
-            if len(self._pending) % 200 == 0:
-                self._collect()
+            while self._pending and self._pending[0][0].done:
+                self._count(*self._pending.popleft())
             # A computer's move, which no tap announces, could pass for a late screen.
             if role == "action" and not party.computers:
                 aftermath.action, aftermath.served, aftermath.given_up = interaction, {interaction.user}, False
                 aftermath.without_board.append(interaction)
-                asyncio.get_running_loop().call_later(GIVE_UP + LATENCY, self._judge, aftermath, interaction)
+                self._judge_later(aftermath, interaction)
             elif role not in ("tap", "autocomplete"):
                 aftermath.action = None
 
@@ -113,19 +113,22 @@ class Stopwatch:
         return kinds
 
     def _collect(self):
-        pending, self._pending = self._pending, []
+        pending, self._pending = self._pending, deque()
         for interaction, role in pending:
-            if not interaction.done:
+            if interaction.done:
+                self._count(interaction, role)
+            else:
                 self._pending.append((interaction, role))
-                continue
-            self._roles[role] += 1
-            self._counts["missed"] += interaction.missed
-            if not interaction.missed:
-                seconds = interaction.callback_at - interaction.dispatched_at
-                self._times["answer"].append(seconds)
-                self._counts["indirect"] += role == "action" and interaction.type not in (Answer.MESSAGE, Answer.UPDATE)
-                if role == "setup" and says_busy(interaction):
-                    self._times["busy"].append(seconds)
+
+    def _count(self, interaction, role):
+        self._roles[role] += 1
+        self._counts["missed"] += interaction.missed
+        if not interaction.missed:
+            seconds = interaction.callback_at - interaction.dispatched_at
+            self._times["answer"].append(seconds)
+            self._counts["indirect"] += role == "action" and interaction.type not in (Answer.MESSAGE, Answer.UPDATE)
+            if role == "setup" and says_busy(interaction):
+                self._times["busy"].append(seconds)
 
     def _note_message(self, change, message):
         self._written = None if change == "delete" else message
@@ -160,7 +163,10 @@ class Stopwatch:
             aftermath.served.add(key)
             self._times[name].append(seconds)
 
-    def _judge(self, aftermath, action):
+    def _judge_later(self, aftermath, action):
+        asyncio.get_running_loop().call_later(GIVE_UP + LATENCY, self.judge, aftermath, action)
+
+    def judge(self, aftermath, action):
         """Count what has not come. Only a refused action, whose answer is no screen of the table, is owed nothing."""
         party, has_board = aftermath.party, action not in aftermath.without_board
         is_refused = action.message and not verbs(action.message)
@@ -168,10 +174,11 @@ class Stopwatch:
             aftermath.without_board.remove(action)
             if not is_refused:
                 self._miss("board")
-        if aftermath.action is not action or is_refused or not action.message:
+        if aftermath.action is not action or is_refused:
             return
         aftermath.given_up = True
-        if not (centre := _centre(action.message)):
+        centre = action.message and _centre(action.message)  # None if the action had no answer
+        if centre == []:
             return  # it was a grab, or brought on Grabac
         panels = {person: party.panel(person) for person in party.people}
         asked = {person for person, panel in panels.items() if panel and asks_for_move(panel)}
@@ -182,7 +189,7 @@ class Stopwatch:
             self._counts["asking_for_a_move"] += len(asked - awaited)
         elif not asked:
             self._miss("must_act_panel")
-        self._counts["old_centre"] += sum(_centre(panel) != centre for panel in panels.values() if panel)
+        self._counts["old_centre"] += sum(_centre(panel) != centre for panel in panels.values() if panel and centre)
 
     def _miss(self, screen):
         self._counts[screen] += 1
