@@ -84,9 +84,13 @@ def _has_given(deal: Deal, seat: int) -> bool:
 
 
 def _left(deal: Deal) -> list[LeftInPool]:
-    """Combinations that could all still have been grabbed when the deal ended."""
+    return [LeftInPool(cards) for cards in left_in_pool(deal)] if deal.phase == "over" else []
+
+
+def left_in_pool(deal: Deal) -> list[Cards]:
+    """Combinations that could all still be grabbed."""
     pool, left = set(deal.pool), []
-    while deal.phase == "over" and (cards := best_in(pool, deal.rules.ace)):
-        left.append(LeftInPool(cards))
+    while cards := best_in(pool, deal.rules.ace):
+        left.append(cards)
         pool -= set(cards)
     return left
