@@ -5,7 +5,7 @@ from random import Random
 
 from engine.actions import Grab, Move, Sulundar
 from engine.computer import grabbing, plain
-from engine.computer.advice import Advice
+from engine.computer.advice import Advice, explain, obvious_move
 from engine.deal import Deal
 from engine.rules import Level
 from engine.view import View, view_of
@@ -47,11 +47,11 @@ def first_grab(deal: Deal, levels: Mapping[int, Level], seed: int) -> tuple[floa
 
 def advise(view: View, seed: int) -> Advice | None:
     """The hard player's move with a reason. None if there is nothing to do now."""
-    from engine.computer.hard import advice_for
-
     plan = plan_grab(view, "hard", seed)
     move = plan[1] if plan else decide(view, "hard", seed)
-    return advice_for(view, move, _rng(view, seed).getrandbits(64)) if move else None
+    if move is None:
+        return None
+    return explain(view, move.seat, move, move if plan else obvious_move(view, move.seat))
 
 
 def _rng(view: View, seed: int) -> Random:

@@ -1,58 +1,131 @@
-"""A move with a reason that is true of it. data/language/hints.py puts it into words."""
+"""A move with a reason that is true of the position. Hints and the report share these, in data/language/hints.py."""
 
+from collections.abc import Iterator
+from random import Random
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from engine.actions import Dalje, Give, Grab, Move, Odzacar, Sulundar, Swap
-from engine.cards import swapped, without
-from engine.combinations import POINTS, Kind, kind_of
-from engine.computer.outs import Outs
-from engine.computer.plain import best_swap, spare_card
+from engine.actions import Dalje, Give, Grab, Move, Odzacar, Remont, Sulundar, Swap
+from engine.cards import HAND_SIZE, Cards, without
+from engine.combinations import POINTS, Kind, kind_of, points_of
+from engine.computer.aftermath import Rivals, centre_after, completers, hand_after
+from engine.computer.outs import Outs, mask_of
+from engine.computer.plain import best_swap, normal
 from engine.view import View
 
+CLEARLY_SAFER = 5  # percentage points
+
+# "Outs" are the cards in the game that would complete the hand. `instead` is `n` after the other move.
 Reason: TypeAlias = Literal[
     "scores",  # the cards are a combination of `kind`, worth `n`
     "completes",  # the swap makes one
-    "more_outs",  # `n` cards would complete the hand after the swap, up from `instead`
-    "keeps_outs",  # `n` cards would complete the three that stay, and no other gift leaves more points
-    "blocks",  # the next player's chance to score is `n` percent, against `instead` after the obvious move
-    "no_gain",  # no swap brings points or more outs
+    "goes_for_two",  # it passes up one point, and `n` cards would make the hand worth two
+    "puts_off_grabac",  # the next Sulundar would start Grabac
+    "blocks",  # it keeps `cards` from `rival`, who has picked up `held`
+    "sets_up",  # `cards` stay in the centre, and would complete the hand
+    "more_outs",  # `n` outs after the swap, up from `instead` as the hand stands
+    "better_outs",  # `n` outs against `instead`
+    "richer_outs",  # `n` outs for two points against `instead`
+    "safer",  # the centre completes `n` percent of the hands that `rival` may hold, against `instead`
+    "keeps_outs",  # the three that stay have `n` outs, and no other three have more
+    "disrupts",  # `rival` has picked up `held`, and must give a card
     "new_card",  # no swap completes the hand
-    "looks_ahead",  # none of these: the move did best in the search
+    "shakes_up",  # any other call of Odžačar
+    "brings_remont",  # everyone else has passed
+    "no_gain",  # no swap brings points or more outs
+    "no_use",  # neither buried card would complete the hand
+    "keeps_three",  # any other gift: the three that stay have `n` outs
+    "balances",  # anything else: `n` outs, and the centre completes `instead` percent of the hands of `rival`
 ]
 
 
 class Advice(Struct, frozen=True):
-    move: Move
+    move: Move | None  # None is waiting, out of turn
     reason: Reason
     n: int = 0
     instead: int = 0
     kind: Kind | None = None
+    cards: Cards = ()
+    rival: int = 0
+    held: Cards = ()
 
 
-def explain(view: View, move: Move) -> Advice:
-    """The plainest reason for a move that the cards in sight can give."""
-    outs, ace = Outs(view), view.rules.ace
-    match move:
-        case Sulundar() | Grab():
-            if kind := kind_of(move.cards if isinstance(move, Grab) else view.hand, ace):
-                return Advice(move, "scores", POINTS[kind], kind=kind)
-        case Swap(_, give, take):
-            hand = swapped(view.hand, give, take)
-            if kind := kind_of(hand, ace):
-                return Advice(move, "completes", POINTS[kind], kind=kind)
-            if outs.count(hand) > outs.count(view.hand):
-                return Advice(move, "more_outs", outs.count(hand), outs.count(view.hand))
-        case Give(seat, card):
-            kept, best = without(view.hand, card), without(view.hand, spare_card(view, seat).card)
-            if outs.weighted(kept) == outs.weighted(best) > 0:
-                return Advice(move, "keeps_outs", outs.count(kept))
-        case Dalje(seat) if Sulundar not in view.legal:
-            if best_swap(view, seat, view.centre) is None:
-                return Advice(move, "no_gain")
-        case Odzacar(seat) if Sulundar not in view.legal:
-            swap = best_swap(view, seat, view.centre)
-            if not (swap and kind_of(swapped(view.hand, swap.give, swap.take), ace)):
-                return Advice(move, "new_card")
-    return Advice(move, "looks_ahead")
+def obvious_move(view: View, seat: int) -> Move | None:
+    """What the normal player would do, short of calling Odžačar."""
+    move = normal(view, seat, Random(0))
+    return Dalje(seat) if isinstance(move, Odzacar) else move
+
+
+def explain(view: View, seat: int, move: Move | None, other: Move | None) -> Advice:
+    """The plainest reason for `move` rather than `other`, or for `move` by itself if the two are the same."""
+    cards = move.cards if isinstance(move, Grab) else hand_after(view, move)
+    if isinstance(move, Sulundar | Grab | Swap) and (kind := kind_of(cards, view.rules.ace)):
+        return Advice(move, "completes" if isinstance(move, Swap) else "scores", POINTS[kind], kind=kind)
+    rivals = Rivals(view, seat)
+    if isinstance(move, Odzacar):
+        return _for_a_call(view, move, rivals)
+    return next(_over(view, move, other, rivals), None) or _by_itself(view, move, rivals)
+
+
+def _for_a_call(view: View, move: Odzacar, rivals: Rivals) -> Advice:
+    if collector := rivals.collector():
+        return Advice(move, "disrupts", rival=collector[0], held=collector[1])
+    return Advice(move, "shakes_up" if _completing_centre(view, None) or Sulundar in view.legal else "new_card")
+
+
+def _over(view: View, move: Move | None, other: Move | None, rivals: Rivals) -> Iterator[Advice]:
+    """Where the move does better than the other, the most telling first."""
+    if move == other:
+        return
+    (outs, rich), (other_outs, other_rich) = _count_outs(view, move), _count_outs(view, other)
+    passed_up = points_of(hand_after(view, other), view.rules.ace) if isinstance(other, Swap | Sulundar) else 0
+    if passed_up and view.reserve_size == (0 if view.rules.grabac_start == "late" else HAND_SIZE):
+        yield Advice(move, "puts_off_grabac")
+    if passed_up == POINTS["suit"] and rich:
+        yield Advice(move, "goes_for_two", rich)
+    denied = rivals.denied(move, other)
+    blocks = denied and Advice(move, "blocks", cards=(denied.card,), rival=denied.rival, held=denied.held)
+    if blocks and len(blocks.held) > 1:
+        yield blocks
+    if (waiting := _completing_centre(view, move)) and not passed_up and not _completing_centre(view, other):
+        yield Advice(move, "sets_up", cards=waiting)
+    if outs > other_outs and not passed_up:
+        yield Advice(move, "better_outs", outs, other_outs)
+    if rich > other_rich and not passed_up:
+        yield Advice(move, "richer_outs", rich, other_rich)
+    if rivals.danger(other) - rivals.danger(move) >= CLEARLY_SAFER:
+        yield Advice(move, "safer", rivals.danger(move), rivals.danger(other), rival=rivals.next)
+    if blocks:
+        yield blocks
+
+
+def _by_itself(view: View, move: Move | None, rivals: Rivals) -> Advice:
+    outs, before = _count_outs(view, move)[0], _count_outs(view, None)[0]
+    if isinstance(move, Give):
+        most = max(Outs(view).count(without(view.hand, card)) for card in view.hand)
+        return Advice(move, "keeps_outs" if outs == most > 0 else "keeps_three", outs)
+    if isinstance(move, Swap) and outs > before:
+        return Advice(move, "more_outs", outs, before)
+    if Sulundar not in view.legal:
+        if waiting := _completing_centre(view, move):
+            return Advice(move, "sets_up", cards=waiting)
+        if isinstance(move, Remont) and not _completing_centre(view, None):
+            return Advice(move, "no_use")
+        if isinstance(move, Dalje) and view.passes == view.seats - 1 and view.reserve_size:
+            return Advice(move, "brings_remont")
+        if isinstance(move, Dalje) and best_swap(view, move.seat, view.centre) is None:
+            return Advice(move, "no_gain")
+    return Advice(move, "balances", outs, rivals.danger(move), rival=rivals.next)
+
+
+def _count_outs(view: View, move: Move | None) -> tuple[int, int]:
+    """Those for any points, and those for two."""
+    live = Outs(view).live
+    one, two = completers(view, hand_after(view, move))
+    return (one & live).bit_count(), (two & live).bit_count()
+
+
+def _completing_centre(view: View, move: Move | None) -> Cards:
+    wanted = completers(view, hand_after(view, move))[0]
+    return tuple(card for card in centre_after(view, move) if wanted & mask_of((card,)))

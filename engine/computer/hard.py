@@ -6,9 +6,8 @@ from itertools import combinations, product
 from engine.actions import Dalje, Give, Move, Odzacar, Remont, Sulundar, Swap
 from engine.cards import HAND_SIZE, in_order, swapped
 from engine.combinations import POINTS, points_of
-from engine.computer.advice import Advice, explain
 from engine.computer.outs import Outs
-from engine.computer.plain import best_swap, may_call
+from engine.computer.plain import may_call
 from engine.computer.search import Plan, Search
 from engine.computer.tables import Array
 from engine.events import Declared, Event, Kept, Passed, Renewed, Swapped
@@ -18,7 +17,6 @@ from engine.view import View
 PATIENCE = 2  # own turns since a Sulundar or a remont
 LONG_LULL = 5  # rounds since a Sulundar
 LAYOUTS = 256  # that `weigh` plays each move out in, unless told
-CLEAR_BLOCK = 10  # percentage points off the next player's chance, for a hint to name it as the reason
 
 
 def hard(view: View, seat: int, seed: int) -> Move | None:
@@ -50,18 +48,6 @@ def weigh(
 def candidates(view: View, seat: int) -> set[Move | None]:
     """The moves that `hard` allows itself: none that would hold up the deal."""
     return set(_options(view, seat).values())
-
-
-def advice_for(view: View, move: Move, seed: int) -> Advice:
-    advice = explain(view, move)
-    if advice.reason != "completes" and Swap in view.legal and isinstance(move, Swap | Dalje):
-        obvious = best_swap(view, move.seat, view.centre) or Dalje(move.seat)
-        plans = {option: plan for plan, option in _turns(view, move.seat).items()}
-        threats = Search(view, move.seat, seed).threats([plans[move], plans[obvious]])
-        now, instead = (round(100 * threat) for threat in threats)
-        if instead - now >= CLEAR_BLOCK:
-            return Advice(move, "blocks", now, instead)
-    return advice
 
 
 def _legal(view: View, seat: int) -> dict[Plan, Move | None]:

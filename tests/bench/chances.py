@@ -3,7 +3,8 @@
 uv run python -m tests.bench.chances fit
 uv run python -m tests.bench.chances check [--seats 2 4] [--deals 2000]
 
-Each seat is easy, normal or the yardstick, by lot, and grabs at the pace of a level that is drawn apart from that.
+Each seat is easy, normal or the yardstick, by lot. In two deals of three all grab at the normal level's pace, and in
+the third each seat's pace is drawn too.
 """
 
 import argparse
@@ -22,8 +23,8 @@ from engine.rules import Rules
 from tests.bench.strength import player, positions
 
 PLAYERS = ("easy", "normal", "yardstick")
-PACES = ("easy", "normal", "normal", "hard")
-FITTED_ON = {2: 1200, 3: 300, 4: 1200, 6: 300, 8: 200, 11: 200}  # deals by seats
+PACES = ("easy", "normal", "hard")
+FITTED_ON = {2: 2500, 3: 800, 4: 2500, 6: 800, 8: 500, 11: 500}  # deals by seats
 EVERY = 3  # neighbouring positions say much the same
 
 
@@ -39,7 +40,8 @@ def whole_deal(seats, name):
     rng = Random(name)
     start, seed = new_deal(shuffled(rng), seats, rng.randrange(seats), Rules()), rng.getrandbits(32)
     states = list(positions(start, [player(rng.choice(PLAYERS)) for _ in range(seats)], seed))
-    return [*states, *raced(states[-1], {seat: rng.choice(PACES) for seat in range(seats)}, seed)]
+    paces = rng.choice([["normal"], ["normal"], PACES])
+    return [*states, *raced(states[-1], {seat: rng.choice(paces) for seat in range(seats)}, seed)]
 
 
 def samples(seats, deals, decks):

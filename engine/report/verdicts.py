@@ -1,0 +1,154 @@
+"""Verdicts on a player's moves. Each depends on the move and on that player's view at the time, and nothing else."""
+
+from collections.abc import Collection
+from math import exp, log
+from random import Random
+from statistics import fmean
+from typing import Literal, NamedTuple, TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from engine.actions import Grab, Move, Odzacar, Remont, Stop, Sulundar
+from engine.combinations import POINTS, points_of
+from engine.computer.advice import Advice, explain, obvious_move
+from engine.computer.aftermath import hand_after
+from engine.record import Record, replay
+from engine.view import View, view_of
+
+SURVEY, CONFIRMATION = 192, 1024  # layouts to find the best other move in, and fresh ones to compare it in
+NOISE = 3  # standard errors
+# A cost is a drop in the logarithm of the odds to win, so a thrown-away point counts even in a deal that is decided.
+SLIP, MISTAKE, BLUNDER = 0.1, 0.25, 0.5
+COST_SCALE = 0.2  # the cost at which a move is 37% accurate
+MOST_JUDGED = 80  # of one seat's moves; few deals have as many
+COSTLIEST = 3
+_CERTAIN = 1e-6
+_TWO = max(POINTS.values())
+
+Grade: TypeAlias = Literal["risk", "slip", "mistake", "blunder"]
+
+
+class Decision(NamedTuple):
+    action: int  # its index in the record
+    view: View
+    move: Move
+
+
+class Verdict(Struct, frozen=True):
+    action: int
+    move: Move
+    advice: Advice  # for a costly move the better one, or else why this one is good
+    chance: float  # to win after the move, as far as its player could know
+    other_chance: float  # after the better move, or else after the one that it beats
+    cost: float = 0  # 0 within the search's noise
+    gain: float = 0  # likewise
+    is_obvious: bool = False
+    is_risk: bool = False  # it passes up two sure points for no clear gain
+
+    @property
+    def grade(self) -> Grade | None:
+        if self.cost < SLIP:
+            return "risk" if self.is_risk else None
+        return "slip" if self.cost < MISTAKE else "mistake" if self.cost < BLUNDER else "blunder"
+
+
+class Assessment(Struct, frozen=True):
+    """One seat's play in one deal."""
+
+    verdicts: tuple[Verdict, ...]
+    choices: int  # more than there are verdicts, in a very long deal
+
+    @property
+    def accuracy(self) -> int | None:
+        return round(100 * fmean(exp(-each.cost / COST_SCALE) for each in self.verdicts)) if self.verdicts else None
+
+    @property
+    def costliest(self) -> list[Verdict]:
+        return sorted((each for each in self.verdicts if each.grade), key=lambda each: -each.cost)[:COSTLIEST]
+
+    @property
+    def best(self) -> Verdict | None:
+        """A move that beats the obvious one comes before any that was obvious."""
+        good = (each for each in self.verdicts if each.gain)
+        return max(good, key=lambda each: (not each.is_obvious, each.gain), default=None)
+
+
+def decisions(record: Record, seat: int, unattended: Collection[int] = ()) -> tuple[list[Decision], int]:
+    """Those of the seat to be judged, and how many it made. `unattended` actions were made for an absent person."""
+    made = [
+        (index, deal, action)
+        for index, (deal, action) in enumerate(zip(replay(record), record.actions, strict=False))
+        if not isinstance(action, Grab | Stop)
+        and action.seat == seat
+        and index not in unattended
+        and _is_a_choice(action, points_of(deal.hands[seat], deal.rules.ace))
+    ]
+    judged = min(len(made), MOST_JUDGED)
+    spread = (made[step * len(made) // judged] for step in range(judged))
+    return [Decision(index, view_of(deal, seat), move) for index, deal, move in spread], len(made)
+
+
+def assess(record: Record, seat: int) -> Assessment:
+    chosen, choices = decisions(record, seat)
+    return Assessment(tuple(map(judge, chosen)), choices)
+
+
+def judge(decision: Decision) -> Verdict:
+    # These bring in NumPy, which the bot's own process should not load.
+    from engine.computer.hard import candidates, weigh
+    from engine.computer.search import CALL_COST
+
+    index, view, move = decision
+    seat, move = move.seat, _as_weighed(view, move)
+    rng, obvious = Random(f"{seat} {view.hand} {view.centre} {len(view.events)}"), obvious_move(view, seat)
+    others = (candidates(view, seat) | {obvious}) - {move}
+    survey = weigh(view, seat, rng.getrandbits(64), others or None, SURVEY)
+    rival = max((other for other in survey if other != move), key=lambda other: survey[other].mean())
+    # The winner of the survey owes some of its lead to luck, which fresh layouts do not repeat.
+    chances = weigh(view, seat, rng.getrandbits(64), {move, rival, obvious}, CONFIRMATION)
+    played = chances[move] + CALL_COST * isinstance(move, Odzacar)  # a call may be unwelcome, but that is no mistake
+    chance = float(played.mean())
+
+    def clear_lead(other: Move | None) -> float:
+        gap = played - chances[other]
+        return float(gap.mean()) if abs(gap.mean()) > NOISE * gap.std() / len(gap) ** 0.5 else 0
+
+    def loss_to(other: Move | None, *, is_risk: bool = False) -> Verdict:
+        missed = chance - min(0, clear_lead(other))
+        advice, cost = explain(view, seat, other, move), _log_odds(missed) - _log_odds(chance)
+        return Verdict(index, move, advice, chance, missed, cost=cost, is_risk=is_risk)
+
+    # The search may expect to get two points back later, but nothing short of a clear gain pays for that risk.
+    if _makes_two(view, obvious) and not _makes_two(view, move) and clear_lead(obvious) <= 0:
+        sure = loss_to(rival if _makes_two(view, rival) else obvious, is_risk=True)
+        if sure.cost >= SLIP or loss_to(rival).cost < SLIP:
+            return sure
+    if others and clear_lead(rival) < 0:
+        return loss_to(rival)
+    beaten = rival if move == obvious else obvious
+    lead = max(0, clear_lead(beaten))
+    advice = explain(view, seat, move, move if move == obvious else obvious)
+    return Verdict(index, move, advice, chance, chance - lead, gain=lead, is_obvious=move == obvious)
+
+
+def _is_a_choice(move: Move, points: int) -> bool:
+    """Nobody thinks about declaring two points, and a combination can still be declared after one's own call."""
+    if isinstance(move, Sulundar):
+        return points < _TWO
+    return not (isinstance(move, Odzacar) and points)
+
+
+def _makes_two(view: View, move: Move | None) -> bool:
+    return points_of(hand_after(view, move), view.rules.ace) == _TWO
+
+
+def _as_weighed(view: View, move: Move) -> Move:
+    if isinstance(move, Remont):
+        return replace(move, cards=tuple(card for card in view.centre if card in move.cards))
+    return move
+
+
+def _log_odds(chance: float) -> float:
+    chance = min(max(chance, _CERTAIN), 1 - _CERTAIN)
+    return log(chance / (1 - chance))
