@@ -1,4 +1,4 @@
-"""The `replay` command: game records told move by move, or their last states as JSON."""
+"""The `replay` command: game records told move by move, their reports, or their last states as JSON."""
 
 import json
 import sys
@@ -17,18 +17,18 @@ _QUOTED = 60
 _PATH_SHOWN = 300
 
 
-def replay_files(paths: list[Path], as_json: bool, language: Language) -> int:
+def replay_files(paths: list[Path], as_json: bool, language: Language, *, report: bool = False) -> int:
     say = Voice(language)
     status = ACCEPTED
     try:
         for path in paths:
-            status = max(status, _replay_file(path, as_json, say))
+            status = max(status, _replay_file(path, as_json, report, say))
     except BrokenPipeError:
         drop_output()
     return status
 
 
-def _replay_file(path: Path, as_json: bool, say: Voice) -> int:
+def _replay_file(path: Path, as_json: bool, report: bool, say: Voice) -> int:
     title = printable(str(path), _PATH_SHOWN)
     try:
         record = _load(path)
@@ -41,9 +41,9 @@ def _replay_file(path: Path, as_json: bool, say: Voice) -> int:
     if as_json:
         accepted = _print_state(record)
     else:
-        from console.story import print_story  # rich is slow to import, and JSON has no use for it
+        from console.story import print_report, print_story  # rich is slow to import, and JSON has no use for it
 
-        accepted = print_story(say, title, record)
+        accepted = (print_report if report else print_story)(say, title, record)
     return ACCEPTED if accepted else REFUSED
 
 

@@ -1,10 +1,11 @@
-"""A game record told move by move, with every hand in the open."""
+"""A game record told move by move with every hand in the open, or as a report."""
 
 from collections.abc import Iterator, Sequence
 
 import msgspec
 from rich.segment import Segments
 
+from console.report import report_lines
 from console.styling import new_console, standings, with_cards
 from data.language.names import printable
 from data.language.narration import explain, narrate
@@ -31,14 +32,35 @@ def print_story(say: Voice, title: str, record: Record) -> bool:
             lines += [f"{len(last.actions):>4}  {first}", *(f"      {line}" for line in rest)]
             last = deal
     except Refused as refusal:
-        index, accepted = len(last.actions), False
-        action = printable(msgspec.json.encode(record.actions[index]).decode(), _ACTION_SHOWN)
-        lines += [say("replay.refused", index=index, action=action), explain(say, refusal)]
+        accepted = False
+        lines += _refusal(say, record, len(last.actions), refusal)
     lines += ["", *standings(say, names, last.scores, last.phase == "over"), ""]
+    _print(lines)
+    return accepted
+
+
+def print_report(say: Voice, title: str, record: Record) -> bool:
+    """Whether every action was accepted. If not, there is no report."""
+    done = 0
+    try:
+        for deal in replay(record):
+            done = len(deal.actions)
+    except Refused as refusal:
+        _print([title, *_refusal(say, record, done, refusal), ""])
+        return False
+    _print([title, *report_lines(say, record), ""])
+    return True
+
+
+def _refusal(say: Voice, record: Record, index: int, refusal: Refused) -> list[str]:
+    action = printable(msgspec.json.encode(record.actions[index]).decode(), _ACTION_SHOWN)
+    return [say("replay.refused", index=index, action=action), explain(say, refusal)]
+
+
+def _print(lines: Sequence[str]) -> None:
     console = new_console()
     # As ready segments, since laying out a long record line by line takes rich several seconds.
     console.print(Segments(with_cards("\n".join(lines)).render(console, end="\n")), crop=False)
-    return accepted
 
 
 def _opening(say: Voice, deal: Deal, names: Sequence[str]) -> Iterator[str]:

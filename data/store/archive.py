@@ -1,5 +1,6 @@
 """Finished deals, found again for review."""
 
+import json
 import re
 import sqlite3
 import zlib
@@ -12,7 +13,7 @@ from data.store.database import Database
 from data.store.totals import is_void
 from engine.record import Record, read_record
 
-# As the review shows it, or the name of its file.
+# A deal's `game_id`, or the name of its record's file.
 GAME_ID = re.compile(r"\W*(?:dimnjak-)?([\w-]{1,60})-(\d{1,3})(?:\.json)?\W*", re.ASCII)
 _LISTING = "SELECT id, match_id, number, channel_id, finished_at FROM deals"
 
@@ -26,12 +27,22 @@ class Listing(Struct, frozen=True):
     points: tuple[int, ...]
     computers: tuple[int, ...] = ()  # their seats
 
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.match_id, self.number
+
+    @property
+    def game_id(self) -> str:
+        return f"{self.match_id}-{self.number}"
+
 
 class ArchivedDeal(Struct, frozen=True):
     listing: Listing
     record: Record
     numbers: tuple[int, ...]  # of all the match's finished deals
-    is_void: bool = False
+    is_void: bool
+    user_ids: tuple[int | None, ...]  # by seat; None for a computer or an erased player
+    unattended: frozenset[int]  # the actions that the clock or the computer made for a person
 
 
 async def latest_deals(database: Database, guild_id: int, channel_id: int, limit: int) -> list[Listing]:
@@ -56,10 +67,19 @@ async def find_deal(database: Database, match_id: str, number: int, guild_id: in
         if row is None:
             return None
         listing = _listing(db, *row)
-        packed, void = db.execute(f"SELECT record, {is_void('deals')} FROM deals WHERE id = ?", (row[0],)).fetchone()
+        details = f"SELECT record, {is_void('deals')}, unattended FROM deals WHERE id = ?"
+        packed, void, unattended = db.execute(details, row[:1]).fetchone()
         record = replace(read_record(zlib.decompress(packed)), players=listing.names)
         numbers = db.execute("SELECT number FROM deals WHERE match_id = ? ORDER BY number", (match_id,))
-        return ArchivedDeal(listing, record, tuple(number for (number,) in numbers), bool(void))
+        seats = "SELECT user_id FROM deal_seats LEFT JOIN players ON id = player WHERE deal = ? ORDER BY seat"
+        return ArchivedDeal(
+            listing,
+            record,
+            numbers=tuple(number for (number,) in numbers),
+            is_void=bool(void),
+            user_ids=tuple(user_id for (user_id,) in db.execute(seats, row[:1])),
+            unattended=frozenset(json.loads(unattended)),
+        )
 
     return await database.query(query)
 

@@ -1,13 +1,14 @@
 """A move with a reason that is true of the position. Hints and the report share these, in data/language/hints.py."""
 
 from collections.abc import Iterator
+from itertools import combinations
 from random import Random
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 from engine.actions import Dalje, Give, Grab, Move, Odzacar, Remont, Sulundar, Swap
-from engine.cards import HAND_SIZE, Cards, without
+from engine.cards import HAND_SIZE, Card, Cards, without
 from engine.combinations import POINTS, Kind, kind_of, points_of
 from engine.computer.aftermath import Rivals, centre_after, completers, hand_after
 from engine.computer.outs import Outs, mask_of
@@ -28,6 +29,8 @@ Reason: TypeAlias = Literal[
     "better_outs",  # `n` outs against `instead`
     "richer_outs",  # `n` outs for two points against `instead`
     "safer",  # the centre completes `n` percent of the hands that `rival` may hold, against `instead`
+    "safer_gift",  # likewise for the card that is given
+    "builds",  # taking `cards` from the centre next would leave `n` outs, more than the other move allows
     "keeps_outs",  # the three that stay have `n` outs, and no other three have more
     "disrupts",  # `rival` has picked up `held`, and must give a card
     "new_card",  # no swap completes the hand
@@ -35,9 +38,12 @@ Reason: TypeAlias = Literal[
     "brings_remont",  # everyone else has passed
     "no_gain",  # no swap brings points or more outs
     "no_use",  # neither buried card would complete the hand
-    "keeps_three",  # any other gift: the three that stay have `n` outs
+    "keeps_three",  # they have `n` outs, though another three have more
+    "starts_over",  # they have none
     "balances",  # anything else: `n` outs, and the centre completes `instead` percent of the hands of `rival`
 ]
+
+FAINT_REASONS: tuple[Reason, ...] = "keeps_three", "starts_over", "balances"  # they describe more than they argue
 
 
 class Advice(Struct, frozen=True):
@@ -54,7 +60,14 @@ class Advice(Struct, frozen=True):
 def obvious_move(view: View, seat: int) -> Move | None:
     """What the normal player would do, short of calling Odžačar."""
     move = normal(view, seat, Random(0))
-    return Dalje(seat) if isinstance(move, Odzacar) else move
+    return Dalje(seat) if isinstance(move, Odzacar) else move and in_centre_order(view, move)
+
+
+def in_centre_order(view: View, move: Move) -> Move:
+    """A remont with its cards named as the search names them."""
+    if isinstance(move, Remont):
+        return Remont(move.seat, tuple(card for card in view.centre if card in move.cards))
+    return move
 
 
 def explain(view: View, seat: int, move: Move | None, other: Move | None) -> Advice:
@@ -94,8 +107,13 @@ def _over(view: View, move: Move | None, other: Move | None, rivals: Rivals) -> 
         yield Advice(move, "better_outs", outs, other_outs)
     if rich > other_rich and not passed_up:
         yield Advice(move, "richer_outs", rich, other_rich)
-    if rivals.danger(other) - rivals.danger(move) >= CLEARLY_SAFER:
-        yield Advice(move, "safer", rivals.danger(move), rivals.danger(other), rival=rivals.next)
+    danger, other_danger = rivals.danger(move), rivals.danger(other)
+    if other_danger - danger >= CLEARLY_SAFER and isinstance(move, Give) == isinstance(other, Give):
+        reason: Reason = "safer_gift" if isinstance(move, Give) else "safer"
+        yield Advice(move, reason, danger, other_danger, rival=rivals.first_served(move))
+    (reach, card), (other_reach, _) = _next_swap(view, move), _next_swap(view, other)
+    if reach > max(other_reach, outs) and not passed_up:
+        yield Advice(move, "builds", reach, cards=(card,))
     if blocks:
         yield blocks
 
@@ -104,7 +122,7 @@ def _by_itself(view: View, move: Move | None, rivals: Rivals) -> Advice:
     outs, before = _count_outs(view, move)[0], _count_outs(view, None)[0]
     if isinstance(move, Give):
         most = max(Outs(view).count(without(view.hand, card)) for card in view.hand)
-        return Advice(move, "keeps_outs" if outs == most > 0 else "keeps_three", outs)
+        return Advice(move, "starts_over" if not outs else "keeps_outs" if outs == most else "keeps_three", outs)
     if isinstance(move, Swap) and outs > before:
         return Advice(move, "more_outs", outs, before)
     if Sulundar not in view.legal:
@@ -116,7 +134,7 @@ def _by_itself(view: View, move: Move | None, rivals: Rivals) -> Advice:
             return Advice(move, "brings_remont")
         if isinstance(move, Dalje) and best_swap(view, move.seat, view.centre) is None:
             return Advice(move, "no_gain")
-    return Advice(move, "balances", outs, rivals.danger(move), rival=rivals.next)
+    return Advice(move, "balances", outs, rivals.danger(move), rival=rivals.first_served(move))
 
 
 def _count_outs(view: View, move: Move | None) -> tuple[int, int]:
@@ -124,6 +142,12 @@ def _count_outs(view: View, move: Move | None) -> tuple[int, int]:
     live = Outs(view).live
     one, two = completers(view, hand_after(view, move))
     return (one & live).bit_count(), (two & live).bit_count()
+
+
+def _next_swap(view: View, move: Move | None) -> tuple[int, Card]:
+    """The most outs that taking one more centre card could bring, and that card."""
+    outs, threes = Outs(view), list(combinations(hand_after(view, move), HAND_SIZE - 1))
+    return max((outs.count((*three, card)), card) for three in threes for card in centre_after(view, move))
 
 
 def _completing_centre(view: View, move: Move | None) -> Cards:

@@ -1,6 +1,5 @@
 """What a move leaves behind, for its player and for the rivals, as far as that player can tell."""
 
-from functools import cached_property
 from itertools import combinations
 from random import Random
 from typing import NamedTuple
@@ -12,7 +11,7 @@ from engine.computer.memory import Memory
 from engine.computer.outs import completing, mask_of
 from engine.view import View
 
-GUESSES = 400  # at the next player's hand
+GUESSES = 400  # at a rival's hand
 
 
 class Interest(NamedTuple):
@@ -49,7 +48,7 @@ class Rivals:
     def __init__(self, view: View, seat: int) -> None:
         self._view, self._seat, self._memory = view, seat, Memory(view, seat)
         self._in_turn = [(seat + step) % view.seats for step in range(1, view.seats)]
-        self.next = self._in_turn[0]
+        self._wanted: dict[int, list[int]] = {}
 
     def denied(self, move: Move | None, other: Move | None) -> Interest | None:
         """What the other move would offer a rival, if that is more use to them than anything this move does."""
@@ -65,16 +64,19 @@ class Rivals:
                     return rival, three
         return None
 
-    def danger(self, move: Move | None) -> int:
-        """The percentage of the hands that the next player may hold which a card left in the centre completes."""
-        centre = mask_of(centre_after(self._view, move))
-        return round(100 * sum(bool(wanted & centre) for wanted in self._wanted) / GUESSES)
+    def first_served(self, move: Move | None) -> int:
+        """Who gets the gift, or else the next player."""
+        return self._offers(move)[0][0]
 
-    @cached_property
-    def _wanted(self) -> list[int]:
-        rng, held = Random(0), self._memory.held[self.next]
-        hands = ((*held, *rng.sample(self._memory.unseen, HAND_SIZE - len(held))) for _ in range(GUESSES))
-        return [completers(self._view, hand)[0] for hand in hands]
+    def danger(self, move: Move | None) -> int:
+        """The percentage of the hands that `first_served` may hold which the gift or a centre card completes."""
+        rival = self.first_served(move)
+        if rival not in self._wanted:
+            rng, held = Random(0), self._memory.held[rival]
+            hands = ((*held, *rng.sample(self._memory.unseen, HAND_SIZE - len(held))) for _ in range(GUESSES))
+            self._wanted[rival] = [completers(self._view, hand)[0] for hand in hands]
+        offered = mask_of(card for seat, card in self._offers(move) if seat == rival)
+        return round(100 * sum(bool(wanted & offered) for wanted in self._wanted[rival]) / GUESSES)
 
     def _offers(self, move: Move | None) -> list[tuple[int, Card]]:
         if isinstance(move, Give):

@@ -24,6 +24,7 @@ MAX_QUEUE = 40
 PATIENCE = 4  # seconds
 HINT_PATIENCE = HUNG_AFTER + 10  # a hint has nothing to fall back on, so it outlasts a hung process
 TRIES = 2
+IDLE_SECONDS = 300  # after which the process is let go, to give its memory back
 
 
 class Search:
@@ -33,6 +34,9 @@ class Search:
         self._starting = Lock()  # or a process that starts during `close` would outlive it
         self._closed = False
         self._queued = 0
+        self._idle = asyncio.Event()
+        self._spare_time = asyncio.Lock()
+        self._letting_go: asyncio.TimerHandle | None = None
 
     async def decide(self, view: View, level: Level, seed: int) -> Move | None:
         if level == "hard" and computer.has_a_say(view) and self._queued < MAX_QUEUE:
@@ -43,6 +47,13 @@ class Search:
     async def advise(self, view: View, seed: int) -> computer.Advice | None:
         """Raises `SearchFailed`."""
         return await self._search(HINT_PATIENCE, computer.advise, view, seed)
+
+    async def in_spare_time(self, function: Callable[..., T], *arguments: object) -> T:
+        """Runs once no move or hint is waiting, and those that come meanwhile wait for it. Raises `SearchFailed`."""
+        async with self._spare_time:
+            while self._queued:
+                await self._idle.wait()
+            return await self._search(HINT_PATIENCE, function, *arguments)
 
     async def warm_up(self) -> None:
         """The first search takes a second longer than the rest, which is better spent before anyone waits."""
@@ -59,6 +70,9 @@ class Search:
 
     async def _search(self, patience: float, function: Callable[..., T], *arguments: object) -> T:
         self._queued += 1
+        self._idle.clear()
+        if self._letting_go:
+            self._letting_go.cancel()
         try:
             async with asyncio.timeout(patience):
                 return await asyncio.get_running_loop().run_in_executor(self._caller, self._call, function, *arguments)
@@ -66,6 +80,16 @@ class Search:
             raise SearchFailed from None
         finally:
             self._queued -= 1
+            if not self._queued:
+                self._idle.set()
+                later = asyncio.get_running_loop().call_later
+                self._letting_go = later(IDLE_SECONDS, self._caller.submit, self._let_go)
+
+    def _let_go(self) -> None:
+        """In the searches' own thread, so never during one."""
+        process, self._process = self._process, None
+        if process:
+            process.end()
 
     def _call(self, function: Callable[..., T], *arguments: object) -> T:
         for _ in range(TRIES):
@@ -76,9 +100,7 @@ class Search:
                     self._process = self._process or SearchProcess()
                 return self._process.call(function, *arguments)
             except (SearchFailed, OSError) as error:
-                if self._process:
-                    self._process.kill()
-                self._process = None
+                self._let_go()
                 if not self._closed:
                     log.warning("The search process failed, and is replaced: %s", error)
         raise SearchFailed

@@ -45,6 +45,12 @@ class SearchProcess:
     def kill(self) -> None:
         self._process.kill()
 
+    def end(self) -> None:
+        """Blocks until it is gone."""
+        self.kill()
+        self._process.join()
+        self._pipe.close()
+
 
 def _serve(pipe: Any) -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"

@@ -7,11 +7,10 @@ from statistics import fmean
 from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from engine.actions import Grab, Move, Odzacar, Remont, Stop, Sulundar
+from engine.actions import Grab, Move, Odzacar, Stop, Sulundar
 from engine.combinations import POINTS, points_of
-from engine.computer.advice import Advice, explain, obvious_move
+from engine.computer.advice import FAINT_REASONS, Advice, explain, in_centre_order, obvious_move
 from engine.computer.aftermath import hand_after
 from engine.record import Record, replay
 from engine.view import View, view_of
@@ -39,12 +38,12 @@ class Verdict(Struct, frozen=True):
     action: int
     move: Move
     advice: Advice  # for a costly move the better one, or else why this one is good
-    chance: float  # to win after the move, as far as its player could know
+    chance: float  # the search's, to lead after the move, as far as its player could know
     other_chance: float  # after the better move, or else after the one that it beats
     cost: float = 0  # 0 within the search's noise
     gain: float = 0  # likewise
-    is_obvious: bool = False
-    is_risk: bool = False  # it passes up two sure points for no clear gain
+    is_telling: bool = False  # it beats the obvious move, for a reason that can be named
+    is_risk: bool = False  # it passes up sure points for no clear gain
 
     @property
     def grade(self) -> Grade | None:
@@ -71,7 +70,11 @@ class Assessment(Struct, frozen=True):
     def best(self) -> Verdict | None:
         """A move that beats the obvious one comes before any that was obvious."""
         good = (each for each in self.verdicts if each.gain)
-        return max(good, key=lambda each: (not each.is_obvious, each.gain), default=None)
+        return max(good, key=lambda each: (each.is_telling, each.gain), default=None)
+
+    @property
+    def worth_seeing(self) -> list[Verdict]:
+        return [*self.costliest, *filter(None, [self.best])]
 
 
 def decisions(record: Record, seat: int, unattended: Collection[int] = ()) -> tuple[list[Decision], int]:
@@ -100,7 +103,7 @@ def judge(decision: Decision) -> Verdict:
     from engine.computer.search import CALL_COST
 
     index, view, move = decision
-    seat, move = move.seat, _as_weighed(view, move)
+    seat, move = move.seat, in_centre_order(view, move)
     rng, obvious = Random(f"{seat} {view.hand} {view.centre} {len(view.events)}"), obvious_move(view, seat)
     others = (candidates(view, seat) | {obvious}) - {move}
     survey = weigh(view, seat, rng.getrandbits(64), others or None, SURVEY)
@@ -119,9 +122,11 @@ def judge(decision: Decision) -> Verdict:
         advice, cost = explain(view, seat, other, move), _log_odds(missed) - _log_odds(chance)
         return Verdict(index, move, advice, chance, missed, cost=cost, is_risk=is_risk)
 
-    # The search may expect to get two points back later, but nothing short of a clear gain pays for that risk.
-    if _makes_two(view, obvious) and not _makes_two(view, move) and clear_lead(obvious) <= 0:
-        sure = loss_to(rival if _makes_two(view, rival) else obvious, is_risk=True)
+    # The search may expect to get passed-up points back later. Two are worth that risk only for a clear gain,
+    # and one only if nothing is clearly lost.
+    on_offer, lead = _points(view, obvious), clear_lead(obvious)
+    if on_offer > _points(view, move) and (lead <= 0 if on_offer == _TWO else lead < 0):
+        sure = loss_to(rival if _points(view, rival) == on_offer else obvious, is_risk=True)
         if sure.cost >= SLIP or loss_to(rival).cost < SLIP:
             return sure
     if others and clear_lead(rival) < 0:
@@ -129,7 +134,8 @@ def judge(decision: Decision) -> Verdict:
     beaten = rival if move == obvious else obvious
     lead = max(0, clear_lead(beaten))
     advice = explain(view, seat, move, move if move == obvious else obvious)
-    return Verdict(index, move, advice, chance, chance - lead, gain=lead, is_obvious=move == obvious)
+    is_telling = move != obvious and advice.reason not in FAINT_REASONS
+    return Verdict(index, move, advice, chance, chance - lead, gain=lead, is_telling=is_telling)
 
 
 def _is_a_choice(move: Move, points: int) -> bool:
@@ -139,14 +145,8 @@ def _is_a_choice(move: Move, points: int) -> bool:
     return not (isinstance(move, Odzacar) and points)
 
 
-def _makes_two(view: View, move: Move | None) -> bool:
-    return points_of(hand_after(view, move), view.rules.ace) == _TWO
-
-
-def _as_weighed(view: View, move: Move) -> Move:
-    if isinstance(move, Remont):
-        return replace(move, cards=tuple(card for card in view.centre if card in move.cards))
-    return move
+def _points(view: View, move: Move | None) -> int:
+    return points_of(hand_after(view, move), view.rules.ace)
 
 
 def _log_odds(chance: float) -> float:

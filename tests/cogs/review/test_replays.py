@@ -3,13 +3,14 @@ import pytest
 from simcord.components import walk_components
 
 from cogs.common.markup import Faces
-from cogs.review import review_screen
+from cogs.review.stepper import stepper_screen
 from data.language.voice import Voice
 from data.store.archive import find_deal
 from engine.cards import DECK
 from engine.record import read_record, replay
 from engine.results import Participant
-from tests.cogs.standings.support import attached, pick, played
+from tests.cogs.review.support import opened_file, stepper
+from tests.cogs.standings.support import attached, played
 from tests.data.history import finished_deal, person
 
 
@@ -20,17 +21,17 @@ async def test_review_steps_through_the_deal_just_played(club):
     assert "no such finished deal" in (await ana.command("dimnjak replay", game=running)).text
     await club.play_until("result", [ana, boris])
 
-    shown = await club.friend().press(club.board(), "Review")
+    viewer = club.friend()
+    shown = await stepper(viewer, await viewer.press(club.board(), "Review"))
     record = read_record(await attached(shown))
     deals = list(replay(record))
     assert (shown.ephemeral, record.players, deals[-1]) == (True, ("Ana", "Boris"), club.table().deal)
-    viewer = club.friends[-1]
     for deal in deals[:4]:
         assert all(club.bot.link._faces(cards) in shown.text for cards in (*deal.hands, deal.centre))
         await viewer.press(shown, "Next")
     await viewer.press(shown, "End")
     assert f"Move {len(deals) - 1} of {len(deals) - 1}" in shown.text
-    assert shown.labels == ["Start", "Back"]
+    assert shown.labels == ["Start", "Back", "Back to the report"]
     assert read_record(await attached(shown)) == record
 
 
@@ -39,7 +40,8 @@ async def test_missed_chances_and_the_other_deals_are_a_tap_away(club):
     await played(club, "m", [ana, person(1)], seeds=(0, 1))
     shown = await ana.command("dimnjak replay")
     assert "Deal 2" in shown.text
-    await pick(ana, shown, "1")
+    await ana.choose(shown, "1", "review:m:2:deal")
+    await stepper(ana, shown)
     assert read_record(await attached(shown)).deck == finished_deal(2, 0).deck
     assert "Missed chances: " in shown.text
     await ana.press(shown, "Next missed chance")
@@ -53,7 +55,7 @@ async def test_a_deal_is_found_by_autocomplete_its_file_name_or_a_players_name(c
     offered = await ana.member.autocomplete(club.channel, "dimnjak replay", "game", "")
     assert [choice["value"] for choice in offered] == ["new-1-1", "old-1-1"]
     for typed in ("old-1-1", "dimnjak-old-1-1.json", "ĐORĐE", offered[1]["name"]):
-        assert "`old-1-1`" in (await ana.command("dimnjak replay", game=typed)).text
+        assert await opened_file(ana, typed) == "dimnjak-old-1-1.json"
     assert "no such finished deal" in (await ana.command("dimnjak replay", game="@everyone")).text
 
 
@@ -64,7 +66,7 @@ async def test_only_those_who_can_see_the_channel_get_its_deals(club):
         ana.member: discord.PermissionOverwrite(view_channel=True),
     }
     await played(club, "m", [ana, person(1)], channel=club.guild.create_text_channel("tajna", overwrites=overwrites))
-    assert "Move 0 of" in (await ana.command("dimnjak replay", game="m-1")).text
+    assert "accuracy" in (await ana.command("dimnjak replay", game="m-1")).text
     assert "no such finished deal" in (await boris.command("dimnjak replay", game="m-1")).text
     assert await boris.member.autocomplete(club.channel, "dimnjak replay", "game", "") == []
     assert "no such finished deal" in (await ana.dm_command("dimnjak replay", game="m-1")).text
@@ -77,7 +79,7 @@ async def test_a_private_threads_deals_do_not_open_outside_it(club, kind, opens)
     ana = club.friend()
     thread = await club.env.bot.get_channel(club.channel.id).create_thread(name="tema", type=kind)
     await played(club, "m", [ana, person(1)], channel=thread)
-    assert ("Move 0 of" in (await ana.command("dimnjak replay", game="m-1")).text) == opens
+    assert ("accuracy" in (await ana.command("dimnjak replay", game="m-1")).text) == opens
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -85,7 +87,7 @@ async def test_every_step_of_a_full_table_with_long_names_fits_a_message(club, s
     await played(club, "m", [Participant(number + 1, "*" * 32) for number in range(11)], seeds=(seed,))
     found, faces = await find_deal(club.database, "m", 1), Faces(dict.fromkeys(DECK, 10**19))
     for position in range(len(found.record.actions) + 1):
-        parts = list(walk_components(review_screen(Voice("sr"), faces, found, position).parts))
+        parts = list(walk_components(stepper_screen(Voice("sr"), faces, found, position).parts))
         assert sum(len(part.get("content", "")) + len(part.get("label", "")) for part in parts) <= 4000
 
 
@@ -94,5 +96,5 @@ async def test_a_typed_name_opens_that_players_deal_and_nobody_elses(club):
     await played(club, "hers", [ana, Participant(5, "Ljubinka Zaboravljena")])
     await played(club, "other", [Participant(6, "Jovana"), Participant(7, "Anastasija"), Participant(8, "marko-99")])
     for typed, deal in {"Ana": "hers", "ljubinka zaboravljena": "hers", "marko-99": "other", "Anas": "other"}.items():
-        assert f"`{deal}-1`" in (await ana.command("dimnjak replay", game=typed)).text
+        assert await opened_file(ana, typed) == f"dimnjak-{deal}-1.json"
     assert "no such finished deal" in (await ana.command("dimnjak replay", game="1")).text

@@ -1,0 +1,1 @@
+"""`/dimnjak replay` and the Review button: the report on a finished deal, and the deal step by step."""

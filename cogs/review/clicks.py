@@ -1,0 +1,34 @@
+"""The buttons and menus of a review. An empty `seat` is the reader's own, or nobody's if they did not play."""
+
+from typing import Literal, TypeAlias
+
+from cogs.common.clicks import OpenReview
+
+Direction: TypeAlias = Literal["open", "start", "back", "next", "chance", "end"]
+Seat: TypeAlias = int | Literal[""]
+
+
+class TurnTo(OpenReview, frozen=True):
+    verb: Direction  # which button, since two may lead to the same step
+    position: int
+    seat: Seat = ""  # whose report to return to
+
+
+class ChooseDeal(OpenReview, frozen=True):
+    ID = "review:{}:{}:deal"
+    chosen: int | Literal[""] = ""
+
+
+class ShowReport(OpenReview, frozen=True):
+    ID = "review:{}:{}:report"
+    seat: Seat = ""
+
+
+class ShowVerdict(OpenReview, frozen=True):
+    ID = "review:{}:{}:verdict"
+    seat: int
+    action: int
+
+
+class ShareReport(OpenReview, frozen=True):
+    ID = "review:{}:{}:share"

@@ -1,0 +1,179 @@
+"""Finding a finished deal, and answering a review's clicks."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+import discord
+from discord import Interaction, app_commands
+
+from cogs.common.clicks import OpenReview
+from cogs.common.feature import StoreCog, server_of, standings_of
+from cogs.common.markup import Faces
+from cogs.common.result_label import result_label
+from cogs.common.sharing import Sharing, server_name
+from cogs.review.clicks import ChooseDeal, Seat, ShareReport, ShowReport, ShowVerdict, TurnTo
+from cogs.review.position import fitting, listed_names
+from cogs.review.report import ReportScreens
+from cogs.review.stepper import stepper_screen
+from cogs.transport.commands import UNDER_DIMNJAK, describe_options, described
+from cogs.transport.parts import Screen
+from data.language.narration import explain
+from data.language.typed_cards import plain
+from data.language.voice import Voice
+from data.store.archive import GAME_ID, ArchivedDeal, Listing, find_deal, latest_deals
+from engine.live.reports import Reports
+from engine.refusal import Refused
+
+SEARCHED_DEALS = 100
+PROMPT_SECONDS = 1.5  # work that takes longer is promised first, since an answer has 3 s
+
+
+@dataclass(eq=False)
+class Replays(StoreCog):
+    faces: Faces
+    reports: Reports
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._sharing = Sharing(self.answers, self.clock)
+
+    @app_commands.command(description=described("command.replay"), extras=UNDER_DIMNJAK)
+    @describe_options("game")
+    async def replay(self, interaction: Interaction, game: str | None = None) -> None:
+        named = GAME_ID.fullmatch(game or "")
+        if named and await find_deal(self.database, named[1], int(named[2]), server_of(interaction)):
+            match_id, number = named[1], int(named[2])
+        elif found := await self._search(interaction, game or ""):
+            match_id, number = found[0][1].match_id, found[0][1].number
+        else:
+            raise Refused("no_such_deal" if game else "no_deals")
+        await self._open(interaction, await self._find(interaction, match_id, number))
+
+    @replay.autocomplete("game")
+    async def offer_deals(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        found = await self._search(interaction, typed)
+        choices = [(label, deal.game_id) for label, deal in found]
+        return await self.answers.suggest(interaction, choices)
+
+    async def on_click(self, interaction: Interaction, click: OpenReview) -> None:
+        number = (isinstance(click, ChooseDeal) and click.chosen) or click.number
+        found = await self._find(interaction, click.match_id, number)
+        chosen = click.seat if isinstance(click, TurnTo | ShowReport | ShowVerdict) else ""
+        seat = chosen if chosen in range(len(found.listing.names)) else _own_seat(interaction, found)
+        if isinstance(click, TurnTo):
+            say = self.voice(interaction)
+            shown = await asyncio.to_thread(stepper_screen, say, self.faces, found, click.position, seat)
+            await self.answers.update(interaction, shown)
+        elif isinstance(click, ShareReport):
+            await self._share(interaction, found)
+        elif type(click) is OpenReview:
+            await self._open(interaction, found)
+        else:
+            report = self._report(interaction, found, seat, click.action if isinstance(click, ShowVerdict) else None)
+            await self.answers.update(interaction, await _in_time(interaction, report, self.answers.acknowledge))
+
+    async def _open(self, interaction: Interaction, found: ArchivedDeal) -> None:
+        report = self._report(interaction, found, _own_seat(interaction, found))
+        shown = await _in_time(interaction, report, self.answers.defer)
+        await (self.answers.update if interaction.response.is_done() else self.answers.tell)(interaction, shown)
+
+    async def _report(
+        self, interaction: Interaction, found: ArchivedDeal, seat: Seat, action: int | None = None
+    ) -> Screen:
+        """The verdict on that action, or else the overview."""
+        say = self.voice(interaction)
+        try:
+            screens = await self._screens(say, found, seat)
+            if verdict := screens.verdict_on(action):
+                return await asyncio.to_thread(fitting, lambda faces: screens.verdict(faces, verdict), say, self.faces)
+            png = await self._picture(interaction, say, found)
+        except Refused as refusal:
+            return ReportScreens(say, found, seat).unavailable(explain(say, refusal))
+        return fitting(lambda faces: screens.overview(faces, png), say, self.faces)
+
+    async def _share(self, interaction: Interaction, found: ArchivedDeal) -> None:
+        say = self.public_voice(interaction)
+
+        async def draw() -> Screen:
+            screens = await self._screens(say, found, _own_seat(interaction, found))
+            return screens.shared(await self._picture(interaction, say, found))
+
+        subject = f"report {found.listing.game_id}"
+        await self._sharing.share(
+            interaction, say, subject, lambda: _in_time(interaction, draw(), self.answers.acknowledge)
+        )
+
+    async def _screens(self, say: Voice, found: ArchivedDeal, seat: Seat) -> ReportScreens:
+        if seat == "":
+            return ReportScreens(say, found, seat)
+        assessment = await self.reports.assessment(found.listing.key, found.record, seat, found.unattended)
+        return ReportScreens(say, found, seat, assessment)
+
+    async def _picture(self, interaction: Interaction, say: Voice, found: ArchivedDeal) -> bytes:
+        listing, zone = found.listing, self.servers.settings(standings_of(interaction)).zone
+        moments = await self.reports.timeline(listing.key, found.record)
+        day = datetime.fromtimestamp(listing.finished_at, zone).date().isoformat()
+        subtitle = f"{say('review.deal', number=listing.number)} · {day}" if len(found.numbers) > 1 else day
+
+        def draw() -> bytes:
+            from data.pictures.chances import chances_png
+
+            return chances_png(say, server_name(interaction), subtitle, listed_names(say, listing), moments)
+
+        return await asyncio.to_thread(draw)
+
+    async def _search(self, interaction: Interaction, typed: str) -> list[tuple[str, Listing]]:
+        """This channel's latest deals of the typed player or day, the best matches first, with their labels."""
+        guild_id = standings_of(interaction)
+        say, zone = self.voice(interaction), self.servers.settings(guild_id).zone
+
+        def label(deal: Listing) -> str:
+            seats = sorted(zip(listed_names(say, deal), deal.points, strict=True), key=lambda seat: -seat[1])
+            return result_label(deal.finished_at, zone, seats)
+
+        deals = await latest_deals(
+            self.database, guild_id or 0, interaction.channel_id or 0, SEARCHED_DEALS if typed else 25
+        )
+        wanted = " ".join(plain(typed[:100]).split()).removeprefix("@")
+
+        def closeness(deal: Listing) -> int:
+            names = [" ".join(plain(name).split()) for name in deal.names]
+            if not wanted or wanted in names or ("-" in wanted and plain(label(deal)).startswith(wanted)):
+                return 2
+            return any(f" {wanted}" in f" {name}" for name in names)
+
+        return [(label(deal), deal) for deal in sorted(filter(closeness, deals), key=closeness, reverse=True)]
+
+    async def _find(self, interaction: Interaction, match_id: str, number: int) -> ArchivedDeal:
+        found = await find_deal(self.database, match_id, number, server_of(interaction))
+        # One answer for both, so that it does not tell whether a hidden channel has such a deal.
+        if found is None or not _can_see(interaction, found.listing.channel_id):
+            raise Refused("no_such_deal")
+        return found
+
+
+async def _in_time(
+    interaction: Interaction, drawing: Coroutine[Any, Any, Screen], promise: Callable[[Interaction], Awaitable[object]]
+) -> Screen:
+    task = asyncio.create_task(drawing)
+    await asyncio.wait([task], timeout=PROMPT_SECONDS)
+    if not task.done():
+        await promise(interaction)
+    return await task
+
+
+def _own_seat(interaction: Interaction, found: ArchivedDeal) -> Seat:
+    return found.user_ids.index(interaction.user.id) if interaction.user.id in found.user_ids else ""
+
+
+def _can_see(interaction: Interaction, channel_id: int) -> bool:
+    if channel_id == interaction.channel_id:
+        return True
+    channel = interaction.guild and interaction.guild.get_channel_or_thread(channel_id)
+    # Discord does not tell a bot who is in a private thread, so those deals open only there.
+    if not channel or (isinstance(channel, discord.Thread) and channel.is_private()):
+        return False
+    return isinstance(interaction.user, discord.Member) and channel.permissions_for(interaction.user).view_channel

@@ -1,0 +1,35 @@
+"""What the screens of a review have in common."""
+
+from collections.abc import Callable
+
+from cogs.common.markup import Faces, literal
+from cogs.transport.parts import MAX_LENGTH, Screen, length
+from data.language.names import player_name
+from data.language.voice import Voice
+from data.store.archive import ArchivedDeal, Listing
+from engine.deal import Deal
+
+NAME_LIMIT = 14  # so that a hand and its owner share one line of a phone
+
+
+def listed_names(say: Voice, listing: Listing) -> list[str]:
+    return [player_name(say, name, computer=seat in listing.computers) for seat, name in enumerate(listing.names)]
+
+
+def short_names(say: Voice, listing: Listing) -> list[str]:
+    return [literal(name, NAME_LIMIT) for name in listed_names(say, listing)]
+
+
+def heading(say: Voice, found: ArchivedDeal) -> list[str]:
+    title = say("review.title_of" if len(found.numbers) > 1 else "review.title", number=found.listing.number)
+    return [f"### {title}", *([f"-# {say('review.void')}"] if found.is_void else [])]
+
+
+def centre_line(say: Voice, faces: Faces, deal: Deal) -> str:
+    return f"{faces(deal.centre)} {say('word.centre')}"
+
+
+def fitting(draw: Callable[[Faces], Screen], say: Voice, faces: Faces) -> Screen:
+    """With cards as the reader likes them, unless that is too long: a card's emoji takes 30 characters."""
+    shown = draw(faces.for_reader(say))
+    return shown if length(shown.parts) + len(shown.without_files) < MAX_LENGTH else draw(Faces())

@@ -1,0 +1,120 @@
+"""A finished deal step by step, with every hand open and the record attached."""
+
+from msgspec.structs import replace
+
+from cogs.common.markup import Faces
+from cogs.review.clicks import Direction, Seat, TurnTo
+from cogs.review.position import centre_line, fitting, heading, short_names
+from cogs.review.report import report_button
+from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, download, row, screen, text
+from data.language.narration import narrate
+from data.language.voice import Voice
+from data.store.archive import ArchivedDeal
+from engine.combinations import POINTS, kind_of
+from engine.deal import Deal
+from engine.record import write_record
+from engine.review import Chance, LeftInPool, MissedSwap, review
+
+POOL_WIDTH = 8
+
+
+def stepper_screen(say: Voice, faces: Faces, found: ArchivedDeal, position: int, seat: Seat = "") -> Screen:
+    page = _Page(say, found, position, seat)
+    return fitting(lambda faces: _drawn(page, faces), say, faces)
+
+
+def _drawn(page: "_Page", faces: Faces) -> Screen:
+    say, found, (title, cards, happened) = page.say, page.found, page.blocks(faces)
+    name = f"dimnjak-{found.listing.game_id}.json"
+    record = replace(found.record, players=tuple(name or say("word.erased") for name in found.record.players))
+    return screen(
+        box(
+            text(*title),
+            text(*cards),
+            divider(),
+            text(*happened),
+            accent=Accent.GOLD if page.step.missed else Accent.GREY,
+        ),
+        *page.controls(),
+        download(name),
+        files=((name, write_record(record)),),
+        without_files=say("refused.file"),
+    )
+
+
+class _Page:
+    def __init__(self, say: Voice, found: ArchivedDeal, position: int, seat: Seat) -> None:
+        self.say, self.found, self.seat = say, found, seat
+        self.names = short_names(say, found.listing)
+        self.last = len(found.record.actions)
+        self.position = max(0, min(position, self.last))
+        self.chances: list[tuple[int, Chance]] = []
+        for index, step in enumerate(review(found.record)):
+            self.chances += [(index, chance) for chance in step.missed]
+            if index == self.position:
+                self.step = step
+
+    def blocks(self, faces: Faces) -> tuple[list[str], list[str], list[str]]:
+        say, deal = self.say, self.step.deal
+        where = say("review.position", number=self.position, of=self.last)
+        happened = [narrate(say, event, self.names, faces) for event in self.step.events] or self._summary()
+        return (
+            [*heading(say, self.found), f"-# {where}"],
+            [*self._table(faces), *(self._seat(faces, seat) for seat in range(deal.seats))],
+            [*happened, *(f"💡 {self._missed(faces, deal, chance)}" for chance in self.step.missed)],
+        )
+
+    def controls(self) -> list[Part | None]:
+        say, at, listing = self.say, self.position, self.found.listing
+        ahead = sorted({index for index, _ in self.chances if index > at})
+
+        def go(key: Direction, target: int, style: Style = Style.PLAIN) -> Part:
+            click = TurnTo(*listing.key, key, target, self.seat).id
+            return button(say(f"review.go.{key}"), click, style, enabled=target != at)
+
+        return [
+            row(go("start", 0), go("back", max(0, at - 1)), go("next", min(self.last, at + 1), Style.PRIMARY)),
+            row(go("chance", ahead[0] if ahead else at), go("end", self.last)),
+            row(report_button(say, self.found, self.seat)),
+        ]
+
+    def _table(self, faces: Faces) -> list[str]:
+        say, deal = self.say, self.step.deal
+        if deal.centre:
+            return [
+                centre_line(say, faces, deal),
+                "-# " + say("review.reserve", n=len(deal.reserve)),
+            ]
+        starts = range(0, len(deal.pool), POOL_WIDTH)
+        return [f"**{say('word.grabac')}**", *(faces(deal.pool[start : start + POOL_WIDTH]) for start in starts)]
+
+    def _seat(self, faces: Faces, seat: int) -> str:
+        deal = self.step.deal
+        acted = any(getattr(event, "seat", None) == seat for event in self.step.events[:1])
+        name = f"**{self.names[seat]}**" if acted else self.names[seat]
+        if deal.hands[seat]:
+            return f"{faces(deal.hands[seat])} {name} ({deal.scores[seat]})"
+        return f"{name} · {self.say('unit.points', n=deal.scores[seat])}"
+
+    def _summary(self) -> list[str]:
+        seats = [chance.seat for _, chance in self.chances if not isinstance(chance, LeftInPool)]
+        counts = [f"{name} {seats.count(seat)}" for seat, name in enumerate(self.names) if seat in seats]
+        if left := len(self.chances) - len(seats):
+            counts.append(self.say("review.in_pool", n=left))
+        return [
+            self.say("review.dealt", name=self.names[self.found.record.dealer]),
+            self.say("review.chances", counts=" · ".join(counts)) if counts else self.say("review.flawless"),
+        ]
+
+    def _missed(self, faces: Faces, deal: Deal, chance: Chance) -> str:
+        kind = kind_of(chance.cards, deal.rules.ace)
+        assert kind
+        made = f"{faces(chance.cards)} {self.say(f'kind.{kind}')}, +{POINTS[kind]}"
+        if isinstance(chance, LeftInPool):
+            return self.say("review.missed.pool", made=made)
+        name = self.names[chance.seat]
+        if isinstance(chance, MissedSwap):
+            return self.say(
+                "review.missed.swap", name=name, give=faces((chance.give,)), take=faces((chance.take,)), made=made
+            )
+        return self.say("review.missed.sulundar", name=name, made=made)

@@ -1,0 +1,51 @@
+"""A game record's report: the chances as a row of bars for each player, then the verdicts."""
+
+from collections.abc import Iterator, Sequence
+
+from data.language.names import printable
+from data.language.report import word_accuracy, word_extent, word_grade, word_number, word_stakes, word_verdict
+from data.language.voice import Voice
+from engine.record import Record
+from engine.report.timeline import Moment, timeline
+from engine.report.verdicts import Assessment, assess
+
+_NAME_SHOWN = 32
+_COLUMNS = 48
+_BARS = "▁▂▃▄▅▆▇█"
+
+
+def report_lines(say: Voice, record: Record) -> Iterator[str]:
+    """The record's actions must all be legal."""
+    names = [printable(name, _NAME_SHOWN) for name in record.players]
+    yield say("report.picture.title")
+    yield from _graph(say, timeline(record), names)
+    for seat, name in enumerate(names):
+        assessment = assess(record, seat)
+        yield from ("", word_accuracy(say, name, assessment))
+        yield from (f"  {line}" for line in _verdicts(say, assessment, names) if line.strip())
+
+
+def _graph(say: Voice, moments: Sequence[Moment], names: Sequence[str]) -> Iterator[str]:
+    count = min(_COLUMNS, len(moments))
+    columns = [moments[len(moments) * at // count : len(moments) * (at + 1) // count] for at in range(count)]
+    for seat, name in enumerate(names):
+        bars = "".join(_BARS[round(column[-1].chances[seat] * (len(_BARS) - 1))] for column in columns)
+        yield f"{bars}  {name} · {say('unit.points', n=moments[-1].scores[seat])}"
+    yield f"{''.join(map(_mark, columns))}  {say('report.marks')}"
+
+
+def _mark(moments: Sequence[Moment]) -> str:
+    if any(moment.declarer is not None for moment in moments):
+        return "*"
+    return "o" if any(moment.caller is not None for moment in moments) else "=" if moments[-1].racing else " "
+
+
+def _verdicts(say: Voice, assessment: Assessment, names: Sequence[str]) -> Iterator[str]:
+    if not assessment.verdicts:
+        return
+    yield word_extent(say, assessment)
+    if not assessment.costliest:
+        yield say("report.flawless")
+    for verdict in assessment.worth_seeing:
+        yield f"{word_number(say, verdict)} · {word_grade(say, verdict)}"
+        yield from (f"  {line}" for line in (*word_verdict(say, verdict, names), word_stakes(say, verdict)))

@@ -1,0 +1,57 @@
+"""Reports on finished deals, worked out on request in the search's spare time."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Collection, Hashable
+from typing import Any, TypeVar
+
+from engine.live.search import Search
+from engine.live.search_process import SearchFailed
+from engine.record import Record
+from engine.refusal import Refused
+from engine.report.timeline import Moment, timeline
+from engine.report.verdicts import Assessment, decisions, judge
+
+T = TypeVar("T")
+MOST_UNDER_WAY = 12
+PATIENCE = 60  # seconds
+KEPT = 256  # timelines and assessments. They are not stored, since the same record gives the same report again
+
+
+class Reports:
+    """`deal` is whatever names a deal for good. Both methods raise `Refused` if the work cannot be done now."""
+
+    def __init__(self, search: Search) -> None:
+        self._search = search
+        self._work: dict[Hashable, asyncio.Task[Any]] = {}  # the least recently wanted first
+
+    async def timeline(self, deal: Hashable, record: Record) -> tuple[Moment, ...]:
+        return await self._once((deal, None), lambda: self._search.in_spare_time(timeline, record))
+
+    async def assessment(self, deal: Hashable, record: Record, seat: int, unattended: Collection[int]) -> Assessment:
+        async def assess() -> Assessment:
+            chosen, choices = await self._search.in_spare_time(decisions, record, seat, unattended)
+            return Assessment(tuple([await self._search.in_spare_time(judge, each) for each in chosen]), choices)
+
+        return await self._once((deal, seat), assess)
+
+    async def _once(self, key: Hashable, work: Callable[[], Awaitable[T]]) -> T:
+        task = self._work[key] = self._work.pop(key) if key in self._work else self._begin(key, work)
+        result: T = await asyncio.shield(task)  # others may be waiting for it too
+        return result
+
+    def _begin(self, key: Hashable, work: Callable[[], Awaitable[T]]) -> asyncio.Task[T]:
+        finished = [old for old, task in self._work.items() if task.done()]
+        if len(self._work) - len(finished) >= MOST_UNDER_WAY:
+            raise Refused("report_busy")
+        for old in finished[:-KEPT]:
+            del self._work[old]
+
+        async def run() -> T:
+            try:
+                async with asyncio.timeout(PATIENCE):
+                    return await work()
+            except (SearchFailed, TimeoutError) as error:
+                del self._work[key]
+                raise Refused("report_busy" if isinstance(error, TimeoutError) else "report_failed") from None
+
+        return asyncio.create_task(run())

@@ -1,0 +1,65 @@
+"""How long a report takes to reach the screen, on the loopback Discord: `uv run python -m tests.bench.report_time`.
+
+A cold report is the first of a bot that has just started, so it waits for the search process, NumPy and Pillow.
+"""
+
+import asyncio
+import json
+import sqlite3
+import time
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from data.store.results import record_deal
+from engine.actions import Give, Odzacar
+from engine.play import apply
+from engine.results import DealResult, Participant
+from engine.rules import Rules
+from engine.table.match import LAST_CALL
+from tests.bench.chances import player, positions, raced, whole_deal
+from tests.crowd import trials
+from tests.engine.test_computer import staged
+from tests.wire import until
+
+RUNS = 5
+
+
+def longest_deal():
+    deal = staged("2S 6H 9D QC", "3S 6D 9H KC", rules=Rules(odzacar="free"))
+    while len(deal.actions) < LAST_CALL:
+        for action in Odzacar(0), Give(0, deal.hands[0][0]), Give(1, deal.hands[1][0]):
+            deal = apply(deal, action)
+    *_, deal = positions(deal, [player("normal")] * 2, 0)
+    return [deal, *raced(deal, {0: "normal"}, 0)][-1]
+
+
+async def seconds_for(trial, person, channel, name, deal):
+    rivals = [Participant(seat, f"Rival {seat}") for seat in range(1, deal.seats)]
+    players, venue = (Participant(person.id, person.name), *rivals), f"{trial.guild.id}/{channel.id}"
+    result = DealResult(match_id=name, number=1, venue=venue, finished_at=time.time(), players=players, deal=deal)
+    with closing(sqlite3.connect(trial.bot.cwd / "dimnjak.db")) as db, db:
+        record_deal(db, result)
+    start = time.monotonic()
+    answer = await person.command(channel, "dimnjak replay")
+    assert not answer.missed
+    await until(lambda: answer.message.latest.files, 90)
+    assert "**ana**" in answer.message.latest.text
+    return round(time.monotonic() - start, 2)
+
+
+async def main():
+    times, longest = {}, longest_deal()
+    for run in range(RUNS):
+        tables = {"4 cold": 4, "4 warm": 4, "2 warm": 2, "11 warm": 11}
+        deals = {name: whole_deal(seats, f"{name} {run}")[-1] for name, seats in tables.items()}
+        with TemporaryDirectory() as folder:
+            async with trials.running(Path(folder)) as trial:
+                channel, person = trial.wire.add_channel(trial.guild), trial.wire.add_user("ana")
+                for number, (name, deal) in enumerate((deals | ({} if run else {"longest": longest})).items()):
+                    times.setdefault(name, []).append(await seconds_for(trial, person, channel, f"m{number}", deal))
+    print(json.dumps({"actions in the longest": len(longest.actions), "seconds": times}))
+
+
+if __name__ == "__main__":
+    asyncio.run(main())
