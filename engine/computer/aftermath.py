@@ -46,7 +46,8 @@ def completers(view: View, hand: Cards) -> tuple[int, int]:
 
 class Rivals:
     def __init__(self, view: View, seat: int) -> None:
-        self._view, self._seat, self._memory = view, seat, Memory(view, seat)
+        known = Memory(view, seat)
+        self._view, self._held, self._unseen = view, [in_order(cards) for cards in known.held], known.unseen
         self._in_turn = [(seat + step) % view.seats for step in range(1, view.seats)]
         self._wanted: dict[int, list[int]] = {}
 
@@ -59,7 +60,7 @@ class Rivals:
     def collector(self) -> tuple[int, Cards] | None:
         """A rival who is known to have three cards of a combination, with those cards."""
         for rival in self._in_turn:
-            for three in combinations(in_order(self._memory.held[rival]), HAND_SIZE - 1):
+            for three in combinations(self._held[rival], HAND_SIZE - 1):
                 if self._belong_together(three):
                     return rival, three
         return None
@@ -72,8 +73,8 @@ class Rivals:
         """The percentage of the hands that `first_served` may hold which the gift or a centre card completes."""
         rival = self.first_served(move)
         if rival not in self._wanted:
-            rng, held = Random(0), self._memory.held[rival]
-            hands = ((*held, *rng.sample(self._memory.unseen, HAND_SIZE - len(held))) for _ in range(GUESSES))
+            rng, held = Random(0), self._held[rival]
+            hands = ((*held, *rng.sample(self._unseen, HAND_SIZE - len(held))) for _ in range(GUESSES))
             self._wanted[rival] = [completers(self._view, hand)[0] for hand in hands]
         offered = mask_of(card for seat, card in self._offers(move) if seat == rival)
         return round(100 * sum(bool(wanted & offered) for wanted in self._wanted[rival]) / GUESSES)
@@ -88,7 +89,7 @@ class Rivals:
             Interest(rival, card, held)
             for size in range(HAND_SIZE - 1, 0, -1)
             for rival, card in offers
-            for held in combinations(in_order(self._memory.held[rival]), size)
+            for held in combinations(self._held[rival], size)
             if self._belong_together((*held, card))
         )
         return next(interests, None)
