@@ -8,7 +8,7 @@ from cogs.common.sharing import share_button
 from cogs.review.clicks import ChooseDeal, Seat, ShareReport, ShowReport, ShowVerdict, TurnTo
 from cogs.review.position import centre_line, heading, listed_names, short_names
 from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, menu, picture, row, screen, text
-from data.language.hints import word_move
+from data.language.hints import word_played
 from data.language.names import printable
 from data.language.report import word_accuracy, word_extent, word_grade, word_number, word_stakes, word_verdict
 from data.language.voice import Voice
@@ -48,7 +48,7 @@ class ReportScreens:
         """Only what its player could see is shown. The stepper opens the other hands."""
         say, seat = self._say, verdict.move.seat
         deal = next(islice(replay(self._found.record), verdict.action, None))
-        scores = " · ".join(f"{name} {score}" for name, score in zip(self._names, deal.scores, strict=True))
+        scores = [f"{name} {score}" for name, score in zip(self._names, deal.scores, strict=True) if score]
         stakes = word_stakes(say, verdict)
         return screen(
             box(
@@ -56,7 +56,7 @@ class ReportScreens:
                 text(
                     centre_line(say, faces, deal),
                     f"{faces(deal.hands[seat])} **{self._names[seat]}**",
-                    f"-# {say('review.reserve', n=len(deal.reserve))} · {scores}",
+                    "-# " + " · ".join([say("review.reserve", n=len(deal.reserve)), *scores]),
                 ),
                 divider(),
                 *map(text, word_verdict(say, verdict, self._names, faces, "**{}**".format)),
@@ -101,7 +101,7 @@ class ReportScreens:
             return [text(self._accuracy())]
         lines = [
             f"{SIGNS[each.grade]} **{word_number(say, each)}** · {word_grade(say, each)}\n"
-            + word_move(say, each.move, faces)
+            + word_played(say, each.move, faces)
             for each in self._worth_seeing
         ]
         return [

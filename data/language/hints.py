@@ -10,7 +10,15 @@ from engine.computer import Advice
 
 def word_hint(say: Voice, advice: Advice, names: Sequence[str], show: Callable[[Cards], str] = labels) -> str:
     """One line: the move, then the reason. `names` are by seat, already made safe for where the line goes."""
-    reason = say(
+    reason = word_reason(say, advice, names, show)
+    if advice.move is None:
+        return f"{say('advice.wait')}: {reason}."
+    move = say(f"advice.move.{type(advice.move).__name__.lower()}", **_cards_named(advice.move, show))
+    return f"{move}: {reason}."
+
+
+def word_reason(say: Voice, advice: Advice, names: Sequence[str], show: Callable[[Cards], str] = labels) -> str:
+    return say(
         f"advice.reason.{advice.reason}",
         n=advice.n,
         instead=advice.instead,
@@ -19,18 +27,18 @@ def word_hint(say: Voice, advice: Advice, names: Sequence[str], show: Callable[[
         name=names[advice.rival],
         held=show(advice.held),
     )
-    return f"{word_move(say, advice.move, show)}: {reason}."
 
 
-def word_move(say: Voice, move: Move | None, show: Callable[[Cards], str] = labels) -> str:
-    cards: dict[str, str] = {}
+def word_played(say: Voice, move: Move, show: Callable[[Cards], str] = labels) -> str:
+    return say(f"advice.played.{type(move).__name__.lower()}", **_cards_named(move, show))
+
+
+def _cards_named(move: Move, show: Callable[[Cards], str]) -> dict[str, str]:
     match move:
-        case None:
-            return say("advice.wait")
         case Swap(_, give, take):
-            cards = {"give": show((give,)), "take": show((take,))}
+            return {"give": show((give,)), "take": show((take,))}
         case Give(_, card):
-            cards = {"cards": show((card,))}
+            return {"cards": show((card,))}
         case Remont(_, named) | Grab(_, named):
-            cards = {"cards": show(named)}
-    return say(f"advice.move.{type(move).__name__.lower()}", **cards)
+            return {"cards": show(named)}
+    return {}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from data.language.hints import word_hint, word_move
+from data.language.hints import word_hint, word_played, word_reason
 from data.language.voice import Voice
 from engine.cards import Cards, labels
 from engine.report.verdicts import Assessment, Verdict
@@ -37,11 +37,10 @@ def word_verdict(
     stress: Callable[[str], str] = str,
 ) -> list[str]:
     """What was played, and why that was good or what was better."""
-    hint = word_hint(say, verdict.advice, names, show)
+    played = f"{stress(say('report.played'))} · {word_played(say, verdict.move, show)}"
     if not verdict.grade:
-        return [hint]
-    played, better = stress(say("report.played")), stress(say("report.better"))
-    return [f"{played} · {word_move(say, verdict.move, show)}", f"{better} · {hint}"]
+        return [f"{played}: {word_reason(say, verdict.advice, names, show)}."]
+    return [played, f"{stress(say('report.better'))} · {word_hint(say, verdict.advice, names, show)}"]
 
 
 def word_stakes(say: Voice, verdict: Verdict) -> str:

@@ -1,7 +1,7 @@
 """Verdicts on a player's moves. Each depends on the move and on that player's view at the time, and nothing else."""
 
-from collections.abc import Collection
-from math import exp, log
+from collections.abc import Collection, Iterator
+from math import log
 from random import Random
 from statistics import fmean
 from typing import Literal, NamedTuple, TypeAlias
@@ -12,14 +12,16 @@ from engine.actions import Grab, Move, Odzacar, Stop, Sulundar
 from engine.combinations import POINTS, points_of
 from engine.computer.advice import FAINT_REASONS, Advice, explain, in_centre_order, obvious_move
 from engine.computer.aftermath import hand_after
+from engine.deal import Deal
 from engine.record import Record, replay
 from engine.view import View, view_of
 
 SURVEY, CONFIRMATION = 192, 1024  # layouts to find the best other move in, and fresh ones to compare it in
 NOISE = 3  # standard errors
 # A cost is a drop in the logarithm of the odds to win, so a thrown-away point counts even in a deal that is decided.
-SLIP, MISTAKE, BLUNDER = 0.1, 0.25, 0.5
-COST_SCALE = 0.2  # the cost at which a move is 37% accurate
+SLIP = 0.1  # the least cost that is named
+HALF_ACCURATE = 0.3  # the cost at which a move's accuracy is 50%
+MISTAKE, BLUNDER = 0.05, 0.15  # by the loss of chance, which is what the reader is shown
 MOST_JUDGED = 80  # of one seat's moves; few deals have as many
 COSTLIEST = 3
 _CERTAIN = 1e-6
@@ -46,10 +48,14 @@ class Verdict(Struct, frozen=True):
     is_risk: bool = False  # it passes up sure points for no clear gain
 
     @property
+    def loss(self) -> float:
+        return self.other_chance - self.chance
+
+    @property
     def grade(self) -> Grade | None:
         if self.cost < SLIP:
             return "risk" if self.is_risk else None
-        return "slip" if self.cost < MISTAKE else "mistake" if self.cost < BLUNDER else "blunder"
+        return "slip" if self.loss < MISTAKE else "mistake" if self.loss < BLUNDER else "blunder"
 
 
 class Assessment(Struct, frozen=True):
@@ -60,11 +66,12 @@ class Assessment(Struct, frozen=True):
 
     @property
     def accuracy(self) -> int | None:
-        return round(100 * fmean(exp(-each.cost / COST_SCALE) for each in self.verdicts)) if self.verdicts else None
+        shares = [HALF_ACCURATE / (HALF_ACCURATE + each.cost) for each in self.verdicts]
+        return round(100 * fmean(shares)) if shares else None
 
     @property
     def costliest(self) -> list[Verdict]:
-        return sorted((each for each in self.verdicts if each.grade), key=lambda each: -each.cost)[:COSTLIEST]
+        return sorted((each for each in self.verdicts if each.grade), key=lambda each: -each.loss)[:COSTLIEST]
 
     @property
     def best(self) -> Verdict | None:
@@ -79,17 +86,18 @@ class Assessment(Struct, frozen=True):
 
 def decisions(record: Record, seat: int, unattended: Collection[int] = ()) -> tuple[list[Decision], int]:
     """Those of the seat to be judged, and how many it made. `unattended` actions were made for an absent person."""
-    made = [
-        (index, deal, action)
-        for index, (deal, action) in enumerate(zip(replay(record), record.actions, strict=False))
-        if not isinstance(action, Grab | Stop)
-        and action.seat == seat
-        and index not in unattended
-        and _is_a_choice(action, points_of(deal.hands[seat], deal.rules.ace))
-    ]
-    judged = min(len(made), MOST_JUDGED)
-    spread = (made[step * len(made) // judged] for step in range(judged))
-    return [Decision(index, view_of(deal, seat), move) for index, deal, move in spread], len(made)
+
+    def choices() -> Iterator[tuple[int, Deal, Move]]:
+        for index, (deal, action) in enumerate(zip(replay(record), record.actions, strict=False)):
+            if isinstance(action, Grab | Stop) or action.seat != seat or index in unattended:
+                continue
+            if _is_a_choice(action, points_of(deal.hands[seat], deal.rules.ace)):
+                yield index, deal, action
+
+    made = sum(1 for _ in choices())  # and not kept, since each position holds the whole history
+    judged = {step * made // MOST_JUDGED for step in range(MOST_JUDGED)}
+    chosen = (choice for number, choice in enumerate(choices()) if number in judged)
+    return [Decision(index, view_of(deal, seat), move) for index, deal, move in chosen], made
 
 
 def assess(record: Record, seat: int) -> Assessment:

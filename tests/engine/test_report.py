@@ -91,9 +91,10 @@ def test_throwing_away_two_points_is_named_whatever_the_score(hand, move, reason
 
 def test_hard_is_more_accurate_than_easy_and_makes_no_blunder():
     hard, easy = (assess(recorded(played([level, "normal"], 2)[-1]), 0) for level in ("hard", "easy"))
-    assert hard.accuracy > 90 > easy.accuracy
+    assert hard.accuracy > easy.accuracy
     assert "blunder" not in [verdict.grade for verdict in hard.verdicts]
-    assert [verdict.cost for verdict in easy.costliest] == sorted(verdict.cost for verdict in easy.verdicts)[:-4:-1]
+    losses = sorted((verdict.loss for verdict in easy.verdicts if verdict.grade), reverse=True)
+    assert [verdict.loss for verdict in easy.costliest] == losses[:3]
 
 
 @pytest.mark.parametrize("rules", HOUSE_RULES[::5])
