@@ -34,12 +34,16 @@ def longest_deal():
     return [deal, *raced(deal, {0: "normal"}, 0)][-1]
 
 
-async def seconds_for(trial, person, channel, name, deal):
+def store_deal(trial, person, channel, name, deal):
     rivals = [Participant(seat, f"Rival {seat}") for seat in range(1, deal.seats)]
     players, venue = (Participant(person.id, person.name), *rivals), f"{trial.guild.id}/{channel.id}"
     result = DealResult(match_id=name, number=1, venue=venue, finished_at=time.time(), players=players, deal=deal)
     with closing(sqlite3.connect(trial.bot.cwd / "dimnjak.db")) as db, db:
         record_deal(db, result)
+
+
+async def seconds_for(trial, person, channel, name, deal):
+    store_deal(trial, person, channel, name, deal)
     start = time.monotonic()
     answer = await person.command(channel, "dimnjak replay")
     assert not answer.missed

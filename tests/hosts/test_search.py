@@ -7,7 +7,9 @@ import psutil
 import pytest
 
 from engine.live.search_process import SearchFailed, SearchProcess
+from tests.bench.report_time import store_deal
 from tests.crowd import trials
+from tests.data.history import finished_deal
 from tests.wire import NotOffered, until
 
 
@@ -43,11 +45,15 @@ class Solo:
         return next((line for line in lines if "💡" in line and "Thinking" not in line), None)
 
     def searchers(self):
-        found = []
-        for child in psutil.Process(self.bot.pid).children():
-            with suppress(psutil.NoSuchProcess):
-                found += [child] * ("spawn_main" in " ".join(child.cmdline()))
-        return found
+        return searchers_of(self.bot)
+
+
+def searchers_of(bot):
+    found = []
+    for child in psutil.Process(bot.pid).children():
+        with suppress(psutil.NoSuchProcess):
+            found += [child] * ("spawn_main" in " ".join(child.cmdline()))
+    return found
 
 
 @pytest.mark.parametrize("mishap", ["kill", "suspend"])
@@ -81,6 +87,24 @@ async def test_a_stop_does_not_wait_for_a_hung_search(solo):
     assert not searcher.is_running()
     assert "is replaced" not in solo.bot.output  # so it was the stop that ended it
     assert "No hint this time" in solo.hint()
+
+
+async def test_a_slow_report_is_promised_in_time_and_arrives_in_its_message(tmp_path):
+    async with trials.running(tmp_path, rate_limits=False) as trial:
+        channel, ana = trial.wire.add_channel(trial.guild), trial.wire.add_user("ana")
+        store_deal(trial, ana, channel, "first", finished_deal(4))
+        first = (await ana.command(channel, "dimnjak replay")).message
+        await until(lambda: first.latest.files, 60)
+        (searcher,) = searchers_of(trial.bot)
+        searcher.suspend()
+        store_deal(trial, ana, channel, "second", finished_deal(4, 1))
+        choice, second = await asyncio.gather(
+            ana.select(first.latest, "Whose moves?", "1"), ana.command(channel, "dimnjak replay")
+        )
+        assert (choice.missed, second.missed, bool(second.message.files)) == (False, False, False)
+        searcher.resume()
+        await until(lambda: "**Rival 1**" in first.latest.text and second.message.latest.files, 60)
+        assert len(ana.ephemerals(channel)) == 2
 
 
 def test_an_error_in_a_search_comes_back_with_its_traceback():

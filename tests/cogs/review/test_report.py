@@ -4,7 +4,6 @@ from random import Random
 import pytest
 from PIL import Image
 
-from cogs.review import commands
 from data.store.archive import find_deal
 from engine.actions import Dalje, Stop
 from engine.live import reports
@@ -106,16 +105,3 @@ async def test_a_full_table_with_awkward_names_gets_its_report(club):
     for seat in range(11):
         await ana.choose(shown, str(seat), "review:m:1:report")
         assert (len(shown.attachments), "@everyone" in shown.text, "<@1>" in shown.text) == (1, False, False)
-
-
-async def test_slow_work_is_promised_first_and_arrives_in_the_same_places(club, monkeypatch):
-    monkeypatch.setattr(commands, "PROMPT_SECONDS", 0)
-    ana = club.friend()
-    await played(club, "m", [ana, Participant(6, "Ema")])
-    await ana.command("dimnjak replay")
-    (shown,) = club.messages(club.channel.id, ana)
-    await ana.choose(shown, "1", "review:m:1:report")
-    await ana.press(shown, "Share")
-    assert club.requests("PATCH", "*/messages/@original") == 2
-    assert ("**Ema**" in shown.text, len(club.messages(club.channel.id, ana))) == (True, 1)
-    assert [len(posted.attachments) for posted in club.public()] == [1]
