@@ -19,14 +19,14 @@ from tests.cogs.review.support import archived, moves_offered
 from tests.cogs.standings.support import attached
 
 AWKWARD = ("Đorđe Šćepanović-Živković", "Љубица", "**@everyone**", "𝓜𝓪𝓳𝓪 🔥", "李小龙", "محمد", "W" * 32, "i", "", "🎴")
-THEMES = "#323339", "#ffffff"  # behind a message
+GROUNDS = "#323339", "#ffffff"  # behind a message, in each theme
 
 
 def in_both_themes(png):
     """At the width that a phone gives a picture, at twice its pixels."""
     picture = Image.open(BytesIO(png)).convert("RGB")
     picture.thumbnail((620, 2000))
-    sheets = [Image.new("RGB", (picture.width + 60, picture.height + 60), ground) for ground in THEMES]
+    sheets = [Image.new("RGB", (picture.width + 60, picture.height + 60), ground) for ground in GROUNDS]
     for sheet in sheets:
         sheet.paste(picture, (30, 30))
     return side_by_side(sheets, 0)
@@ -41,7 +41,7 @@ async def main(folder, language="en"):
                 await archived(club, f"m{seats}", [ana, *rivals], whole_deal(seats, "screenshots")[-1])
                 shown = await ana.command("dimnjak replay")
                 in_both_themes(await attached(shown)).save(folder / f"report-picture-{seats}.png")
-                shots = [await capture(club, ana, shown)]
+                shots = [await capture(club, ana, shown, theme) for theme in ("light", "dark")]
                 for name in moves_offered(shown)[:1]:
                     await ana.press(shown, name)
                     shots.append(await capture(club, ana, shown))
