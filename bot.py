@@ -51,7 +51,9 @@ def _parser() -> argparse.ArgumentParser:
     daily = commands.add_parser("daily", help="solve a puzzle in this terminal (not the one that the bot ranks)")
     daily.add_argument("--date", type=date.fromisoformat, metavar="YYYY-MM-DD", help="today, unless given")
     replay = commands.add_parser("replay", help="tell recorded games move by move")
-    replay.add_argument("--json", action="store_true", help="print each game's last state as a line of JSON")
+    form = replay.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="print each game's last state as a line of JSON")
+    form.add_argument("--report", action="store_true", help="print each player's chances, accuracy and costliest moves")
     replay.add_argument("files", nargs="+", type=Path, metavar="FILE")
     for command in (play, daily, replay):
         command.add_argument("--language", help=", ".join(languages()))
@@ -77,7 +79,7 @@ def _run(arguments: argparse.Namespace, chosen: settings.Settings) -> int:
     if arguments.command == "replay":
         from console.replay import replay_files
 
-        return replay_files(arguments.files, arguments.json, language)
+        return replay_files(arguments.files, arguments.json, language, report=arguments.report)
     if arguments.command == "doctor":
         from cogs.doctor.run import doctor
 

@@ -25,7 +25,7 @@ from cogs.purge import Purging
 from cogs.registration import Registration
 from cogs.removing import Removing
 from cogs.result_picture import ResultPictures
-from cogs.review import Replays
+from cogs.review.commands import Replays
 from cogs.rules import Rules
 from cogs.settings import Settings
 from cogs.stats import PlayerStats
@@ -65,6 +65,7 @@ from data.store.tables import TableStore
 from data.store.tournaments import StoredTournaments
 from engine.live.background import Background
 from engine.live.registry import Registry
+from engine.live.reports import Reports
 from engine.live.search import Search
 from engine.live.services import Services
 from engine.live.tournaments import Tournaments
@@ -124,7 +125,11 @@ class Bot:
             Gathering(opening, notified, answers, voice, servers, clock),
             *(organising, Removing(finder, rooms, answers), Admin(*stored, moderation)),
             *(Rules(answers, voice, faces, people), Tutorial(answers, faces, people), PrivacyPage(answers)),
-            *(Leaderboards(*stored, upkeep.roster, daily_lists), PlayerStats(*stored), Replays(*stored, faces)),
+            *(
+                Leaderboards(*stored, upkeep.roster, daily_lists),
+                PlayerStats(*stored),
+                Replays(*stored, faces, Reports(search)),
+            ),
             *(
                 Settings(*stored, upkeep.standings_changed, upkeep.announce_close, people),
                 LeagueSettings(*stored, upkeep),

@@ -133,7 +133,7 @@ class Game:
                     self._show_board()
                 case "hint":
                     advice = advise(self._view, self.live.table.lot)
-                    words = word_hint(self._say, advice) if advice else self._say("terminal.no_hint")
+                    words = word_hint(self._say, advice, self._names) if advice else self._say("terminal.no_hint")
                     self._terminal.show(prose(words))
                 case None if self._obey(line):
                     return True

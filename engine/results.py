@@ -18,6 +18,7 @@ class DealResult(Struct, frozen=True, kw_only=True):
     finished_at: float
     players: tuple[Participant, ...]  # by seat
     deal: Deal
+    unattended: tuple[int, ...] = ()  # its actions that the clock or the computer made for a person
 
 
 class MatchResult(Struct, frozen=True, kw_only=True):

@@ -121,7 +121,8 @@ class Buttons:
             try:
                 playing = scene.table.stage == "play"
                 advice = await self.search.advise(scene.table.deal, live.table.lot) if playing else None
-                words = f"💡 {word_hint(scene.say, advice, scene.faces) if advice else scene.say('panel.no_hint')}"
+                hint = word_hint(scene.say, advice, scene.names, scene.faces) if advice else scene.say("panel.no_hint")
+                words = f"💡 {hint}"
             except SearchFailed:
                 words = f"💡 {scene.say('panel.hint_failed')}"
             if live.table.deal is not position:

@@ -23,8 +23,8 @@ def record_deal(db: sqlite3.Connection, result: DealResult) -> None:
     record = zlib.compress(write_record(record_of(result.deal, [""] * result.deal.seats)))
     guild_id, channel_id, _ = read_venue(result.venue)
     (deal,) = db.execute(
-        "INSERT INTO deals VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-        (*key, guild_id, channel_id, result.finished_at, _periods(db, result), record),
+        "INSERT INTO deals VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        (*key, guild_id, channel_id, result.finished_at, _periods(db, result), record, json.dumps(result.unattended)),
     ).fetchone()
     seats = zip(_enrol_seats(db, result), result.players, strict=True)
     db.executemany(

@@ -10,7 +10,7 @@ from engine.live.clock import Timer
 from engine.live.services import Services
 from engine.play import obstacle
 from engine.rules import Level
-from engine.table.match import computer_view, play
+from engine.table.match import computer_view, play_for
 from engine.table.state import Table
 from engine.table.timeouts import STAND_IN
 
@@ -59,7 +59,7 @@ class Computers:
         self.planning = False
 
     def _make(self, deal: Deal, move: Move) -> None:
-        self._submit(lambda t, now: play(t, move, now) if t.deal is deal and move.seat in _levels(t) else t)
+        self._submit(lambda t, now: play_for(t, move, now) if t.deal is deal and move.seat in _levels(t) else t)
 
 
 def _levels(table: Table) -> dict[int, Level]:

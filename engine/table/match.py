@@ -38,7 +38,7 @@ def deal_next(table: Table, now: float, rng: Random, dealer: int | None = None) 
     if dealer is None:
         dealer = (table.deal.dealer + 1) % seats if table.deal else rng.randrange(seats)
     deal = new_deal(deck, seats, dealer, table.options.rules)
-    table = replace(table, deal=deal, deal_number=table.deal_number + 1, lot=rng.getrandbits(63))
+    table = replace(table, deal=deal, deal_number=table.deal_number + 1, lot=rng.getrandbits(63), unattended=())
     return begin_wait(with_players(table, lambda player: True, vote=0, ready_at=None), "play", now)
 
 
@@ -83,6 +83,13 @@ def move(table: Table, moves: Iterable[Move], now: float) -> Table:
             raise Refused("last_call")
         table = play(note_move(table, action.seat), action, now)
     return table
+
+
+def play_for(table: Table, move: Move, now: float) -> Table:
+    """A move of the clock or the computer. A person is not judged by those in the deal's report."""
+    if table.players[move.seat].level is None:
+        table = replace(table, unattended=(*table.unattended, len(current_deal(table).actions)))
+    return play(table, move, now)
 
 
 def play(table: Table, action: Action, now: float) -> Table:

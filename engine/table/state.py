@@ -226,6 +226,7 @@ class Table(Public, frozen=True, kw_only=True):
     deal: Deal | None = None
     lot: int = 0  # the seed of all that chance decides in this deal's Grabac
     runs: dict[int, Run] = {}  # by seat
+    unattended: tuple[int, ...] = ()  # the deal's actions that the clock or the computer made for a person
 
     @property
     def awaited(self) -> tuple[int, ...]:

@@ -11,7 +11,7 @@ from engine.rules import Level
 from engine.table import absence, race_alone
 from engine.table.clock import READY_SECONDS, WAIT_STEP, begin_wait, due_at, ends_at
 from engine.table.live_race import end_call
-from engine.table.match import attend, computer_view, deal_next, play
+from engine.table.match import attend, computer_view, deal_next, play, play_for
 from engine.table.outcome import close
 from engine.table.state import RUNNING, TIMEOUTS_UNTIL_AWAY, Table, with_player, with_players
 from engine.view import View
@@ -71,7 +71,7 @@ def _time_out(table: Table, now: float, rng: Random) -> Table:
         table = end_call(table, now)
     while table.wait == wait:
         view = computer_view(table, table.awaited[0])
-        table = play(table, _forced_move(view, rng, passes=not untimed), now)
+        table = play_for(table, _forced_move(view, rng, passes=not untimed), now)
     if table.stage not in RUNNING:
         return table
     stalling = [s for s in away if table.players[s].timeouts >= TIMEOUTS_UNTIL_RESIGNED and table.players[s].deserted]

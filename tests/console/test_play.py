@@ -126,7 +126,7 @@ def test_refusals_and_hints_change_nothing():
     assert sitting.run() == deal
     assert "no combination yet" in sitting.text
     assert f"{not_mine}: not in your hand" in sitting.text
-    assert word_hint(Voice("en"), advise(view_of(deal, play.YOU), 1)) in sitting.text
+    assert word_hint(Voice("en"), advise(view_of(deal, play.YOU), 1), ["You", "Iskra"]) in sitting.text
 
 
 @pytest.mark.parametrize(("line", "moves"), [("sulundar", (Sulundar(0),)), ("odzacar ah", (Odzacar(0), Give(0, "AH")))])

@@ -28,6 +28,7 @@ WAITS = literal("Phase") - {"grabac", "over"}
 HOLES = {
     **{f"admin.{part}.*": [literal("Deed")] for part in ("confirm", "did", "done")},
     "advice.move.*": [[move.__name__.lower() for move in get_args(Move)]],
+    "advice.played.*": [[move.__name__.lower() for move in get_args(Move) if move.__name__ != "Grab"]],
     "advice.reason.*": [literal("Reason")],
     "card.rank.*": [RANKS],
     "card.suit.*": [SUITS],
@@ -51,6 +52,7 @@ HOLES = {
     "tournament.button.*": [literal("TournamentVerb")],
     "tournament.ended.*": [["unplayed", "too_few", "cancelled", "no_rooms"]],
     "tournament.own.*": [["opening", "watching", "waiting", "last_round", "out"]],
+    "report.grade.*": [literal("Grade")],
     "result.forfeited.*": [literal("Presence")],
     "role.*": [literal("RoleFault")],
     "standings.by.*": [literal("Measure")],
@@ -141,7 +143,7 @@ def test_every_call_gives_the_values_that_its_text_needs():
 def test_every_event_and_every_hint_can_be_said(language):
     assert narrated(language) >= {key for key in ENGLISH_TEXTS if key.startswith("event.")}
     for move, reason in product(samples(Move), literal("Reason")):
-        assert word_hint(Voice(language), Advice(move, reason, kind="run"))
+        assert word_hint(Voice(language), Advice(move, reason, kind="run"), ["Ana"])
 
 
 @pytest.mark.parametrize("language", languages())

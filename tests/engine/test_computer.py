@@ -1,10 +1,9 @@
 """The computer players, as their callers see them."""
 
-import pickle
 import subprocess
 import sys
 from collections import Counter
-from itertools import chain, islice, pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 from random import Random
 from typing import get_args
@@ -12,13 +11,9 @@ from typing import get_args
 import pytest
 from msgspec.structs import replace
 
-from data.language.hints import word_hint
-from data.language.voice import Voice
-from engine.actions import Dalje, Give, Grab, Odzacar, Remont, Sulundar, Swap
-from engine.cards import DECK, in_order, label, shuffled
-from engine.combinations import points_of
-from engine.computer import Advice, advise, decide, plan_grab
-from engine.computer.advice import Reason
+from engine.actions import Give, Odzacar, Sulundar, Swap
+from engine.cards import DECK, in_order, shuffled
+from engine.computer import advise, decide, plan_grab
 from engine.deal import new_deal
 from engine.events import Fumbled, GrabacBegan
 from engine.play import apply
@@ -145,36 +140,3 @@ def test_grabs_leave_a_person_time_and_only_easy_ones_go_wrong():
     assert 0 < wrong["easy"] < 30
     assert wrong["normal"] == wrong["hard"] == 0
     assert plan_grab(view_of(replace(deal, out=frozenset({0})), 0), "hard", 0) is None
-
-
-def test_a_hint_is_the_hard_move_and_its_facts_are_true():
-    reasons = set()
-    for deal in islice((deal for deal in played(["hard", "easy"], 3) if 0 in deal.awaited), 14):
-        view = view_of(deal, 0)
-        advice = pickle.loads(pickle.dumps(advise(view, 3)))
-        assert advice.move == decide(view, "hard", 3)
-        after = apply(deal, advice.move)
-        if advice.reason == "scores":
-            assert advice.n == after.scores[0] - deal.scores[0]
-        if advice.reason == "completes":
-            assert advice.n == points_of(after.hands[0], "both")
-        if advice.reason == "new_card":
-            assert not any(apply(deal, Swap(0, a, b)).swapped for a in view.hand for b in view.centre)
-        reasons.add(advice.reason)
-    assert reasons >= {"scores", "completes", "new_card"}
-
-
-def test_a_hint_in_grabac_is_a_combination_and_a_waiting_seat_gets_none():
-    advice = advise(view_of(played(["normal"] * 6, 2)[-1], 0), 0)
-    assert points_of(advice.move.cards, "both") == advice.n == 2
-    assert advise(view_of(staged("2S 6H 9D QC", "3S 6D 9H KC"), 1), 0) is None
-
-
-@pytest.mark.parametrize("language", ["en", "sr", "sr-Cyrl"])
-def test_every_move_and_reason_has_words(language):
-    moves = [Swap(0, "7H", "KS"), Give(0, "7H"), Remont(0, ("7H", "KS")), Grab(0, ("7H", "7S", "8D", "8C"))]
-    for move in [*moves, Dalje(0), Sulundar(0), Odzacar(0)]:
-        for reason in get_args(Reason):
-            line = word_hint(Voice(language), Advice(move, reason, 2, 1, "run"))
-            assert "\n" not in line
-            assert (label("7H") in line) == (move in moves)

@@ -101,6 +101,8 @@ async def test_a_file_that_discord_refuses_gets_a_plain_message(trial):
     board = (await ana.command(party.channel, "leaderboard")).message
     assert ana.name in board.text  # without its picture
     review = (await ana.command(party.channel, "dimnjak replay")).message
+    await until(lambda: "did not take the picture" in review.latest.text, 60)
+    review = (await ana.click(review.latest, "Step by step")).message
     assert ("did not take the file" in review.text, len(review.buttons) > 3) == (True, True)
     for message, label in (board, "CSV"), ((await ana.command(party.channel, "dimnjak forget")).message, "Download"):
         thinking = (await ana.click(message, label)).message

@@ -157,7 +157,8 @@ async def _at_tables(wire, rng, seats, timings):
     party = parties[0]
     (person, rival, *_), channel, result = party.people, party.channel, party.board()
     review = await use(person.click(result, "Review"))
-    await use(person.click(review, next(b for b in review.buttons if not b.get("disabled"))))
+    await until(lambda: review.latest.buttons, 60)
+    await use(person.click(await use(person.click(review.latest, "Step by step")), "Next"))
     await use(person.command(channel, "dimnjak replay"))
     await use(person.autocomplete(channel, "dimnjak replay", "game"))
     lobby = await use(person.click(result, "Rematch"))

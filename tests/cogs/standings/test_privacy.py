@@ -53,6 +53,7 @@ async def test_an_erased_player_is_nowhere_in_the_file_even_if_seated(club, tmp_
     assert traces(seat(leaver), file_bytes(tmp_path)) == []
     assert "2 players" in (await others[0].command("leaderboard")).text
     review = await others[0].command("dimnjak replay")
+    await others[0].press(review, "Step by step")
     assert read_record(await attached(review)).players == ("Former player", "Boris", "Ceca")
 
 
