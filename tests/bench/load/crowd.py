@@ -98,15 +98,17 @@ class Crowd:
             await self._play(self._party(channel, computers))
 
     async def measure(self, duration):
-        bot, watch, lags, memory = self._bot, self._watch, array("d"), []
+        bot, watch, lags, own_lags, memory = self._bot, self._watch, array("d"), array("d"), []
         watch.reset()
         self._matches.clear()
         cpu, own_cpu, started = cpu_seconds(bot), time.process_time(), time.monotonic()
         samples = max(5, round(duration / MEMORY_EVERY))
         for sample in range(samples + 1):
             while (now := time.monotonic()) < started + duration * sample / samples:
+                used = time.process_time()
                 await asyncio.sleep(LAG_TICK)
                 lags.append(max(time.monotonic() - now - LAG_TICK, 0))
+                own_lags.append(min(lags[-1], time.process_time() - used))  # the rest was a wait for a core
             memory.append((own_megabytes(bot), search_megabytes(bot)))
         cpu, own_cpu, elapsed = cpu_seconds(bot) - cpu, time.process_time() - own_cpu, time.monotonic() - started
         report, (own, search) = watch.report(), zip(*memory, strict=True)
@@ -128,6 +130,7 @@ class Crowd:
                 name: round(1000 * used / max(actions, 1), 2) for name, used in (("bot", cpu), ("wire", own_cpu))
             },
             "wire_lag_ms": milliseconds(lags),
+            "wire_lag_from_its_own_work_ms": milliseconds(own_lags),
         }
 
     def _new_channel(self):
