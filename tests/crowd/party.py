@@ -118,7 +118,7 @@ class Party:
         """Come back to a match in play, and ask for this person's panel."""
         if self.by == "commands":
             await self.send(person.command(self.channel, "dimnjak hand"))
-        else:
+        elif "refresh" in verbs(self.panel(person)):  # one that shows a race has none, and needs none
             await self.send(person.click(self.panel(person), "Refresh"))
         self._next_action = time.monotonic() + self.pace * self.rng.random()
 

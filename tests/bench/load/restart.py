@@ -26,7 +26,7 @@ async def restart(tables=10_000, seconds=15, wake_seconds=150):
     async with bench() as (wire, bot):
         await bot.kill()
         await wire.settle()
-        store, path, movers = Store(wire, Random(1)), bot.cwd / DATABASE, []
+        store, path, movers = Store(wire, Random(1), turns_only=True), bot.cwd / DATABASE, []
         for number in range(tables):
             guild = wire.add_guild() if number % 10 == 0 else wire.guilds[-1]
             channel, people = wire.add_channel(guild), [wire.add_user(f"P{number}s{seat}") for seat in range(4)]

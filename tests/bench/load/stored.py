@@ -35,7 +35,7 @@ class Moment(NamedTuple):
 
 
 def moments(rng):
-    """The start of every turn of some matches between normal computers."""
+    """The moment before every action of some matches between normal computers."""
     found, now = [], time.time()
     for _ in range(MATCHES):
         table = seating.open_table("0/0", Player(1, "P"), "en", Options(deals=DEALS), now, rng)
@@ -54,8 +54,7 @@ def moments(rng):
                 move = decide(view_of(deal, deal.awaited[0]), "normal", seed)
             if not (deal.phase == "turn" and deal.swapped):  # which a person does in one action
                 in_match, in_deal = in_match + 1, in_deal + 1
-                if deal.phase == "turn":
-                    found.append(Moment(table, in_match, in_deal))
+                found.append(Moment(table, in_match, in_deal))
             table = match.play(table, move, now)
     return found
 
@@ -63,15 +62,16 @@ def moments(rng):
 class Store:
     """`pace` dates the tokens. Without one, all of them have run out."""
 
-    def __init__(self, wire, rng, *, by="buttons", pace=None):
+    def __init__(self, wire, rng, *, by="buttons", pace=None, turns_only=False):
         self._wire, self._rng, self._by, self._pace = wire, rng, by, pace
-        self._moments = moments(rng)
+        self._moments = [each for each in moments(rng) if each.table.deal.phase == "turn" or not turns_only]
         self._tables, self._dms = [], []
 
     def add(self, channel, people, *, computer_to_move=False):
-        """A table at a random point of its match. Returns whose turn it is, unless it is a computer's."""
+        """A table at a random point of its match. Returns who is to act, unless it is a computer."""
         moment = self._rng.choice(self._moments)
-        table, turn = moment.table, moment.table.deal.turn
+        table = moment.table
+        turn = table.awaited[0] if table.awaited else 0
         players = [replace(old, id=new.id, name=new.name) for old, new in zip(table.players, people, strict=True)]
         if computer_to_move:
             players[turn] = seating.computer_player(1, "normal")
