@@ -40,7 +40,7 @@ def serve(settings: Settings) -> None:
     # A full collection pauses every table. Spare it the libraries' objects, and have it come every minute or two
     # under load instead of every few seconds.
     gc.freeze()
-    gc.set_threshold(3000, 10, 50)
+    gc.set_threshold(20_000, 10, 10)
     run(_serve(settings, proxy_url(settings)))
     print("Dimnjak has stopped. Running games go on at the next start.")
 

@@ -172,7 +172,6 @@ class Bot:
         self.entrance.closed = self.shards.closed = self.tournaments.stopped = True
         self.tables.rest_all()
         self.search.close()
-        self.transport.background.spawn(self.transport.budget.wait_for_queue(), "the last screens")
-        await self.transport.background.drain(DRAIN_SECONDS)
+        await self.transport.drain(DRAIN_SECONDS)
         await self.client.close()
         await self.transport.rest.close()

@@ -71,7 +71,7 @@ class TableMessages:
         self._transport, self._store, self._restored = transport, store, kept is not None
         self.kept = kept = kept or Stored()
         self.screens = Screens(live, faces, people, kept)
-        self.priorities = Priorities(transport.load, unwatched=self._restored)
+        self.priorities = Priorities(transport, unwatched=self._restored)
         self.reactions: dict[tuple[int, int, str], bool] = {}  # by message, seat and letter: whether it is on
         self.seen_at: dict[int, float] = {}  # when each person was last known to be in the server
         self.channel = Channel(self.venue.channel_id)
@@ -111,7 +111,7 @@ class TableMessages:
             self._get(kind)
         self._owed.note_wait(table, by_dm, now)
         for synced in list(self._synced.values()):
-            synced.touch()
+            synced.touch(self.priorities.of(table, synced.key))
 
     def refresh_picks(self, user_id: int) -> None:
         """Those that show what this person has picked, or been told."""

@@ -3,20 +3,27 @@
 from cogs.table.kinds import Board, MessageKind, Panel
 from cogs.transport.budget import Urgency
 from cogs.transport.channel import Place
-from cogs.transport.load import Load
-from cogs.transport.synced import Wanted
+from cogs.transport.synced import Transport, Wanted
 from engine.table.state import Table
 
 
 class Priorities:
-    def __init__(self, load: Load, *, unwatched: bool) -> None:
-        self._load = load
+    def __init__(self, transport: Transport, *, unwatched: bool) -> None:
+        self._transport = transport
         self.unwatched = unwatched  # nobody has pressed anything since an outage
+
+    def of(self, table: Table, kind: MessageKind) -> Urgency:
+        """For its turn on the core."""
+        if type(kind) is not Panel or table.stage != "play":
+            return Urgency.CHORE if self.unwatched else Urgency.NORMAL
+        if table.seat_of(kind.user_id) in table.awaited:
+            return Urgency.CHORE if self.unwatched else Urgency.MUST_ACT
+        return Urgency.SPARE if self.unwatched else Urgency.CHORE
 
     def adjust(
         self, wanted: Wanted, table: Table, kind: MessageKind, place: Place | None, twin: Place | None
     ) -> Wanted:
-        """`twin` is where a DM panel's owner has a private one that can still be edited."""
+        """For its turn under the global limit. `twin` is a private panel of a DM's owner that can still be edited."""
         is_panel = type(kind) is Panel
         if is_panel and place and twin and _last_used(twin) > _last_used(place):
             wanted.urgency = Urgency.SPARE
@@ -25,7 +32,8 @@ class Priorities:
         elif type(kind) is Board and place and table.stage == "play":
             wanted.urgency = Urgency.CHORE  # it lacks a token only if nobody has used it for a quarter of an hour
         # The panel of someone who only waits then skips the others' moves, as one without a token always does.
-        wanted.by_gist = is_panel and self._load.is_strained and table.stage == "play" and not table.against_computers
+        is_short = self._transport.load.is_strained or self._transport.redraws.is_behind
+        wanted.by_gist = is_panel and is_short and table.stage == "play" and not table.against_computers
         return wanted
 
 

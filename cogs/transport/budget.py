@@ -70,6 +70,10 @@ class Budget:
         return self._timer is None and self._refill() >= self.burst
 
     @property
+    def is_empty(self) -> bool:
+        return self._timer is None
+
+    @property
     def backlog_seconds(self) -> float:
         """Of the requests that players are waiting for."""
         return (len(self._queues[Urgency.MUST_ACT]) + len(self._queues[Urgency.NORMAL])) / self.per_second
@@ -80,10 +84,6 @@ class Budget:
         self._queues[urgency].append(ticket)
         self._serve()
         return ticket
-
-    async def wait_for_queue(self) -> None:
-        while any(self._queues):
-            await asyncio.sleep(0.1)
 
     def _refill(self) -> float:
         moment = self._clock.now()

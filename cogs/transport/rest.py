@@ -119,7 +119,7 @@ class Rest:
 
     def __init__(self, client: discord.Client, clock: SteadyClock, ban: Ban, last_second: LastSecond) -> None:
         self._client, self._now, self.ban, self._last_second = client, clock.steady, ban, last_second
-        self._used_at = float("-inf")
+        self._used_at, self.under_way = float("-inf"), 0
         self._tokens_limited: dict[int, float] = {}  # by channel, until when
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=KEPT_OPEN, ttl_dns_cache=KEPT_OPEN),
@@ -213,6 +213,7 @@ class Rest:
     ) -> Any:
         if self.ban.seconds_left:
             await self.ban.wait()
+        self.under_way += 1
         try:
             return await request_by_token(
                 self._session, method, path, owner, token, **content, **proxy_of(self._client)
@@ -225,6 +226,8 @@ class Rest:
             if isinstance(limit, _LastAllowed):
                 return limit.reply
             raise
+        finally:
+            self.under_way -= 1
 
     async def _as_bot(
         self, method: str, path: str, body: Json | None, screen: Screen | None = None, **values: Any

@@ -7,7 +7,7 @@ one background request is under way, and it carries the screen of that moment, s
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from hashlib import blake2s
 from typing import Generic, Protocol, TypeVar
@@ -23,6 +23,7 @@ from cogs.transport.clock import SteadyClock
 from cogs.transport.installs import token_of
 from cogs.transport.load import Load
 from cogs.transport.parts import Screen
+from cogs.transport.redraws import Redraws
 from cogs.transport.rest import (
     FAILURES,
     LONG_LIMIT,
@@ -89,7 +90,20 @@ class Transport:
     budget: Budget
     clock: SteadyClock
     background: Background
-    load: Load = field(default_factory=Load)
+
+    def __post_init__(self) -> None:
+        self.redraws = Redraws(lambda: self.rest.under_way)
+        self.load = Load()
+
+    async def drain(self, seconds: float) -> None:
+        """Give the screens some time to catch up."""
+
+        async def wait_for_queues() -> None:
+            while not (self.redraws.idle and self.budget.is_empty):
+                await asyncio.sleep(0.01)
+
+        self.background.spawn(wait_for_queues(), "the last screens")
+        await self.background.drain(seconds)
 
 
 class _Request(Struct):
@@ -114,7 +128,8 @@ class SyncedMessage(Generic[K]):
         self._shown: tuple[int, Hashable] | None = None  # the screen's digest and gist, or None when in doubt
         self._last_post = (0, restored)  # the id before, which makes each nonce a new one, and whether it may be used
         self._dirty = False
-        self._worker: asyncio.Task[None] | None = None
+        self._queued: Urgency | None = None  # among the redraws
+        self._working = False
         self._ticket: tuple[asyncio.Future[bool], Urgency] | None = None
         self._failures = 0  # in a row
         self._writes = 0  # under way
@@ -122,21 +137,22 @@ class SyncedMessage(Generic[K]):
 
     @property
     def idle(self) -> bool:
-        return not (self._worker or self._ticket or self._writes)
+        return not (self._working or self._ticket or self._writes) and self._queued is None
 
     @property
     def has_token(self) -> bool:
         return bool(self.place and self._alive(self.place.token))
 
-    def touch(self) -> None:
-        """What is wanted may have changed."""
+    def touch(self, urgency: Urgency = Urgency.NORMAL) -> None:
+        """What is wanted may have changed. `urgency` is how soon to find out, when the core is short."""
         self._dirty = True
         if self._ticket and not self._ticket[0].done():
             request = self._next_request()
             if request is None or request.token or request.urgency < self._ticket[1]:
                 self._ticket[0].set_result(False)
-        elif self.idle:
-            self._start_work(paid=False)
+        elif self.idle or (self._queued is not None and urgency < self._queued):
+            self._queued = urgency
+            self._transport.redraws.add(self._redraw, urgency)
 
     def lose(self) -> None:
         """The message is gone, or is to be left as it stands."""
@@ -176,34 +192,50 @@ class SyncedMessage(Generic[K]):
                 self._owner.settled(self)
         return place.message_id >= 0
 
-    def _start_work(self, *, paid: bool) -> None:
-        self._ticket, self._dirty = None, True
-        self._worker = self._transport.background.spawn(self._work(paid), self._owner.name)
+    def _redraw(self) -> bool:
+        if self._queued is not None:  # or else it has had an earlier turn
+            self._queued = None
+            self._go_on()
+        return self._working
 
-    async def _work(self, paid: bool) -> None:
+    def _go_on(self, ticket: asyncio.Future[bool] | None = None) -> None:
         try:
-            while self._dirty and not self._writes:
-                self._dirty = False
-                if (request := self._next_request()) is None:
-                    break
-                if not (request.token or paid or (ticket := self._transport.budget.request(request.urgency)).done()):
-                    # No task waits meanwhile, since tens of thousands of messages can be in the queue after an outage.
-                    self._ticket = ticket, request.urgency
-                    ticket.add_done_callback(lambda ticket: self._start_work(paid=ticket.result()))
-                    return
-                place, paid = self.place, False
-                try:
-                    await request.send()
-                    self._failures = 0
-                except FAILURES as error:
-                    self._failures += 1
-                    if not await self._recover(error, request, place, self._failures):
-                        break
+            self._begin_request(ticket)
+        except Exception:  # a fault in one screen must hold up no other
+            log.exception("Unexpected error in %s", self._owner.name)
+
+    def _begin_request(self, ticket: asyncio.Future[bool] | None) -> None:
+        """Only a request under way has a task, since tens of thousands of messages can be waiting after an outage."""
+        self._ticket = None
+        if self._writes:  # an answer, which looks again when it is done
+            self._dirty |= ticket is not None
+            return
+        request, self._dirty = self._next_request() if self._dirty or ticket else None, False
+        if request is None:
+            self._failures = 0
+            self._owner.settled(self)
+        elif request.token or (ticket and ticket.result()):
+            self._working = True
+            self._transport.background.spawn(self._send(request), self._owner.name)
+        else:
+            self._ticket = self._transport.budget.request(request.urgency), request.urgency
+            self._ticket[0].add_done_callback(self._go_on)
+
+    async def _send(self, request: _Request) -> None:
+        place = self.place
+        try:
+            if self._writes:
+                self._dirty = True
+            else:
+                await request.send()
+                self._failures = 0
                 self._dirty |= not (request.last and self._shown)
+        except FAILURES as error:
+            self._failures += 1
+            self._dirty = await self._recover(error, request, place, self._failures)
         finally:
-            self._worker = None
-        self._failures = 0
-        self._owner.settled(self)
+            self._working = False
+        self._go_on()
 
     def _next_request(self) -> _Request | None:
         """The one request that would bring the message closer to what is wanted."""

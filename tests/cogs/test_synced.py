@@ -24,8 +24,7 @@ class Counter:
     name = "counter"
 
     def __init__(self, wire, transport):
-        self.wire, self.background, self.channel = wire, transport.background, wire.add_channel()
-        self.rest = transport.rest
+        self.wire, self.transport, self.channel = wire, transport, wire.add_channel()
         self.number, self.refusals = None, []
         self.synced = SyncedMessage("only", self, Channel(self.channel.id), transport, temporary=True, restored=False)
 
@@ -34,7 +33,7 @@ class Counter:
             self.number = number
             self.synced.touch()
             await asyncio.sleep(0.001)
-        await self.background.drain(20)
+        await self.transport.drain(20)
         return [message.text for message in self.channel.messages]
 
     def wanted(self, _):
@@ -102,5 +101,5 @@ async def test_a_private_message_whose_token_ran_out_is_taken_up_again_by_a_clic
 
 async def test_requests_that_bunch_up_behind_the_budget_meet_no_global_limit(counter):
     channels = [counter.wire.add_channel(counter.channel.guild) for _ in range(80)]
-    await asyncio.gather(*(counter.rest.post(channel.id, {"content": "x"}) for channel in channels))
+    await asyncio.gather(*(counter.transport.rest.post(channel.id, {"content": "x"}) for channel in channels))
     assert not counter.wire.counts.rate_limited
