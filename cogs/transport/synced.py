@@ -337,6 +337,7 @@ class SyncedMessage(Generic[K]):
                 self.version_shown = self.version_shown if wanted.reactions else wanted.version
         finally:
             self._writes -= 1
+            self._only_write = None  # or it would keep the screen, and the interaction, in memory
 
     async def _recover(self, error: Exception, request: _Request, place: Place | None, failures: int) -> bool:
         """Find another way, or wait before trying again. False gives up, until the next touch."""
