@@ -50,7 +50,7 @@ def obstacle(deal: Deal, seat: int, move: type[Move]) -> str | None:
 
 
 def legal_moves(deal: Deal, seat: int) -> frozenset[type[Move]]:
-    return frozenset(move for move in MOVES if obstacle(deal, seat, move) is None)
+    return frozenset([move for move in MOVES if obstacle(deal, seat, move) is None])
 
 
 def apply(deal: Deal, action: Action) -> Deal:

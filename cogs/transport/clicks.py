@@ -23,8 +23,10 @@ class Click(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
 
     @property
     def id(self) -> str:
-        values = ["-".join(value) if type(value) is tuple else str(value) for value in astuple(self)]
-        return ":".join([self.ID.format(*values), *values[self.ID.count("{}") :]]).rstrip(":")
+        pattern, values = _pattern(type(self)), astuple(self)
+        if tuple in map(type, values):
+            values = tuple(["-".join(value) if type(value) is tuple else value for value in values])
+        return (pattern % values).rstrip(":")
 
 
 C = TypeVar("C", bound=Click)
@@ -43,6 +45,11 @@ def decode(kind: type[C], words: list[str]) -> C | None:
             values[: len(kind.__struct_fields__)] if kind.__base__ is Click else values, kind, strict=False
         )
     return None
+
+
+@cache
+def _pattern(kind: type[Click]) -> str:
+    return kind.ID.replace("{}", "%s") + ":%s" * (len(kind.__struct_fields__) - kind.ID.count("{}"))
 
 
 @cache

@@ -330,10 +330,11 @@ class SyncedMessage(Generic[K]):
     async def _write(self, wanted: Wanted, send: Callable[[], Awaitable[bool]]) -> None:
         """Discord may apply overlapping writes in either order, so after those the screen is sent once more."""
         self._shown, self._only_write = None, None if self._writes else send
+        digest = _digest(wanted)
         self._writes += 1
         try:
             if await send():
-                self._shown = (_digest(wanted), wanted.gist) if self._only_write is send else None
+                self._shown = (digest, wanted.gist) if self._only_write is send else None
                 self.version_shown = self.version_shown if wanted.reactions else wanted.version
         finally:
             self._writes -= 1

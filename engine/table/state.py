@@ -153,7 +153,7 @@ class Public(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def rated(self) -> bool:
-        return all(player.level is None for player in self.players)
+        return not any([player.level for player in self.players])
 
     @property
     def at_stake(self) -> bool:
@@ -162,7 +162,7 @@ class Public(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def against_computers(self) -> bool:
-        return self.stage != "lobby" and sum(player.level is None for player in self.players) == 1
+        return self.stage != "lobby" and [player.level for player in self.players].count(None) == 1
 
     @property
     def solo(self) -> bool:
@@ -188,7 +188,7 @@ class Public(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def stop_votes(self) -> tuple[int, ...]:
-        return self.seats(lambda player: player.vote > 0)
+        return tuple([seat for seat, player in enumerate(self.players) if player.vote])
 
     @property
     def votes_to_stop(self) -> int:

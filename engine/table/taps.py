@@ -24,9 +24,9 @@ def stamp(table: TableView, verb: str) -> str:
     if deal is None or verb in ("grab", "pool"):
         return serial
     if verb == "sulundar":
-        return f"{serial}.{sum(type(e) is Declared and e.seat == deal.seat for e in deal.events)}"
+        return f"{serial}.{[e.seat for e in deal.events if type(e) is Declared].count(deal.seat or 0)}"
     if verb == "odzacar":
-        return f"{serial}.{sum(type(e) is Called for e in deal.events)}"
+        return f"{serial}.{len([e for e in deal.events if type(e) is Called])}"
     return f"{table.wait}{'s' if deal.swapped and deal.phase == 'turn' else ''}"
 
 

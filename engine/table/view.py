@@ -1,6 +1,7 @@
 """What one audience may know of a table."""
 
 from functools import lru_cache
+from operator import attrgetter
 from random import Random
 
 from msgspec.structs import replace
@@ -10,6 +11,8 @@ from engine.events import Grabbed
 from engine.table.race_alone import own_deal
 from engine.table.state import RACING, Public, Run, Table
 from engine.view import View, view_of
+
+_public_values = attrgetter(*Public.__struct_fields__)
 
 
 class TableView(Public, frozen=True, kw_only=True):
@@ -30,7 +33,7 @@ def table_view(table: Table, seat: int | None = None) -> TableView:
         layout = laid_out(deal, table.lot, seat if run else None)
     face_up = run or table.stage in RACING
     return TableView(
-        **{field: getattr(table, field) for field in Public.__struct_fields__},
+        **dict(zip(Public.__struct_fields__, _public_values(table), strict=True)),
         seat=seat,
         awaited=table.awaited,
         deal=replace(deal, pool=()) if deal and layout and not face_up else deal,
