@@ -153,7 +153,7 @@ class Public(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def rated(self) -> bool:
-        return not any([player.level for player in self.players])
+        return all(player.level is None for player in self.players)
 
     @property
     def at_stake(self) -> bool:

@@ -14,9 +14,11 @@ from cogs.table.kinds import BOARD, Panel, Ping, Sheet, Stored
 from data.store.archive import find_deal
 from data.store.database import Database, migrate, migrations
 from data.store.leaderboard import LeaderboardQuery, page
+from data.store.personal_data import personal_data
 from data.store.servers import Servers
 from data.store.tables import TableStore
 from data.store.totals import rebuild
+from data.store.tournaments import StoredTournaments
 from data.store.venues import read_venue
 from engine.record import read_record, replay
 from engine.refusal import Refused
@@ -69,7 +71,12 @@ async def test_database(release, tmp_path):
         assert {table.stage for table, _ in loaded} == stages
         assert {table.deal.phase for table, _ in loaded if table.stage == "play"} == {"turn", "odzacar", "remont"}
 
-        guild_id = read_venue(loaded[0][0].venue).guild_id
+        for export in expect.get("exports", ()):
+            assert holds(json.loads(await personal_data(database, int(export["user_id"]))), export)
+        tournaments = [msgspec.json.encode(each) for each, *_ in await StoredTournaments(database).load()]
+        assert holds(list(map(json.loads, tournaments)), expect.get("tournaments", []))
+
+        guild_id = expect.get("server") or read_venue(loaded[0][0].venue).guild_id
         assert (await Servers.load(database)).settings(guild_id).time_zone == "Europe/Belgrade"
         assert len((await page(database, LeaderboardQuery(guild_id, "points", "all"), 0, 0, 0)).rows) == 9
         for match_id, number in await database.read("SELECT match_id, number FROM deals"):
@@ -78,7 +85,8 @@ async def test_database(release, tmp_path):
 
         for table, messages in loaded:
             places = dict(msgspec.json.decode(messages, type=Stored).messages)
-            assert places[BOARD].channel_id == read_venue(table.venue).channel_id
+            venue = read_venue(table.venue)
+            assert places[Panel(venue.solo, True) if venue.solo else BOARD].channel_id == venue.channel_id
             while table.stage != "closed":
                 table = await store.save(table, expire(table, due_at(table), Random(0)), messages)
         assert await store.load() == []
