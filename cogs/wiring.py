@@ -128,7 +128,7 @@ class Bot:
             *(
                 Leaderboards(*stored, upkeep.roster, daily_lists),
                 PlayerStats(*stored),
-                Replays(*stored, faces, Reports(search)),
+                Replays(*stored, faces, Reports(search), sharing),
             ),
             *(
                 Settings(*stored, upkeep.standings_changed, upkeep.announce_close, people),

@@ -10,7 +10,7 @@ import discord
 from discord import Interaction, app_commands
 
 from cogs.common.clicks import OpenReview
-from cogs.common.feature import StoreCog, server_of, standings_of
+from cogs.common.feature import StoreCog, server_of
 from cogs.common.markup import Faces
 from cogs.common.result_label import result_label
 from cogs.common.sharing import Sharing, server_name
@@ -35,10 +35,7 @@ PROMPT_SECONDS = 1.5  # work that takes longer is promised first, since an answe
 class Replays(StoreCog):
     faces: Faces
     reports: Reports
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._sharing = Sharing(self.answers, self.clock)
+    sharing: Sharing
 
     @app_commands.command(description=described("command.replay"), extras=UNDER_DIMNJAK)
     @describe_options("game")
@@ -60,7 +57,9 @@ class Replays(StoreCog):
 
     async def on_click(self, interaction: Interaction, click: OpenReview) -> None:
         number = (isinstance(click, ChooseDeal) and click.chosen) or click.number
-        found = await self._find(interaction, click.match_id, number)
+        found = await find_deal(self.database, click.match_id, number)
+        if found is None or interaction.user.id not in found.user_ids:  # a player's panel may be anywhere
+            found = await self._find(interaction, click.match_id, number)
         chosen = click.seat if isinstance(click, TurnTo | ShowReport | ShowVerdict) else ""
         seat = chosen if chosen in range(len(found.listing.names)) else _own_seat(interaction, found)
         if isinstance(click, TurnTo):
@@ -102,7 +101,7 @@ class Replays(StoreCog):
             return screens.shared(await self._picture(interaction, say, found))
 
         subject = f"report {found.listing.game_id}"
-        await self._sharing.share(
+        await self.sharing.share(
             interaction, say, subject, lambda: _in_time(interaction, draw(), self.answers.acknowledge)
         )
 
@@ -113,21 +112,22 @@ class Replays(StoreCog):
         return ReportScreens(say, found, seat, assessment)
 
     async def _picture(self, interaction: Interaction, say: Voice, found: ArchivedDeal) -> bytes:
-        listing, zone = found.listing, self.servers.settings(standings_of(interaction)).zone
+        listing, zone = found.listing, self.servers.settings(server_of(interaction)).zone
         moments = await self.reports.timeline(listing.key, found.record)
         day = datetime.fromtimestamp(listing.finished_at, zone).date().isoformat()
         subtitle = f"{say('review.deal', number=listing.number)} · {day}" if len(found.numbers) > 1 else day
+        server = server_name(interaction) if _can_see(interaction, listing.channel_id) else ""
 
         def draw() -> bytes:
             from data.pictures.chances import chances_png
 
-            return chances_png(say, server_name(interaction), subtitle, listed_names(say, listing), moments)
+            return chances_png(say, server, subtitle, listed_names(say, listing), moments)
 
         return await asyncio.to_thread(draw)
 
     async def _search(self, interaction: Interaction, typed: str) -> list[tuple[str, Listing]]:
         """This channel's latest deals of the typed player or day, the best matches first, with their labels."""
-        guild_id = standings_of(interaction)
+        guild_id = server_of(interaction)
         say, zone = self.voice(interaction), self.servers.settings(guild_id).zone
 
         def label(deal: Listing) -> str:
@@ -135,7 +135,7 @@ class Replays(StoreCog):
             return result_label(deal.finished_at, zone, seats)
 
         deals = await latest_deals(
-            self.database, guild_id or 0, interaction.channel_id or 0, SEARCHED_DEALS if typed else 25
+            self.database, guild_id, interaction.channel_id or 0, SEARCHED_DEALS if typed else 25
         )
         wanted = " ".join(plain(typed[:100]).split()).removeprefix("@")
 
