@@ -44,6 +44,8 @@ class Lobby:
     async def seat(self, messages: TableMessages, player: Player) -> bool:
         """Whether that has opened a rematch."""
         live = messages.live
+        if messages.venue.solo:  # by a button from before it left the channel
+            raise Refused("table_closed")
         self.admit(messages.venue, player.id)
         async with live.held() as (table, now):
             self.tables.require_room(player.id, live)
@@ -74,7 +76,8 @@ class Lobby:
             await messages.answer_with_panel(interaction, new=True)
         else:
             say = messages.screens.scene(user_id).say
-            await self.answers.tell(interaction, note(say("done.queued" if live.table.deal else "done.joined")))
+            joined = "done.joined" if messages.screens.gets_hand_by_dm(user_id) else "done.joined_no_dm"
+            await self.answers.tell(interaction, note(say("done.queued" if live.table.deal else joined)))
 
     async def start(self, interaction: Interaction, messages: TableMessages, wait: int | None = None) -> None:
         live, granted, moderator = messages.live, interaction.app_permissions, is_moderator(interaction, messages)

@@ -29,6 +29,7 @@ from cogs.table.kinds import (
 )
 from cogs.table.lateness import OwedHands, PoolScreens
 from cogs.table.priorities import Priorities
+from cogs.table.screens.grabac import fits_panel
 from cogs.table.strays import latest_of_table
 from cogs.table.wanted import Screens
 from cogs.transport.channel import Channel, Place
@@ -276,10 +277,7 @@ class TableMessages:
             self.live.change_soon(
                 lambda t, now: clock.restart_clock(t, now) if (t.wait, t.since) == (table.wait, table.since) else t
             )
-        sheets = [synced.key] if self.venue.solo else self._public
-        if table.stage in ("laying", "reveal") and all(
-            kind in self._synced and self._synced[kind].version_shown == table.wait for kind in sheets
-        ):
+        if table.stage in ("laying", "reveal") and self._is_pool_shown(synced.key):
             self.live.change_soon(lambda latest, now: live_race.confirm_shown(latest, table.wait, now))
 
     def gives_up(self, synced: Synced, code: int | None, *, reacting: bool) -> bool:
@@ -317,6 +315,22 @@ class TableMessages:
     def _awaited(self) -> set[int]:
         players = self.live.table.players
         return {players[seat].id for seat in self.live.table.awaited if players[seat].present}
+
+    def _is_pool_shown(self, latest: MessageKind) -> bool:
+        """In the channel or, where that may be out of reach for good, on the panels of all who race."""
+        table = self.live.table
+
+        def is_current(kind: MessageKind) -> bool:
+            return kind in self._synced and self._synced[kind].version_shown == table.wait
+
+        if self.venue.solo:
+            return is_current(latest)
+        if all(map(is_current, self._public)):
+            return True
+        if self.channel.reachable or not fits_panel(self.live.view()):
+            return False
+        watching = {panel.user_id for panel in self._pool.panels if is_current(panel)}
+        return all(player.id in watching for player in table.players if player.present)
 
     def _is_posted(self, kind: MessageKind) -> bool:
         return kind in self._synced and self._synced[kind].place is not None

@@ -140,11 +140,11 @@ class Opening:
         await self.transport.answers.update(interaction, _way_to_rematch(messages, user_id))
 
     def _rematch_table(self, click: Rematch) -> TableMessages | None:
-        """The button's own table, or the one that was opened in its place after it closed."""
-        if own := self.link.by_id.get(click.table):
+        """The button's own table, or the one that was opened in its place after it closed or made way."""
+        if (own := self.link.by_id.get(click.table)) and not _makes_way(own):
             return own
         heirs = (messages for messages in self.link.by_id.values() if messages.kept.rematch_of == click.table)
-        return next((messages for messages in heirs if messages.live.table.stage != "result"), None)
+        return next((heir for heir in heirs if heir.live.table.stage != "result" and not _makes_way(heir)), None)
 
     async def _rivals(self, click: Rematch, user_id: int) -> list[int]:
         """Of this person in the table's last match. An onlooker has none, and so pings nobody."""
@@ -154,7 +154,7 @@ class Opening:
     async def _occupant(self, channel_id: int) -> TableMessages | None:
         """The table that keeps another out of this channel. A solo game makes way, and goes on in private."""
         if (old := self.link.by_channel.get(channel_id)) and solo.may_step_aside(old.live.table):
-            private = str(old.venue._replace(solo=old.live.table.host))
+            private = str(old.venue._replace(solo=int(old.live.table.id, 16)))  # its player may have another here
             with suppress(Refused):
                 await self.tables.vacate(private)
                 await old.live.change(lambda table, _: solo.step_aside(table, private))
@@ -226,6 +226,11 @@ class Opening:
             if is_passing(error):
                 raise Refused("try_in_channel") from error
         raise Refused("cannot_play_there")
+
+
+def _makes_way(messages: TableMessages) -> bool:
+    """A solo game may wait for days, so nobody is queued behind it for a rematch."""
+    return bool(messages.venue.solo) or solo.may_step_aside(messages.live.table)
 
 
 def _options(click: Rematch) -> Options:

@@ -41,9 +41,7 @@ class Solo:
         elif not click.rivals:
             await self._ask(interaction, click.options, running)
         else:
-            if running and running.table.id == click.ends:
-                await running.change(lambda table, now: close(table, "stopped", now))
-            await self._play(interaction, click.options, click.rivals)
+            await self._play(interaction, click.options, click.rivals, ends=click.ends)
 
     async def new(self, interaction: Interaction, options: Options) -> None:
         """`/dimnjak new`, where nobody else could join."""
@@ -58,21 +56,28 @@ class Solo:
         )
 
     async def _play(
-        self, interaction: Interaction, options: Options, rivals: tuple[Level, ...] = (), notice: str = ""
+        self,
+        interaction: Interaction,
+        options: Options,
+        rivals: tuple[Level, ...] = (),
+        notice: str = "",
+        ends: str = "",
     ) -> None:
         tables, user_id = self.finder.tables, interaction.user.id
         rivals = rivals or (level_due(await ladder_of(self.database, user_id)),)
-        if live := tables.solo_game_of(user_id):
+        if (live := tables.solo_game_of(user_id)) and live.table.id != ends:
             await moves.show_up(live, user_id)
             notice = "solo.goes_on"
         else:
             venue = Venue(server_of(interaction), interaction.channel_id or 0, user_id)
             self.lobby.admit(venue, user_id)
+            tables.require_capacity(solo=True)
+            tables.count_opening(user_id)
+            if live:  # only now, so that a refusal leaves them their game
+                await live.change(lambda table, now: close(table, "stopped", now))
             language, services = self.finder.servers.language(venue.guild_id), tables.services
             now, player = services.clock.now(), person(interaction.user)
-            live = await tables.open(
-                solo.deal(str(venue), player, rivals, language, options, now, services.rng), user_id
-            )
+            live = await tables.open(solo.deal(str(venue), player, rivals, language, options, now, services.rng))
             if "hard" in rivals:
                 services.background.spawn(self.lobby.search.warm_up(), live.name)
         messages = self.finder.link.by_id[live.table.id]

@@ -11,7 +11,7 @@ class Venue(NamedTuple):
 
     guild_id: int
     channel_id: int
-    solo: int = 0  # the one person who can see the table, whose only message is their panel
+    solo: int = 0  # sets apart a table whose only message is one person's panel: their id, or else its own
 
     def __str__(self) -> str:
         return "/".join(map(str, self if self.solo else self[:2]))
@@ -31,7 +31,7 @@ class Venue(NamedTuple):
 
 
 def table_key(channel_id: int, solo: int = 0) -> int:
-    """A channel holds one table, and a solo game for each person."""
+    """A channel holds one table, and any number of solo games."""
     return -(channel_id ^ solo) if solo else channel_id
 
 

@@ -39,10 +39,9 @@ class Registry:
 
     async def open(self, table: Table, opener: int | None = None) -> LiveTable:
         """In place of a result at that venue. The limits hold for a person who opens it."""
-        if opener and not table.solo:
-            self.require_room(opener)
         if opener:
-            self.require_capacity(solo=table.solo)
+            self.require_room(opener)
+            self.require_capacity()
         await self.vacate(table.venue)
         if opener:
             self.count_opening(opener)

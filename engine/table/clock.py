@@ -40,7 +40,8 @@ def restart_clock(table: Table, now: float, seconds: float | None = None) -> Tab
 def resume(table: Table, now: float) -> Table:
     """After an outage, or a correction of the clock. Only how long each wait had run is carried over."""
     seconds = max((table.deadline or table.since) - table.since, _allowance(table) or 0)
-    untimed = table.deadline is None and not table.may_race_alone
+    # A solo game that an earlier release stored has a turn clock.
+    untimed = (table.deadline is None and not table.may_race_alone) or (table.solo and not _allowance(table))
     afresh = abs(now - table.since - table.waited) >= LONG_OUTAGE or (not untimed and seconds <= table.waited)
     waited = 0 if afresh else table.waited
     table = replace(restart_clock(table, now - waited, seconds), waited=waited, extra=table.extra, paused=None)
