@@ -12,7 +12,7 @@ from discord import Interaction
 from discord.ext import commands
 
 from cogs.transport.answers import Answers
-from cogs.transport.installs import in_own_dm, is_installed_here
+from cogs.transport.installs import in_own_dm, is_forced_private, is_installed_here
 from cogs.transport.parts import download, screen, text
 from data.language.voice import Voice
 from data.store.database import Database
@@ -38,7 +38,9 @@ class StoreCog(commands.Cog):
         self._long_jobs: dict[str, Allowance] = defaultdict(lambda: Allowance(self.clock, LONG_JOBS_A_MINUTE, 60))
 
     def public_voice(self, interaction: Interaction) -> Voice:
-        """For what everyone in the channel sees."""
+        """For what everyone in the channel sees, which in some places is the caller alone."""
+        if in_own_dm(interaction) or is_forced_private(interaction):
+            return self.voice(interaction)
         return Voice(self.servers.language(server_of(interaction)))
 
     def admit_long_job(self, interaction: Interaction, kind: str) -> None:

@@ -70,7 +70,7 @@ class Leaderboards(StoreCog):
         if click.verb in ("champions", "champions_page"):
             await self.roster.refresh(interaction)
             champions = await past_champions(self.database, query.guild_id, number)
-            shown = champions_screen(self.public_voice(interaction), champions)
+            shown = champions_screen(self.voice(interaction), champions)
         else:
             private = not in_place or bool(interaction.message and interaction.message.flags.ephemeral)
             shown = await self._screen(interaction, query, number, private=private)
@@ -81,7 +81,7 @@ class Leaderboards(StoreCog):
         await self.answers.defer(interaction)
         season = await standings.current_season(self.database, query.guild_id)
         sheet = await standings.as_csv(self.database, query, self.clock.now())
-        title = title_of(self.public_voice(interaction), query, season)
+        title = title_of(self.voice(interaction), query, season)
         await self.finish_with_file(interaction, title, f"dimnjak-{query.by}-{query.period}.csv", sheet)
 
     async def _screen(
@@ -90,5 +90,5 @@ class Leaderboards(StoreCog):
         await self.roster.refresh(interaction)
         page = await standings.page(self.database, query, number, interaction.user.id, self.clock.now())
         self.roster.notice_shown(page)
-        say, server = self.public_voice(interaction), server_name(interaction)
+        say, server = (self.voice if private else self.public_voice)(interaction), server_name(interaction)
         return await asyncio.to_thread(leaderboard_screen, say, page, server, private=private)

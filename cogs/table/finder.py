@@ -67,5 +67,7 @@ class Finder:
     def voice(self, interaction: Interaction) -> Voice:
         """The person's own language, else the table's, else the server's, else the bot's."""
         messages = self.likeliest(interaction)
+        if messages and messages.venue.solo and not (in_own_dm(interaction) or click_in(interaction, TableClick)):
+            messages = self.link.at(interaction)  # a solo game may be waiting in another server
         usual = messages.live.table.language if messages else self.servers.language(server_of(interaction))
         return self.link.people.voice(interaction.user.id, usual)

@@ -83,7 +83,7 @@ class TournamentCommands(commands.Cog):
         message, answers = self.link.by_channel.get(interaction.channel_id or 0), self.transport.answers
         if message is None or message.tournament.id != click.tournament or message.tournament.ending:
             raise Refused("tournament_over")
-        live, user_id, say = message.live, interaction.user.id, Voice(message.tournament.language)
+        live, user_id, say = message.live, interaction.user.id, self._own_voice(interaction, message)
         in_private = bool(interaction.message and interaction.message.flags.ephemeral)
         if click.verb in ("start", "organise", "end_round", "cancel"):
             require_organiser(interaction)
@@ -97,12 +97,12 @@ class TournamentCommands(commands.Cog):
                 await live.change(partial(course.start, rng=self.tournaments.tables.services.rng))
                 await message.answer(interaction)
             case "mine":
-                await answers.tell(interaction, screens.my_table(live.tournament, user_id))
+                await answers.tell(interaction, screens.my_table(say, live.tournament, user_id))
             case "all":
-                shown = screens.all_standings(live.tournament, click.about)
+                shown = screens.all_standings(say, live.tournament, click.about)
                 await (answers.update if in_private else answers.tell)(interaction, shown)
             case "organise":
-                await answers.tell(interaction, screens.organising(live.tournament))
+                await answers.tell(interaction, screens.organising(say, live.tournament))
             case "end_round":
                 await live.change(lambda t, _: entry.end_round(t, click.about, user_id))
                 await answers.update(interaction, note(say("tournament.round_ended")))
@@ -115,10 +115,14 @@ class TournamentCommands(commands.Cog):
         user = interaction.user
         self.lobby.admit(read_venue(message.tournament.venue), user.id)
         await message.live.change(lambda t, _: entry.join(t, user.id, user.display_name))
-        await self._confirm(interaction, message, screens.my_table(message.tournament, user.id))
+        say = self._own_voice(interaction, message)
+        await self._confirm(interaction, message, screens.my_table(say, message.tournament, user.id))
         # Discord may block a bot that opens many DMs at once, as at the start of a round. The table tries again.
         with suppress(*FAILURES):
             await open_dm(self.transport, self.dms, user.id, Urgency.CHORE)
+
+    def _own_voice(self, interaction: Interaction, message: TournamentMessage) -> Voice:
+        return self.lobby.people.voice(interaction.user.id, message.tournament.language)
 
     async def _confirm(self, interaction: Interaction, message: TournamentMessage, later: Screen) -> None:
         if message.tournament.stage == "signup":

@@ -40,8 +40,8 @@ def public(tournament: Tournament, trouble: str | None, ending: Picture | None) 
     return _signup(tournament) if tournament.stage == "signup" else _running(tournament, trouble)
 
 
-def my_table(tournament: Tournament, user_id: int) -> Screen:
-    say, number, game = Voice(tournament.language), tournament.number_of(user_id), tournament.game_of(user_id)
+def my_table(say: Voice, tournament: Tournament, user_id: int) -> Screen:
+    number, game = tournament.number_of(user_id), tournament.game_of(user_id)
     rows = standings(tournament)
     place = next((place for place, each in enumerate(rows, 1) if each.entrant == number), None)
     standing = (
@@ -63,25 +63,25 @@ def my_table(tournament: Tournament, user_id: int) -> Screen:
     return screen(text(say(f"tournament.own.{state}"), standing))
 
 
-def all_standings(tournament: Tournament, page: int) -> Screen:
-    say, rows = Voice(tournament.language), standings(tournament)
+def all_standings(say: Voice, tournament: Tournament, page: int) -> Screen:
+    rows = standings(tournament)
     pages = max(ceil(len(rows) / PAGE), 1)
     page = min(max(page, 0), pages - 1)
     turn = [
         button(arrow, TournamentClick(tournament.id, "all", to).id, enabled=0 <= to < pages)
         for arrow, to in (("◀", page - 1), ("▶", page + 1))
     ]
-    lines = _lines(tournament, rows[page * PAGE : (page + 1) * PAGE], page * PAGE)
+    lines = _lines(say, tournament, rows[page * PAGE : (page + 1) * PAGE], page * PAGE)
     return screen(box(text(*lines), text(f"-# {say('tournament.scoring')}")), row(*turn * (pages > 1)))
 
 
-def organising(tournament: Tournament) -> Screen:
-    say, in_round = Voice(tournament.language), tournament.stage == "round"
+def organising(say: Voice, tournament: Tournament) -> Screen:
+    in_round = tournament.stage == "round"
     return screen(
         text(say("tournament.organising"), say("tournament.organising_round") if in_round else None),
         row(
-            _button(tournament, "end_round", Style.DANGER, tournament.round) if in_round else None,
-            _button(tournament, "cancel", Style.DANGER),
+            _button(say, tournament, "end_round", Style.DANGER, tournament.round) if in_round else None,
+            _button(say, tournament, "cancel", Style.DANGER),
         ),
     )
 
@@ -113,11 +113,11 @@ def _signup(tournament: Tournament) -> Screen:
             accent=Accent.GOLD,
         ),
         row(
-            _button(tournament, "join", Style.PRIMARY),
-            _button(tournament, "leave"),
-            _button(tournament, "start", Style.GO, enabled=count >= MIN_ENTRANTS),
+            _button(say, tournament, "join", Style.PRIMARY),
+            _button(say, tournament, "leave"),
+            _button(say, tournament, "start", Style.GO, enabled=count >= MIN_ENTRANTS),
         ),
-        row(_button(tournament, "history"), _button(tournament, "organise")),
+        row(_button(say, tournament, "history"), _button(say, tournament, "organise")),
     )
 
 
@@ -142,11 +142,11 @@ def _running(tournament: Tournament, trouble: str | None) -> Screen:
             accent=Accent.GOLD,
         ),
         row(
-            _button(tournament, "mine", Style.PRIMARY),
-            _button(tournament, "join", enabled=not tournament.in_final),
-            _button(tournament, "leave", enabled=not tournament.in_final),
+            _button(say, tournament, "mine", Style.PRIMARY),
+            _button(say, tournament, "join", enabled=not tournament.in_final),
+            _button(say, tournament, "leave", enabled=not tournament.in_final),
         ),
-        row(_button(tournament, "all"), _button(tournament, "organise")),
+        row(_button(say, tournament, "all"), _button(say, tournament, "organise")),
     )
 
 
@@ -157,7 +157,7 @@ def _ended(tournament: Tournament, drawn: Picture | None) -> Screen:
         ending = "unplayed" if tournament.ending == "finished" else tournament.ending
         return screen(box(text(f"### {say(f'tournament.ended.{ending}')}", again), accent=Accent.GREY))
     champion = shown_name(say, tournament.entrants[rows[0].entrant].name)
-    lines = _lines(tournament, rows[:PAGE])
+    lines = _lines(say, tournament, rows[:PAGE])
     finalists = sum(each.entrant in final_points(tournament) for each in rows)
     return screen(
         picture(drawn.name, drawn.words) if drawn else None,
@@ -167,7 +167,7 @@ def _ended(tournament: Tournament, drawn: Picture | None) -> Screen:
             text(f"-# {say('tournament.rest')}" if 0 < finalists < len(lines) else None, *lines[finalists:], again),
             accent=Accent.GOLD,
         ),
-        row(_button(tournament, "history")),
+        row(_button(say, tournament, "history")),
         files=((drawn.name, drawn.content),) if drawn else (),
     )
 
@@ -180,11 +180,11 @@ def _top(tournament: Tournament) -> list[str]:
         return [say("tournament.first_round", n=len(tournament.present))]
     more = [f"-# {say('tournament.more', n=len(rows) - TOP)}"] if len(rows) > TOP else []
     columns = [] if tournament.games[0].final else [f"-# {say('tournament.columns')}"]
-    return columns + _lines(tournament, rows[:TOP]) + more
+    return columns + _lines(say, tournament, rows[:TOP]) + more
 
 
-def _lines(tournament: Tournament, rows: Sequence[Row], above: int = 0) -> list[str]:
-    say, lines = Voice(tournament.language), []
+def _lines(say: Voice, tournament: Tournament, rows: Sequence[Row], above: int = 0) -> list[str]:
+    lines = []
     for place, each in enumerate(rows, above + 1):
         entrant = tournament.entrants[each.entrant]
         mark = MEDALS[place] if tournament.ending and place in MEDALS else f"{place}·"
@@ -200,7 +200,13 @@ def _lines(tournament: Tournament, rows: Sequence[Row], above: int = 0) -> list[
 
 
 def _button(
-    tournament: Tournament, verb: TournamentVerb, style: Style = Style.PLAIN, about: int = 0, *, enabled: bool = True
+    say: Voice,
+    tournament: Tournament,
+    verb: TournamentVerb,
+    style: Style = Style.PLAIN,
+    about: int = 0,
+    *,
+    enabled: bool = True,
 ) -> Part:
-    label = Voice(tournament.language)(f"tournament.button.{verb}")
+    label = say(f"tournament.button.{verb}")
     return button(label, TournamentClick(tournament.id, verb, about).id, style, enabled=enabled)

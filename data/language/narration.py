@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from data.language.names import card_name
 from data.language.voice import Voice
 from engine import events
 from engine.cards import Cards, labels
@@ -34,4 +35,5 @@ def narrate(say: Voice, event: events.Event, names: Sequence[str], show: Callabl
 def explain(say: Voice, refusal: Refused, escape: Callable[[str], str] = str) -> str:
     """Why, and what to do instead. Text in a refusal is what a user typed, so it goes through `escape`."""
     details = {key: escape(value) if isinstance(value, str) else value for key, value in refusal.details.items()}
-    return say(f"refused.{refusal.code}", cards=labels(refusal.cards), **details)
+    cards = ", ".join(card_name(say, card) for card in refusal.cards) if say.cards_as_words else labels(refusal.cards)
+    return say(f"refused.{refusal.code}", cards=cards, **details)

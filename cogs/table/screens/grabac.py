@@ -137,6 +137,11 @@ def _is_on(table: TableView) -> bool:
     return not table.run.over if table.run else table.stage in RACING
 
 
+def _struck(scene: Scene, card: Card) -> str:
+    """An emoji cannot be struck through."""
+    return scene.faces((card,)) if scene.say.cards_as_words else as_text(card)
+
+
 def _pick_line(scene: Scene, seat: int, picks: Picks) -> str:
     deal, say = scene.table.deal, scene.say
     assert deal
@@ -145,7 +150,7 @@ def _pick_line(scene: Scene, seat: int, picks: Picks) -> str:
         doing = f"❌ {say('grabac.out')}"
     elif picks.cards:
         doing = "✋ " + " ".join(
-            scene.faces((card,)) if card in deal.pool else f"~~{as_text(card)}~~" for card in picks.cards
+            scene.faces((card,)) if card in deal.pool else f"~~{_struck(scene, card)}~~" for card in picks.cards
         )
     elif picks.late:
         doing = f"⌛ {say('grabac.late')}"
