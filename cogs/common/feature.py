@@ -56,15 +56,9 @@ class StoreCog(commands.Cog):
 
 
 def server_of(interaction: Interaction) -> int:
-    """The bot's own DM is a place like any other that has no server."""
-    return standings_of(interaction) or -(interaction.channel_id or 0)
-
-
-def standings_of(interaction: Interaction) -> int | None:
-    """Whose standings and settings apply, as `Venue.guild_id` has it. None in the bot's own DM."""
-    if is_installed_here(interaction):
-        return interaction.guild_id
-    return None if in_own_dm(interaction) else -(interaction.guild_id or interaction.channel_id or 0)
+    """Whose standings and settings apply, as `Venue.guild_id` has it."""
+    place = interaction.guild_id or interaction.channel_id or 0
+    return place if is_installed_here(interaction) else -place
 
 
 def _zipped(name: str, content: bytes) -> bytes:

@@ -6,10 +6,11 @@ from contextlib import suppress
 
 from discord import Interaction
 
-from cogs.common.feature import standings_of
+from cogs.common.feature import server_of
 from cogs.leaderboard.access import FindGuild, joined
 from cogs.leaderboard.chores import Chores
 from cogs.transport.budget import Urgency
+from cogs.transport.installs import in_own_dm
 from cogs.transport.rest import FAILURES, code_of, describe
 from cogs.transport.synced import Transport
 from data.store.database import Database
@@ -72,9 +73,11 @@ class Roster:
 
     def _news_in(self, interaction: Interaction) -> tuple[tuple[int, int], Identity] | None:
         """The bot's own DM is in no server, and knows no nickname."""
-        guild_id, user = standings_of(interaction), interaction.user
-        key, identity = (guild_id or 0, user.id), Identity(user.display_name, user.name)
-        if guild_id is None or self._stored.get(key) == identity:
+        if in_own_dm(interaction):
+            return None
+        user = interaction.user
+        key, identity = (server_of(interaction), user.id), Identity(user.display_name, user.name)
+        if self._stored.get(key) == identity:
             return None
         if len(self._stored) >= REMEMBERED:
             self._stored.clear()

@@ -33,7 +33,7 @@ class Finder:
             here = self.link.at(interaction)
             if not here or (guess and here.live not in self.tables.tables_of(user_id)):
                 own = (live := self.tables.solo_game_of(user_id)) and self.link.by_id.get(live.table.id)
-                here = own if own and own.venue.solo else here
+                here = own if own and own.venue.solo and (guess or own.channel.id == interaction.channel_id) else here
             return [here] if here else []
         tables = [live.table for live in self.tables.tables_of(user_id) if live.table.id in self.link.by_id]
         if guess:

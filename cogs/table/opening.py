@@ -154,10 +154,11 @@ class Opening:
     async def _occupant(self, channel_id: int) -> TableMessages | None:
         """The table that keeps another out of this channel. A solo game makes way, and goes on in private."""
         if (old := self.link.by_channel.get(channel_id)) and solo.may_step_aside(old.live.table):
-            private = str(old.venue._replace(solo=int(old.live.table.id, 16)))  # its player may have another here
+            public, private = str(old.venue), str(old.venue.in_private(self.tables.services.rng))
             with suppress(Refused):
-                await self.tables.vacate(private)
-                await old.live.change(lambda table, _: solo.step_aside(table, private))
+                await old.live.change(
+                    lambda table, _: solo.step_aside(table, private) if table.venue == public else table
+                )
         messages = self.link.by_channel.get(channel_id)
         return messages if messages and messages.live.table.stage != "result" else None
 

@@ -69,7 +69,7 @@ class Solo:
             await moves.show_up(live, user_id)
             notice = "solo.goes_on"
         else:
-            venue = Venue(server_of(interaction), interaction.channel_id or 0, user_id)
+            venue = Venue(server_of(interaction), interaction.channel_id or 0).in_private(tables.services.rng)
             self.lobby.admit(venue, user_id)
             tables.require_capacity(solo=True)
             tables.count_opening(user_id)

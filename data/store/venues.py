@@ -1,5 +1,6 @@
 """Where a table is. The engine holds it as a string that it does not look into."""
 
+from random import Random
 from typing import NamedTuple
 
 
@@ -11,7 +12,7 @@ class Venue(NamedTuple):
 
     guild_id: int
     channel_id: int
-    solo: int = 0  # sets apart a table whose only message is one person's panel: their id, or else its own
+    solo: int = 0  # drawn by lot for a game that only its player sees, and whose only message is their panel
 
     def __str__(self) -> str:
         return "/".join(map(str, self if self.solo else self[:2]))
@@ -27,12 +28,11 @@ class Venue(NamedTuple):
 
     @property
     def key(self) -> int:
-        return table_key(self.channel_id, self.solo)
+        """A channel holds one table, and any number of private games."""
+        return -self.solo or self.channel_id
 
-
-def table_key(channel_id: int, solo: int = 0) -> int:
-    """A channel holds one table, and any number of solo games."""
-    return -(channel_id ^ solo) if solo else channel_id
+    def in_private(self, rng: Random) -> "Venue":
+        return self._replace(solo=1 + rng.getrandbits(62))
 
 
 def read_venue(venue: str) -> Venue:

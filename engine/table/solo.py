@@ -36,7 +36,7 @@ def may_step_aside(table: Public) -> bool:
 
 def step_aside(table: Table, venue: str) -> Table:
     """To where only its player sees it."""
-    if not may_step_aside(table) or venue == table.venue:
+    if not may_step_aside(table):
         raise Refused("table_exists")
     return replace(table, venue=venue, waiting=(), options=replace(table.options, grab_by="buttons"))
 

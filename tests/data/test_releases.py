@@ -86,7 +86,7 @@ async def test_database(release, tmp_path):
         for table, messages in loaded:
             places = dict(msgspec.json.decode(messages, type=Stored).messages)
             venue = read_venue(table.venue)
-            assert places[Panel(venue.solo, True) if venue.solo else BOARD].channel_id == venue.channel_id
+            assert places[Panel(table.host, True) if venue.solo else BOARD].channel_id == venue.channel_id
             while table.stage != "closed":
                 table = await store.save(table, expire(table, due_at(table), Random(0)), messages)
         assert await store.load() == []

@@ -5,9 +5,9 @@ from tests import strategy
 
 async def test_one_race_between_a_panel_and_the_channel(club):
     ana, boris = friends = await club.seat(2, deals="2")
-    assert "in your DMs" in club.board().text
+    assert "see your DMs" in club.board().text
     await club.play_until("call", friends)
-    assert "in your DMs" not in club.board().text
+    assert "see your DMs" not in club.board().text
     panel = ana.dms[-1]
     await ana.press(panel, "Ready")
     assert "Ready" not in panel.labels and "Go to Grabac" not in [button["label"] for button in panel.buttons]
