@@ -72,7 +72,6 @@ class TableMessages:
         self._transport, self._store, self._restored = transport, store, kept is not None
         self.kept = kept = kept or Stored()
         self.screens = Screens(live, faces, people, kept)
-        self.priorities = Priorities(transport, unwatched=self._restored)
         self.reactions: dict[tuple[int, int, str], bool] = {}  # by message, seat and letter: whether it is on
         self.seen_at: dict[int, float] = {}  # when each person was last known to be in the server
         self.channel = Channel(self.venue.channel_id)
@@ -86,6 +85,7 @@ class TableMessages:
         self._public: list[MessageKind] = [BOARD]  # and a live race's sheets, in their order
         self._dropped: set[MessageKind] = set()  # pings that were deleted or refused
         self._owed, self._pool = OwedHands(), PoolScreens()
+        self.priorities = Priorities(transport, self._pool.panels, unwatched=self._restored)
         self._burial = Burial()
         self._saving = False
 

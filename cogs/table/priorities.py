@@ -1,5 +1,6 @@
 """Which of a table's messages may lag when requests or the core run short."""
 
+from collections.abc import Container
 from cogs.table.kinds import Board, MessageKind, Panel
 from cogs.transport.budget import Urgency
 from cogs.transport.channel import Place
@@ -8,13 +9,13 @@ from engine.table.state import Table
 
 
 class Priorities:
-    def __init__(self, transport: Transport, *, unwatched: bool) -> None:
-        self._transport = transport
+    def __init__(self, transport: Transport, racing: Container[MessageKind], *, unwatched: bool) -> None:
+        self._transport, self._racing = transport, racing
         self.unwatched = unwatched  # nobody has pressed anything since an outage
 
     def of(self, table: Table, kind: MessageKind) -> Urgency:
         """For its turn on the core."""
-        if type(kind) is not Panel or table.stage != "play":
+        if type(kind) is not Panel or kind in self._racing:
             return Urgency.CHORE if self.unwatched else Urgency.NORMAL
         if table.seat_of(kind.user_id) in table.awaited:
             return Urgency.CHORE if self.unwatched else Urgency.MUST_ACT
@@ -33,7 +34,7 @@ class Priorities:
             wanted.urgency = Urgency.CHORE  # it lacks a token only if nobody has used it for a quarter of an hour
         # The panel of someone who only waits then skips the others' moves, as one without a token always does.
         is_short = self._transport.load.is_strained or self._transport.redraws.is_behind
-        wanted.by_gist = is_panel and is_short and table.stage == "play" and not table.against_computers
+        wanted.by_gist = is_panel and is_short and kind not in self._racing and not table.against_computers
         return wanted
 
 
