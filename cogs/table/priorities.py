@@ -1,6 +1,7 @@
 """Which of a table's messages may lag when requests or the core run short."""
 
 from collections.abc import Container
+
 from cogs.table.kinds import Board, MessageKind, Panel
 from cogs.transport.budget import Urgency
 from cogs.transport.channel import Place

@@ -7,6 +7,7 @@ from collections.abc import Callable
 import aiohttp
 
 from cogs.transport.clock import SteadyClock
+from cogs.transport.connections import Response
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +39,7 @@ class Ban:
         while seconds := self.seconds_left:
             await asyncio.sleep(seconds)
 
-    def notice(self, response: aiohttp.ClientResponse) -> None:
+    def notice(self, response: Response) -> None:
         # A rate limit comes from behind Discord's proxy, and a ban from the proxy itself.
         if response.status != 429 or "Via" in response.headers or self.seconds_left:
             return

@@ -15,10 +15,11 @@ async def request_as_bot(client: discord.Client, method: str, path: str, values:
     return await client.http.request(Route(method, path, **values), **content)
 
 
-async def request_by_token(
-    session: aiohttp.ClientSession, method: str, path: str, owner: int | None, token: str, **content: Any
-) -> Any:
-    """`path` has two places, for the id of the interaction or application and for the token."""
+async def request_by_token(session: Any, method: str, path: str, owner: int | None, token: str, **content: Any) -> Any:
+    """`path` has two places, for the id of the interaction or application and for the token.
+
+    `session` is aiohttp's, or `Connections`.
+    """
     route = Route(method, path.format("{webhook_id}", "{webhook_token}"), webhook_id=owner, webhook_token=token)
     return await async_context.get().request(route, session, **content)
 
@@ -31,7 +32,7 @@ async def request_unqueued(
     return await async_context.get().request(route, session, payload=body, auth_token=token, **proxy_of(client))
 
 
-async def request_anonymously(client: discord.Client, session: aiohttp.ClientSession, path: str) -> Any:
+async def request_anonymously(client: discord.Client, session: Any, path: str) -> Any:
     return await async_context.get().request(Route("GET", path), session, **proxy_of(client))
 
 

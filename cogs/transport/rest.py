@@ -13,6 +13,7 @@ from cogs.transport.ban import Ban
 from cogs.transport.budget import LastSecond
 from cogs.transport.channel import Place, Token
 from cogs.transport.clock import SteadyClock
+from cogs.transport.connections import PATIENCE, Connections, Response
 from cogs.transport.internals import (
     Json,
     proxy_of,
@@ -93,10 +94,9 @@ def _attachments(screen: Screen) -> Json:
     return {"attachments": [{"id": str(index), "filename": name} for index, (name, _) in enumerate(screen.files)]}
 
 
-async def _fail_fast(response: aiohttp.ClientResponse) -> None:
+async def _fail_fast(response: Response) -> None:
     """discord.py would sleep, past an answer's deadline, and then resend an outdated screen."""
     if response.status >= 500:
-        response.release()
         raise ServerFault(response.status)
     if response.status == 429 and "Via" in response.headers:
         limit = await response.json()
@@ -104,10 +104,10 @@ async def _fail_fast(response: aiohttp.ClientResponse) -> None:
             raise Limited(limit["retry_after"], limit.get("code", 0))
 
 
-async def _fail_fast_by_token(response: aiohttp.ClientResponse) -> None:
+async def _fail_fast_by_token(response: Response) -> None:
     """On these routes it also sleeps after the last request that a limit allows."""
     await _fail_fast(response)
-    if response.ok and response.headers.get("X-RateLimit-Remaining") == "0":
+    if response.status < 400 and response.headers.get("X-RateLimit-Remaining") == "0":
         last = _LastAllowed(float(response.headers.get("X-RateLimit-Reset-After", 0)))
         if last.seconds > LONG_LIMIT:
             last.reply = await response.json(content_type=None)
@@ -125,11 +125,14 @@ class Rest:
             connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=KEPT_OPEN, ttl_dns_cache=KEPT_OPEN),
             headers={"User-Agent": user_agent(client)},
             cookie_jar=aiohttp.DummyCookieJar(),
-            timeout=aiohttp.ClientTimeout(total=20),
+            timeout=aiohttp.ClientTimeout(total=PATIENCE),
             raise_for_status=self._check,
         )
+        self._proxy, self._direct = proxy_of(client), Connections(user_agent(client), KEPT_OPEN, self._check)
+        self._for_json = self._session if self._proxy["proxy"] else self._direct
 
     async def close(self) -> None:
+        self._direct.close()
         await self._session.close()
 
     async def keep_warm(self) -> None:
@@ -137,7 +140,7 @@ class Rest:
         while True:
             if self._now() - self._used_at >= WARM_EVERY and not self.ban.seconds_left:
                 with suppress(*FAILURES):
-                    await request_anonymously(self._client, self._session, "/gateway")
+                    await request_anonymously(self._client, self._for_json, "/gateway")
             await asyncio.sleep(WARM_EVERY / 3)
 
     def tokens_limited_for(self, channel_id: int) -> float:
@@ -203,7 +206,7 @@ class Rest:
         path = "/guilds/{guild_id}/members/{user}/roles/{role}"
         await self._as_bot("PUT" if held else "DELETE", path, None, guild_id=guild_id, user=user_id, role=role_id)
 
-    async def _check(self, response: aiohttp.ClientResponse) -> None:
+    async def _check(self, response: Response) -> None:
         self._used_at = self._now()
         self.ban.notice(response)
         await _fail_fast_by_token(response)
@@ -215,9 +218,8 @@ class Rest:
             await self.ban.wait()
         self.under_way += 1
         try:
-            return await request_by_token(
-                self._session, method, path, owner, token, **content, **proxy_of(self._client)
-            )
+            session = self._session if "files" in content else self._for_json
+            return await request_by_token(session, method, path, owner, token, **content, **self._proxy)
         except Limited as limit:
             if limit.code != TOO_OLD_TO_EDIT:
                 now = self._now()
