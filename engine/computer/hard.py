@@ -14,7 +14,7 @@ from engine.events import Declared, Event, Kept, Passed, Renewed, Swapped
 from engine.play import REMONT_SIZE
 from engine.view import View
 
-PATIENCE = 2  # own turns since a Sulundar or a remont
+PATIENCE = 3  # own turns since a Sulundar or a remont
 LONG_LULL = 5  # rounds since a Sulundar
 LAYOUTS = 256  # that `weigh` plays each move out in, unless told
 
@@ -73,11 +73,13 @@ def _options(view: View, seat: int) -> dict[Plan, Move | None]:
     if Remont in view.legal or (Give in view.legal and not points):
         return _legal(view, seat)
     declare: dict[Plan, Move | None] = {Plan(Sulundar): Sulundar(seat)} if points else {}
-    if Swap in view.legal and _is_lull(view, seat):
-        return {**declare, **_improving(view, seat)} or {Plan(Dalje): Dalje(seat)}
+    if Swap in view.legal and view.dry_turns >= LONG_LULL * view.seats:
+        return _ending_lull(view, seat, declare)
     if Swap in view.legal:
+        # Idle swaps could put off a remont until the deal runs dry.
+        turns = _turns(view, seat) if len(list(_own_turns(view, seat))) < PATIENCE else _not_idle(view, seat)
         calls = range(HAND_SIZE if may_call(view) and not points else 0)
-        return {**declare, **_turns(view, seat), **{Plan(Odzacar, place): Odzacar(seat) for place in calls}}
+        return {**declare, **turns, **{Plan(Odzacar, place): Odzacar(seat) for place in calls}}
     if Give in view.legal or points > POINTS["suit"]:
         return declare
     # A one-point hand may be worth keeping, to make two of it. Once kept, it waits for the next turn.
@@ -94,19 +96,28 @@ def _turns(view: View, seat: int) -> dict[Plan, Move]:
     return {**swaps, Plan(Dalje): Dalje(seat)}
 
 
-def _improving(view: View, seat: int) -> dict[Plan, Move]:
+def _not_idle(view: View, seat: int) -> dict[Plan, Move]:
+    """A pass, and the swaps that improve the hand."""
     outs = Outs(view)
     now = outs.worth(view.hand)
     return {
         plan: move
         for plan, move in _turns(view, seat).items()
-        if isinstance(move, Swap) and outs.worth(swapped(view.hand, move.give, move.take)) > now
+        if not isinstance(move, Swap) or outs.worth(swapped(view.hand, move.give, move.take)) > now
     }
 
 
-def _is_lull(view: View, seat: int) -> bool:
-    """Whether to stop manoeuvring. Idle swaps and calls could put off a remont until the deal runs dry."""
-    return len(list(_own_turns(view, seat))) >= PATIENCE or view.dry_turns >= LONG_LULL * view.seats
+def _ending_lull(view: View, seat: int, declare: dict[Plan, Move | None]) -> dict[Plan, Move | None]:
+    """Score if that is possible. Otherwise do not stand in the way of a remont for more than one turn."""
+    turns = _not_idle(view, seat)
+    scoring = {
+        plan: move
+        for plan, move in turns.items()
+        if isinstance(move, Swap) and points_of(swapped(view.hand, move.give, move.take), view.rules.ace)
+    }
+    if declare or scoring:
+        return {**declare, **scoring}
+    return {Plan(Dalje): Dalje(seat)} if view.passes and any(_own_turns(view, seat)) else {**turns}
 
 
 def _own_turns(view: View, seat: int) -> Iterator[Event]:

@@ -4,7 +4,8 @@ from collections import deque
 from typing import NamedTuple
 
 from engine.cards import DECK, HAND_SIZE, Card, Cards, swapped
-from engine.events import Declared, Kept, Passed, Received, Renewed, Swapped
+from engine.computer.outs import mask_of
+from engine.events import Called, Declared, Kept, Passed, Received, Renewed, Swapped
 from engine.view import View
 
 
@@ -12,89 +13,130 @@ class Choice(NamedTuple):
     """A rival's move, which says something about the hand that made it."""
 
     centre: Cards  # as it lay before the move; empty for a gift in an Odžačar
-    gave: Card | None  # None for a pass
+    gave: Card | None  # None for a pass or a call
     got: Card | None
+    live: int  # the cards that were still in the game
+
+
+class Stretch(NamedTuple):
+    """The play up to now, or up to an Odžačar that moved cards unseen, from the last such Odžačar."""
+
+    held: list[set[Card]]  # by seat: the cards known to be in its hand at the end
+    choices: list[list[Choice]]  # by seat: made with that hand
+    drew: set[int]  # seats with a new hand, which owes nothing to the stretch before
+    complete: set[int]  # seats that are known to hold a combination
+    unseen: Cards
+    live: int
+    exchange: Received | None  # this seat's side of the Odžačar at the end
 
 
 class Memory:
-    """Exact with two players. With more, an Odžačar moves cards unseen, and `held` is a best guess."""
+    """Holds only what is certain. With two players an Odžačar hides nothing, so there is one stretch."""
 
     def __init__(self, view: View, seat: int) -> None:
-        self.held: list[list[Card]] = [[] for _ in range(view.seats)]  # by seat, oldest first
-        self.choices: list[list[Choice]] = [[] for _ in range(view.seats)]  # made with the present hand
-        self.complete: set[int] = set()  # seats that are known to hold a combination
+        self.seat = seat
+        self.stretches: list[Stretch] = []
+        self.calls, self.passes = [0] * view.seats, [0] * view.seats  # by seat; not the pass that follows its call
+        self._held: list[set[Card]] = [set() for _ in range(view.seats)]
+        self._choices: list[list[Choice]] = [[] for _ in range(view.seats)]
+        self._drew = set(range(view.seats))
+        self._complete: set[int] = set()
         self._reserve: deque[Card | None] = deque([None] * (len(DECK) - HAND_SIZE * (view.seats + 1)))
-        self._gone: set[Card] = set()
-        self._replay(view)
+        self._live = mask_of(DECK)
+        self._centre, hands = _first_cards(view)
+        self._held[seat] = set(hands.pop())
+        self._replay(view, hands)
         if view.swapped and view.turn is not None:
-            self.complete.add(view.turn)
-        self._forget(view.hand)
-        self.held[seat] = list(view.hand)
+            self._complete.add(view.turn)
+        self._end_stretch(None)
+        self.held, self.unseen = self.stretches[-1].held, self.stretches[-1].unseen
         self.buried: Cards = tuple(card for card in self._reserve if card)  # the bottom of the reserve
-        placed = self._gone.union(view.centre, self.buried, *self.held)
-        self.unseen: Cards = tuple(card for card in DECK if card not in placed)
 
-    def _replay(self, view: View) -> None:
-        centre = _first_centre(view)
+    def _replay(self, view: View, own_hands: list[Cards]) -> None:
+        callers: set[int] = set()
         for event in view.events:
             match event:
                 case Swapped(seat, give, take):
-                    self._chose(seat, Choice(centre, give, take))
-                    self._forget((give,))
-                    self._hold(seat, take)
-                    centre = swapped(centre, take, give)
-                case Passed(seat) if seat not in self.complete:
-                    self._chose(seat, Choice(centre, None, None))
+                    self._chose(seat, self._centre, give, take)
+                    self._centre = swapped(self._centre, take, give)
+                    callers.discard(seat)
+                case Passed(seat):
+                    self._chose_nothing(seat)
+                    self.passes[seat] += seat not in callers
+                    callers.discard(seat)
+                case Called(seat):
+                    self._chose_nothing(seat)
+                    self.calls[seat] += 1
+                    callers.add(seat)
                 case Kept(seat):
-                    self.complete.add(seat)
+                    self._complete.add(seat)
                 case Declared(seat, cards):
-                    self._forget(cards)
-                    self._gone.update(cards)
-                    self.held[seat] = self._draw(HAND_SIZE)
-                    self.choices[seat] = []
-                    self.complete.discard(seat)
-                case Received(seat, gave, got):
-                    self._exchange(seat, gave, got)
-                case Renewed(_, buried, drawn):
-                    self._draw(len(drawn))
+                    self._live -= mask_of(cards)
+                    drawn = self._draw(HAND_SIZE)
+                    self._held[seat] = set(own_hands.pop() if seat == self.seat else drawn)
+                    self._choices[seat] = []
+                    self._drew.add(seat)
+                    self._complete.discard(seat)
+                    callers.discard(seat)
+                case Received():
+                    self._exchange(event)
+                case Renewed(_, buried, drawn_cards):
+                    self._draw(len(drawn_cards))
                     self._reserve.extend(buried)
-                    centre = _replaced(centre, buried, drawn)
+                    self._centre = _replaced(self._centre, buried, drawn_cards)
 
-    def _exchange(self, seat: int, gave: Card, got: Card) -> None:
-        seats = len(self.held)
-        right = (seat - 1) % seats
-        self._forget((gave, got))
-        self.complete.clear()
-        if seats == 2:
-            self._chose(right, Choice((), got, gave))
+    def _exchange(self, side: Received) -> None:
+        seats = len(self._held)
+        left, right = (self.seat + 1) % seats, (self.seat - 1) % seats
+        hand = self._held[self.seat] - {side.gave} | {side.got}
+        if left == right:
+            self._chose(left, (), side.got, side.gave)
         else:
-            self.choices = [[] for _ in range(seats)]
-            self.held = [cards[1 - HAND_SIZE :] for cards in self.held]
-        self._hold(right, gave)
+            self._held[left].add(side.got)
+            self._end_stretch(side)
+            kept = self._held[left] - {side.got}
+            self._held, self._choices = [set() for _ in range(seats)], [[] for _ in range(seats)]
+            self._held[left], self._held[right] = kept, {side.gave}
+            self._drew, self._complete = set(), set()
+        self._held[self.seat] = hand
 
-    def _chose(self, seat: int, choice: Choice) -> None:
-        self.choices[seat].append(choice)
-        self.complete.discard(seat)
+    def _end_stretch(self, exchange: Received | None) -> None:
+        placed = set(self._centre).union(filter(None, self._reserve), *self._held)
+        unseen = tuple(card for index, card in enumerate(DECK) if self._live >> index & 1 and card not in placed)
+        self.stretches.append(
+            Stretch(self._held, self._choices, self._drew, self._complete, unseen, self._live, exchange)
+        )
 
-    def _hold(self, seat: int, card: Card) -> None:
-        self.held[seat] = [*self.held[seat], card][-HAND_SIZE:]
+    def _chose(self, seat: int, centre: Cards, gave: Card, got: Card) -> None:
+        self._choices[seat].append(Choice(centre, gave, got, self._live))
+        self._held[seat] = self._held[seat] - {gave} | {got}
+        self._complete.discard(seat)
 
-    def _forget(self, cards: Cards) -> None:
-        self.held = [[card for card in hand if card not in cards] for hand in self.held]
+    def _chose_nothing(self, seat: int) -> None:
+        if seat not in self._complete:
+            self._choices[seat].append(Choice(self._centre, None, None, self._live))
 
     def _draw(self, count: int) -> list[Card]:
         drawn = [self._reserve.popleft() for _ in range(min(count, len(self._reserve)))]
         return [card for card in drawn if card]
 
 
-def _first_centre(view: View) -> Cards:
-    centre = view.centre
+def _first_cards(view: View) -> tuple[Cards, list[Cards]]:
+    """The centre as it was dealt, and this seat's hands as they were drawn, the first one last."""
+    centre, hands = view.centre, [view.hand]
     for event in reversed(view.events):
-        if isinstance(event, Swapped):
-            centre = swapped(centre, event.give, event.take)
-        elif isinstance(event, Renewed):
-            centre = _replaced(centre, event.drawn, event.buried)
-    return centre
+        match event:
+            case Swapped(seat, give, take):
+                centre = swapped(centre, give, take)
+                if seat == view.seat:
+                    hands[-1] = swapped(hands[-1], take, give)
+            case Received(_, gave, got):
+                hands[-1] = swapped(hands[-1], got, gave)
+            case Declared(view.seat, cards):
+                hands.append(cards)
+            case Renewed(_, buried, drawn):
+                centre = _replaced(centre, drawn, buried)
+    return centre, hands
 
 
 def _replaced(centre: Cards, old: Cards, new: Cards) -> Cards:

@@ -1,4 +1,7 @@
-"""Many imagined deals played side by side, every seat taking the best swap in sight.
+"""Many imagined deals played side by side.
+
+Rivals take the best swap in sight, and some call Odžačar when they are stuck. This seat also plays against
+the hand of a neighbour who has moved with it, since by then it would know much of that hand.
 
 This is the rules of engine.play again, in arrays; a test holds the two together. The 15-round rule is
 left out on purpose, so that the search sees no gain in stalling.
@@ -7,13 +10,14 @@ left out on purpose, so that the search sees no gain in stalling.
 import numpy as np
 
 from engine.cards import HAND_SIZE
-from engine.computer.tables import Array, Values, indices, numbering
+from engine.computer.tables import POINT_WORTH, Array, Values, indices, numbering
 from engine.computer.worlds import Worlds
 from engine.play import REMONT_SIZE
 from engine.view import View
 
 SWAPS = HAND_SIZE**2
 _SWAP_NUMBERS = np.arange(SWAPS, dtype=np.int16)[:, None]
+BLOCK_WORTH = np.uint8(20)  # the weighted outs that this seat gives up to keep a rival from scoring
 _RING = 64  # room for any reserve; a remont writes on round the ring
 
 
@@ -32,6 +36,9 @@ class Playouts:
         self.left = np.full(count, view.reserve_size // HAND_SIZE + self._late)  # Sulundars until Grabac
         self._luck = worlds.luck.take(picks)
         self._tie_breaks = _SWAP_NUMBERS ^ self._luck
+        self._calling = worlds.calling.take(picks, axis=1)
+        self._exposed = np.repeat(worlds.exposed[:, None], count, axis=1)
+        self._next = (seat + 1) % view.seats
         self._reserve = np.zeros((count, _RING), np.int8)
         self._reserve[:, : view.reserve_size] = worlds.reserve.take(picks, axis=0)
         self._unseen = worlds.unseen
@@ -56,6 +63,7 @@ class Playouts:
             self.scores[seat][rows] += points.take(able)
             self.hands[seat][rows] = self._table.hand_of(self._draw(rows, HAND_SIZE, seat == self._seat).T)
             self.left[rows] -= 1
+            self._exposed[seat][rows] = False
             self.passes[rows] = 0
 
     def dalje(self, rows: Array) -> None:
@@ -73,28 +81,72 @@ class Playouts:
         self._bottom[rows] += REMONT_SIZE
         self.passes[rows] = 0
 
-    def exchange(self, rows: Array, own_place: Array) -> None:
+    def declare_before(self, turn: int, rows: Array) -> None:
+        """Sulundar by the seats that are not on turn."""
+        for step in range(1, len(self.hands)):
+            self.declare((turn + step) % len(self.hands), rows)
+
+    def exchange(self, rows: Array, own_place: Array | None = None) -> None:
         """An Odžačar in which every rival gives the card that leaves the most outs."""
-        rests, gifts = [], []
-        for seat, hands in enumerate(self.hands[:, rows]):
-            place = own_place
+        hands, right = self.hands.take(rows, axis=1), self._seat - 1
+        given = np.zeros_like(hands)  # by seat: the hand and the place in it
+        for seat in range(len(hands)):
             if seat != self._seat:
-                outs = self._values.outs_of(self._table.rests_of(hands))
-                place = self._best(outs, rows)[1] % HAND_SIZE
-            rests.append(self._table.rests[hands, place])
-            gifts.append(self._table.cards[hands, place])
-        self.hands[:, rows] = self._table.joined.take(np.array(rests) + np.roll(gifts, -1, axis=0))
+                given[seat] = hands[seat] * HAND_SIZE + self._spare_place(hands[seat], rows)
+        if own_place is None:
+            cards = self._table.cards.take(hands[self._seat], axis=0).T
+            completes = self._values.joined_worth.take(self._table.rests.take(given[right]) + cards) >= POINT_WORTH
+            safe = ~(completes & self._exposed[right].take(rows))
+            own_place = self._spare_place(hands[self._seat], rows, safe * BLOCK_WORTH)
+        given[self._seat] = hands[self._seat] * HAND_SIZE + own_place
+        gifts = np.roll(self._table.cards.take(given), -1, axis=0)
+        self.hands[:, rows] = self._table.joined.take(self._table.rests.take(given) + gifts)
+        self._exposed[right][rows] = True
         self.passes[rows] = 0
 
-    def take_turn(self, seat: int, rows: Array) -> None:
-        hands = self.hands[seat].take(rows)
-        options = self._table.after_swaps(self._table.rests_of(hands), self.centre.take(rows, axis=1))
-        best, number = self._best(self._values.worth.take(options), rows)
-        gains = best > self._values.worth.take(hands)
-        chosen = number[gains]
-        self.swap(seat, rows[gains], chosen >> 2, chosen & 3)
-        self.dalje(rows[~gains & (self._values.points.take(hands) == 0)])
+    def take_turn(self, seat: int, rows: Array, may_call: bool = False) -> None:
+        hands, centre = self.hands[seat].take(rows), self.centre.take(rows, axis=1)
+        options = self._table.rests_of(hands).astype(np.intp)[:, None] + centre.astype(np.intp)
+        worths, now = self._values.joined_worth.take(options).reshape(SWAPS, -1), self._values.worth.take(hands)
+        complete = now >= POINT_WORTH
+        if seat == self._seat:
+            swap_blocks, pass_blocks = self._blocks(hands, centre, rows)
+            worths += swap_blocks * BLOCK_WORTH
+            now += pass_blocks * BLOCK_WORTH
+        best, number = self._best(worths, rows)
+        gains = best > now
+        if not may_call:
+            calls = np.zeros_like(gains)
+        elif seat == self._seat:
+            calls = self._expects_gift(hands, rows) & (best < POINT_WORTH) & ~complete
+        else:
+            calls = self._calling[seat].take(rows) & ~gains & ~complete
+        swaps = np.flatnonzero(gains & ~calls)
+        self.swap(seat, rows.take(swaps), number.take(swaps) >> 2, number.take(swaps) & 3)
+        self.dalje(rows[~(gains | complete | calls)])
+        self._exposed[seat][rows] = True
         self.declare(seat, rows)
+        if len(callers := rows[calls]):
+            self.exchange(callers)
+            self.declare_before(seat, callers)
+            self.take_turn(seat, callers)
+
+    def _blocks(self, hands: Array, centre: Array, rows: Array) -> tuple[Array, Array]:
+        """Whether each swap, and whether a pass, leaves the next player nothing to score with."""
+        wanted = self._values.completing.take(self.hands[self._next].take(rows)) * self._exposed[self._next].take(rows)
+        lying, held = (_among(cards, wanted) for cards in (centre, self._table.cards.take(hands, axis=0).T))
+        count = lying.sum(axis=0, dtype=np.uint8)
+        return (~held[:, None] & (count == lying)).reshape(SWAPS, -1), count == 0
+
+    def _expects_gift(self, hands: Array, rows: Array) -> Array:
+        """Whether the card that the next player can best spare would complete this seat's hand."""
+        theirs = self.hands[self._next].take(rows)
+        gifts = self._table.cards.take(theirs * HAND_SIZE + self._spare_place(theirs, rows))
+        expects: Array = _among(gifts, self._values.completing.take(hands)) & self._exposed[self._next].take(rows)
+        return expects
+
+    def _spare_place(self, hands: Array, rows: Array, bonus: Array | int = 0) -> Array:
+        return self._best(self._values.outs_of(self._table.rests_of(hands)) + bonus, rows)[1] & 3
 
     def _best(self, worths: Array, rows: Array) -> tuple[Array, Array]:
         """The highest worth in each column and its row. Packing both in one number beats argmax by far."""
@@ -116,3 +168,7 @@ class Playouts:
         self._drawn[int(own)][rows] += count
         places: Array = rows * _RING + np.where(depth < self._unseen, guessed, depth % _RING)
         return self._reserve.take(places)
+
+
+def _among(cards: Array, masks: Array) -> Array:
+    return (masks >> cards.astype(np.uint64, order="C") & 1).astype(bool)

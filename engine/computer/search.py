@@ -8,16 +8,17 @@ from engine.actions import Dalje, Give, Move, Odzacar, Remont, Sulundar, Swap
 from engine.computer.memory import Memory
 from engine.computer.outs import Outs
 from engine.computer.playouts import Playouts
-from engine.computer.tables import POINT_WORTH, Array, Values
+from engine.computer.tables import POINT_WORTH, Array, values_of
 from engine.computer.worlds import imagine
 from engine.view import View
 
 WORLDS = 1536
 BATCH = 2048  # playouts in one round of the search
 ROUNDS = 4
-TURNS = 6  # played after the move, or a whole round at a larger table
+TURNS = 8  # played after the move, or a whole round at a larger table
 DOUBT = 1.5  # standard errors behind the leader at which a move is dropped
 OUT_POINTS = 0.02  # what a weighted out is worth when a playout stops
+ROUND_POINTS = 0.6  # and what it costs then to wait a whole round for one's turn
 SWING = 1.1  # how far one Sulundar to come may yet move a lead, as a variance
 GRABAC_SWING = 0.4
 CALL_COST = 0.015  # an Odžačar interrupts everyone, so it must add this much to the chance to win
@@ -38,8 +39,8 @@ class Search:
     def __init__(self, view: View, seat: int, seed: int) -> None:
         assert view.turn is not None
         self._view, self._seat, self._turn = view, seat, view.turn
-        self._values = Values(view.rules.ace, Outs(view).live)
-        self._worlds = imagine(Memory(view, seat), seat, self._values, WORLDS, np.random.default_rng(seed))
+        self._values = values_of(view.rules.ace, Outs(view).live)
+        self._worlds = imagine(Memory(view, seat), view.rules.ace, WORLDS, np.random.default_rng(seed))
 
     def best(self, plans: list[Plan]) -> Plan:
         """All plans meet the same worlds. Those that fall behind leave their share of the work to the rest."""
@@ -71,10 +72,11 @@ class Search:
     def _results(self, plans: list[Plan], picks: Array) -> Array:
         """The chance to win, by plan and world."""
         playouts, turn = self._open(plans, picks)
-        seats = self._view.seats
-        for step in range(max(TURNS, seats)):
-            playouts.take_turn((turn + step) % seats, playouts.rows)
-        results = self._chances(playouts).reshape(len(plans), -1)
+        seats, turns = self._view.seats, max(TURNS, self._view.seats)
+        for step in range(turns):
+            if len(rows := np.flatnonzero(playouts.left)):
+                playouts.take_turn((turn + step) % seats, rows, may_call=self._view.rules.odzacar != "off")
+        results = self._chances(playouts, (turn + turns) % seats).reshape(len(plans), -1)
         return results - np.array([[CALL_COST * (plan.kind is Odzacar)] for plan in plans], np.float32)
 
     def _open(self, plans: list[Plan], picks: Array) -> tuple[Playouts, int]:
@@ -96,18 +98,20 @@ class Search:
             elif kind in (Give, Odzacar):
                 playouts.exchange(rows, first[rows])
                 # The seat on turn scores last, and with its turn.
-                for step in range(1, view.seats + view.swapped):
-                    playouts.declare((turn + step) % view.seats, rows)
+                playouts.declare_before(turn, rows)
+                if view.swapped:
+                    playouts.declare(turn, rows)
                 if kind is Odzacar and Swap in view.legal:
                     playouts.take_turn(seat, rows)
             if kind in (Swap, Sulundar):
                 playouts.declare(seat, rows)
         return playouts, (turn + ends_turn) % view.seats
 
-    def _chances(self, playouts: Playouts) -> Array:
+    def _chances(self, playouts: Playouts, turn: int) -> Array:
         """A lead counts for more the fewer Sulundars are left to overturn it."""
         outs = np.minimum(self._values.worth.take(playouts.hands), POINT_WORTH)
-        points = playouts.scores + outs * np.float32(OUT_POINTS) * (playouts.left > 0)
+        waits = np.roll(np.arange(self._view.seats, dtype=np.float32) / self._view.seats, turn)[:, None]
+        points = playouts.scores + (outs * np.float32(OUT_POINTS) - waits * ROUND_POINTS) * (playouts.left > 0)
         spread = np.sqrt(SWING * playouts.left * 2 / self._view.seats + GRABAC_SWING, dtype=np.float32)
         chances: Array = 1 / np.exp((points - points[self._seat]) / spread).sum(axis=0)
         return chances

@@ -5,8 +5,9 @@ A card is its index in the deck. Three cards are numbered in steps of 52, which 
 """
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from itertools import combinations, permutations
+from math import comb
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -18,6 +19,7 @@ from engine.rules import Ace
 
 Array: TypeAlias = NDArray[Any]
 CARDS = len(DECK)
+THREES = comb(CARDS, HAND_SIZE - 1)
 POINT_WORTH = 64  # more than the weighted outs of any hand
 
 
@@ -38,6 +40,11 @@ class Numbering:
         )
         self.joined: Array = np.zeros(len(threes) * CARDS, np.int32)
         self.joined[self.rests + self.cards] = np.arange(len(self.cards))[:, None]
+        self.masks: Array = (np.uint64(1) << self.cards.astype(np.uint64)).sum(axis=1)
+
+    def holding(self, held: int, others: int) -> Array:
+        """The hands with all the cards of one mask, and the rest from another."""
+        return np.flatnonzero(self.masks & ~np.uint64(others) == held)
 
     def hand_of(self, cards: Array) -> Array:
         """The hands whose four cards lie along the last axis."""
@@ -50,11 +57,12 @@ class Numbering:
         return np.ascontiguousarray(self.rests.take(hands, axis=0).T)
 
     def place_of(self, hands: Array, card: int) -> Array:
-        places: Array = np.equal(self.cards.take(hands, axis=0).T, card).argmax(axis=0)
+        places: Array = np.bitwise_count(self.masks.take(hands) & np.uint64((1 << card) - 1))
         return places
 
     def swap(self, hands: Array, give: int, take: int) -> Array:
-        return self.joined.take(self.rests[hands, self.place_of(hands, give)] + take)
+        rests: Array = self.rests.take(hands * HAND_SIZE + self.place_of(hands, give))
+        return self.joined.take(rests + take)
 
     def after_swaps(self, rests: Array, centre: Array) -> Array:
         """The 16 hands that a swap can make: row `4 * place in the hand + place in the centre`."""
@@ -86,11 +94,22 @@ class Values:
 
     def __init__(self, ace: Ace, live: int) -> None:
         self.points, of_threes, of_hands = _scoring(ace)
+        self.completing: Array = of_hands[0]  # by hand: the mask of its outs, counting cards that are gone
         self._three_outs = _weighted(of_threes, live)
         self.worth: Array = _weighted(of_hands, live) + self.points.view(np.uint8) * POINT_WORTH
 
+    @cached_property
+    def joined_worth(self) -> Array:
+        """`worth` by three plus card, which saves the playouts their slowest step."""
+        return self.worth.take(numbering().joined)
+
     def outs_of(self, threes: Array) -> Array:
         return self._three_outs.take(threes // CARDS)
+
+
+@lru_cache(maxsize=8)
+def values_of(ace: Ace, live: int) -> Values:
+    return Values(ace, live)
 
 
 def _weighted(masks: Array, live: int) -> Array:

@@ -4,16 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.cards import HAND_SIZE, INDEX
-from engine.computer.memory import Choice, Memory
-from engine.computer.tables import Array, Values, indices, numbering
+from engine.cards import HAND_SIZE
+from engine.computer.memory import Memory
+from engine.computer.reading import Reader, resample
+from engine.computer.tables import Array, indices, numbering
+from engine.rules import Ace
 
-READ_RIVALS = 3  # the next seats, whose hands are inferred
-READ_CHOICES = 4  # the latest moves of each
-# People neither count outs exactly nor always play for them.
-OUTS_BLUR = 2.0
-WHIM = 0.04
-SURPRISE = 1e-3  # the weight of a hand that is complete when it should not be, or the other way round
+READ_RIVALS = 3  # the next seats, whose hands are inferred along with that of the seat before
+HABIT_PRIOR = 0.5  # passes that every rival is taken to have made before the deal
+TRIES = 4  # hands drawn for each world, since those that share a card with another hand are thrown away
 
 
 class Worlds(NamedTuple):
@@ -21,53 +20,37 @@ class Worlds(NamedTuple):
     reserve: Array  # by world, top first
     unseen: int  # how many cards at the top of the reserve are guessed
     luck: Array  # by world, 0 to 15: settles the choice between equal moves
+    calling: Array  # by seat, then world: whether it calls Odžačar when it is stuck
+    exposed: Array  # by seat: whether anything is known of its hand
 
 
-def imagine(memory: Memory, seat: int, values: Values, count: int, rng: np.random.Generator) -> Worlds:
-    seats = len(memory.held)
-    hands = np.zeros((seats, count), np.int32)
-    unseen = rng.permuted(np.tile(indices(memory.unseen), (count, 1)), axis=1)
-    # Each resampling thins out the hands drawn before it, so the next player comes last.
-    for distance in (0, *range(seats - 1, 0, -1)):
-        other = (seat + distance) % seats
-        held = np.tile(indices(memory.held[other]), (count, 1))
+def imagine(memory: Memory, ace: Ace, count: int, rng: np.random.Generator) -> Worlds:
+    table, now, reader = numbering(), memory.stretches[-1], Reader(memory, ace, rng)
+    seats = len(now.held)
+    hands = np.zeros((seats, count * TRIES), np.int32)
+    taken = np.zeros(count * TRIES, np.uint64)
+    unread = set(range(seats))
+    # Each hand thins out those drawn before it, so the next player comes last.
+    for distance in range(seats - 1, 0, -1):
+        if distance <= READ_RIVALS or distance == seats - 1:
+            rival = (memory.seat + distance) % seats
+            possible, weights = reader.range_of(rival)
+            hands[rival] = possible.take(rng.permutation(resample(weights, len(taken), rng)))
+            masks = table.masks.take(hands[rival])
+            fitting = np.flatnonzero(taken & masks == 0)
+            if len(fitting):
+                kept = np.resize(fitting, len(taken))
+                hands, taken = hands.take(kept, axis=1), (taken | masks).take(kept)
+                unread.remove(rival)
+    hands = hands[:, :count].copy()
+    unseen = rng.permuted(np.tile(indices(now.unseen), (count, 1)), axis=1)
+    unseen = unseen[taken[:count, None] >> unseen.astype(np.uint64) & 1 == 0].reshape(count, -1)
+    for seat in sorted(unread):
+        held = np.tile(indices(sorted(now.held[seat])), (count, 1))
         guessed, unseen = np.hsplit(unseen, [HAND_SIZE - held.shape[1]])
-        hands[other] = numbering().hand_of(np.hstack([held, guessed]))
-        if 0 < distance <= READ_RIVALS and guessed.size:
-            weights = _likelihood(hands[other], memory.choices[other], other in memory.complete, values)
-            kept = _resample(weights, rng)
-            hands, unseen = hands[:, kept], rng.permuted(unseen[kept], axis=1)
+        hands[seat] = table.hand_of(np.hstack([held, guessed]))
     reserve = np.hstack([unseen, np.tile(indices(memory.buried), (count, 1))]).astype(np.int8)
-    return Worlds(hands, reserve, unseen.shape[1], rng.integers(HAND_SIZE**2, size=count, dtype=np.int16))
-
-
-def _likelihood(hands: Array, choices: list[Choice], complete: bool, values: Values) -> Array:
-    """How well each hand fits a rival's moves, found by taking those moves back one by one."""
-    table = numbering()
-    weights = np.where((values.points.take(hands) > 0) == complete, 1.0, SURPRISE)
-    for centre, gave, got in reversed(choices[-READ_CHOICES:]):
-        chosen = values.worth.take(hands)
-        if gave and got:
-            hands = table.swap(hands, INDEX[got], INDEX[gave])
-        rests = table.rests_of(hands)
-        if gave and not centre:
-            options = values.outs_of(rests)
-            chosen = options[table.place_of(hands, INDEX[gave]), np.arange(len(hands))]
-        else:
-            options = values.worth.take(np.vstack([table.after_swaps(rests, indices(centre)[:, None]), hands]))
-        best = options.max(axis=0)
-        share = _appeal(best - chosen) / _appeal(best - options).sum(axis=0)
-        weights *= (1 - WHIM) * share + WHIM / len(options)
-    return weights
-
-
-def _appeal(shortfall: Array) -> Array:
-    appeal: Array = np.exp(shortfall.astype(np.float32) / -OUTS_BLUR)
-    return appeal
-
-
-def _resample(weights: Array, rng: np.random.Generator) -> Array:
-    """Evenly spaced draws by weight, shuffled so that any slice of them is a fair sample."""
-    totals = weights.cumsum()
-    marks = (np.arange(len(weights)) + rng.random()) * (totals[-1] / len(weights))
-    return rng.permutation(totals[:-1].searchsorted(marks))
+    luck = rng.integers(HAND_SIZE**2, size=count, dtype=np.int16)
+    habits = np.array(memory.calls) / (np.add(memory.calls, memory.passes) + HABIT_PRIOR)
+    exposed = np.array([bool(now.held[seat] or now.choices[seat]) or seat not in now.drew for seat in range(seats)])
+    return Worlds(hands, reserve, unseen.shape[1], luck, rng.random((seats, count)) < habits[:, None], exposed)

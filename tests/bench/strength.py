@@ -19,7 +19,7 @@ from engine.events import GrabacBegan
 from engine.play import apply
 from engine.rules import Rules
 from engine.view import view_of
-from tests.bench.yardstick import greedy
+from tests.bench.yardstick import caller, greedy
 
 # Name: the measured player, its rivals, seats, rules, and deals as a share of `--deals`.
 MATCHES = {
@@ -27,13 +27,14 @@ MATCHES = {
     "normal-yardstick": ("normal", "yardstick", 2, Rules(), 1),
     "hard-normal": ("hard", "normal", 2, Rules(), 0.25),
     "four-players": ("hard", "yardstick", 4, Rules(), 0.25),
+    "hard-caller": ("hard", "caller", 2, Rules(), 0.5),
     "odzacar-off": ("hard", "yardstick", 2, Rules(odzacar="off"), 0.5),
     "hard-yardstick": ("hard", "yardstick", 2, Rules(), 1),
 }
 
 
 def player(name):
-    return greedy if name == "yardstick" else lambda view, seed: decide(view, name, seed)
+    return {"yardstick": greedy, "caller": caller}.get(name, lambda view, seed: decide(view, name, seed))
 
 
 def positions(deal, players, seed):

@@ -8,9 +8,10 @@ and so is its choice between equals.
 
 from random import Random
 
-from engine.actions import Dalje, Give, Remont, Sulundar, Swap
+from engine.actions import Dalje, Give, Odzacar, Remont, Sulundar, Swap
 from engine.cards import swapped, without
 from engine.computer.outs import Outs
+from engine.computer.plain import may_call
 
 
 def greedy(view, seed):
@@ -27,3 +28,9 @@ def greedy(view, seed):
     swaps = rng.sample([(give, take) for give in hand for take in view.centre], 16)
     best = max(swaps, key=lambda swap: outs.worth(swapped(hand, *swap)))
     return Swap(seat, *best) if outs.worth(swapped(hand, *best)) > outs.worth(hand) else Dalje(seat)
+
+
+def caller(view, seed):
+    """The same player, but it calls Odžačar whenever it would pass and has not called on this turn."""
+    move = greedy(view, seed)
+    return Odzacar(view.seat) if isinstance(move, Dalje) and may_call(view) else move

@@ -7,23 +7,25 @@ from typing import get_args
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from engine.actions import Dalje, Give, Odzacar, Remont, Sulundar, Swap
 from engine.cards import DECK, shuffled, swapped, without
 from engine.combinations import points_of
-from engine.computer.hard import weigh
+from engine.computer.hard import LONG_LULL, candidates, weigh
 from engine.computer.memory import Memory
 from engine.computer.outs import Outs
 from engine.computer.playouts import Playouts
 from engine.computer.tables import POINT_WORTH, Values, indices, numbering
 from engine.computer.worlds import Worlds, imagine
 from engine.deal import new_deal
-from engine.events import Declared, Swapped
+from engine.events import Declared, Exchanged, Swapped
 from engine.play import apply
 from engine.rules import Ace, Rules
 from engine.view import view_of
 from tests.bench.strength import player, positions
-from tests.bench.yardstick import greedy
+from tests.bench.yardstick import caller, greedy
+from tests.engine.test_computer import staged
 
 
 def cards_of(hand):
@@ -87,44 +89,83 @@ def test_memory_of_two_players_is_exact_and_forgets_nothing():
 def test_each_imagined_world_holds_every_hidden_card_once(seats):
     for deal in wandering(seats, 1)[::4]:
         view = view_of(deal, 0)
-        worlds = imagine(Memory(view, 0), 0, Values("both", Outs(view).live), 8, np.random.default_rng(0))
+        worlds = imagine(Memory(view, 0), "both", 8, np.random.default_rng(0))
         for hands, reserve in zip(worlds.hands.T, worlds.reserve, strict=True):
             assert cards_of(hands[0]) == view.hand
             cards = chain(*map(cards_of, hands), (DECK[index] for index in reserve))
             assert sorted(cards) == sorted(chain(*deal.hands, deal.reserve))
 
 
+def cards_found(deal, memory):
+    """How many of the rivals' uncertain cards the imagined worlds get right."""
+    worlds = imagine(memory, "both", 300, np.random.default_rng(0))
+    secrets = {seat: indices(set(deal.hands[seat]) - memory.held[seat]) for seat in range(1, deal.seats)}
+    return sum(np.isin(numbering().cards[worlds.hands[seat]], cards).sum() for seat, cards in secrets.items())
+
+
 def test_reading_the_rivals_moves_finds_more_of_their_cards_than_memory_alone():
-    hits = {True: 0, False: 0}
+    read = unread = 0
     for deal in positions(new_deal(shuffled(Random(4)), 2, 0, Rules()), [greedy] * 2, 0):
         if deal.events and isinstance(deal.events[-1], Swapped) and deal.events[-1].seat == 1:
-            view = view_of(deal, 0)
-            for reading in hits:
-                memory = Memory(view, 0)
-                secret = indices(set(deal.hands[1]) - set(memory.held[1]))
-                memory.choices[1] *= reading
-                worlds = imagine(memory, 0, Values("both", Outs(view).live), 500, np.random.default_rng(0))
-                hits[reading] += np.isin(numbering().cards[worlds.hands[1]], secret).sum()
-    assert hits[True] > 1.1 * hits[False]
+            memory = Memory(view_of(deal, 0), 0)
+            read += cards_found(deal, memory)
+            memory.stretches[-1].choices[1].clear()
+            unread += cards_found(deal, memory)
+    assert read > 1.1 * unread
 
 
-def mirrored(deal, luck):
+def test_hands_are_followed_through_an_odzacar_at_a_larger_table():
+    followed = forgotten = 0
+    for seed in range(6):
+        for before, deal in pairwise(positions(new_deal(shuffled(Random(seed)), 4, 0, Rules()), [caller] * 4, 0)):
+            if Exchanged() in deal.events[len(before.events) :]:
+                memory = Memory(view_of(deal, 0), 0)
+                followed += cards_found(deal, memory)
+                del memory.stretches[:-1]
+                forgotten += cards_found(deal, memory)
+    assert followed > 1.5 * forgotten
+
+
+@pytest.mark.parametrize("seats", [3, 4, 7])
+def test_what_memory_holds_at_a_larger_table_is_certain(seats):
+    for deal in wandering(seats, 1):
+        memory = Memory(view_of(deal, 0), 0)
+        assert memory.held[0] == set(deal.hands[0])
+        assert all(held <= set(hand) for held, hand in zip(memory.held, deal.hands, strict=True))
+
+
+@pytest.mark.parametrize(("rival", "least", "most"), [(greedy, 0, 0), (caller, 0.75, 1)])
+def test_a_rival_is_imagined_to_call_as_often_as_it_has(rival, least, most):
+    *_, deal, _ = positions(new_deal(shuffled(Random(0)), 2, 0, Rules()), [greedy, rival], 0)
+    worlds = imagine(Memory(view_of(deal, 0), 0), "both", 200, np.random.default_rng(0))
+    assert least <= worlds.calling[1].mean() <= most
+
+
+def unknown_rivals(seats, calling=False):
+    return np.full((seats, 1), calling), np.zeros(seats, bool)
+
+
+def mirrored(deal, luck, calling=False):
     """One playout of a deal with all its cards known."""
     hands = numbering().hand_of(np.array([[indices(hand)] for hand in deal.hands]))
-    worlds = Worlds(hands, indices(deal.reserve)[None], 0, np.array([luck], np.int16))
+    worlds = Worlds(
+        hands, indices(deal.reserve)[None], 0, np.array([luck], np.int16), *unknown_rivals(deal.seats, calling)
+    )
     view = view_of(deal, 0)
     return Playouts(view, 0, Values(deal.rules.ace, Outs(view).live), worlds, np.array([0]))
 
 
 def follow_turn(deal, playouts, outs, luck):
-    """Take a turn in the playout, check that it is a greedy one, and take the same in the engine."""
+    """Take a turn in the playout, check that a rival's is a greedy one, and take the same in the engine."""
     seat, hand, centre = deal.turn, deal.hands[deal.turn], deal.centre
     hands = [swapped(hand, give, take) for give in hand for take in centre]
     playouts.take_turn(seat, playouts.rows)
-    if max(map(outs.worth, hands)) > outs.worth(hand):
+    swaps = any(DECK[index] in hand for index in playouts.centre[:, 0])
+    assert seat == 0 or swaps == (max(map(outs.worth, hands)) > outs.worth(hand))
+    if swaps:
         after = {DECK[index] for index in playouts.centre[:, 0]}
         deal = apply(deal, Swap(seat, *after.difference(centre), *set(centre) - after))
-        assert deal.turn is None or outs.worth(deal.hands[seat]) == max(map(outs.worth, hands))
+        assert seat == 0 or deal.turn is None or outs.worth(deal.hands[seat]) == max(map(outs.worth, hands))
         return apply(deal, Sulundar(seat)) if deal.swapped else deal
     deal = apply(deal, Sulundar(seat) if points_of(hand, deal.rules.ace) else Dalje(seat))
     if deal.phase == "remont":
@@ -164,7 +205,9 @@ def test_playouts_follow_the_engine(seats, start):
 
 def test_guessed_cards_are_each_drawn_once_and_before_the_buried_ones():
     deal = new_deal(DECK, 2, 0, Rules())
-    worlds = Worlds(np.zeros((2, 1), np.int32), indices(deal.reserve)[None], 34, np.zeros(1, np.int16))
+    worlds = Worlds(
+        np.zeros((2, 1), np.int32), indices(deal.reserve)[None], 34, np.zeros(1, np.int16), *unknown_rivals(2)
+    )
     playouts = Playouts(view_of(deal, 0), 0, Values("both", 0), worlds, np.array([0]))
     drawn = []
     for seat in (0, 1, 1, 0, 0, 0, 1, 0, 1, 0):
@@ -186,3 +229,34 @@ def test_every_legal_move_is_weighed_on_the_same_layouts(seats):
             apply(deal, move)
         last = list(chances)[-1]
         assert weigh(view, 0, 1, [last], layouts=8)[last] == pytest.approx(chances[last], abs=1e-4)
+
+
+@pytest.mark.parametrize("calling", [False, True])
+def test_a_stuck_rival_calls_in_a_playout_and_then_takes_its_turn(calling):
+    playouts = mirrored(staged("2C 3C 3D 7H", "5S 6D 7C KH", "10S 10H QC QD"), 0, calling)
+    playouts.take_turn(1, playouts.rows, may_call=True)
+    assert ("KH" in cards_of(playouts.hands[0, 0])) == calling
+    assert playouts.scores[:, 0].tolist() == [0, 2 * calling]
+
+
+@pytest.mark.parametrize("has_moved", [False, True])
+def test_in_a_playout_this_seat_blocks_only_a_hand_that_has_moved(has_moved):
+    playouts = mirrored(staged("4H JS JD QC", "5S 6D 7C 2H", "10D 10H KS KD"), 0)
+    if has_moved:
+        playouts.take_turn(1, playouts.rows)
+    playouts.hands[1] = numbering().hand_of(indices(["5S", "6D", "7C", "2H"]))
+    playouts.centre[:, 0] = indices(["8S", "2D", "2C", "AS"])
+    playouts.hands[0] = numbering().hand_of(indices(["3H", "JS", "JD", "QC"]))
+    playouts.take_turn(0, playouts.rows)
+    assert ("8S" in cards_of(playouts.hands[0, 0])) == has_moved
+
+
+def test_in_a_long_lull_hard_scores_or_lets_the_remont_come():
+    deal = staged("2S 6H 9D QC", "3S 6D 9H KC", "2H 7S JC KD")
+    for action in (Swap(0, "2S", "2H"), Dalje(1)):
+        deal = apply(deal, action)
+    assert Odzacar(0) in candidates(view_of(deal, 0), 0)
+    lull = replace(deal, dry_turns=LONG_LULL * 2)
+    assert candidates(view_of(lull, 0), 0) == {Dalje(0)}
+    near = replace(lull, hands=(("2H", "5H", "6H", "6C"), lull.hands[1]))
+    assert candidates(view_of(near, 0), 0) == {Swap(0, "2H", "7S")}
