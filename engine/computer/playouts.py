@@ -1,7 +1,7 @@
 """Many imagined deals played side by side.
 
-Rivals take the best swap in sight, and some call Odžačar when they are stuck. This seat also plays against
-the hand of a neighbour who has moved with it, since by then it would know much of that hand.
+Rivals take the best swap in sight, and some call Odžačar when they are stuck. This seat also keeps cards
+from the next player once that player has moved, since by then it would know much of their hand.
 
 This is the rules of engine.play again, in arrays; a test holds the two together. The 15-round rule is
 left out on purpose, so that the search sees no gain in stalling.
@@ -87,21 +87,16 @@ class Playouts:
             self.declare((turn + step) % len(self.hands), rows)
 
     def exchange(self, rows: Array, own_place: Array | None = None) -> None:
-        """An Odžačar in which every rival gives the card that leaves the most outs."""
-        hands, right = self.hands.take(rows, axis=1), self._seat - 1
-        given = np.zeros_like(hands)  # by seat: the hand and the place in it
-        for seat in range(len(hands)):
-            if seat != self._seat:
-                given[seat] = hands[seat] * HAND_SIZE + self._spare_place(hands[seat], rows)
-        if own_place is None:
-            cards = self._table.cards.take(hands[self._seat], axis=0).T
-            completes = self._values.joined_worth.take(self._table.rests.take(given[right]) + cards) >= POINT_WORTH
-            safe = ~(completes & self._exposed[right].take(rows))
-            own_place = self._spare_place(hands[self._seat], rows, safe * BLOCK_WORTH)
-        given[self._seat] = hands[self._seat] * HAND_SIZE + own_place
+        """An Odžačar in which everyone gives the card that leaves the most outs, unless `own_place` names another."""
+        given = []  # by seat: the hand and the place in it
+        for seat, hands in enumerate(self.hands.take(rows, axis=1)):
+            place = own_place
+            if seat != self._seat or place is None:
+                place = self._best(self._values.outs_of(self._table.rests_of(hands)), rows)[1] % HAND_SIZE
+            given.append(hands * HAND_SIZE + place)
         gifts = np.roll(self._table.cards.take(given), -1, axis=0)
         self.hands[:, rows] = self._table.joined.take(self._table.rests.take(given) + gifts)
-        self._exposed[right][rows] = True
+        self._exposed[self._seat - 1][rows] = True
         self.passes[rows] = 0
 
     def take_turn(self, seat: int, rows: Array, may_call: bool = False) -> None:
@@ -115,13 +110,8 @@ class Playouts:
             now += pass_blocks * BLOCK_WORTH
         best, number = self._best(worths, rows)
         gains = best > now
-        if not may_call:
-            calls = np.zeros_like(gains)
-        elif seat == self._seat:
-            calls = self._expects_gift(hands, rows) & (best < POINT_WORTH) & ~complete
-        else:
-            calls = self._calling[seat].take(rows) & ~gains & ~complete
-        swaps = np.flatnonzero(gains & ~calls)
+        calls = self._calling[seat].take(rows) & ~(gains | complete) & (may_call and seat != self._seat)
+        swaps = np.flatnonzero(gains)
         self.swap(seat, rows.take(swaps), number.take(swaps) >> 2, number.take(swaps) & 3)
         self.dalje(rows[~(gains | complete | calls)])
         self._exposed[seat][rows] = True
@@ -137,16 +127,6 @@ class Playouts:
         lying, held = (_among(cards, wanted) for cards in (centre, self._table.cards.take(hands, axis=0).T))
         count = lying.sum(axis=0, dtype=np.uint8)
         return (~held[:, None] & (count == lying)).reshape(SWAPS, -1), count == 0
-
-    def _expects_gift(self, hands: Array, rows: Array) -> Array:
-        """Whether the card that the next player can best spare would complete this seat's hand."""
-        theirs = self.hands[self._next].take(rows)
-        gifts = self._table.cards.take(theirs * HAND_SIZE + self._spare_place(theirs, rows))
-        expects: Array = _among(gifts, self._values.completing.take(hands)) & self._exposed[self._next].take(rows)
-        return expects
-
-    def _spare_place(self, hands: Array, rows: Array, bonus: Array | int = 0) -> Array:
-        return self._best(self._values.outs_of(self._table.rests_of(hands)) + bonus, rows)[1] & 3
 
     def _best(self, worths: Array, rows: Array) -> tuple[Array, Array]:
         """The highest worth in each column and its row. Packing both in one number beats argmax by far."""

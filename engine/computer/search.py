@@ -21,7 +21,7 @@ OUT_POINTS = 0.02  # what a weighted out is worth when a playout stops
 ROUND_POINTS = 0.6  # and what it costs then to wait a whole round for one's turn
 SWING = 1.1  # how far one Sulundar to come may yet move a lead, as a variance
 GRABAC_SWING = 0.4
-CALL_COST = 0.015  # an Odžačar interrupts everyone, so it must add this much to the chance to win
+CALL_COST = 0.01  # an Odžačar interrupts everyone, so it must add this much to the chance to win
 
 
 class Plan(NamedTuple):
@@ -75,7 +75,7 @@ class Search:
         seats, turns = self._view.seats, max(TURNS, self._view.seats)
         for step in range(turns):
             if len(rows := np.flatnonzero(playouts.left)):
-                playouts.take_turn((turn + step) % seats, rows, may_call=self._view.rules.odzacar != "off")
+                playouts.take_turn((turn + step) % seats, rows, may_call=True)
         results = self._chances(playouts, (turn + turns) % seats).reshape(len(plans), -1)
         return results - np.array([[CALL_COST * (plan.kind is Odzacar)] for plan in plans], np.float32)
 
