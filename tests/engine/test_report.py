@@ -79,7 +79,7 @@ def test_reshuffling_what_a_player_could_not_know_changes_no_verdict(seats):
 
 @pytest.mark.parametrize(
     ("hand", "move", "reason"),
-    [("3S 4H 5D 6C", Swap(0, "4H", "KS"), "scores"), ("3S 4H 5D JC", Swap(0, "4H", "KS"), "completes")],
+    [("5S 6H 7D 7C", Swap(0, "6H", "KS"), "scores"), ("3S 4H 5D JC", Swap(0, "4H", "KS"), "completes")],
 )
 @pytest.mark.parametrize("scores", [(0, 0), (8, 0), (0, 8)])
 def test_throwing_away_two_points_is_named_whatever_the_score(hand, move, reason, scores):
