@@ -97,9 +97,10 @@ class Hunters(Party):
 
     def fumbles(self):
         """Who was put out with no wrong four of their own, and who was not for one."""
-        names, put_out = [player.name for player in self._audit.table(self).players], Counter()
-        for number, record in enumerate(self._audit.records(self), 1):
-            *_, deal = replay(record)
+        table = self._audit.table(self)
+        names, put_out = [player.name for player in table.players], Counter()
+        deals = {number: list(replay(record))[-1] for number, record in enumerate(self._audit.records(self), 1)}
+        for number, deal in ({table.deal_number: table.deal} | deals).items():  # the last may be unfinished
             put_out.update((number, names[e.seat], e.cards) for e in deal.events if isinstance(e, Fumbled))
         meant = Counter(self.wrong_fours)
         return [
@@ -170,13 +171,16 @@ class Hunters(Party):
         self.wrong_fours.append((self._deal_number, person.name, in_order(cards)))
         self.trail(person).extend([f"| (wrong, on a {line} line)", *cards])
         for card in cards:
-            await (self.touch(person, pool[card]) or asyncio.sleep(0.05))
+            if (tap := await (self.touch(person, pool[card]) or asyncio.sleep(0.05))) and tap.missed:
+                self.trail(person).append(f"({card} got no answer)")
         self.mishaps.note(self, f"wrong fours on a {line} line")
         with suppress(TimeoutError):  # which `fumbles` reports
             await until(lambda: "❌" in line_of(person, self.board().text))
+        self.trail(person).append(f"(then: {with_codes(line_of(person, self.board().text))})")
 
     async def _use(self, person, board, button, command, role):
-        if button == "Ready":
+        # A board can still offer Ready after an outage that has hit the countdown, and so protected everyone.
+        if button == "Ready" and self._audit.table(self).stage == "call":
             self._ready_at = time.monotonic()
         self.count_presses(person)
         await super()._use(person, board, button, command, role)
