@@ -16,9 +16,10 @@ from engine.table.state import RACING, Table
 from tests.crowd.own_time import secrets_told
 from tests.crowd.party import pool_on, verbs, with_codes
 from tests.wire import NOBODY, TOKEN_PREFIX
-from tests.wire.message import walk
+from tests.wire.message import PUBLIC, walk
 
 _CARD = re.compile(r"(?<![A-Za-z0-9])(?:10|[2-9AJQK])[SHDC](?![A-Za-z0-9])")
+_TABLE_ID = re.compile(r'"custom_id":"[a-z]+:(.{12})')
 _DEAL = re.compile(r"(?:deal (?=\d+ of)|:pool:\d+\.)(\d+)")
 
 
@@ -60,8 +61,9 @@ class Audit:
         self.wire, self.path = wire, path
         self.scanned = 0  # requests that held a card
         self.leaks = []
-        self._parties = {}  # by the id of their channel, and of each one's DM
-        self._states = {}  # by channel id, then by deal number: the last that was seen
+        self._parties = {}  # by their table's id, or else by that of their channel and of each one's DM
+        self.cardless = set()  # ids of channels where nothing public may hold a card
+        self._states = {}  # by party, then by deal number: the last that was seen
         self._told = Counter()  # pings with the result of a race alone, by (channel id, deal number, user id)
         self._given_twins = set()  # people to whom a private follow-up went although Discord said it had failed
         self._db = None
@@ -69,8 +71,9 @@ class Audit:
         wire.on_message.append(self._count_pings)
 
     def watch(self, party):
-        for channel in (party.channel, *(person.dm for person in party.people)):
-            self._parties[channel.id] = party
+        channels = party.channel, *(person.dm for person in party.people)
+        for key in [party.table_id] if party.table_id else [channel.id for channel in channels]:
+            self._parties[key] = party
 
     def query(self, sql, *parameters):
         self._db = self._db or sqlite3.connect(self.path, isolation_level=None)
@@ -83,17 +86,24 @@ class Audit:
 
     def table(self, party):
         """Its last stored state. A table that has closed is no longer stored, so that one is remembered."""
-        states = self._states.setdefault(party.channel.id, {})
-        for (snapshot,) in self.query("SELECT snapshot FROM live_tables WHERE channel_id = ?", party.channel.id):
+        states = self._states.setdefault(party, {})
+        where, key = "channel_id = ?", party.channel.id
+        if party.is_private:  # its key is drawn by lot
+            where, key = "channel_id < 0 AND instr(snapshot, ?)", f'"{party.people[0].name}"'.encode()
+        for (snapshot,) in self.query(f"SELECT snapshot FROM live_tables WHERE {where}", key):
             table = msgspec.json.decode(snapshot, type=Table)
-            states[table.deal_number] = table
+            if party.table_id in (None, table.id):
+                states[table.deal_number] = table
         return states[max(states)] if states else None
 
     def scan(self, request):
-        party = self._parties.get(request.channel_id)
         text = orjson.dumps(request.body).decode()
+        named = _TABLE_ID.search(text)
+        party = self._parties.get(request.channel_id) or (named and self._parties.get(named[1]))
         files = "".join(content.decode() for name, content in request.files.items() if name.endswith(".json"))
         cards = cards_in(text + files)
+        if cards and request.channel_id in self.cardless and request.audience == PUBLIC:
+            self.leaks.append((request.route, request.audience, sorted(cards), text))
         if party is None or request.audience == NOBODY or not (cards or "Grabac" in text):
             return
         if not (table := self.table(party)) or not table.deal:
@@ -106,43 +116,49 @@ class Audit:
             unknown = cards if secret or not finished else set()
         else:
             number = int(found[1]) if (found := _DEAL.search(text)) else table.deal_number
-            about = self._states[party.channel.id].get(number, table)
+            about = self._states[party].get(number, table)
             unknown = cards - known_cards(about, about.seat_of(request.audience))
             parts = list(walk((request.body.get("data") or request.body).get("components") or ()))
             unknown.update(secrets_told(about, about.seat_of(request.audience), with_codes(text), parts))
             if '"custom_id"' not in text or request.body.get("type") == 8:
                 # A refusal or a suggestion does not say which deal it is about, and may be slow to arrive.
-                for state in self._states[party.channel.id].values():
+                for state in self._states[party].values():
                     unknown -= known_cards(state, state.seat_of(request.audience))
         if unknown:
             self.leaks.append((request.route, request.audience, sorted(unknown), text))
 
     def records(self, party):
-        rows = self.query("SELECT record FROM deals WHERE channel_id = ? ORDER BY id", party.channel.id)
+        rows = self.query(
+            "SELECT record FROM deals WHERE channel_id = ? AND match_id LIKE ? ORDER BY id",
+            party.channel.id,
+            f"{party.table_id or ''}%",
+        )
         return [msgspec.json.decode(zlib.decompress(record), type=Record) for (record,) in rows]
 
-    def lost_moves(self, party):
-        """Moves that a player saw accepted, and that no stored record holds."""
+    def stored_moves(self, party):
         table = self.table(party)
         deals = {record.deck: record.actions for record in self.records(party)}
         deals.update({table.deal.deck: table.deal.actions} if table.deal.deck not in deals else {})
-        kept = Counter(
+        return Counter(
             (table.players[action.seat].name, type(action).__name__.lower(), _cards_of(action))
             for actions in deals.values()
             for action in actions
             if hasattr(action, "seat")
         )
+
+    def lost_moves(self, party):
+        """Moves that a player saw accepted, and that no stored record holds."""
         # A grab made alone may lose its cards to a rival, but then they are not all left in the pool.
         left = [set(list(replay(record))[-1].pool) for record in self.records(party)] if party.grabbed_alone else []
         unplayed = [
             (name, cards) for n, name, cards in party.grabbed_alone if left[n - 1 :] and left[n - 1] >= {*cards}
         ]
-        return list((party.accepted - kept).elements()) + unplayed
+        return list((party.accepted - self.stored_moves(party)).elements()) + unplayed
 
     def result_pings(self, party):
         """How often each person who is owed it was pinged with the result of a race alone, by (deal number, name)."""
         table = self.table(party)
-        numbers = {s.raced_alone.deal_number for s in self._states[party.channel.id].values() if s.raced_alone}
+        numbers = {s.raced_alone.deal_number for s in self._states[party].values() if s.raced_alone}
         return {
             (number, player.name): self._told[party.channel.id, number, player.id]
             for number in numbers
@@ -167,7 +183,8 @@ class Audit:
             " (SELECT total(points) FROM deal_seats WHERE player = c.player),"
             " (SELECT count(*) FROM match_seats JOIN matches m ON m.id = match"
             "  WHERE player = c.player AND (played OR forfeited)))"
-            " OR matches > 1 UNION ALL SELECT min(id) FROM deals GROUP BY record HAVING count(*) > 1"
+            " OR matches > 1 + (player IN (SELECT player FROM tournament_places))"  # a round and the final
+            " UNION ALL SELECT min(id) FROM deals GROUP BY record HAVING count(*) > 1"
         )
 
     def stale_screens(self, party):

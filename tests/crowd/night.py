@@ -1,139 +1,12 @@
 """A tournament on the wire, with no-shows, a late-comer, a deleted thread, and `kill -9` in each step."""
 
 import asyncio
-import re
 import time
 from collections import Counter
-from contextlib import suppress
-from fractions import Fraction
 
-import msgspec
-
-from engine.table.state import Table
-from engine.tournament.state import Tournament
-from tests.crowd.party import Party, verbs
+from tests.crowd.entrants import Night
 from tests.crowd.trials import running
-from tests.wire import NotOffered, Permission, until
-
-
-class Seated(Party):
-    """Those whom one ping has called to a thread."""
-
-    def __init__(self, night, thread, table):
-        super().__init__(night.wire, night.trial.rng, 0, channel=thread, pace=night.pace)
-        self.id, self.people = table.id, [night.wire.users[player.id] for player in table.players]
-        self.active = [person for person in self.people if person not in night.no_shows]
-        self.glance_every, self.is_over = 0.05 + night.pace / 2, False
-
-    def _own(self, messages):
-        return [message for message in messages if f"t:{self.id}:".encode() in message.components_json]
-
-    def board(self):
-        boards = [message for message in self._own(self.channel.messages) if not message.content]
-        return next(
-            (m for m in reversed(boards) if "pool" not in verbs(m) or "Clear" in m.components_json.decode()), None
-        )
-
-    def panel(self, person):
-        return next(reversed(self._own(person.dm.messages)), None)
-
-    @property
-    def over(self):
-        return self.is_over or self.channel.deleted
-
-    async def step(self):
-        return bool(self.board()) and await super().step()
-
-
-class Night:
-    def __init__(self, trial, size, pace):
-        self.trial, self.wire, self.pace = trial, trial.wire, pace
-        self.channel = self.wire.add_channel(trial.guild)
-        self.organiser = self.wire.add_user("Organiser", permissions=Permission.MANAGE_EVENTS)
-        self.people = [self.wire.add_user(f"N{number}x") for number in range(size)]
-        self.no_shows, self.late_comer = self.people[: max(size // 20, 1)], self.people[-1]
-        self.parties, self.tables, self.kills = {}, {}, []
-        self.started_at, self.dealt_after, self.pinged = {}, {}, Counter()
-        self.state = None
-        self.wire.on_message.append(self._note_message)
-
-    def message(self):
-        return next((m for m in reversed(self.channel.messages) if b'"cup:' in m.components_json), None)
-
-    async def press(self, person, label, done):
-        """Again and again, as a person would while the bot is down."""
-        while not done():
-            with suppress(NotOffered):
-                await person.click(self.message(), label)
-            await asyncio.sleep(0.1)
-
-    def look(self):
-        """At the database, to know whom to play for and when to kill."""
-        audit = self.trial.audit
-        for (snapshot,) in audit.query("SELECT snapshot FROM live_tournaments"):
-            self.state = msgspec.json.decode(snapshot, type=Tournament)
-            self.started_at.setdefault(self.state.round, time.monotonic())
-        return self.state
-
-    def has_joined(self, person):
-        return self.look().number_of(person.id) is not None
-
-    async def kill(self, step):
-        self.kills.append(step)
-        await self.trial.bot.kill()
-        await self.trial.bot.start()
-
-    async def keep_playing(self):
-        async with asyncio.TaskGroup() as players:
-            while not self.look().ending:
-                playing = {game.table_id for game in self.state.playing}
-                for party in self.parties.values():
-                    party.is_over = party.id not in playing
-                for thread_id, snapshot in self.trial.audit.query("SELECT channel_id, snapshot FROM live_tables"):
-                    if snapshot[7:19].decode() not in self.parties:
-                        table = self.tables[snapshot[7:19].decode()] = msgspec.json.decode(snapshot, type=Table)
-                        party = self.parties[table.id] = Seated(self, self.wire.channels[thread_id], table)
-                        players.create_task(party.play())
-                await asyncio.sleep(0.2)
-            for party in self.parties.values():
-                party.is_over = True
-
-    def only_waits(self):
-        """Whether nobody who plays is waited for."""
-        rows = self.trial.audit.query("SELECT snapshot FROM live_tables")
-        tables = [msgspec.json.decode(snapshot, type=Table) for (snapshot,) in rows]
-        absent = {person.id for person in self.no_shows}
-        running = [table for table in tables if table.stage != "result"]
-        return len(running) == len(self.look().playing) and all(
-            table.stage == "countdown" or (table.awaited and {table.players[s].id for s in table.awaited} <= absent)
-            for table in running
-        )
-
-    def undealt(self, round_):
-        """The tables of a round at which someone lacks the ping or their cards, or the board is not up."""
-        games = [game for game in self.look().games if game.round == round_]
-        parties = [self.parties.get(game.table_id) for game in games if not game.finishes]
-        return not games or not all(
-            party and party.board() and all(party.panel(p) and self.pinged[party.id, p.id] for p in party.people)
-            for party in parties
-        )
-
-    def _note_message(self, change, message):
-        if change == "create" and "your table is here" in message.content:
-            self.pinged.update((message.buttons[0]["custom_id"].split(":")[1], each) for each in message.pings)
-
-    def expected_scores(self):
-        """From the stored deals and the rules as the docs give them, without the tournament's own arithmetic."""
-        scores = Counter()
-        for game in (game for game in self.state.games if not game.final):
-            rows = "SELECT seat, total(points) FROM deal_seats JOIN deals ON id = deal WHERE match_id = ? GROUP BY seat"
-            points = dict(self.trial.audit.query(rows, f"{game.table_id}-1"))
-            people = self.parties[game.table_id].people
-            merit = [-1 if person in self.no_shows else points.get(seat, 0) for seat, person in enumerate(people)]
-            for person, own in zip(people, merit, strict=True):
-                beaten = sum(Fraction(1 + (own > other) - (own < other), 2) for other in merit) - Fraction(1, 2)
-                scores[person.name] += 24 * beaten / (len(people) - 1) * (own >= 0)
-        return scores
+from tests.wire import until
 
 
 async def night(folder, *, players, rounds=3, seed=0, pace=0.6, skip_breaks=False, deals="each", **weather):
@@ -187,9 +60,6 @@ def _report(night, rounds):
     places = audit.query("SELECT name, score FROM tournament_places JOIN players ON id = player ORDER BY place")
     expected, final = night.expected_scores(), state.games[-1]
     finalists = [person.name for person in night.parties[final.table_id].people]
-    winners = "SELECT name FROM match_seats JOIN matches m ON m.id = match JOIN players p ON p.id = player"
-    winners = [name for (name,) in audit.query(f"{winners} WHERE match_id = ? AND place = 1", f"{final.table_id}-1")]
-    announced = [found for m in night.channel.messages for found in re.findall(r"(N\d+x) is the champion", m.text)]
     rated = dict(audit.query("SELECT name, matches FROM players JOIN careers ON player = id"))
     owed = {
         p.name: rounds + (p.name in finalists) - (p is night.late_comer)
@@ -198,7 +68,7 @@ def _report(night, rounds):
     }
     rest = [score for _, score in places[len(finalists) :]]
     faults = {
-        "not one champion": [announced] * (announced != [places[0][0]] or places[0][0] not in winners),
+        "not one champion": night.champion_faults(),
         "wrong scores": [(name, score) for name, score in places if score != expected[name]],
         "wrong order": [places] * (rest != sorted(rest, reverse=True) or min(map(expected.get, finalists)) < rest[0]),
         "missing from the standings": list(owed.keys() ^ dict(places).keys()),

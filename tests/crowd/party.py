@@ -3,7 +3,7 @@
 import asyncio
 import re
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
 from itertools import count
 
@@ -63,6 +63,9 @@ def pool_on(messages):
 class Party:
     """`pace` is the seconds from one action of the game record to the next."""
 
+    table_id = None  # where one channel has several tables in turn
+    is_private = False
+
     def __init__(self, wire, rng, size=4, *, by="buttons", pace=0.0, computers=(), guild=None, channel=None, **options):
         self.wire, self.rng, self.by, self.pace, self.options = wire, rng, by, pace, options
         self.computers = computers
@@ -77,6 +80,8 @@ class Party:
         self.odzacar_share = 0.0
         self.autocompletes = False  # once for each option of a move's command
         self.races_alone = True  # where the table offers it; otherwise they press Ready
+        self.on_panels = []  # those who press Ready and race on their panel
+        self.grabs_on = defaultdict(Counter)  # by race, the grabs on the "board" and on a "panel"
         self.glance_every = 0.05 + pace / 25
         self._next_action = 0.0
 
@@ -140,7 +145,10 @@ class Party:
         if offers(board, "ready"):
             late = [person for person in self.active if f"⏳ {person.name}" in board.text]
             for person in late:
-                await self._use(person, board, "Ready", "grabac", "ready")
+                panel = person in self.on_panels and self.panel(person)
+                await self._use(
+                    person, panel if panel and offers(panel, "ready") else board, "Ready", "grabac", "ready"
+                )
                 await asyncio.sleep(self.pace / 20)
             return bool(late) and not self.pace
         if self.pool():
@@ -158,10 +166,13 @@ class Party:
     async def race(self):
         pool, board = self.pool(), self.board()
         racers = [person for person in self.active if "❌" not in line_of(person, board.text)]
-        cards = strategy.next_grab(pool)
-        if not racers or not cards:
+        if not racers:
             return False
-        person = self.rng.choice(racers)
+        person, place = self.rng.choice(racers), "board"
+        if own := self.pool_on_panel(person):
+            pool, board, place = own, self.panel(person), "panel"
+        if not (cards := strategy.next_grab(pool)):
+            return False
         if self.by == "commands":
             typed = " ".join(map(label, cards))
             self.typed.update(cards)
@@ -173,8 +184,15 @@ class Party:
                 answer = await self.send(person.click(*pool[card]), "action" if card == cards[-1] else "tap")
                 if answer.missed:
                     return False
+        before = self.accepted.total()
         self.note(answer, "grab", cards)
+        if self.by == "buttons":
+            self.grabs_on[strategy.fields(pool[cards[0]][1])[1]][place] += self.accepted.total() - before
         return True
+
+    def pool_on_panel(self, person):
+        panel = person in self.on_panels and self.panel(person)
+        return pool_on([panel]) if panel else {}
 
     def own_sheets(self, person):
         """The newest of each private sheet of a race alone, wherever it was opened."""

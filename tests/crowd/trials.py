@@ -13,6 +13,7 @@ from tests import strategy
 from tests.crowd.audit import Audit
 from tests.crowd.hunters import Hunters
 from tests.crowd.mishaps import Mishaps
+from tests.crowd.mix import KINDS, Mix
 from tests.crowd.party import Party, verbs
 from tests.wire import BotProcess, NotOffered, Rule, Wire, until
 
@@ -31,6 +32,8 @@ class Trial:
     def party(self, size, kind=Party, **options):
         party = kind(self.wire, Random(self.rng.random()), size, guild=self.guild, **options)
         self.audit.watch(party)
+        if kind is not Hunters and party.by == "buttons":
+            party.on_panels = party.people[::2]
         self.parties.append(party)
         return party
 
@@ -55,7 +58,7 @@ class Trial:
         }
 
     def report(self, **faults):
-        audit = self.audit
+        audit, races = self.audit, [race for party in self.parties for race in party.grabs_on.values()]
         faults |= {
             "stuck tables": self.stuck,
             "lost moves": [move for party in self.parties for move in audit.lost_moves(party)],
@@ -69,6 +72,8 @@ class Trial:
             "tables": len(self.parties),
             "deals": audit.query("SELECT count(*) FROM deals")[0][0],
             "accepted moves checked": sum(party.accepted.total() for party in self.parties),
+            "grabs on a panel": sum(race["panel"] for race in races),
+            "races on both board and panels": sum(bool(race["panel"] and race["board"]) for race in races),
             "requests": self.wire.counts.requests,
             "requests with cards scanned": audit.scanned,
             "faults": {name: found for name, found in faults.items() if found},
@@ -100,7 +105,7 @@ class Quitters(Party):
         return await super().step()
 
 
-async def kills(folder, *, times, tables, seed=0, pace=0.3):
+async def kills(folder, *, times, tables, seed=0, pace=0.3, beside=KINDS):
     """`kill -9` at random instants, some during start-up, while tables play one match after another."""
     async with running(folder, seed, latency=(0.01, 0.1)) as trial:
         rng, killing = trial.rng, True
@@ -114,7 +119,8 @@ async def kills(folder, *, times, tables, seed=0, pace=0.3):
                 party.odzacar_share = 0.05
                 await trial.play(party)
 
-        players = asyncio.gather(*(keep_playing() for _ in range(tables)))
+        mix = Mix(trial, pace)
+        players = asyncio.gather(*(keep_playing() for _ in range(tables)), mix.play(beside, tables, lambda: killing))
         for _ in range(times):
             if rng.random() < 0.9:
                 await trial.bot.wait_connected()
@@ -127,7 +133,8 @@ async def kills(folder, *, times, tables, seed=0, pace=0.3):
         counts, faults = trial.endings()
         short = [party.board().text for party in trial.parties if len(trial.audit.records(party)) != 1]
         damage = [row for row in trial.audit.query("PRAGMA integrity_check") if row != ("ok",)]
-        return {"kills": times} | counts | trial.report(**faults, **{"unfinished": short, "database damage": damage})
+        faults |= mix.faults() | {"unfinished": short, "database damage": damage}
+        return {"kills": times} | counts | mix.counts() | trial.report(**faults)
 
 
 async def _results_told(trial):
@@ -180,7 +187,7 @@ class Unruly(Party):
             await self.spectator.click(board, "My cards")
 
 
-async def storm(folder, *, deals, tables, seed=0, latency=2.0):
+async def storm(folder, *, deals, tables, seed=0, latency=2.0, beside=KINDS):
     """Failing requests, slow and repeated events, a gateway that drops, and unruly players."""
     async with running(folder, seed) as trial:
         rng, wire, audit, stale = trial.rng, trial.wire, trial.audit, []
@@ -212,12 +219,16 @@ async def storm(folder, *, deals, tables, seed=0, latency=2.0):
                 await wire.drop_gateway(rng.uniform(0, 8), resumable=number % 3 < 2)
 
         dropping = asyncio.create_task(drop_gateway())
-        await asyncio.gather(*(keep_playing(number / 3) for number in range(tables)))
+        mix = Mix(trial, pace=0.3)
+        await asyncio.gather(
+            *(keep_playing(number / 3) for number in range(tables)), mix.play(beside, tables, lambda: planned < deals)
+        )
         dropping.cancel()
         failed = sum(n for status, n in wire.counts.by_status.items() if status >= 500 or status == 429)
         await _results_told(trial)
         counts, faults = trial.endings()
-        return {"failed requests": failed} | counts | trial.report(**faults, **{"stale screens": stale})
+        faults |= mix.faults() | {"stale screens": stale}
+        return {"failed requests": failed} | counts | mix.counts() | trial.report(**faults)
 
 
 class Rivals(Party):
@@ -236,7 +247,9 @@ class Rivals(Party):
         hands = {person: rng.sample(rng.choice(options), 4) for person in self.people}
         order = [person for person in self.people for _ in range(4)]
         rng.shuffle(order)
-        taps = await asyncio.gather(*(self.send(person.click(*pool[hands[person].pop()])) for person in order))
+        places = {person: pool | self.pool_on_panel(person) for person in self.people}
+        self.grabs_on[self.races].update("panel" if self.pool_on_panel(person) else "board" for person in self.people)
+        taps = await asyncio.gather(*(self.send(p.click(*places[p][hands[p].pop()])) for p in order))
         self.unanswered += tuple(tap.user.name for tap in taps if tap.missed)
         self.races += 1
         await until(lambda: contested not in self.pool(), 30)
@@ -250,7 +263,7 @@ async def races(folder, *, times, tables, seed=0):
 
         async def keep_playing():
             while sum(party.races for party in trial.parties) < times:
-                party = trial.party(8, Rivals)
+                party = trial.party((8, 6)[len(trial.parties) % 2], Rivals)  # only the smaller pool fits a panel
                 await trial.play(party)
                 trial.audit.table(party)  # while it is still stored
 
