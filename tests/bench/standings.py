@@ -217,8 +217,11 @@ async def measure(path, players):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--matches", type=int, default=1_000_000)
-    parser.add_argument("--players", type=int, default=50_000)
+    parser.add_argument("--players", type=int, help="a twentieth of the matches, unless given")
     sizes = parser.parse_args()
+    sizes.players = sizes.players or sizes.matches // (2 * WEEKS)
+    if not 2 * PAGE_SIZE <= sizes.players <= sizes.matches // (2 * WEEKS):
+        parser.error(f"it takes {2 * PAGE_SIZE} players and {2 * WEEKS} matches each, so that all play every week")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "bench.db"
         build(path, sizes.matches, sizes.players)

@@ -3,19 +3,22 @@
 import asyncio
 import re
 import time
-from collections import defaultdict
 from random import Random
-from statistics import median
 
 from cogs.table.screens.grabac import LETTERS
 from engine.cards import DECK
 from tests import strategy
 from tests.bench import standings
-from tests.bench.load.measure import bench
+from tests.bench.load import alone
+from tests.bench.load.long_deals import long_deals
+from tests.bench.load.measure import DATABASE, bench
+from tests.bench.load.timings import Timings
 from tests.crowd.party import Party, with_codes
 from tests.data.history import GUILD
 from tests.wire import Permission, until
 
+ENTRANTS = {"small": 8, "large": 200}
+SOLVERS = {"small": 10, "large": 10_000}
 SIZES = {"small": (2, 20, 10), "large": (11, 200_000, 50_000)}  # seats, stored matches, stored players
 LEGEND_ENTRY = re.compile(f"([{''.join(LETTERS)}]) ({'|'.join(DECK)})")
 
@@ -37,65 +40,16 @@ async def features(rounds=3):
                 started = time.monotonic()
                 await bot.start()
                 timings.add("start-up, to connected", time.monotonic() - started)
-                await _at_tables(wire, Random(number), seats, timings)
+                await alone.puzzle(wire, bot.cwd / DATABASE, SOLVERS[size], timings)
+                await asyncio.gather(
+                    _at_tables(wire, Random(number), seats, timings), alone.first_games(wire, Random(number), timings)
+                )
                 await _between_games(wire.add_channel(wire.guilds[0]), *veterans, timings)
             await _for_good(wire.add_channel(wire.guilds[0]), veterans[0], timings)
+            await _tournament(wire, ENTRANTS[size], timings)
             yield f"features, {size} (count, median and worst ms)", timings.report()
-
-
-class Timings:
-    def __init__(self, wire):
-        self._wire, self._interactions, self._seconds = wire, [], defaultdict(list)
-
-    def add(self, name, seconds):
-        self._seconds[name].append(seconds)
-
-    def watch(self, party):
-        party.on_interaction.append(lambda _, interaction, __: self._interactions.append(interaction))
-        return party
-
-    async def use(self, interaction):
-        self._interactions.append(interaction)
-        await asyncio.sleep(0.2)  # within the flood limit
-        return (await interaction).message
-
-    async def use_until_finished(self, interaction):
-        """For a job whose answer only promises the result."""
-        edit = await self.next_edit(lambda request: request.params.get("token") == interaction.token)
-        self.add(f"{_name_of(interaction)}, finished", edit.at - interaction.dispatched_at)
-        await self.use(interaction)
-
-    async def next_edit(self, matches):
-        found = []
-
-        def look(request):
-            if request.method == "PATCH" and matches(request):
-                found.append(request)
-
-        self._wire.on_request.append(look)
-        await until(lambda: found, 60)
-        self._wire.on_request.remove(look)
-        return found[0]
-
-    def report(self):
-        for interaction in self._interactions:
-            assert not interaction.missed, _name_of(interaction)
-            self.add(_name_of(interaction), interaction.callback_at - interaction.dispatched_at)
-        return {
-            name: [len(seconds), round(1000 * median(seconds), 1), round(1000 * max(seconds), 1)]
-            for name, seconds in sorted(self._seconds.items())
-        }
-
-
-def _name_of(interaction):
-    data = interaction.data
-    if "custom_id" in data:
-        prefix, *rest = data["custom_id"].split(":")
-        if prefix == "t":
-            return f"button {rest[1]}"
-        return f"button {prefix} {rest[0]}" if prefix in ("standings", "settings", "forget") else f"button {prefix}"
-    inner = [option["name"] for option in data.get("options", ()) if option["type"] == 1]
-    return f"{'autocomplete' if interaction.trigger == 4 else 'command'} {' '.join([data['name'], *inner])}"
+    async for measure in long_deals():
+        yield measure
 
 
 class Passers(Party):
@@ -156,8 +110,10 @@ async def _at_tables(wire, rng, seats, timings):
 
     party = parties[0]
     (person, rival, *_), channel, result = party.people, party.channel, party.board()
-    review = await use(person.click(result, "Review"))
-    await until(lambda: review.latest.buttons, 60)
+    drawn = await use(person.click(result, _button(result, "picture")), "result's picture")
+    await use(person.click(drawn, "Share"), "result's picture, Share")
+    review = await timings.use_until_shown(person.click(result, "Review"), "report", lambda shown: shown.files)
+    await timings.use_until_shown(person.click(review, "Share"), "report, Share", lambda shown: shown.files)
     await use(person.click(await use(person.click(review.latest, "Step by step")), "Next"))
     await use(person.command(channel, "dimnjak replay"))
     await use(person.autocomplete(channel, "dimnjak replay", "game"))
@@ -167,17 +123,40 @@ async def _at_tables(wire, rng, seats, timings):
     await use(rival.command(channel, "dimnjak leave"))
     await use(rival.click(party.board(), "Join"))
     await use(person.click(party.board(), "Start"))
-    await use(rival.click(party.board(), "Leave"))
     await wire.settle()
-    await use(rival.click(party.panel(rival), "I'm back"))
-    for each in (person, rival):
-        await use(each.command(channel, "dimnjak stop"))
+    await use(person.command(channel, "dimnjak stop"))
+    await use(rival.click(await use(rival.click(party.board(), "Leave")), "Resign"))
+
+
+def _button(message, prefix):
+    return next(button for button in message.buttons if button.get("custom_id", "").startswith(prefix))
+
+
+async def _tournament(wire, size, timings):
+    channel, organiser = wire.add_channel(wire.guilds[0]), wire.add_user("O", permissions=Permission.MANAGE_EVENTS)
+    people, use = [wire.add_user(f"Entrant{number}") for number in range(size)], timings.use
+    await use(organiser.command(channel, "dimnjak tournament"))
+
+    async def press(person, verb):
+        shown, *_ = await until(lambda: [m for m in person.sees(channel) if strategy.enabled(m.buttons, verb)], 60)
+        await use(person.click(shown, strategy.enabled(shown.buttons, verb)[0]), f"tournament {verb}")
+
+    for start in range(0, size, 4):
+        await asyncio.gather(*(press(person, "join") for person in people[start : start + 4]))
+    await press(organiser, "history")
+    await press(organiser, "start")
+    for verb in ("mine", "all"):
+        await press(people[0], verb)
+    for verb in ("organise", "cancel"):
+        await press(organiser, verb)
 
 
 async def _between_games(channel, person, rival, timings):
     use = timings.use
-    await use(person.command(channel, "dimnjak stats", versus=rival))
-    board = await use(person.command(channel, "leaderboard", period="all"))
+    stats = person.command(channel, "dimnjak stats", versus=rival)
+    await timings.use_until_shown(stats, "stats with its picture", lambda shown: shown.files)
+    asking = person.command(channel, "leaderboard", period="all")
+    board = await timings.use_until_shown(asking, "leaderboard with its picture", lambda shown: shown.files)
     for menu in board.selects:
         await use(person.select(board, menu, menu["options"][-1]["value"]))
     if any(button["label"] == "Next" for button in board.buttons):
@@ -197,7 +176,7 @@ async def _for_good(channel, person, timings):
     """What cannot be done twice on the same data."""
     use = timings.use
     settings = await use(person.command(channel, "dimnjak-settings"))
-    question = await use(person.click(settings, settings.buttons[-1]))
+    question = await use(person.click(settings, _button(settings, "settings:ask")))
     await use(person.click(question, question.buttons[-1]))
     offer = await use(person.command(channel, "dimnjak forget"))
     question = await use(person.click(offer, offer.buttons[-1]))

@@ -36,6 +36,11 @@ async def terminal(rounds=3):
             "replay, one deal": (["replay", CASES / "whole-deal-1.json"], "small"),
             "replay --json, 560 files": (["replay", "--json", *list(CASES.iterdir()) * 10], "small"),
             "replay, 10,000 actions": (["replay", folder / "longest.json"], "small"),
+            "replay --report, one deal": (["replay", "--report", CASES / "whole-deal-1.json"], "small"),
+            "replay --report, ten deals": (["replay", "--report", *[CASES / "whole-deal-1.json"] * 10], "small"),
+            "replay --report, 10,000 actions": (["replay", "--report", folder / "longest.json"], "small"),
+            "daily, a Monday, to the first prompt": (["daily", "--date", "2027-03-01"], "small"),
+            "daily, a Sunday, to the first prompt": (["daily", "--date", "2027-03-07"], "small"),
             "play, to the first prompt": (["play", "--seed", "5"], "small"),
             "play, 11 hard players, to the first prompt": (
                 ["play", "--players=11", "--level=hard", "--seed=5"],
