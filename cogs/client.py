@@ -9,7 +9,7 @@ from discord import Interaction, app_commands
 from discord.ext import commands
 
 from cogs.transport.commands import described
-from cogs.transport.internals import skip_own_screens
+from cogs.transport.internals import skip_own_screens, sweep_buckets_seldom
 
 PERMISSIONS = discord.Permissions(
     view_channel=True,
@@ -54,6 +54,7 @@ class Client(commands.AutoShardedBot):
         )
         self._prepare = prepare
         skip_own_screens(self)
+        sweep_buckets_seldom(self)
         self._group = app_commands.Group(name="dimnjak", description=described("command.dimnjak"))
         self.tree.add_command(self._group)
 
@@ -76,6 +77,10 @@ class Client(commands.AutoShardedBot):
                 self._group.add_command(command)
         for menu in getattr(cog, "context_menus", ()):  # discord.py's cogs cannot declare these
             self.tree.add_command(menu)
+
+    def dispatch(self, event: str, /, *arguments: Any, **options: Any) -> None:
+        if event != "socket_event_type":  # comes with every echo of an edit, and has no listener
+            super().dispatch(event, *arguments, **options)
 
     async def on_message(self, message: discord.Message, /) -> None:
         """There are no text commands to look for."""

@@ -1,5 +1,6 @@
 """All that is used of discord.py beyond its documented interface."""
 
+from itertools import count
 from typing import Any
 
 import aiohttp
@@ -8,6 +9,7 @@ from discord.http import Route
 from discord.webhook.async_ import async_context
 
 Json = dict[str, Any]
+SWEEP_EVERY = 200
 
 
 async def request_as_bot(client: discord.Client, method: str, path: str, values: Json, **content: Any) -> Any:
@@ -46,7 +48,9 @@ def proxy_of(client: discord.Client) -> Json:
 
 def mark_answered(interaction: discord.Interaction, kind: discord.InteractionResponseType) -> None:
     """Or discord.py would answer an autocomplete again."""
-    interaction.response._response_type = kind
+    response: Any = interaction.response
+    response._response_type = kind
+    response._parent = None  # a cycle, which would leave every interaction to the garbage collector
 
 
 def skip_own_screens(client: discord.Client) -> None:
@@ -59,3 +63,10 @@ def skip_own_screens(client: discord.Client) -> None:
 
     parsers["INTERACTION_CREATE"] = parse_without_components
     parsers["MESSAGE_UPDATE"] = lambda _: None
+
+
+def sweep_buckets_seldom(client: discord.Client) -> None:
+    """discord.py goes through all its rate limits for each new channel, and here they number ten thousand."""
+    http: Any = client.http
+    sweep, calls = http._try_clear_expired_ratelimits, count(1)
+    http._try_clear_expired_ratelimits = lambda: next(calls) % SWEEP_EVERY or sweep()

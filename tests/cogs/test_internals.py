@@ -26,6 +26,11 @@ def test_an_interaction_can_be_marked_as_answered():
     response = discord.InteractionResponse(None)
     response._response_type = discord.InteractionResponseType.channel_message
     assert response.is_done()
+    assert "_parent" in response.__slots__
+
+
+def test_the_sweep_of_rate_limits_can_be_replaced():
+    assert "self._try_clear_expired_ratelimits()" in inspect.getsource(HTTPClient.get_ratelimit)
 
 
 def test_the_gateway_parsers_can_be_replaced():
