@@ -37,8 +37,8 @@ STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGT
 def serve(settings: Settings) -> None:
     logs.start(settings.token)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # the bot has no use for voice
-    # A full collection pauses every table. Spare it the libraries' objects, and have it come every minute or two
-    # under load instead of every few seconds.
+    # A full collection pauses every table. Spare it the libraries' objects, and have it come seldom: interactions
+    # and closed tables are freed without it.
     gc.freeze()
     gc.set_threshold(20_000, 10, 10)
     run(_serve(settings, proxy_url(settings)))

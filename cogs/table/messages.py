@@ -80,7 +80,6 @@ class TableMessages:
         for kind, place in kept.messages:
             self._get(kind).place = replace(place, reactions=0)  # they may have been removed meanwhile
             self.channel.know(place)
-        self.board = self._get(BOARD)
         self.board.leftovers = kept.leftovers
         self._public: list[MessageKind] = [BOARD]  # and a live race's sheets, in their order
         self._dropped: set[MessageKind] = set()  # pings that were deleted or refused
@@ -88,6 +87,10 @@ class TableMessages:
         self.priorities = Priorities(transport, self._pool.panels, unwatched=self._restored)
         self._burial = Burial()
         self._saving = False
+
+    @property
+    def board(self) -> Synced:
+        return self._get(BOARD)
 
     def encode(self) -> bytes:
         messages = [(kind, synced.place) for kind, synced in self._synced.items() if synced.place]
@@ -273,6 +276,9 @@ class TableMessages:
         if synced.idle and not (synced.place or synced is self.board) and self._synced.get(synced.key) is synced:
             del self._synced[synced.key]
         self._sweep()
+        if table.stage == "closed" and all(each.idle for each in self._synced.values()):
+            self._synced.clear()  # they refer back to this, and a full collection is too long a pause to wait for
+            return
         if self._was_told_late() or (clock.is_taken_off(table) and self.can_tell()):
             self.live.change_soon(
                 lambda t, now: clock.restart_clock(t, now) if (t.wait, t.since) == (table.wait, table.since) else t

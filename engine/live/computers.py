@@ -15,19 +15,20 @@ from engine.table.state import Table
 from engine.table.timeouts import STAND_IN
 
 Change: TypeAlias = Callable[[Table, float], Table]  # from a table and the time to the next table
+Submit: TypeAlias = Callable[[Change], None]
 
 PAUSE = 1.5  # long enough to follow the last move
 SECRET_PAUSE = 0.5  # an Odžačar card shows nothing to follow
 
 
 class Computers:
-    def __init__(self, services: Services, name: str, submit: Callable[[Change], None]) -> None:
-        self._services, self._name, self._submit = services, name, submit
+    def __init__(self, services: Services, name: str) -> None:
+        self._services, self._name = services, name
         self._about: tuple[Deal | None, dict[int, Level]] = None, {}
         self._timer: Timer | None = None
         self.planning = False  # whether a move may come of this position
 
-    def consider(self, table: Table | None) -> None:
+    def consider(self, table: Table | None, submit: Submit) -> None:
         """Plan the next move, unless the plan under way is for this very position. None is a table at rest."""
         deal, levels = (table.deal, _levels(table)) if table else (None, {})
         if deal is self._about[0] and levels == self._about[1]:
@@ -35,6 +36,7 @@ class Computers:
         self._about = deal, levels
         if self._timer:
             self._timer.cancel()
+            self._timer = None
         self.planning = bool(
             deal and any(seat in deal.awaited or not obstacle(deal, seat, Sulundar) for seat in levels)
         )
@@ -43,23 +45,24 @@ class Computers:
         later, spawn = self._services.clock.call_later, self._services.background.spawn
         if self.planning:
             pause = SECRET_PAUSE if deal.phase == "odzacar" else PAUSE
-            self._timer = later(pause, lambda: spawn(self._think(table, deal, levels), self._name))
+            self._timer = later(pause, lambda: spawn(self._think(table, deal, levels, submit), self._name))
         elif deal.phase == "grabac" and (plan := first_grab(deal, levels, table.lot)):
-            self._timer = later(plan[0], lambda: self._make(deal, plan[1]))
+            self._timer = later(plan[0], lambda: submit(_making(deal, plan[1])))
 
-    async def _think(self, table: Table, deal: Deal, levels: dict[int, Level]) -> None:
+    async def _think(self, table: Table, deal: Deal, levels: dict[int, Level], submit: Submit) -> None:
         # Those who are not waited for go first, or they would never get a word in.
         for seat in sorted(levels, key=deal.awaited.__contains__):
             move = await self._services.decide(computer_view(table, seat), levels[seat], table.lot)
             if self._about[0] is not deal:
                 return
             if move:
-                self._make(deal, move)
+                submit(_making(deal, move))
                 return
         self.planning = False
 
-    def _make(self, deal: Deal, move: Move) -> None:
-        self._submit(lambda t, now: play_for(t, move, now) if t.deal is deal and move.seat in _levels(t) else t)
+
+def _making(deal: Deal, move: Move) -> Change:
+    return lambda t, now: play_for(t, move, now) if t.deal is deal and move.seat in _levels(t) else t
 
 
 def _levels(table: Table) -> dict[int, Level]:

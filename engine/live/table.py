@@ -34,7 +34,7 @@ class LiveTable:
         self.race_picks: defaultdict[int, Picks] = defaultdict(Picks)  # by seat
         self._picks: dict[int | None, tuple[str, Cards]] = {}
         self.protect_picks()  # they are not stored
-        self.computers = Computers(services, self.name, self._change_if_up)
+        self.computers = Computers(services, self.name)
         self._subscriber = subscriber
         self._lock = asyncio.Lock()
         self._timer: Timer | None = None
@@ -78,8 +78,9 @@ class LiveTable:
             self.race_picks.clear()
         if self._timer:
             self._timer.cancel()
+            self._timer = None
         running = self.awake and after.stage != "closed"
-        self.computers.consider(after if running else None)
+        self.computers.consider(after if running else None, self._change_if_up)
         if running:
             now, ping = services.clock.now(), clock.ping_at(after)
             due = min(ping if ping and ping > now else inf, clock.due_at(after))

@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import discord
 import pytest
 
@@ -115,3 +118,15 @@ def test_numbers_of_deals():
     for typed in ("0", "23", "2.5", "many"):
         with pytest.raises(Refused, match="bad_deals"):
             read_deals(typed)
+
+
+async def test_a_closed_table_is_freed_without_the_garbage_collector(club):
+    friends = await club.seat(2)
+    await club.play_until("result", friends)
+    table = weakref.ref(club.bot.link.by_channel[club.channel.id].live)
+    gc.disable()
+    try:
+        await club.wait(20 * 60)
+        assert table() is None
+    finally:
+        gc.enable()
