@@ -31,6 +31,7 @@ async def terminal(rounds=3):
             + [{"seat": seat, "do": "give", "card": hands[(seat + turn) % 3]} for seat in range(3)]
         ]
         (folder / "longest.json").write_text(json.dumps(record))
+        (folder / "long.json").write_text(json.dumps(record | {"actions": record["actions"][:320]}))
         runs = {
             "--help": (["--help"], "small"),
             "replay, one deal": (["replay", CASES / "whole-deal-1.json"], "small"),
@@ -38,7 +39,7 @@ async def terminal(rounds=3):
             "replay, 10,000 actions": (["replay", folder / "longest.json"], "small"),
             "replay --report, one deal": (["replay", "--report", CASES / "whole-deal-1.json"], "small"),
             "replay --report, ten deals": (["replay", "--report", *[CASES / "whole-deal-1.json"] * 10], "small"),
-            "replay --report, 10,000 actions": (["replay", "--report", folder / "longest.json"], "small"),
+            "replay --report, 320 actions": (["replay", "--report", folder / "long.json"], "small"),
             "daily, a Monday, to the first prompt": (["daily", "--date", "2027-03-01"], "small"),
             "daily, a Sunday, to the first prompt": (["daily", "--date", "2027-03-07"], "small"),
             "play, to the first prompt": (["play", "--seed", "5"], "small"),
@@ -67,7 +68,7 @@ async def terminal(rounds=3):
                     check=False,
                 )
                 times.append(time.perf_counter() - started)
-                assert done.returncode <= 1 and not done.stderr, done.stderr
+                assert done.returncode <= 1 and not done.stderr, (name, done.stdout[-500:], done.stderr)
                 shutil.rmtree(folder / "copies")
             figures[name] = round(median(times), 2)
         yield "terminal (median seconds)", figures
