@@ -9,7 +9,7 @@ log = logging.getLogger(__name__)
 
 TICK, MEMORY = 0.1, 4  # seconds between two looks, and over which they are averaged
 FEW_TABLES = 200  # cannot be why the machine is slow, so nothing is gained by giving up any of their comfort
-STRAINED, RELIEVED, FULL = 0.55, 0.3, 0.85  # shares of a core
+STRAINED, RELIEVED, FULL = 0.55, 0.3, 0.9  # shares of a core
 FULL_LAG = 0.04  # seconds that the loop is late on average, on a host that does not grant the whole core
 
 

@@ -25,6 +25,8 @@ class Voice:
 
     def __call__(self, key: str, /, **values: Any) -> str:
         forms, plural = _text(self.language, key)
+        if not values:
+            return forms[0]
         return forms[plural(values["n"]) if len(forms) > 1 else 0].format_map(values)
 
 

@@ -152,13 +152,14 @@ class Stopwatch:
                 self._times["board"].append(request.at - action.dispatched_at)
 
     def _note_panel(self, aftermath, message, seconds):
+        """`judge` counts those that do not come in time. A later edit has another cause, such as the next deal."""
         person = self._wire.users[message.audience]
         if message is not aftermath.party.panel(person):
             key, name = message.id, None if message.ephemeral else "dm_not_newest"
         elif asks_for_move(message):
             key, name = person, None if aftermath.given_up else "must_act_panel"
         else:
-            key, name = (person, "waiting"), None if person in aftermath.served else "other_panel"
+            key, name = (person, "waiting"), None if person in aftermath.served or aftermath.given_up else "other_panel"
         if name and key not in aftermath.served:
             aftermath.served.add(key)
             self._times[name].append(seconds)

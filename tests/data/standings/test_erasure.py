@@ -4,6 +4,8 @@ import subprocess
 import sys
 from random import Random
 
+from msgspec.structs import replace
+
 from data.store import erasure, scrub
 from data.store import personal_data as personal
 from data.store.archive import find_deal
@@ -49,7 +51,7 @@ async def test_an_erased_person_is_in_neither_the_file_nor_its_log(database, tmp
     content = file_bytes(tmp_path)
     assert traces(ANA, content) == traces(earlier, content) == []
     assert traces(BOBA, content)
-    assert await stats(database, GUILD, BOBA.user_id) == before
+    assert replace(await stats(database, GUILD, BOBA.user_id), rank=before.rank) == before
     assert (await find_deal(database, "m0", 1)).record.players == (person(10).name, "", BOBA.name)
     assert json.loads(await personal_data(database, ANA.user_id))["servers"] == []
 

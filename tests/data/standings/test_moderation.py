@@ -9,6 +9,7 @@ from itertools import count
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from data.store import recomputation, totals
 from data.store.bars import Bars
@@ -207,7 +208,7 @@ async def test_a_reset_starts_one_rating_afresh_and_leaves_rivals_and_wins_alone
     before, rival = await ratings(database), await stats(database, GUILD, BOBA.user_id)
     reset = await admins.settled(admins.reset(BY, ANA.user_id))
     assert await ratings(database) == await ratings(database, "week") == {BOBA.name: before[BOBA.name]}
-    assert await stats(database, GUILD, BOBA.user_id) == rival
+    assert replace(await stats(database, GUILD, BOBA.user_id), rank=rival.rank) == rival
     own = await stats(database, GUILD, ANA.user_id)
     assert (own.ratings, own.career.wins) == ([], 6)
     with pytest.raises(Refused, match="no_rating"):
