@@ -16,7 +16,7 @@ _MARKUP = re.compile(r"[\\*_~`|<>#\[\]()]|^[-+]|(?<=^\d)\.|(?<=^\d\d)\.")
 _TRIGGER = re.compile(r"[@:]|\.(?=\w\w)")
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=2048)
 def literal(text: str, limit: int = NAME_LIMIT) -> str:
     """Text that shows as it was written: no formatting, mention or link, and no reordering of its line."""
     line = printable(text, limit)

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 NOT_A_MEMBER = (10007, 10013)  # unknown member, unknown user
 CHECK_EVERY, CHECK_PAUSE = 86400, 0.5
 MOST_WAITING = 5000  # checks; a row that finds no room is checked when it is next shown
-REMEMBERED = 20_000
+REMEMBERED_SECONDS = 600
 
 
 class Roster:
@@ -33,6 +33,7 @@ class Roster:
     ) -> None:
         self._database, self._transport, self._find_guild, self._on_change = database, transport, find_guild, on_change
         self._stored: dict[tuple[int, int], Identity] = {}  # by server and user, so that a tap costs no query
+        self._stored_since = 0.0
         self._checks = Chores("a check of membership", self._check, transport.clock, transport.background, CHECK_PAUSE)
 
     def notice_answer(self, interaction: Interaction) -> None:
@@ -79,8 +80,8 @@ class Roster:
         key, identity = (server_of(interaction), user.id), Identity(user.display_name, user.name)
         if self._stored.get(key) == identity:
             return None
-        if len(self._stored) >= REMEMBERED:
-            self._stored.clear()
+        if abs((now := self._transport.clock.now()) - self._stored_since) >= REMEMBERED_SECONDS:
+            self._stored, self._stored_since = {}, now
         self._stored[key] = identity
         return key, identity
 

@@ -1,6 +1,5 @@
 """The messages of one table: which exist, where they are, and what to do when one fails."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from typing import TypeAlias
@@ -28,6 +27,7 @@ from cogs.table.kinds import (
     Stored,
 )
 from cogs.table.lateness import OwedHands, PoolScreens
+from cogs.table.notices import Notices
 from cogs.table.priorities import Priorities
 from cogs.table.screens.grabac import fits_panel
 from cogs.table.strays import latest_of_table
@@ -46,7 +46,7 @@ from engine.table.state import RACING
 
 Synced: TypeAlias = SyncedMessage[MessageKind]
 
-LATE_HAND_SECONDS, LATE_PING_SECONDS = 2, 5
+LATE_HAND_SECONDS = 2
 UNKNOWN_CHANNEL = 10003
 # Gone are an unknown channel or server, an archived thread that posting did not reopen, and a locked one.
 CLOSURES = dict.fromkeys((UNKNOWN_CHANNEL, 10004, 50083, 160005), "gone") | {
@@ -85,7 +85,7 @@ class TableMessages:
         self._dropped: set[MessageKind] = set()  # pings that were deleted or refused
         self._owed, self._pool = OwedHands(), PoolScreens()
         self.priorities = Priorities(transport, self._pool.panels, unwatched=self._restored)
-        self._burial = Burial()
+        self._notices, self._burial = Notices(self.screens, kept, self.channel, self._synced), Burial()
         self._saving = False
 
     @property
@@ -100,15 +100,10 @@ class TableMessages:
     def refresh(self) -> None:
         """Bring every message up to date."""
         table, now = self.live.table, self._transport.clock.now()
-        self._public, ping_at = [BOARD, *self.screens.sheets()], clock.ping_at(table)
+        self._public = [BOARD, *self.screens.sheets()]
         self._repost_if_due()
         due: list[MessageKind | None] = [*self._public, Invitation(table.match) if self.screens.invited() else None]
-        for seat in absence.unwarned(table):
-            due += self._or_by_dm(AwayPing(seat), [table.players[seat].id])
-        if news := self.screens.news():
-            due += self._or_by_dm(news, self.screens.to_ping(range(len(table.players))))
-        if ping_at is not None and ping_at <= now:
-            due += self._or_by_dm(Ping(table.wait), self.screens.to_ping_for_turn())
+        due += self._notices.due(table, now)
         by_dm = [p.id for p in table.players if table.deal and p.present and self.screens.gets_hand_by_dm(p.id)]
         due += [Panel(user_id, True) for user_id in by_dm]
         for kind in filter(None, due):
@@ -126,7 +121,7 @@ class TableMessages:
         return not self._owed.people.isdisjoint(self._awaited())
 
     def pool_shown_at(self) -> float:
-        kinds = *self._public, *filter(self._is_posted, self._pool.panels)
+        kinds = *self._public, *filter(self._notices.is_posted, self._pool.panels)
         return self._pool.last_shown_at(self.live.table, kinds)
 
     def can_tell(self) -> bool:
@@ -136,7 +131,7 @@ class TableMessages:
             return True
         if table.stage == "result" or (table.stage == "call" and not table.may_race_alone):
             return self.board.version_shown == table.wait
-        return self._has_pinged()
+        return self._notices.has_pinged(table)
 
     def invite(self, people: list[int], occasion: Occasion) -> None:
         self.kept.invited, self.kept.occasion = people, occasion
@@ -279,7 +274,7 @@ class TableMessages:
         if table.stage == "closed" and all(each.idle for each in self._synced.values()):
             self._synced.clear()  # they refer back to this, and a full collection is too long a pause to wait for
             return
-        if self._was_told_late() or (clock.is_taken_off(table) and self.can_tell()):
+        if self._notices.was_told_late(table, now) or (clock.is_taken_off(table) and self.can_tell()):
             self.live.change_soon(
                 lambda t, now: clock.restart_clock(t, now) if (t.wait, t.since) == (table.wait, table.since) else t
             )
@@ -337,31 +332,6 @@ class TableMessages:
             return False
         watching = {panel.user_id for panel in self._pool.panels if is_current(panel)}
         return all(player.id in watching for player in table.players if player.present)
-
-    def _is_posted(self, kind: MessageKind) -> bool:
-        return kind in self._synced and self._synced[kind].place is not None
-
-    def _or_by_dm(self, notice: Notice, people: Iterable[int]) -> list[Notice]:
-        token = self.channel.token
-        lent = token and token.until > self._transport.clock.now() and token.follow_ups != 0
-        if self.channel.reachable or lent or self._is_posted(notice):
-            return [notice]
-        return [notice, *(replace(notice, user_id=each) for each in people if each not in self.kept.closed_dms)]
-
-    def _was_told_late(self) -> bool:
-        """True once in a wait at most. A clock must not have run before its owner could know."""
-        table = self.live.table
-        ping_at = clock.ping_at(table) if (self.kept.guarded or self.kept.unreachable) else None
-        if ping_at is None or self.kept.told_of == table.wait or not self._has_pinged():
-            return False
-        self.kept.told_of = table.wait
-        is_late = self._transport.clock.now() > ping_at + LATE_PING_SECONDS
-        return is_late and table.deadline is not None and not self.channel.reachable
-
-    def _has_pinged(self) -> bool:
-        wait = self.live.table.wait
-        people = self.screens.to_ping_for_turn()  # turning pings off does not stop one's clock
-        return self._is_posted(Ping(wait)) or all(self._is_posted(Ping(wait, user_id)) for user_id in people)
 
     def _get(self, kind: MessageKind) -> Synced:
         if kind not in self._synced:

@@ -24,6 +24,7 @@ class Screens:
     def __init__(self, live: LiveTable, faces: Faces, people: People, kept: Stored) -> None:
         self._live, self._faces, self._people, self._kept = live, faces, people, kept
         self.is_private = bool(read_venue(live.table.venue).solo)  # then the panel is the only message
+        self._names: tuple[object, list[str]] = None, []  # as last shown, since making them safe is slow
         self._notices: dict[int, tuple[Hashable, str]] = {}  # the last private word to each seat
 
     def scene(self, reader: int = 0) -> Scene:
@@ -32,7 +33,11 @@ class Screens:
 
     def _scene(self, view: TableView, reader: int) -> Scene:
         reach: Reach = "none" if self.is_private else "tokens" if self._kept.unreachable else "bot"
-        return Scene(view, self._faces, self._people.voice(reader, view.language), reach)
+        say = self._people.voice(reader, view.language)
+        about = say.language, [(player.id, player.name) for player in view.players]
+        scene = Scene(view, self._faces, say, reach, self._names[1] if self._names[0] == about else None)
+        self._names = about, scene.names
+        return scene
 
     def gets_hand_by_dm(self, user_id: int) -> bool:
         return self._people[user_id].hands_by_dm and user_id not in self._kept.closed_dms and not self.is_private

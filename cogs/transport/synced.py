@@ -330,7 +330,7 @@ class SyncedMessage(Generic[K]):
     async def _write(self, wanted: Wanted, send: Callable[[], Awaitable[bool]]) -> None:
         """Discord may apply overlapping writes in either order, so after those the screen is sent once more."""
         self._shown, self._only_write = None, None if self._writes else send
-        digest = _digest(wanted)
+        digest = 0 if wanted.by_gist else _digest(wanted)
         self._writes += 1
         try:
             if await send():

@@ -3,10 +3,11 @@
 import asyncio
 import re
 import time
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from contextlib import suppress
 from itertools import count
 
+from cogs.entrance import FLOOD_LIMIT, FLOOD_SECONDS
 from engine.cards import SYMBOLS, label
 from tests import strategy
 from tests.wire import NotOffered
@@ -84,6 +85,7 @@ class Party:
         self.grabs_on = defaultdict(Counter)  # by race, the grabs on the "board" and on a "panel"
         self.glance_every = 0.05 + pace / 25
         self._next_action = 0.0
+        self._pressed = defaultdict(lambda: deque(maxlen=FLOOD_LIMIT - 6))
 
     def board(self):
         """The newest message that is no ping or notice, further sheet of Grabac, or sheet's last word."""
@@ -242,9 +244,18 @@ class Party:
         for observer in self.on_interaction:
             observer(self, interaction, role)
         await interaction
+        if self.pace < 1:
+            await self._keep_under_flood_limit(interaction.user)
         if role == "setup" and says_busy(interaction):
             await asyncio.sleep(self.rng.uniform(*RETRY_SECONDS))
         return interaction
+
+    async def _keep_under_flood_limit(self, person):
+        """With room to spare for what a test does next."""
+        now, pressed = self.wire.clock.now, self._pressed[person]
+        pressed.append(now())
+        while len(pressed) == pressed.maxlen and now() < pressed[0] + FLOOD_SECONDS:
+            await asyncio.sleep(0.02)
 
     def note(self, answer, verb, cards):
         """Count the move if its answer shows it accepted."""

@@ -28,12 +28,14 @@ def name_of(say: Voice, player: Player, limit: int = 20) -> str:
 class Scene:
     """One audience's view of a table, with the words and cards to draw it."""
 
-    def __init__(self, table: TableView, faces: Faces, say: Voice, reach: Reach = "bot") -> None:
+    def __init__(
+        self, table: TableView, faces: Faces, say: Voice, reach: Reach = "bot", names: list[str] | None = None
+    ) -> None:
         self.reach = reach
         self.table = table
         self.faces = faces.for_reader(say)
         self.say = say
-        self.names = [name_of(self.say, player) for player in table.players]
+        self.names = names or [name_of(say, player) for player in table.players]
 
     def id_of(self, click: TableClick) -> str:
         return click.id
