@@ -74,11 +74,12 @@ def _ending(scene: Scene, to_table: Part | None) -> Screen:
         return result.result(scene)
     lines = result.standings(scene) if table.outcome else []
     ending = box(text(f"### {result.closing_words(scene)}", *lines), accent=Accent.GREY)
+    review = result.last_review_button(scene) if is_finished else None
     if table.solo:
-        return screen(ending, row(*again_buttons(scene), to_table))
+        return screen(ending, row(*again_buttons(scene)), row(to_table, review))
     offers = scene.reach == "bot" and is_finished
     rematch = result.rematch_button(scene, read_venue(table.venue).channel_id) if offers else None
-    return screen(ending, row(to_table, scene.standings_link() or rematch))
+    return screen(ending, row(to_table, scene.standings_link() or rematch, review))
 
 
 def hand_parts(scene: Scene, picks: Cards, notice: str | None) -> list[Part | None]:

@@ -21,8 +21,6 @@ MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 def result(scene: Scene) -> Screen:
     table = scene.table
-    assert table.deal
-    finished = table.deal_number - (table.deal.phase != "over")
     return screen(
         box(
             text(f"## {closing_words(scene)}", scene.last_moves(2)),
@@ -33,7 +31,7 @@ def result(scene: Scene) -> Screen:
             accent=Accent.GOLD,
         ),
         row(*again_buttons(scene) if table.solo else ()),
-        row(_what_next(scene), review_button(scene, finished) if finished else None, picture_button(scene.say, table)),
+        row(_what_next(scene), last_review_button(scene), picture_button(scene.say, table)),
     )
 
 
@@ -131,6 +129,13 @@ def rematch_button(scene: Scene, channel_id: int | Literal[""] = "") -> Part:
         table.id, table.language, options.deals, options.turn_seconds, options.grab_by, *astuple(options.rules)
     )
     return button(scene.say("button.rematch"), replace(click, channel_id=channel_id).id, Style.GO)
+
+
+def last_review_button(scene: Scene) -> Part | None:
+    table = scene.table
+    assert table.deal
+    finished = table.deal_number - (table.deal.phase != "over")
+    return review_button(scene, finished) if finished else None
 
 
 def review_button(scene: Scene, number: int) -> Part:

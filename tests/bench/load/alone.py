@@ -50,7 +50,8 @@ async def puzzle(wire, path, solvers, timings):
     name = f"daily, list of {solvers:,}"
     listed = await timings.use_until_shown(person.click(sheet, "Results"), name, lambda shown: shown.buttons)
     assert f"of {solvers + 1}" in listed.text.replace(",", "") or not is_first, listed.text
-    await timings.use(person.click(listed, "Next"), f"{name}, Next")
+    if is_first:  # later the bot has found that the stored players are in no server
+        await timings.use(person.click(listed, "Next"), f"{name}, Next")
 
 
 def _add_solvers(db, count):
