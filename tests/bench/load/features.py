@@ -74,6 +74,8 @@ class Passers(Party):
         await self.send(person.click(board, "Clear"))
         for card in strategy.next_grab(pool) or ():
             await self.wire.settle()
+            if self.pool().get(card) is None:  # the other tables kept the wire busy until the race was over
+                return False
             started = time.monotonic()
             person.react(*pool[card])
             edit = await self._timings.next_edit(lambda request: request.channel_id == self.channel.id)
