@@ -66,7 +66,7 @@ async def check_serving(programs, folder):
         # Unlike a hard computer's move, a hint has no quicker way to fall back on.
         await person.click(party.panel(person), "Hint")
         await until(lambda: "💡" in (text := party.panel(person).text) and "Thinking" not in text, 60)
-        assert any("spawn_main" in " ".join(child.cmdline()) for child in psutil.Process(bot.pid).children())
+        assert any("search_process" in " ".join(child.cmdline()) for child in psutil.Process(bot.pid).children())
         await play_until(lambda: re.search(COMPUTERS_MOVE, party.board().text))
         assert "What is kept" in await read_privacy_page(wire)
         assert await bot.terminate() == 0

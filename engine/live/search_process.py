@@ -1,13 +1,16 @@
 """The process in which searches run, one at a time."""
 
 import os
+import pickle
 import signal
 import sys
 import traceback
 from collections.abc import Callable
-from multiprocessing import get_context, parent_process
-from threading import Thread, Timer
-from typing import Any, TypeVar, cast
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from subprocess import PIPE, Popen
+from threading import Timer
+from typing import IO, TypeVar, cast
 
 T = TypeVar("T")
 HUNG_AFTER = 20  # seconds; a first search takes about one, and many more when the machine has better things to do
@@ -18,23 +21,22 @@ class SearchFailed(Exception):
 
 
 class SearchProcess:
-    """`concurrent.futures` cannot kill a worker, and waits for a hung one at exit."""
+    """`concurrent.futures` cannot kill a worker, and `multiprocessing` leaves a process of its own behind."""
 
     def __init__(self) -> None:
-        context = get_context("spawn")
-        self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=(theirs,), daemon=True)
-        with theirs:
-            self._process.start()
+        command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
+        settings = {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"}
+        self._process = Popen(command, stdin=PIPE, stdout=PIPE, env=os.environ | settings)
 
     def call(self, function: Callable[..., T], *arguments: object) -> T:
         """Blocks until there is an answer, or the process is dead."""
+        assert self._process.stdin and self._process.stdout
         watchdog = Timer(HUNG_AFTER, self.kill)
         watchdog.start()
         try:
-            self._pipe.send((function, arguments))
-            answer = self._pipe.recv()
-        except (EOFError, OSError):
+            _send((function, arguments), self._process.stdin)
+            answer = pickle.load(self._process.stdout)
+        except (EOFError, OSError, pickle.UnpicklingError):
             raise SearchFailed(f"it ended, or was silent for {HUNG_AFTER} s") from None
         finally:
             watchdog.cancel()
@@ -44,26 +46,31 @@ class SearchProcess:
 
     def kill(self) -> None:
         self._process.kill()
+        self._process.wait()
 
     def end(self) -> None:
-        """Blocks until it is gone."""
+        """Not during a call."""
         self.kill()
-        self._process.join()
-        self._pipe.close()
+        with suppress(OSError), self._process:  # which closes the pipes
+            pass
 
 
-def _serve(pipe: Any) -> None:
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the bot's to handle
     if sys.platform != "win32":
         os.nice(10)
-    Thread(target=_exit_with_the_bot, daemon=True).start()
-    try:
+    answers, sys.stdout = sys.stdout.buffer, sys.stderr
+    # Searches have a thread, so that this one notices at once when the bot has gone.
+    searches = ThreadPoolExecutor(1)
+    with suppress(EOFError, pickle.UnpicklingError):
         while True:
-            function, arguments = pipe.recv()
-            pipe.send(_answer(function, arguments))
-    except (EOFError, OSError):
-        pass  # the bot has gone
+            searches.submit(lambda request: _send(_answer(*request), answers), pickle.load(sys.stdin.buffer))
+    os._exit(0)
+
+
+def _send(value: object, pipe: IO[bytes]) -> None:
+    pipe.write(pickle.dumps(value))
+    pipe.flush()
 
 
 def _answer(function: Callable[..., object], arguments: tuple[object, ...]) -> object:
@@ -71,9 +78,3 @@ def _answer(function: Callable[..., object], arguments: tuple[object, ...]) -> o
         return function(*arguments)
     except Exception:
         return SearchFailed(traceback.format_exc())  # for the bot's log, which hides the cards in it
-
-
-def _exit_with_the_bot() -> None:
-    if bot := parent_process():
-        bot.join()
-        os._exit(0)

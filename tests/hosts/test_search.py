@@ -52,7 +52,7 @@ def searchers_of(bot):
     found = []
     for child in psutil.Process(bot.pid).children():
         with suppress(psutil.NoSuchProcess):
-            found += [child] * ("spawn_main" in " ".join(child.cmdline()))
+            found += [child] * ("search_process" in " ".join(child.cmdline()))
     return found
 
 

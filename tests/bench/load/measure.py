@@ -55,7 +55,7 @@ def megabytes(bot):
 
 
 def search_megabytes(bot):
-    """Of the search process, with the resource tracker that `multiprocessing` may start beside it."""
+    """Of all the bot's children."""
     return _resident(family(bot)[1:])
 
 
