@@ -13,7 +13,7 @@ from cogs.common.feature import VoiceFor
 from cogs.common.markup import literal
 from cogs.transport.clicks import Router
 from cogs.transport.parts import note
-from cogs.transport.synced import Transport
+from cogs.transport.transport import Transport
 from data.language.narration import explain
 from engine.live.clock import Allowance
 from engine.live.errors import StorageError

@@ -15,7 +15,7 @@ from cogs.transport.clicks import Click
 from cogs.transport.installs import is_private
 from cogs.transport.parts import Screen, Style, box, button, row, screen, text
 from cogs.transport.rest import FAILURES, describe, message
-from cogs.transport.synced import Transport
+from cogs.transport.transport import Transport
 from data.language.voice import Voice, languages
 from data.store.people import People
 from data.store.servers import Servers

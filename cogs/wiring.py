@@ -50,7 +50,7 @@ from cogs.transport.clicks import Router
 from cogs.transport.clock import SteadyClock
 from cogs.transport.rest import Rest
 from cogs.transport.shards import Shards
-from cogs.transport.synced import Transport
+from cogs.transport.transport import Transport
 from cogs.tutorial import Tutorial
 from cogs.welcome import Welcome
 from data.store.bars import Bars

@@ -11,7 +11,7 @@ from cogs.transport.budget import Urgency
 from cogs.transport.internals import Json
 from cogs.transport.parts import Screen
 from cogs.transport.rest import message
-from cogs.transport.synced import Transport
+from cogs.transport.transport import Transport
 from data.language.voice import Voice
 from data.store.champions import podium_of
 from data.store.database import Database

@@ -10,7 +10,9 @@ from cogs.leaderboard.roster import Roster
 from cogs.leaderboard.screens import live_screen
 from cogs.transport.budget import Urgency
 from cogs.transport.channel import Channel, Place
-from cogs.transport.synced import SyncedMessage, Transport, Wanted
+from cogs.transport.synced import SyncedMessage
+from cogs.transport.transport import Transport
+from cogs.transport.wanted import Wanted
 from data.language.voice import Voice
 from data.store.champions import reigning
 from data.store.database import Database

@@ -18,7 +18,7 @@ from cogs.leaderboard.roster import Roster
 from cogs.leaderboard.upkeep import LOOK_EVERY, PAUSE, RETRY_SECONDS
 from cogs.transport.parts import Accent, Screen, Style, box, button, row, screen, text
 from cogs.transport.rest import FAILURES, SILENT, describe, is_passing, message
-from cogs.transport.synced import Transport
+from cogs.transport.transport import Transport
 from data.language.voice import Voice
 from data.store import puzzle_lists
 from data.store.puzzle_lists import DayList

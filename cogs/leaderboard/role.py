@@ -8,7 +8,7 @@ from cogs.leaderboard.access import bot_fault, giving_fault
 from cogs.leaderboard.roster import NOT_A_MEMBER, Roster
 from cogs.transport.budget import Urgency
 from cogs.transport.rest import FAILURES, code_of, describe
-from cogs.transport.synced import Transport
+from cogs.transport.transport import Transport
 from data.store.champions import Holder, delete_holder, reigning, role_holders, save_holder
 from data.store.database import Database
 from data.store.leagues import League

@@ -12,7 +12,7 @@ from cogs.leaderboard.chores import Chores
 from cogs.transport.budget import Urgency
 from cogs.transport.installs import in_own_dm
 from cogs.transport.rest import FAILURES, code_of, describe
-from cogs.transport.synced import Transport
+from cogs.transport.transport import Transport
 from data.store.database import Database
 from data.store.leaderboard import Page, Standing
 from data.store.puzzle_lists import Solver

@@ -15,7 +15,7 @@ from cogs.leaderboard.live import REST_AFTER_REFUSAL, LiveLeaderboards
 from cogs.leaderboard.role import ChampionRole
 from cogs.leaderboard.roster import Roster
 from cogs.transport.rest import FAILURES, describe, is_passing
-from cogs.transport.synced import Transport
+from cogs.transport.transport import Transport
 from data.store.champions import roles_held_by
 from data.store.database import Database
 from data.store.leagues import League, close_overdue, league_of, servers_with_leagues

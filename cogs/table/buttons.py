@@ -18,7 +18,7 @@ from cogs.table.screens.grabac import sheets
 from cogs.transport.clicks import click_in
 from cogs.transport.installs import is_private
 from cogs.transport.parts import note
-from cogs.transport.synced import Transport
+from cogs.transport.transport import Transport
 from data.language.hints import word_hint
 from data.language.narration import explain
 from data.store.tables import TableStore

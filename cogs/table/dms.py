@@ -1,7 +1,7 @@
 """A person's DM channel, which is opened once."""
 
 from cogs.transport.budget import Urgency
-from cogs.transport.synced import Transport
+from cogs.transport.transport import Transport
 from data.store.tables import TableStore
 
 

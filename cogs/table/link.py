@@ -12,7 +12,7 @@ from cogs.table import reach
 from cogs.table.kinds import Stored
 from cogs.table.messages import TableMessages
 from cogs.transport.shards import DM_SHARD, Shards
-from cogs.transport.synced import Transport
+from cogs.transport.transport import Transport
 from data.store.people import People
 from data.store.tables import TableStore
 from engine.live.registry import Registry

@@ -12,7 +12,7 @@ from cogs.table.messages import TableMessages
 from cogs.transport.budget import Urgency
 from cogs.transport.installs import in_own_dm
 from cogs.transport.rest import FAILURES, code_of
-from cogs.transport.synced import Transport
+from cogs.transport.transport import Transport
 from engine.refusal import Refused
 from engine.table import seating
 from engine.table.state import Table

@@ -34,7 +34,9 @@ from cogs.table.strays import latest_of_table
 from cogs.table.wanted import Screens
 from cogs.transport.channel import Channel, Place
 from cogs.transport.installs import in_own_dm
-from cogs.transport.synced import MALFORMED, SyncedMessage, Transport, Wanted
+from cogs.transport.synced import MALFORMED, SyncedMessage
+from cogs.transport.transport import Transport
+from cogs.transport.wanted import Wanted
 from data.store.people import People
 from data.store.tables import TableStore
 from data.store.venues import read_venue

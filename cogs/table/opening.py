@@ -19,7 +19,7 @@ from cogs.transport.budget import Urgency
 from cogs.transport.installs import has_bot, in_own_dm
 from cogs.transport.parts import Screen, link, row, screen, text
 from cogs.transport.rest import FAILURES, is_passing
-from cogs.transport.synced import Transport
+from cogs.transport.transport import Transport
 from data.language.names import printable
 from data.language.voice import Voice
 from data.store.notified import Notified

@@ -5,7 +5,8 @@ from collections.abc import Container
 from cogs.table.kinds import Board, MessageKind, Panel
 from cogs.transport.budget import Urgency
 from cogs.transport.channel import Place
-from cogs.transport.synced import Transport, Wanted
+from cogs.transport.transport import Transport
+from cogs.transport.wanted import Wanted
 from engine.table.state import Table
 
 

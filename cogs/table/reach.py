@@ -9,7 +9,7 @@ from discord import ChannelType, Interaction
 from cogs.table.messages import TableMessages
 from cogs.transport.channel import Place
 from cogs.transport.installs import has_bot, token_of
-from cogs.transport.synced import Transport
+from cogs.transport.transport import Transport
 
 # Discord's answer to a bot that is shut out of one of these is the same as for a lost View Channel.
 GUARDED = (ChannelType.private_thread, ChannelType.voice, ChannelType.stage_voice)

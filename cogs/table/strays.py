@@ -5,7 +5,7 @@ import msgspec
 from cogs.table.clicks import TableClick
 from cogs.transport.budget import Urgency
 from cogs.transport.rest import FAILURES, is_passing
-from cogs.transport.synced import Transport
+from cogs.transport.transport import Transport
 
 SEARCHES = 4
 

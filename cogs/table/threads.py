@@ -9,7 +9,7 @@ from discord import Interaction
 from cogs.transport.budget import Urgency
 from cogs.transport.installs import has_bot
 from cogs.transport.rest import FAILURES, code_of
-from cogs.transport.synced import Transport
+from cogs.transport.transport import Transport
 from data.store.venues import Venue
 from engine.options import Options
 from engine.refusal import Refused

@@ -9,7 +9,7 @@ from cogs.table.screens.lobby import lobby
 from cogs.table.screens.scene import Reach, Scene
 from cogs.transport.budget import Urgency
 from cogs.transport.parts import Screen, note
-from cogs.transport.synced import Wanted
+from cogs.transport.wanted import Wanted
 from data.store.people import People
 from data.store.venues import read_venue
 from engine.live.table import LiveTable

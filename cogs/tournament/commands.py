@@ -20,7 +20,7 @@ from cogs.transport.budget import Urgency
 from cogs.transport.commands import UNDER_DIMNJAK, describe_options, described
 from cogs.transport.parts import Screen, note
 from cogs.transport.rest import FAILURES
-from cogs.transport.synced import Transport
+from cogs.transport.transport import Transport
 from data.language.typed_times import read_time
 from data.language.voice import Voice
 from data.store.servers import Servers

@@ -16,7 +16,9 @@ from cogs.transport.budget import Urgency
 from cogs.transport.channel import Channel, Place
 from cogs.transport.rest import FAILURES, Limited, code_of, is_passing
 from cogs.transport.shards import Shards
-from cogs.transport.synced import SyncedMessage, Transport, Wanted
+from cogs.transport.synced import SyncedMessage
+from cogs.transport.transport import Transport
+from cogs.transport.wanted import Wanted
 from data.language.narration import explain
 from data.language.typed_times import week_after
 from data.language.voice import Voice

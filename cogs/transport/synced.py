@@ -7,7 +7,6 @@ one background request is under way, and it carries the screen of that moment, s
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Hashable
-from dataclasses import dataclass
 from functools import partial
 from hashlib import blake2s
 from typing import Generic, Protocol, TypeVar
@@ -16,14 +15,9 @@ import msgspec
 from discord import Interaction
 from msgspec import Struct
 
-from cogs.transport.answers import Answers
-from cogs.transport.budget import Budget, Urgency
+from cogs.transport.budget import Urgency
 from cogs.transport.channel import Channel, Place, Token
-from cogs.transport.clock import SteadyClock
 from cogs.transport.installs import token_of
-from cogs.transport.load import Load
-from cogs.transport.parts import Screen
-from cogs.transport.redraws import Redraws
 from cogs.transport.rest import (
     FAILURES,
     LONG_LIMIT,
@@ -31,13 +25,13 @@ from cogs.transport.rest import (
     TOO_OLD_TO_EDIT,
     UNKNOWN_MESSAGE,
     Limited,
-    Rest,
     code_of,
     describe,
     is_passing,
     message,
 )
-from engine.live.background import Background
+from cogs.transport.transport import Transport
+from cogs.transport.wanted import Wanted
 
 log = logging.getLogger(__name__)
 
@@ -45,26 +39,6 @@ K = TypeVar("K")
 THREAD_ARCHIVED, MALFORMED, TOO_MANY_FOLLOW_UPS = 50083, 50035, 40094
 MAX_PAUSE, MAX_PAUSE_WHEN_REFUSED = 30, 600  # Discord bans a host that keeps repeating what it refuses
 LAST_TRIES = 8
-
-
-class Wanted(Struct):
-    """What a message should show."""
-
-    shows: Screen | Callable[[], Screen]  # a function is not called if the gist rules out an edit
-    version: int  # which `version_shown` becomes once all of this is there
-    urgency: Urgency = Urgency.NORMAL
-    gist: Hashable = None  # if set, an edit under the global limit is worth it only when this changes
-    by_gist: bool = False  # and then so is any other edit
-    may_post: bool = True
-    may_move: bool = False  # posting anew with a borrowed token beats editing under the global limit
-    reactions: tuple[str, ...] = ()
-    once: bool = False  # posted by the bot itself, whose nonce rules out a twin
-
-    @property
-    def screen(self) -> Screen:
-        if not isinstance(self.shows, Screen):
-            self.shows = self.shows()
-        return self.shows
 
 
 class Owner(Protocol[K]):
@@ -81,29 +55,6 @@ class Owner(Protocol[K]):
 
     def gives_up(self, synced: "SyncedMessage[K]", code: int | None, *, reacting: bool) -> bool:
         """Whether to stop trying, after Discord's refusal with this code, or with None after many failures."""
-
-
-@dataclass
-class Transport:
-    rest: Rest
-    answers: Answers
-    budget: Budget
-    clock: SteadyClock
-    background: Background
-
-    def __post_init__(self) -> None:
-        self.redraws = Redraws(lambda: self.rest.under_way)
-        self.load = Load()
-
-    async def drain(self, seconds: float) -> None:
-        """Give the screens some time to catch up."""
-
-        async def wait_for_queues() -> None:
-            while not (self.redraws.idle and self.budget.is_empty):
-                await asyncio.sleep(0.01)
-
-        self.background.spawn(wait_for_queues(), "the last screens")
-        await self.background.drain(seconds)
 
 
 class _Request(Struct):

@@ -13,7 +13,9 @@ from cogs.transport.channel import Channel, Place, Token
 from cogs.transport.clock import SteadyClock
 from cogs.transport.parts import note
 from cogs.transport.rest import Rest
-from cogs.transport.synced import SyncedMessage, Transport, Wanted
+from cogs.transport.synced import SyncedMessage
+from cogs.transport.transport import Transport
+from cogs.transport.wanted import Wanted
 from engine.live.background import Background
 from tests.wire import Permission, Wire
 
