@@ -199,7 +199,9 @@ class Party:
     def own_sheets(self, person):
         """The newest of each private sheet of a race alone, wherever it was opened."""
         private = sorted(person.ephemerals(self.channel) + person.ephemerals(person.dm), key=lambda m: m.id)
-        newest = {strategy.fields(m.buttons[0])[2]: m for m in private if "pool" in verbs(m)}
+        # A panel in a live race has the pool too, and a link to its table.
+        sheets = [m for m in private if "pool" in verbs(m) and not any("url" in button for button in m.buttons)]
+        newest = {strategy.fields(m.buttons[0])[2]: m for m in sheets}
         return [newest[number] for number in sorted(newest)]
 
     def ways_to_race(self, person):
