@@ -173,7 +173,8 @@ class Unruly(Party):
         return await super().step()
 
     async def _mash(self, person, message):
-        buttons = [b for b in message.buttons if strategy.fields(b)[:1] not in ([], ["leave"], ["rematch"])]
+        spared = [], ["leave"], ["rematch"], ["join"]  # after the result, Join opens a rematch that nobody would play
+        buttons = [b for b in message.buttons if strategy.fields(b)[:1] not in spared]
         buttons = [b for b in buttons if not b.get("disabled")]
         if person in self.active and buttons:
             button = self.rng.choice(buttons)
