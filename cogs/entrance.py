@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from secrets import token_hex
 
-from discord import Interaction, InteractionResponseType, InteractionType
+from discord import Interaction, InteractionType
 from discord.ext import commands
 
 from cogs.common.feature import VoiceFor
@@ -24,7 +24,6 @@ log = logging.getLogger(__name__)
 ANSWER_SECONDS = 3
 FLOOD_LIMIT, FLOOD_SECONDS = 30, 5
 REMEMBERED = 10_000
-THINKING = InteractionResponseType.deferred_channel_message
 
 
 @dataclass(eq=False)
@@ -103,5 +102,4 @@ class Entrance(commands.Cog):
                 "Unexpected error %s in %s", refusal.details["reference"], self.where(interaction), exc_info=error
             )
         words = explain(self.voice(interaction), refusal, lambda typed: literal(typed, 200))
-        answers, is_thinking = self.transport.answers, interaction.response.type is THINKING
-        await (answers.update if is_thinking else answers.tell)(interaction, note(words))
+        await self.transport.answers.deliver(interaction, note(words))

@@ -14,6 +14,7 @@ from cogs.table.screens import grabac
 from cogs.table.screens.panel import hand_parts
 from cogs.table.screens.scene import Scene
 from cogs.transport.answers import Answers
+from cogs.transport.installs import is_on_ephemeral
 from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, row, screen, text
 from data.language.voice import Voice
 from data.store.people import People
@@ -77,7 +78,7 @@ class Tutorial:
             if refusal.code == "wrong_grab":
                 position = replace(position, picks=())
         scene = LessonScene(lesson_at(position), self.faces, self.people.voice(interaction.user.id, click.language))
-        on_welcome = interaction.message and not interaction.message.flags.ephemeral
+        on_welcome = not is_on_ephemeral(interaction)
         await (self.answers.tell if on_welcome else self.answers.update)(interaction, _screen(scene, slip))
 
 

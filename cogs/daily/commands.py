@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from zoneinfo import ZoneInfo
 
-from discord import Interaction, InteractionResponseType, app_commands
+from discord import Interaction, app_commands
 
 from cogs.common.daily_link import OpenDaily, day_at, moment_of
 from cogs.common.feature import StoreCog, server_of
@@ -82,10 +82,7 @@ class DailyPuzzle(StoreCog):
             await self.puzzles.provide(day)
 
     async def _show_anew(self, interaction: Interaction, attempt: Attempt) -> None:
-        promised = interaction.response.type is InteractionResponseType.deferred_channel_message
-        await (self.answers.update if promised else self.answers.tell)(
-            interaction, await self._screen(interaction, attempt)
-        )
+        await self.answers.deliver(interaction, await self._screen(interaction, attempt))
 
     async def _after_tap(self, interaction: Interaction, tap: PuzzleTap) -> Screen:
         """A tap that is doubled, or made on an outdated screen, only brings that screen up to date."""

@@ -15,6 +15,7 @@ from cogs.leaderboard.roster import Roster
 from cogs.leaderboard.screens import leaderboard_screen, title_of
 from cogs.leaderboard.season_screens import champions_screen
 from cogs.transport.commands import choices, describe_options, described
+from cogs.transport.installs import is_on_ephemeral
 from cogs.transport.parts import Screen
 from data.store import leaderboard as standings
 from data.store.champions import past_champions
@@ -72,7 +73,7 @@ class Leaderboards(StoreCog):
             champions = await past_champions(self.database, query.guild_id, number)
             shown = champions_screen(self.voice(interaction), champions)
         else:
-            private = not in_place or bool(interaction.message and interaction.message.flags.ephemeral)
+            private = not in_place or is_on_ephemeral(interaction)
             shown = await self._screen(interaction, query, number, private=private)
         await (self.answers.update if in_place else self.answers.tell)(interaction, shown)
 

@@ -12,7 +12,7 @@ from cogs.table.clicks import Notify
 from cogs.table.opening import Opening
 from cogs.transport.answers import Answers
 from cogs.transport.commands import UNDER_DIMNJAK, described
-from cogs.transport.installs import has_bot
+from cogs.transport.installs import has_bot, is_on_ephemeral
 from cogs.transport.parts import button, row, screen, text
 from data.store.notified import Notified
 from data.store.servers import Servers
@@ -56,5 +56,5 @@ class Gathering(commands.Cog):
         say = self.voice(interaction)
         undo = button(say("button.notify_off" if on else "button.notify_on"), Notify("off" if on else "on").id)
         words = say("done.notify_on" if on else "done.notify_off", channel=f"<#{channel_id}>")
-        in_place = interaction.message and interaction.message.flags.ephemeral
+        in_place = is_on_ephemeral(interaction)
         await (self.answers.update if in_place else self.answers.tell)(interaction, screen(text(words), row(undo)))

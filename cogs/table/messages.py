@@ -33,7 +33,7 @@ from cogs.table.screens.grabac import fits_panel
 from cogs.table.strays import latest_of_table
 from cogs.table.wanted import Screens
 from cogs.transport.channel import Channel, Place
-from cogs.transport.installs import in_own_dm
+from cogs.transport.installs import in_own_dm, is_on_ephemeral
 from cogs.transport.synced import MALFORMED, SyncedMessage
 from cogs.transport.transport import Transport
 from cogs.transport.wanted import Wanted
@@ -170,13 +170,13 @@ class TableMessages:
         return wanted is not None and await self._get(kind).answer(interaction, wanted, new=new, ephemeral=ephemeral)
 
     async def answer_with_panel(self, interaction: Interaction, *, new: bool, notice: str | None = None) -> bool:
-        user_id, clicked = interaction.user.id, interaction.message
+        user_id = interaction.user.id
         if user_id in self.kept.untold:
             self.kept.untold.remove(user_id)
             self.board.touch()
         if notice is not None and (seat := self.live.table.seat_of(user_id)) is not None:
             self.screens.notify(seat, notice)
-        in_dm = in_own_dm(interaction) and not (not new and clicked and clicked.flags.ephemeral)
+        in_dm = in_own_dm(interaction) and (new or not is_on_ephemeral(interaction))
         self._pool.note_press(self.live.table, Panel(user_id, in_dm))
         return await self.answer(interaction, Panel(user_id, in_dm), new=new)
 

@@ -26,7 +26,7 @@ from engine.table.outcome import close
 
 @dataclass
 class Solo:
-    """A person has one game at a time, which goes on wherever they next ask for it."""
+    """A person's latest game goes on wherever they next ask for it."""
 
     finder: Finder
     lobby: Lobby
@@ -34,12 +34,11 @@ class Solo:
     database: Database
 
     async def on_click(self, interaction: Interaction, click: PlayNow) -> None:
-        running = self.finder.tables.solo_game_of(interaction.user.id)
         if not isinstance(click, Afresh):
             usual = self.finder.servers.settings(server_of(interaction)).options
             await self._play(interaction, Options(rules=usual.rules))
         elif not click.rivals:
-            await self._ask(interaction, click.options, running)
+            await self._ask(interaction, click.options, self.finder.tables.solo_game_of(interaction.user.id))
         else:
             await self._play(interaction, click.options, click.rivals, ends=click.ends)
 

@@ -18,6 +18,7 @@ from cogs.tournament.clicks import TournamentClick
 from cogs.tournament.link import TournamentLink, TournamentMessage
 from cogs.transport.budget import Urgency
 from cogs.transport.commands import UNDER_DIMNJAK, describe_options, described
+from cogs.transport.installs import is_on_ephemeral
 from cogs.transport.parts import Screen, note
 from cogs.transport.rest import FAILURES
 from cogs.transport.transport import Transport
@@ -84,7 +85,7 @@ class TournamentCommands(commands.Cog):
         if message is None or message.tournament.id != click.tournament or message.tournament.ending:
             raise Refused("tournament_over")
         live, user_id, say = message.live, interaction.user.id, self._own_voice(interaction, message)
-        in_private = bool(interaction.message and interaction.message.flags.ephemeral)
+        in_private = is_on_ephemeral(interaction)
         if click.verb in ("start", "organise", "end_round", "cancel"):
             require_organiser(interaction)
         match click.verb:

@@ -47,6 +47,11 @@ class Answers:
             await self._respond(interaction, Kind.deferred_message_update, {})
         return isinstance(sent, dict)
 
+    async def deliver(self, interaction: Interaction, screen: Screen) -> None:
+        """A private message: the one that `defer` has promised, or else a new one."""
+        is_promised = interaction.response.type is Kind.deferred_channel_message
+        await (self.update if is_promised else self.tell)(interaction, screen)
+
     async def acknowledge(self, interaction: Interaction) -> bool:
         """Answer a click and leave its message as it is."""
         done = interaction.response.is_done()

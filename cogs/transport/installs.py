@@ -12,9 +12,13 @@ def in_own_dm(interaction: Interaction) -> bool:
     return interaction.guild_id is None and not interaction.context.private_channel
 
 
+def is_on_ephemeral(click: Interaction) -> bool:
+    return bool(click.message and click.message.flags.ephemeral)
+
+
 def is_private(click: Interaction) -> bool:
     """Whether only the presser sees the message that was pressed."""
-    return in_own_dm(click) or bool(click.message and click.message.flags.ephemeral)
+    return in_own_dm(click) or is_on_ephemeral(click)
 
 
 def has_bot(interaction: Interaction) -> bool:

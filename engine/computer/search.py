@@ -62,13 +62,6 @@ class Search:
         """What `best` goes by, for every plan in that many worlds."""
         return self._results(plans, np.arange(min(worlds, WORLDS)))
 
-    def threats(self, plans: list[Plan]) -> list[float]:
-        """The chance that the next player scores on their turn, after each plan."""
-        playouts, turn = self._open(plans, np.arange(WORLDS))
-        playouts.take_turn(turn, playouts.rows)
-        scored = playouts.scores[turn] > self._view.scores[turn]
-        return [float(chance) for chance in scored.reshape(len(plans), -1).mean(axis=1)]
-
     def _results(self, plans: list[Plan], picks: Array) -> Array:
         """The chance to win, by plan and world."""
         playouts, turn = self._open(plans, picks)
