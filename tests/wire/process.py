@@ -38,7 +38,7 @@ class BotProcess:
         self._process = None
         self._needs_closing = False
         self._earlier_logins = 0
-        wire.on_time_passed.append(self._write_clock)
+        wire.bots.append(self)
 
     async def __aenter__(self):
         try:
@@ -61,6 +61,16 @@ class BotProcess:
         return self._process.poll()
 
     @property
+    def is_working(self):
+        """Whether one of its threads runs, or waits for a core or the disk. Only Linux tells."""
+        if not self._process or self.exit_code is not None:
+            return False
+        with suppress(OSError):  # a thread has ended meanwhile
+            stats = Path(f"/proc/{self.pid}/task").glob("*/stat")
+            return any(stat.read_bytes().rpartition(b") ")[2][:1] != b"S" for stat in stats)
+        return True
+
+    @property
     def output(self):
         return self.output_path.read_text(encoding="utf-8", errors="replace")
 
@@ -76,7 +86,7 @@ class BotProcess:
         if self.wire.movable_time:
             env[MOVABLE_TIME_VARIABLE] = "1"
         if self._follows_clock:
-            self._write_clock()
+            self.write_clock()
             env[CLOCK_VARIABLE] = str(self._clock_path.resolve())
         with self.output_path.open("ab") as output:
             self._process = subprocess.Popen(
@@ -97,7 +107,7 @@ class BotProcess:
         if self._process and self.exit_code is None and not self._follows_clock:
             raise RuntimeError("The bot was started without a clock_skew, so its clock cannot be moved")
         self.clock_skew = (self.clock_skew or 0) + seconds
-        self._write_clock()
+        self.write_clock()
 
     async def wait_connected(self, timeout=60):
         """Wait until every shard has logged in. That is before discord.py's `on_ready`."""
@@ -139,7 +149,7 @@ class BotProcess:
                 os.killpg(self.pid, signal.SIGKILL)
             await self.wait_exit()
 
-    def _write_clock(self):
+    def write_clock(self):
         ahead = self.wire.clock.ahead
         self._clock_path.touch()
         with self._clock_path.open("r+b") as file:  # not truncated, since the bot has it mapped

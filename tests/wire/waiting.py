@@ -3,12 +3,14 @@
 import asyncio
 import time
 
+POLL_SECONDS = 0.005
 
-async def until(condition, timeout=10):
+
+async def until(condition, timeout=30):
     """Poll `condition` and return its first true result."""
     deadline = time.monotonic() + timeout
     while not (result := condition()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"{condition} was still false after {timeout} s")
-        await asyncio.sleep(0.005)
+        await asyncio.sleep(POLL_SECONDS)
     return result

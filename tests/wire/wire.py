@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import time
 from pathlib import Path
 
 from tests.wire.application import Application
@@ -13,7 +12,7 @@ from tests.wire.person import Person
 from tests.wire.places import Places
 from tests.wire.recording import RECORD_VARIABLE
 from tests.wire.server import Counts, Server
-from tests.wire.waiting import until
+from tests.wire.waiting import POLL_SECONDS, until
 
 
 class Wire(Places, Members):
@@ -29,7 +28,7 @@ class Wire(Places, Members):
         self.record = Path(record).resolve() if record else None
         self.movable_time = movable_time
         self.idle_limit = 400.0  # true seconds, after which Cloudflare closes an unused connection
-        self.on_time_passed = []
+        self.bots = []  # each `BotProcess`
         self.counts = Counts()
         self.on_request = []  # each is called with the `Request`, once its status is known
         self._server = Server(self)
@@ -102,16 +101,25 @@ class Wire(Places, Members):
             seconds -= move
             self.clock.ahead += move
             self.age(move)
-            for observer in self.on_time_passed:
-                observer()
+            for bot in self.bots:
+                bot.write_clock()
             await self.settle(quiet)
 
-    async def settle(self, quiet=0.2, timeout=30):
-        """Wait until the bot has made no request for `quiet` seconds."""
-        server, start = self._server, time.monotonic()
+    async def settle(self, quiet=0.2, timeout=60):
+        """Wait until the bots have been idle for `quiet` seconds since their last request.
+
+        Silence alone would not do: on a busy machine a bot is also silent while it waits for a core or the disk.
+        """
+        server, idle = self._server, 0.0
+        last_active = server.last_active
 
         def is_quiet():
-            return not server.in_flight and time.monotonic() - max(start, server.last_active) > quiet
+            nonlocal idle, last_active
+            if server.in_flight or server.last_active != last_active:
+                idle, last_active = 0.0, server.last_active
+            elif not any(bot.is_working for bot in self.bots):
+                idle += POLL_SECONDS
+            return idle > quiet
 
         await until(is_quiet, timeout)
 
