@@ -51,6 +51,7 @@ class Lobby:
             self.tables.require_room(player.id, live)
             if table.stage == "result":
                 self.tables.require_capacity()
+                messages.insist_on_result()
             await live.commit(seating.join(table, player, now))
         if table.stage == "result":
             messages.begin_match()

@@ -151,6 +151,12 @@ class TableMessages:
             self.board.lose()
             self.board.discard(place)
 
+    def insist_on_result(self) -> None:
+        """A rematch may be opened before the result has reached every screen."""
+        for kind, synced in self._synced.items():
+            if isinstance(kind, Board | Panel) and (wanted := self.screens.wanted(kind, self._board_url)):
+                synced.insist_on(wanted)
+
     def begin_match(self) -> None:
         """The result stays where it is, in the channel and in each DM. The bot may have been let in since."""
         for synced in self._synced.values():

@@ -18,6 +18,7 @@ from msgspec import Struct
 from cogs.transport.budget import Urgency
 from cogs.transport.channel import Channel, Place, Token
 from cogs.transport.installs import token_of
+from cogs.transport.parts import Screen
 from cogs.transport.rest import (
     FAILURES,
     LONG_LIMIT,
@@ -74,6 +75,7 @@ class SyncedMessage(Generic[K]):
         self._temporary = temporary
         self.place: Place | None = None
         self.leftovers: list[Place] = []  # earlier copies, to be deleted
+        self._owed: tuple[Place, Screen] | None = None  # to be shown there before anything newer
         self.version_shown = -1
         self.moving = False  # to be posted again at the bottom of the channel
         self._shown: tuple[int, Hashable] | None = None  # the screen's digest and gist, or None when in doubt
@@ -112,6 +114,12 @@ class SyncedMessage(Generic[K]):
         self.place, self._shown, self.version_shown = None, None, -1
         self._owner.moved(self)
 
+    def insist_on(self, wanted: Wanted) -> None:
+        """Its present message is to get this screen, even if it is lost or something else is wanted before then."""
+        if self.place and self.version_shown != wanted.version:
+            self._owed = self.place, wanted.screen
+            self.touch()
+
     def discard(self, place: Place) -> None:
         self.channel.discard(place.message_id)
         self.leftovers.append(place)
@@ -137,7 +145,7 @@ class SyncedMessage(Generic[K]):
         try:
             await self._write(wanted, send)
         finally:
-            if self._dirty or self._shown is None or self.leftovers or self._ticket:
+            if self._dirty or self._shown is None or self.leftovers or self._ticket or self._owed:
                 self.touch()
             else:
                 self._owner.settled(self)
@@ -190,6 +198,10 @@ class SyncedMessage(Generic[K]):
 
     def _next_request(self) -> _Request | None:
         """The one request that would bring the message closer to what is wanted."""
+        if self._owed and self._can_reach(self._owed[0]):
+            token = self._token_for(self._owed[0])
+            return _Request(partial(self._show_owed, *self._owed, token), token, Urgency.NORMAL)
+        self._owed = None
         wanted, place = self._owner.wanted(self), self.place
         token = self._alive(place.token) if place else None
         unwanted = wanted is None and self._temporary
@@ -201,7 +213,7 @@ class SyncedMessage(Generic[K]):
             return self._next_request()
         if wanted and (request := self._towards(wanted, place)):
             return request
-        self.leftovers = [old for old in self.leftovers if self._alive(old.token) or self._open_to_bot(old)]
+        self.leftovers = list(filter(self._can_reach, self.leftovers))
         if not self.leftovers:
             return None
         token = self._token_for(self.leftovers[0])
@@ -268,15 +280,12 @@ class SyncedMessage(Generic[K]):
         place.reactions += place.reactions == added  # unless they were all removed meanwhile
 
     async def _delete(self, place: Place, token: Token | None) -> None:
-        try:
-            await self._transport.rest.change("DELETE", place, token)
-        except FAILURES as error:
-            if is_passing(error):
-                raise
-            if token and code_of(error) != UNKNOWN_MESSAGE:
-                token.until = 0
-                return
-        self.leftovers = [old for old in self.leftovers if old is not place]
+        if await _is_done_with(self._transport.rest.change("DELETE", place, token), token):
+            self.leftovers = [old for old in self.leftovers if old is not place]
+
+    async def _show_owed(self, place: Place, screen: Screen, token: Token | None) -> None:
+        if await _is_done_with(self._transport.rest.change("PATCH", place, token, message(screen), screen), token):
+            self._owed = self._shown = None  # that may have been the present message
 
     async def _write(self, wanted: Wanted, send: Callable[[], Awaitable[bool]]) -> None:
         """Discord may apply overlapping writes in either order, so after those the screen is sent once more."""
@@ -361,11 +370,27 @@ class SyncedMessage(Generic[K]):
     def _tokens_are_limited(self, channel_id: int) -> bool:
         return self._transport.rest.tokens_limited_for(channel_id) > LONG_LIMIT
 
+    def _can_reach(self, place: Place) -> bool:
+        return bool(self._alive(place.token)) or self._open_to_bot(place)
+
     def _open_to_bot(self, place: Place) -> bool:
         return self.channel.reachable and bool(place.message_id) and not place.ephemeral
 
     def _alive(self, token: Token | None) -> Token | None:
         return token if token and token.until > self._transport.clock.now() else None
+
+
+async def _is_done_with(request: Awaitable[object], token: Token | None) -> bool:
+    """Whether it has succeeded or never will. A token that is refused is given up, for another way."""
+    try:
+        await request
+    except FAILURES as error:
+        if is_passing(error):
+            raise
+        if token and code_of(error) != UNKNOWN_MESSAGE:
+            token.until = 0
+            return False
+    return True
 
 
 def _digest(wanted: Wanted) -> int:

@@ -144,3 +144,17 @@ async def test_a_ping_whose_post_seemed_to_fail_is_tidied_away_though_its_event_
     await asyncio.gather(*(person.command(party.channel, "dimnjak stop") for person in party.people))
     await until(lambda: not any(message.content for message in party.channel.messages))
     assert wire.counts.by_status[503] == 1
+
+
+@pytest.mark.parametrize("by_dm", [False, True])
+async def test_a_result_that_is_held_up_still_arrives_after_a_rematch_is_opened(trial, by_dm):
+    party, _ = await started(trial, 2)
+    winner, loser = party.people
+    panel = party.panel(winner) if by_dm else (await winner.click(party.board(), "My cards")).message
+    await trial.wire.settle()
+    board = party.board()
+    outage = trial.wire.weather.fail("PATCH", "", 500, times=1000)
+    await party.resign(loser)
+    assert "start" in verbs((await loser.command(party.channel, "dimnjak join")).message)
+    outage.times = 0
+    await until(lambda: all("rematch" in verbs(message.latest) for message in (board, panel)))
