@@ -9,6 +9,7 @@ from cogs.common.feature import StoreCog, server_of
 from cogs.leaderboard.clicks import is_own_message
 from cogs.leaderboard.names import Names
 from cogs.leaderboard.roster import Roster
+from cogs.transport.installs import is_on_ephemeral
 from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, row, screen, text
 from data.language.puzzles import day_in_words, score_in_words
 from data.language.voice import Voice
@@ -33,11 +34,11 @@ class DailyLists(StoreCog):
     ) -> Screen:
         """Today's, unless a day is given. It is a command's public answer, or else a private one, or `in_place`."""
         await self.roster.refresh(interaction)
-        guild_id, message = server_of(interaction), interaction.message
+        guild_id = server_of(interaction)
         today = day_at(self.clock.now(), self.servers.settings(guild_id).zone)
         results = await day_list(self.database, guild_id, day or today, number)
         self.roster.check_shown(guild_id, [row for row in results.rows if row.user_id != interaction.user.id])
-        is_public = in_place and not (message and message.flags.ephemeral)
+        is_public = in_place and not is_on_ephemeral(interaction)
         say = self.public_voice(interaction) if is_public else self.voice(interaction)
         return list_screen(say, results, today, interaction.user.id)
 

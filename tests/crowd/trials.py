@@ -90,6 +90,8 @@ async def running(folder, seed=0, *, clock_skew=None, **weather):
     async with Wire(seed=seed, **weather) as wire, BotProcess(wire, folder, clock_skew=clock_skew) as bot:
         await until(lambda: wire.commands and len(wire.emojis) == 52, 60)
         await wire.settle()
+        if wire.movable_time:  # or discord.py's `on_ready`, and what follows it, would come at any point of the test
+            await wire.pass_time(6, step=3, quiet=0.05)
         trial = Trial(wire, bot, seed)
         with closing(trial.audit):
             yield trial

@@ -138,9 +138,11 @@ async def test_a_rematch_after_the_bot_is_added_counts_for_the_server(trial):
     boris.has_user_install = True
     await party.begin()
     await party.resign(boris)
+    await trial.wire.settle()
+    result = party.board()
     trial.wire.add_bot(party.channel.guild)
     await trial.wire.settle()
-    await ana.click(party.board(), "Rematch")
+    await ana.click(result, "Rematch")
     await boris.command(party.channel, "dimnjak join")
     await ana.command(party.channel, "dimnjak start")
     await party.resign(boris)

@@ -6,16 +6,19 @@ It imports nothing else from this package, so that the bot's measured memory is 
 import ipaddress
 import mmap
 import os
+import random
 import runpy
 import selectors
 import sys
 import time
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
 CLOCK_VARIABLE = "WIRE_CLOCK"  # names the file that holds the offsets of the system and monotonic clocks
 MOVABLE_TIME_VARIABLE = "WIRE_MOVABLE_TIME"
+SEED_VARIABLE = "WIRE_SEED"
 LONGEST_SLEEP = 0.02  # seconds before an idle event loop notices that time has been moved
 SENDS = {"socket.connect", "socket.sendto", "socket.sendmsg"}
 LOOKUPS = {"socket.getaddrinfo", "socket.gethostbyname", "socket.gethostbyaddr"}
@@ -90,6 +93,7 @@ def offset_monotonic_clock(offsets):
 
 def main():
     allow_only_loopback()
+    random.SystemRandom = partial(random.Random, os.environ.get(SEED_VARIABLE))  # the same cards in every run
     import discord
     import yarl
 

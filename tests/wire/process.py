@@ -8,7 +8,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from tests.wire.launcher import CLOCK_VARIABLE, MOVABLE_TIME_VARIABLE
+from tests.wire.launcher import CLOCK_VARIABLE, MOVABLE_TIME_VARIABLE, SEED_VARIABLE
 from tests.wire.waiting import until
 
 LAUNCHER = Path(__file__).with_name("launcher.py")
@@ -82,6 +82,7 @@ class BotProcess:
         # The machine's own proxy could not reach the wire, and its exceptions would bypass a test's.
         inherited = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
         env = {name: str(value) for name, value in (inherited | self.env).items() if value is not None}
+        env[SEED_VARIABLE] = next(self.wire.bot_seeds)
         self._follows_clock = self.clock_skew is not None or self.wire.movable_time
         if self.wire.movable_time:
             env[MOVABLE_TIME_VARIABLE] = "1"

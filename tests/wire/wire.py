@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from itertools import count
 from pathlib import Path
 
 from tests.wire.application import Application
@@ -18,17 +19,18 @@ from tests.wire.waiting import POLL_SECONDS, until
 class Wire(Places, Members):
     """Use it as an async context manager. Leaving it raises what a hook raised during a request."""
 
-    def __init__(self, *, movable_time=False, record=None, **settings):
+    def __init__(self, *, movable_time=False, record=None, seed=0, **settings):
         """`movable_time` allows `pass_time`, and has bots run on asyncio's own loop in place of uvloop.
 
         Every request is appended to the file `record`, or else to the one that WIRE_RECORD names.
         """
-        super().__init__(**settings)
+        super().__init__(seed=seed, **settings)
         record = record or os.environ.get(RECORD_VARIABLE)
         self.record = Path(record).resolve() if record else None
         self.movable_time = movable_time
         self.idle_limit = 400.0  # true seconds, after which Cloudflare closes an unused connection
         self.bots = []  # each `BotProcess`
+        self.bot_seeds = (f"{seed}.{start}" for start in count())
         self.counts = Counts()
         self.on_request = []  # each is called with the `Request`, once its status is known
         self._server = Server(self)
