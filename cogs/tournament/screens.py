@@ -5,7 +5,7 @@ from math import ceil
 
 from cogs.common.markup import shown_name
 from cogs.common.table_options import options_in_words
-from cogs.table.screens.result import MEDALS
+from cogs.table.screens.result import place_mark
 from cogs.tournament.clicks import TournamentClick, TournamentVerb
 from cogs.tournament.picture import Picture, final_points
 from cogs.transport.parts import (
@@ -30,7 +30,7 @@ from engine.tournament.course import is_final_next
 from engine.tournament.standings import Row, final_places, standings
 from engine.tournament.state import MIN_ENTRANTS, Tournament
 
-TOP, PAGE, NEWEST_NAMES = 10, 25, 30
+TOP, PAGE, NEWEST_NAMES, LINKED_TABLES = 10, 25, 30, 6
 
 
 def public(tournament: Tournament, trouble: str | None, ending: Picture | None) -> Screen:
@@ -72,7 +72,15 @@ def all_standings(say: Voice, tournament: Tournament, page: int) -> Screen:
         for arrow, to in (("◀", page - 1), ("▶", page + 1))
     ]
     lines = _lines(say, tournament, rows[page * PAGE : (page + 1) * PAGE], page * PAGE)
-    return screen(box(text(*lines), text(f"-# {say('tournament.scoring')}")), row(*turn * (pages > 1)))
+    where = say("standings.page", number=page + 1, of=pages, n=len(rows))
+    return screen(
+        box(
+            text(f"### {say('tournament.button.all')}", *lines),
+            text(f"-# {where}", f"-# {say('tournament.scoring')}"),
+            accent=Accent.GOLD,
+        ),
+        row(*turn * (pages > 1)),
+    )
 
 
 def organising(say: Voice, tournament: Tournament) -> Screen:
@@ -106,7 +114,7 @@ def _signup(tournament: Tournament) -> Screen:
             divider(),
             text(
                 f"**{say('tournament.players', n=count)}**",
-                ", ".join(["…"] * (count > NEWEST_NAMES) + names),
+                " ".join([", ".join(names), *_more(say, count - NEWEST_NAMES)]),
                 say("tournament.needs", n=MIN_ENTRANTS - count) if count < MIN_ENTRANTS else None,
             ),
             text(f"-# {options_in_words(say, tournament.options)}"),
@@ -129,10 +137,13 @@ def _running(tournament: Tournament, trouble: str | None) -> Screen:
         rooms = [tournament.rooms[game.number] for game in tournament.playing if game.number in tournament.rooms]
         state = say("tournament.deadline", when=when)
         if rooms:
-            threads = " ".join(f"<#{read_venue(room).channel_id}>" for room in rooms)
-            state += "\n" + say("tournament.playing", tables=threads)
+            threads = [f"<#{read_venue(room).channel_id}>" for room in rooms[:LINKED_TABLES]]
+            state += "\n" + say("tournament.playing", tables=" ".join(threads + _more(say, len(rooms) - LINKED_TABLES)))
     has_rounds_left = tournament.round < tournament.rounds and not tournament.in_final
-    title = say("tournament.round", round=tournament.round, of=tournament.rounds)
+    between = tournament.stage == "break"
+    title = say(
+        "tournament.after_round" if between else "tournament.round", round=tournament.round, of=tournament.rounds
+    )
     return screen(
         box(
             text(f"## 🏆 {say('tournament.final') if tournament.in_final else title}"),
@@ -178,16 +189,20 @@ def _top(tournament: Tournament) -> list[str]:
         rows = [each for each in rows if each.entrant in tournament.playing[0].seats]
     elif not any(game.finishes for game in tournament.games):
         return [say("tournament.first_round", n=len(tournament.present))]
-    more = [f"-# {say('tournament.more', n=len(rows) - TOP)}"] if len(rows) > TOP else []
+    more = [f"-# {words}" for words in _more(say, len(rows) - TOP)]
     columns = [] if tournament.games[0].final else [f"-# {say('tournament.columns')}"]
     return columns + _lines(say, tournament, rows[:TOP]) + more
+
+
+def _more(say: Voice, left_out: int) -> list[str]:
+    return [say("word.and_more", n=left_out)] if left_out > 0 else []
 
 
 def _lines(say: Voice, tournament: Tournament, rows: Sequence[Row], above: int = 0) -> list[str]:
     lines = []
     for place, each in enumerate(rows, above + 1):
         entrant = tournament.entrants[each.entrant]
-        mark = MEDALS[place] if tournament.ending and place in MEDALS else f"{place}·"
+        mark = place_mark(place, medals=bool(tournament.ending))
         facts = [f"{mark} **{shown_name(say, entrant.name)}**"]
         if each.entrant in (final := final_points(tournament)):
             facts.append(say("unit.points", n=final[each.entrant]))

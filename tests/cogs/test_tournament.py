@@ -123,4 +123,4 @@ async def test_hostile_names_stay_text_and_every_screen_fits(club, evening):
     for shown in evening.message(), first:
         assert "@everyone" not in shown.text
         assert length(shown._message.components) < MAX_LENGTH
-    assert "32·" in (await boss.press(first, "▶")).text
+    assert "32\\." in (await boss.press(first, "▶")).text

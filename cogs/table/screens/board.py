@@ -19,7 +19,7 @@ def board(scene: Scene, without_dm: Iterable[int] = ()) -> Screen:
             text(
                 f"**{scene.heading()}**",
                 f"-# {say('word.centre')}",
-                f"# {faces(deal.centre)}",
+                f"# {faces(deal.centre)}",  # emojis grow with a heading, and no component enlarges them further
                 f"-# {say('word.reserve')}: {reserve}",
             ),
             divider(),

@@ -4,6 +4,9 @@ From the countdown on, every line and every button keeps its place.
 """
 
 from collections.abc import Mapping
+from functools import lru_cache
+from itertools import accumulate
+from unicodedata import east_asian_width
 
 from cogs.common.markup import as_text
 from cogs.table.clicks import PoolTap, Press
@@ -21,6 +24,7 @@ LETTERS = tuple(chr(ord("🇦") + offset) for offset in range(20))  # a message 
 ROW = 4  # five buttons would wrap on a phone
 MOST_BUTTONS = 28  # with their rows, the text and Clear, that is 39 of a message's 40 components
 LINE_NAME_LIMIT = 10
+_WIDE_LETTERS = "MWЖШЩЉЊ"
 
 
 def sheets(table: TableView) -> list[range]:
@@ -52,7 +56,9 @@ def call(scene: Scene) -> Screen:
 def call_box(scene: Scene, *more: str | None) -> Part:
     table, say = scene.table, scene.say
     how = "buttons" if table.stage == "alone" else table.options.grab_by
-    states = [f"{_call_mark(table, seat)} {name}" for seat, name in enumerate(scene.names)]
+    states = [f"{_call_mark(table, seat)} {_short_name(scene, seat)}" for seat in range(len(table.players))]
+    # Two to a line, which a phone then does not break between a mark and its name.
+    pairs = [" · ".join(states[start : start + 2]) for start in range(0, len(states), 2)]
     if table.may_race_alone and table.seat is not None and table.seat not in table.awaited:
         prompt = say("grabac.raced")
     elif table.may_race_alone:
@@ -65,9 +71,21 @@ def call_box(scene: Scene, *more: str | None) -> Part:
     return box(
         text(f"## {scene.heading('word.grabac')}", scene.last_moves(2)),
         text(say(f"grabac.how.{how}"), f"-# {say('panel.goal')}"),
-        text(" · ".join(states), prompt, *more),
+        text(*pairs, prompt, *more),
         accent=Accent.GOLD,
     )
+
+
+def _short_name(scene: Scene, seat: int) -> str:
+    player = scene.table.players[seat]
+    return name_of(scene.say, player, _characters_that_fit(player.name))
+
+
+@lru_cache(maxsize=2048)
+def _characters_that_fit(name: str) -> int:
+    """Fewer of a wide name's, or its line would wrap at a grab and move the cards."""
+    widths = (2 if east_asian_width(c) in "WF" else 1.5 if c in _WIDE_LETTERS else 1 for c in name[:LINE_NAME_LIMIT])
+    return next((count for count, end in enumerate(accumulate(widths)) if end > LINE_NAME_LIMIT + 1), LINE_NAME_LIMIT)
 
 
 def _call_mark(table: TableView, seat: int) -> str:
@@ -89,7 +107,7 @@ def race(scene: Scene, sheet: int, picks: Mapping[int, Picks], beside_clear: Par
         clock = "⏳ " + say("clock.ends", when=timestamp(ends)) if ends else "\u200b"  # the line keeps its place
     seats = [seat for seat in range(len(table.players)) if not run or seat == table.seat]
     lines = [_pick_line(scene, seat, picks.get(seat, Picks())) for seat in seats]
-    cards = _card_buttons(scene, sheet) if run or table.options.grab_by == "buttons" else []
+    cards = _card_buttons(scene, sheet, picks) if run or table.options.grab_by == "buttons" else []
     # On the title's line, so that no button moves.
     votes = f" · 🛑 {len(table.stop_votes)}/{table.votes_to_stop}" if table.stop_votes else ""
     return screen(
@@ -114,15 +132,19 @@ def _sheet_cards(table: TableView, sheet: int) -> list[Card | None]:
     return [table.layout[place] if table.layout else None for place in sheets(table)[sheet]]
 
 
-def _card_buttons(scene: Scene, sheet: int) -> list[Part]:
+def _card_buttons(scene: Scene, sheet: int, picks: Mapping[int, Picks]) -> list[Part]:
+    """A reader's own picks are lit, except in words, where that lengthens a label and so moves the buttons."""
     table = scene.table
+    lit = () if table.seat is None or scene.say.cards_as_words else picks.get(table.seat, Picks()).cards
     pool, race = table.deal.pool if table.deal and _is_on(table) else (), stamp(table, "pool")
     return [
         button(
             "", scene.id_of(Press(table.id, "down", str(place))), enabled=False, emoji={"name": "❔"}
         )  # a card's width
         if card is None
-        else scene.faces.button(card, scene.id_of(PoolTap(table.id, race, sheet, card)), enabled=card in pool)
+        else scene.faces.button(
+            card, scene.id_of(PoolTap(table.id, race, sheet, card)), picked=card in lit, enabled=card in pool
+        )
         for place, card in enumerate(_sheet_cards(table, sheet))
     ]
 
@@ -156,4 +178,4 @@ def _pick_line(scene: Scene, seat: int, picks: Picks) -> str:
         doing = f"⌛ {say('grabac.late')}"
     else:
         doing = f"✅ {scene.faces(grabs[-1].cards)}" if grabs else "👀"
-    return f"**{name_of(say, scene.table.players[seat], LINE_NAME_LIMIT)}** {deal.scores[seat]} · {doing}"
+    return f"**{_short_name(scene, seat)}** {deal.scores[seat]} · {doing}"

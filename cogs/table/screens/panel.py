@@ -21,6 +21,8 @@ from engine.table.state import RACING
 from engine.table.taps import Verb, stamp, tappable
 from engine.table.view import TableView
 
+ALL_SCORES_UP_TO = 4  # seats; a larger table's panel leaves out the rivals who have none
+
 
 def panel(scene: Scene, board_url: str, picks: Cards, notice: str | None, race_picks: Picks) -> Screen:
     table = scene.table
@@ -100,9 +102,13 @@ def hand_parts(scene: Scene, picks: Cards, notice: str | None) -> list[Part | No
         ]
         return [text(f"-# **{say(title)}**{written}{remark}"), row(*buttons)]
 
-    scores = " · ".join(f"{name} {scene.piles(points)}" for name, points in zip(scene.names, deal.scores, strict=True))
+    scores = " · ".join(
+        f"{scene.names[seat]}\u00a0{scene.piles(points)}"
+        for seat, points in enumerate(deal.scores)
+        if points or seat == table.seat or deal.seats <= ALL_SCORES_UP_TO
+    )
     return [
-        text(f"-# **{scene.heading()}** · {scores}", scene.last_moves(3)),
+        text(f"-# **{scene.heading()}**", f"-# {scores}", scene.last_moves(3)),
         divider(),
         text(*calls_to_end(scene), _instruction(scene, picks), notice),
         *cards("word.centre", deal.centre, f" · {say('word.reserve')} {deal.reserve_size}"),
@@ -136,6 +142,8 @@ def _instruction(scene: Scene, picks: Cards) -> str:
         step = "declare"
     assert table.seat is not None
     words = say(f"panel.do.{step}", card=scene.faces(picks), neighbour=scene.names[table.seat - 1])
+    if can_score and step == "odzacar":  # giving a card would break it up
+        words = f"{say('panel.do.declare')}\n{words}"
     return f"**{say(f'panel.title.{deal.phase}')}**{scene.clock()}\n{words}"
 
 

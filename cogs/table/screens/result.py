@@ -17,6 +17,12 @@ from engine.events import Declared, Grabbed
 from engine.table.outcome import places
 
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+DETAILS_UP_TO = 6  # seats; with more, the combinations would push the winner off a phone
+
+
+def place_mark(place: int, *, medals: bool = True) -> str:
+    """The dot is escaped because Discord would renumber a list, and with it the shared places."""
+    return MEDALS[place] if medals and place in MEDALS else f"{place}\\."
 
 
 def result(scene: Scene) -> Screen:
@@ -81,7 +87,7 @@ def standings(scene: Scene, *, details: bool = False) -> list[str]:
         (place, seat) for seat, place in enumerate(outcome.places if outcome else places(table.banked))
     ):
         facts = [
-            f"{MEDALS.get(place, f'{place}·')} **{scene.names[seat]}**",
+            f"{place_mark(place)} **{scene.names[seat]}**",
             say("unit.points", n=table.banked[seat]),
         ]
         if not table.players[seat].counts:
@@ -89,7 +95,7 @@ def standings(scene: Scene, *, details: bool = False) -> list[str]:
         elif outcome and seat in outcome.forfeited:
             facts.append(say(f"result.forfeited.{table.players[seat].presence}"))
         lines.append(" · ".join(facts))
-        small = _combinations(scene, seat) if details else []
+        small = _combinations(scene, seat) if details and len(table.players) <= DETAILS_UP_TO else []
         if change := ratings.get(seat):
             rating = shown_rating(change.after, change.provisional)
             small.insert(0, say("result.rating", rating=rating, change=f"{change.after - change.before:+}"))

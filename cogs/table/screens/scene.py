@@ -3,7 +3,7 @@
 from typing import Literal, TypeAlias
 
 from cogs.common.clicks import ShowRules
-from cogs.common.markup import Faces, shown_name
+from cogs.common.markup import NAME_LIMIT, Faces, shown_name
 from cogs.table.clicks import BoardVerb, PanelVerb, Press, TableClick
 from cogs.transport.parts import Part, Style, button, link, timestamp
 from data.language.narration import narrate
@@ -18,9 +18,10 @@ from engine.table.view import TableView
 Reach: TypeAlias = Literal["bot", "tokens", "none"]  # how the channel is reached; a private solo game has nothing there
 
 PILE = "🧱"
+MOST_NAMED = 3  # of those who are waited for
 
 
-def name_of(say: Voice, player: Player, limit: int = 20) -> str:
+def name_of(say: Voice, player: Player, limit: int = NAME_LIMIT) -> str:
     name = shown_name(say, player.name, limit, computer=bool(player.level))
     return f"🤖\u00a0{name}" if player.level else name
 
@@ -75,7 +76,7 @@ class Scene:
     def piles(self, points: int) -> str:
         if self.say.cards_as_words:
             return self.say("unit.points", n=points)
-        return f"{PILE}\u00a0{points}" if points else "0"
+        return f"{PILE}\u00a0{points}"
 
     def listed(self, seats: tuple[int, ...]) -> str:
         return ", ".join([self.names[seat] for seat in seats])
@@ -85,7 +86,11 @@ class Scene:
         deal = self.table.deal
         assert deal
         key = "swapped" if deal.phase == "turn" and deal.swapped else deal.phase
-        return self.say(f"waiting.{key}", names=self.listed(self.table.awaited)) + self.clock()
+        awaited = self.table.awaited
+        names = self.listed(awaited[:MOST_NAMED])
+        if others := awaited[MOST_NAMED:]:
+            names += " " + self.say("word.and_more", n=len(others))
+        return self.say(f"waiting.{key}", names=names) + self.clock()
 
     def last_moves(self, count: int) -> str:
         assert self.table.deal

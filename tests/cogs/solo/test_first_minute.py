@@ -156,7 +156,7 @@ async def test_the_ladder_keeps_the_record_and_a_win_offers_the_next_level(club)
         assert "easy level" in game.text
         await play_out(ana, game, grabs=played > 0)
         played, won = played + 1, int("Ana wins" in game.text)
-        assert f"{won} won of {played} game" in game.text
+        assert f"won {won} of {played} game" in game.text
         assert ("Next level: normal" in game.labels) == bool(won)
         game = await ana.press(game, "Next level: normal" if won else "Play again")
     assert solo.rivals(game_of(club, ana)) == ("normal",)
