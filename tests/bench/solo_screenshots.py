@@ -1,57 +1,73 @@
-"""Pictures of playing alone and of one's own settings: `python -m tests.bench.solo_screenshots FOLDER`."""
+"""Pictures of playing alone and one's own settings: `python -m tests.bench.solo_screenshots FOLDER [THEME]`."""
 
 import asyncio
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from tests import strategy
 from tests.bench.camera import capture, side_by_side
 from tests.cogs.club import open_club
 from tests.cogs.solo.support import play_out, welcome
+from tests.cogs.test_tutorial import begin, follow
 
 
-async def photograph(club, folder):
+async def photograph(club, folder, theme):
+    shoot = partial(capture, club, theme=theme)
+
     def save(name, *shots):
         side_by_side(shots).quantize(256).save(folder / f"{name}.png", optimize=True)
 
     ana = club.friend()
     hello = await welcome(club, ana)
     game = await ana.press(hello, "Play now")
-    first = [await capture(club, ana, hello), await capture(club, ana, game)]
-    choice = await capture(club, ana, await ana.press(game, "New game"))
+    first = [await shoot(ana, hello), await shoot(ana, game)]
+    choice = await shoot(ana, await ana.press(game, "New game"))
     game = await ana.press(hello, "Play now")
     await play_out(ana, game, lambda table: table.stage == "call")
-    call = await capture(club, ana, game)
+    call = await shoot(ana, game)
     await play_out(ana, game, lambda table: table.stage == "race")
     for card in strategy.next_grab(strategy.pool_of(game.buttons))[:2]:
         await ana.press(game, card)
-    race = await capture(club, ana, game)
+    race = await shoot(ana, game)
     await ana.press(game, "Clear")
     await play_out(ana, game)
     save("solo", *first, race)
-    save("solo-more", call, await capture(club, ana, game), choice)
+    save("solo-more", call, await shoot(ana, game), choice)
 
     me = await ana.dm_command("dimnjak me")
-    settings = await capture(club, ana, me)
+    settings = await shoot(ana, me)
     await ana.press(me, "Show cards as words")
     await ana.choose(me, "sr-Cyrl")
-    save("me", settings, await capture(club, ana, me), await capture(club, ana, await ana.dm_command("dimnjak new")))
+    save("me", settings, await shoot(ana, me), await shoot(ana, await ana.dm_command("dimnjak new")))
+
+    reader = club.friend()
+    lesson = await begin(reader)
+    await follow(reader, lesson)
+    await reader.press(await reader.command("dimnjak me"), "Show cards as words")
+    turn, puzzle = await reader.dm_command("dimnjak new"), await reader.command("dimnjak daily")
+    await reader.press(turn, turn.labels[5])
+    for label in puzzle.labels[:3]:
+        await reader.press(puzzle, label)
+    shots = [await shoot(reader, shown) for shown in (lesson, turn, puzzle)]
+    await play_out(reader, turn, lambda table: table.stage == "race")
+    save("tutorial-and-words", *shots, await shoot(reader, turn))
 
     boris, _ = friends = await club.seat(2, deals="2")
-    board = await capture(club, boris, club.board())
+    board = await shoot(boris, club.board())
     await club.play_until("call", friends)
-    call = await capture(club, boris, boris.dms[-1])
+    call = await shoot(boris, boris.dms[-1])
     await club.play_until("break", friends)
-    save("by-dm", board, call, await capture(club, boris, boris.dms[-1]))
+    save("by-dm", board, call, await shoot(boris, boris.dms[-1]))
 
 
-async def main(folder):
+async def main(folder, theme="dark"):
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
         async with open_club(Path(scratch), seed=3) as club:
-            await photograph(club, folder)
+            await photograph(club, folder, theme)
 
 
 if __name__ == "__main__":
-    asyncio.run(main(Path(sys.argv[1])))
+    asyncio.run(main(Path(sys.argv[1]), *sys.argv[2:]))
