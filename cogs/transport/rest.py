@@ -1,6 +1,7 @@
 """Screens as requests to Discord, by an interaction's token or as the bot."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from io import BytesIO
 from typing import Any
@@ -114,13 +115,37 @@ async def _fail_fast_by_token(response: Response) -> None:
             raise last
 
 
+class _LimitedChannels:
+    """Those that Discord has told to wait before another request of some kind."""
+
+    def __init__(self, now: Callable[[], float]) -> None:
+        self._now = now
+        self._until: dict[int, float] = {}
+
+    def seconds_left(self, channel_id: int) -> float:
+        return max(self._until.get(channel_id, 0) - self._now(), 0)
+
+    async def reply_to(self, request: Awaitable[Any], channel_id: int) -> Any:
+        """Notes the limit that the request meets or uses up."""
+        try:
+            return await request
+        except Limited as limit:
+            if limit.code != TOO_OLD_TO_EDIT:
+                now = self._now()
+                self._until = {channel: at for channel, at in self._until.items() if at > now}
+                self._until[channel_id] = now + limit.seconds
+            if isinstance(limit, _LastAllowed):
+                return limit.reply
+            raise
+
+
 class Rest:
     """Whoever makes a request as the bot has waited for the budget."""
 
     def __init__(self, client: discord.Client, clock: SteadyClock, ban: Ban, last_second: LastSecond) -> None:
         self._client, self._now, self.ban, self._last_second = client, clock.steady, ban, last_second
         self._used_at, self.under_way = float("-inf"), 0
-        self._tokens_limited: dict[int, float] = {}  # by channel, until when
+        self._tokens_limited, self._threads_limited = _LimitedChannels(self._now), _LimitedChannels(self._now)
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=KEPT_OPEN, ttl_dns_cache=KEPT_OPEN),
             headers={"User-Agent": user_agent(client)},
@@ -144,7 +169,7 @@ class Rest:
             await asyncio.sleep(WARM_EVERY / 3)
 
     def tokens_limited_for(self, channel_id: int) -> float:
-        return max(self._tokens_limited.get(channel_id, 0) - self._now(), 0)
+        return self._tokens_limited.seconds_left(channel_id)
 
     async def callback(self, interaction: discord.Interaction, body: Json, screen: Screen | None = None) -> Any:
         creates = body["type"] == discord.InteractionResponseType.channel_message.value
@@ -187,12 +212,13 @@ class Rest:
     async def open_thread(self, channel_id: int, name: str, idle_minutes: int) -> int:
         body = {"name": name, "type": discord.ChannelType.public_thread.value, "auto_archive_duration": idle_minutes}
         path, values = "/channels/{channel_id}/threads", {"channel_id": channel_id}
+        if seconds := self._threads_limited.seconds_left(channel_id):
+            raise Limited(seconds)
         await self.ban.wait()
         note_answer = await self._last_second.enter()
         try:  # this limit can last minutes
-            return int((await request_unqueued(self._client, self._session, "POST", path, values, body))["id"])
-        except _LastAllowed as last:
-            return int(last.reply["id"])
+            request = request_unqueued(self._client, self._session, "POST", path, values, body)
+            return int((await self._threads_limited.reply_to(request, channel_id))["id"])
         finally:
             note_answer()
 
@@ -219,15 +245,8 @@ class Rest:
         self.under_way += 1
         try:
             session = self._session if "files" in content else self._for_json
-            return await request_by_token(session, method, path, owner, token, **content, **self._proxy)
-        except Limited as limit:
-            if limit.code != TOO_OLD_TO_EDIT:
-                now = self._now()
-                self._tokens_limited = {channel: at for channel, at in self._tokens_limited.items() if at > now}
-                self._tokens_limited[channel_id] = now + limit.seconds
-            if isinstance(limit, _LastAllowed):
-                return limit.reply
-            raise
+            request = request_by_token(session, method, path, owner, token, **content, **self._proxy)
+            return await self._tokens_limited.reply_to(request, channel_id)
         finally:
             self.under_way -= 1
 

@@ -91,5 +91,6 @@ def _report(night, rounds):
         "seconds until every table was dealt": night.dealt_after,
         "requests": wire.counts.requests,
         "429s": dict(wire.counts.rate_limited),
+        "429s by route": dict(wire.counts.limited_routes),
         "faults": {name: found for name, found in faults.items() if found},
     }

@@ -19,5 +19,6 @@ async def test_the_last_thread_that_a_limit_allows_is_used_and_the_next_waits(tm
         await evening.organiser.click(evening.message(), "Start")
         await until(lambda: "will not open a thread just now" in evening.message().text)
         assert len(evening.look().rooms) == 2
-        await trial.wire.pass_time(301)
+        await trial.wire.pass_time(301, step=61)
         await until(lambda: len(evening.look().rooms) == 3)
+        assert not trial.wire.counts.rate_limited

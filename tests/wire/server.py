@@ -39,6 +39,7 @@ class Counts:
         self.by_route = Counter()  # by (method, route)
         self.by_status = Counter()
         self.by_error_code = Counter()
+        self.limited_routes = Counter()  # by method and route
         self.rate_limited = Counter()  # by scope: "global", "user" (a route's bucket), "shared" or "cloudflare"
 
     def add(self, request, headers):
@@ -50,6 +51,7 @@ class Counts:
             self.by_error_code[request.error["code"]] += 1
         if request.status == 429:
             self.rate_limited[headers.get("X-RateLimit-Scope", "cloudflare")] += 1
+            self.limited_routes[f"{request.method} {request.route}"] += 1
 
 
 class Server:
