@@ -127,13 +127,16 @@ async def test_totals_equal_a_rebuild_whatever_happens_while_they_are_worked_out
     assert meanwhile > 10
 
 
-async def test_work_that_is_cut_short_is_finished_at_the_next_start_and_no_season_closes_meanwhile(database, admins):
+async def test_work_that_is_cut_short_is_finished_at_the_next_start_and_no_season_closes_meanwhile(
+    database, admins, caplog
+):
     await history(database, 40)
     before, wanted = await stored_totals(database), await rebuilt(database, without=["m0"])
+    await database.write(f"CREATE TRIGGER halt BEFORE INSERT ON {totals.TABLES[-1]} BEGIN SELECT RAISE(FAIL, ''); END")
     await admins.void(BY, "m0")
-    while await database.read("SELECT * FROM careers ORDER BY 1") == before[1]:
-        pass
+    await until(lambda: "trying again" in caplog.text)
     await admins.background.drain(0)
+    await database.write("DROP TRIGGER halt")
     with pytest.raises(Refused, match="recomputing"):
         await close_season(database, GUILD, 1, NOON)
     assert await stored_totals(database) not in (before, wanted)
