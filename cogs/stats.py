@@ -58,7 +58,7 @@ def stats_screen(say: Voice, record: Stats, card: bytes, avatar: str, rival: str
             text(*_ladder_lines(say, record.ladder)),
             divider(),
             text(
-                say("stats.wins", n=career.wins, of=career.matches, share=_share(career.wins, career.matches)),
+                say("stats.wins", n=career.wins, of=career.matches, share=_percent(career.wins, career.matches)),
                 say("stats.tournaments", won=places.count(1), played=len(places), best=min(places)) if places else None,
                 say("stats.streak", now=career.streak, best=career.best_streak),
                 say("stats.points", n=career.deals, mean=_mean_points(say, career)),
@@ -112,7 +112,7 @@ def _versus_lines(say: Voice, record: Stats, name: str, rival: str) -> list[str]
     return [say("stats.strangers", name=name, rival=rival)]
 
 
-def _share(part: int, whole: int) -> int:
+def _percent(part: int, whole: int) -> int:
     return round(100 * part / max(1, whole))
 
 

@@ -116,14 +116,14 @@ class Bot:
             await entrants.erase(user_id)  # first, so that no tournament seats them again
             await link.erase(user_id)
 
-        solo = Solo(finder, lobby, answers, database)
+        solo = Solo(tables, link, lobby, answers, servers, database)
         stored = answers, voice, database, servers, clock
         sharing, daily_lists = Sharing(answers, clock), DailyLists(*stored, upkeep.roster)
         features = (
             *(TableCommands(finder, lobby, opening, solo, answers, servers), MoveCommands(finder, answers), buttons),
             *(solo, Welcome(self.transport, servers, people), Me(people, answers, voice)),
             Gathering(opening, notified, answers, voice, servers, clock),
-            *(organising, Removing(finder, rooms, answers), Admin(*stored, moderation)),
+            *(organising, Removing(finder, rooms, answers), Admin(*stored, moderation, entrants.require_no_rival)),
             *(Rules(answers, voice, faces, people), Tutorial(answers, faces, people), PrivacyPage(answers)),
             *(
                 Leaderboards(*stored, upkeep.roster, daily_lists),

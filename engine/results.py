@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from engine.deal import Deal
+from engine.options import Language
 
 
 class Participant(Struct, frozen=True):
@@ -18,6 +19,7 @@ class DealResult(Struct, frozen=True, kw_only=True):
     finished_at: float
     players: tuple[Participant, ...]  # by seat
     deal: Deal
+    language: Language | None = None
     unattended: tuple[int, ...] = ()  # its actions that the clock or the computer made for a person
 
 

@@ -1,6 +1,6 @@
 """The commands, which only ask, and the buttons, which act."""
 
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 import discord
@@ -30,6 +30,7 @@ from engine.refusal import Refused
 @dataclass(eq=False)
 class Admin(StoreCog):
     moderation: Moderation
+    require_no_rival: Callable[[int, int, int], None]  # given a server, a person, and the admin who would bar them
 
     group = app_commands.Group(
         name="dimnjak-admin",
@@ -79,6 +80,7 @@ class Admin(StoreCog):
         guild_id = _administered_server(interaction)
         if player.bot:
             raise Refused("bar_a_person")
+        self.require_no_rival(guild_id, player.id, interaction.user.id)
         await self.database.query(lambda db: require_unbarred(db, guild_id, player.id))
         question = screens.bar_question(self.voice(interaction), player.id, player.display_name)
         await self.answers.tell(interaction, question)
@@ -111,6 +113,7 @@ class Admin(StoreCog):
             case Void(match_id):
                 await self._carry_out(interaction, moderation.void(by, match_id))
             case Bar(user_id):
+                self.require_no_rival(by.guild_id, user_id, user.id)
                 await self._carry_out(interaction, moderation.bar(by, user_id, click.name))
             case Reset(user_id):
                 await self._carry_out(interaction, moderation.reset(by, user_id or None))

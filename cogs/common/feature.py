@@ -3,9 +3,8 @@
 import asyncio
 import io
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Protocol
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from discord import Interaction
@@ -18,12 +17,16 @@ from data.language.voice import Voice
 from data.store.database import Database
 from data.store.servers import Servers
 from engine.live.clock import Allowance, Clock
+from engine.options import Language
 from engine.refusal import Refused
-
-VoiceFor: TypeAlias = Callable[[Interaction], Voice]
 
 LONG_JOBS_A_MINUTE = 3
 UPLOAD_BYTES = 8_000_000  # under Discord's limit for any server
+
+
+class VoiceFor(Protocol):
+    def __call__(self, interaction: Interaction, usual: Language | None = None) -> Voice:
+        """For what only this person sees. `usual` is the language of its subject, for one who has chosen none."""
 
 
 @dataclass(eq=False)

@@ -5,6 +5,7 @@ from typing import get_args
 from cogs.transport.clicks import Click
 from cogs.transport.parts import Part, button
 from data.language.voice import Voice
+from engine.options import Language
 from engine.rules import Level
 from engine.table.view import TableView
 
@@ -15,10 +16,11 @@ class ShowResult(Click, frozen=True):
     ID = "picture"
     match_id: str
     levels: str  # which are not stored: each seat's initial, or a dot for a person
+    language: Language
 
 
 class ShareResult(ShowResult, frozen=True):
-    ID = "picture:{}:{}:share"
+    ID = "picture:{}:{}:{}:share"
 
 
 def picture_button(say: Voice, table: TableView) -> Part | None:
@@ -27,4 +29,4 @@ def picture_button(say: Voice, table: TableView) -> Part | None:
     if len(played) < 2 or not all(player.counts for player in played):
         return None
     levels = "".join(player.level[0] if player.level else "." for player in played)
-    return button(say("picture.button"), ShowResult(table.match_id, levels).id)
+    return button(say("picture.button"), ShowResult(table.match_id, levels, table.language).id)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from cogs.common.markup import shown_name
 from cogs.transport.answers import Answers
-from cogs.transport.installs import in_own_dm, is_forced_private
+from cogs.transport.installs import in_own_dm, is_forced_private, may_write
 from cogs.transport.parts import Part, Screen, Style, button, screen, text
 from data.language.voice import Voice
 from engine.live.clock import Allowance, Clock
@@ -39,8 +39,9 @@ class Sharing:
 
         A `subject` that the channel has just been shown, by anyone, is refused before it is drawn.
         """
-        if is_forced_private(interaction):
-            await self._answers.tell(interaction, _with_remark(await draw(), say("share.forced_private")))
+        if is_forced_private(interaction) or not may_write(interaction):
+            why = say("share.forced_private" if may_write(interaction) else "share.read_only")
+            await self._answers.tell(interaction, _with_remark(await draw(), why))
             return
         key = interaction.channel_id, subject
         self._claim(key, interaction.user.id)

@@ -7,7 +7,7 @@ from engine.cards import Cards
 
 
 class PuzzleTap(OpenDaily, frozen=True):
-    """It carries the picks that its screen shows, so a grab is never made of cards that the person has not seen."""
+    """It carries the picks that its screen shows, which say whether it picks its card or puts it back."""
 
     ID = "daily:tap"
     day: ClickedDay
@@ -18,7 +18,7 @@ class PuzzleTap(OpenDaily, frozen=True):
     card: str = ""
 
 
-class ShareResult(OpenDaily, frozen=True):
+class ShareAttempt(OpenDaily, frozen=True):
     ID = "daily:share"
     day: ClickedDay
 

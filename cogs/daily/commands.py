@@ -1,6 +1,6 @@
 """`/dimnjak daily` and the puzzle's buttons."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from zoneinfo import ZoneInfo
 
@@ -10,7 +10,7 @@ from cogs.common.daily_link import OpenDaily, day_at, moment_of
 from cogs.common.feature import StoreCog, server_of
 from cogs.common.markup import Faces
 from cogs.common.sharing import Sharing
-from cogs.daily.clicks import OpenDay, OtherDays, PuzzleTap, ShareResult
+from cogs.daily.clicks import OpenDay, OtherDays, PuzzleTap, ShareAttempt
 from cogs.daily.screens import Sheet, other_days, shared_result
 from cogs.transport.commands import UNDER_DIMNJAK, described
 from cogs.transport.installs import in_own_dm
@@ -24,6 +24,7 @@ from engine.puzzle.days import Day, last_closed
 from engine.refusal import Refused
 
 PRACTICE_DAYS = 21
+MOST_PICKING = 1000  # people whose picks are remembered
 
 
 @dataclass(eq=False)
@@ -31,6 +32,7 @@ class DailyPuzzle(StoreCog):
     puzzles: Puzzles
     faces: Faces
     sharing: Sharing
+    _picks: dict[int, tuple[Attempt, Cards]] = field(default_factory=dict, init=False)  # by person, the latest last
 
     @app_commands.command(description=described("command.daily"), extras=UNDER_DIMNJAK)
     async def daily(self, interaction: Interaction) -> None:
@@ -40,7 +42,7 @@ class DailyPuzzle(StoreCog):
         match click:
             case PuzzleTap():
                 await self.answers.update(interaction, await self._after_tap(interaction, click))
-            case ShareResult(day):
+            case ShareAttempt(day):
                 await self._share(interaction, day)
             case OtherDays():
                 shown = other_days(self.voice(interaction), *await self._other_days(interaction))
@@ -59,15 +61,12 @@ class DailyPuzzle(StoreCog):
             await self.answers.tell(interaction, note(self.voice(interaction)("daily.spent")))
 
     async def _open_other(self, interaction: Interaction, day: Day) -> None:
-        days, own = await self._other_days(interaction)
+        days, _ = await self._other_days(interaction)
         if day not in days:
             raise Refused("stale")
-        if day > last_closed(self.clock.now()):
-            attempt = own[day]
-        else:
-            await self._provide(interaction, day)
-            attempt = await attempts.open_practice(self.database, *_caller(interaction), day, self.clock.now())
-        await self._show_anew(interaction, attempt)
+        await self._provide(interaction, day)
+        opening = attempts.open_daily if day > last_closed(self.clock.now()) else attempts.open_practice
+        await self._show_anew(interaction, await opening(self.database, *_caller(interaction), day, self.clock.now()))
 
     async def _other_days(self, interaction: Interaction) -> tuple[list[Day], dict[Day, Attempt]]:
         """Newest first: the dates that they have begun and that are not over everywhere, then those for practice."""
@@ -90,9 +89,7 @@ class DailyPuzzle(StoreCog):
         attempt = await attempts.find_attempt(self.database, user_id, tap.day, bool(tap.practice), now)
         if attempt.ending or attempt.stamp != tap.stamp:
             return await self._screen(interaction, attempt)
-        picks = tuple(card for card in tap.picks if card != tap.card)
-        if tap.verb == "card" and picks == tap.picks:
-            picks += (tap.card,)
+        picks = self._picks_after(user_id, attempt, tap)
         if not set(picks) <= set(attempt.pool):  # from an earlier practice of the same day
             return await self._screen(interaction, attempt)
         if len(picks) == HAND_SIZE:
@@ -101,10 +98,25 @@ class DailyPuzzle(StoreCog):
             change, verb = partial(undo if tap.verb == "undo" else give_up, now=now), tap.verb
         else:
             return await self._screen(interaction, attempt, picks, tap.verb)
+        self._note_picks(user_id, attempt, ())
         attempt = await attempts.change_attempt(self.database, user_id, attempt, change)
         return await self._screen(interaction, attempt, verb=verb)
 
+    def _picks_after(self, user_id: int, attempt: Attempt, tap: PuzzleTap) -> Cards:
+        """A quick tap is made on a screen that does not show the last pick yet."""
+        picked_in, latest = self._picks.get(user_id, (None, ()))
+        picks = latest if picked_in == attempt and tap.verb == "card" else tap.picks
+        others = tuple(card for card in picks if card != tap.card)
+        return (*others, tap.card) if tap.verb == "card" and tap.card not in tap.picks else others
+
+    def _note_picks(self, user_id: int, attempt: Attempt, picks: Cards) -> None:
+        self._picks.pop(user_id, None)
+        self._picks[user_id] = attempt, picks
+        if len(self._picks) > MOST_PICKING:
+            del self._picks[next(iter(self._picks))]
+
     async def _screen(self, interaction: Interaction, attempt: Attempt, picks: Cards = (), verb: str = "") -> Screen:
+        self._note_picks(interaction.user.id, attempt, picks)
         say = self.voice(interaction)
         sheet = Sheet(say, self.faces.for_reader(say), attempt, picks)
         if not attempt.ending:

@@ -9,7 +9,7 @@ from typing import Any
 from cogs.common.daily_link import OpenDaily, ShowDailyList
 from cogs.common.markup import Faces
 from cogs.common.sharing import share_button
-from cogs.daily.clicks import OpenDay, OtherDays, PuzzleTap, ShareResult
+from cogs.daily.clicks import OpenDay, OtherDays, PuzzleTap, ShareAttempt
 from cogs.transport.parts import (
     Accent,
     Part,
@@ -76,7 +76,7 @@ class Sheet:
         say, attempt, solved = self.say, self.attempt, self.attempt.ending == "solved"
         counts = not attempt.practice
         controls = [
-            share_button(say, ShareResult(attempt.day).id) if counts else None,
+            share_button(say, ShareAttempt(attempt.day).id) if counts else None,
             button(say("daily.list"), ShowDailyList(attempt.day, opens=1).id) if counts and has_list else None,
             button(say("daily.other_days"), OtherDays().id),
         ]

@@ -19,6 +19,7 @@ from cogs.review.position import fitting, listed_names
 from cogs.review.report import ReportScreens
 from cogs.review.stepper import stepper_screen
 from cogs.transport.commands import UNDER_DIMNJAK, describe_options, described
+from cogs.transport.installs import in_own_dm
 from cogs.transport.parts import Screen
 from data.language.narration import explain
 from data.language.typed_cards import plain
@@ -63,7 +64,7 @@ class Replays(StoreCog):
         chosen = click.seat if isinstance(click, TurnTo | ShowReport | ShowVerdict) else ""
         seat = chosen if chosen in range(len(found.listing.names)) else _own_seat(interaction, found)
         if isinstance(click, TurnTo):
-            say = self.voice(interaction)
+            say = self._voice_for(interaction, found)
             shown = await asyncio.to_thread(stepper_screen, say, self.faces, found, click.position, seat)
             await self.answers.update(interaction, shown)
         elif isinstance(click, ShareReport):
@@ -77,13 +78,13 @@ class Replays(StoreCog):
     async def _open(self, interaction: Interaction, found: ArchivedDeal) -> None:
         report = self._report(interaction, found, _own_seat(interaction, found))
         shown = await _in_time(interaction, report, self.answers.defer)
-        await (self.answers.update if interaction.response.is_done() else self.answers.tell)(interaction, shown)
+        await self.answers.deliver(interaction, shown)
 
     async def _report(
         self, interaction: Interaction, found: ArchivedDeal, seat: Seat, action: int | None = None
     ) -> Screen:
         """The verdict on that action, or else the overview."""
-        say = self.voice(interaction)
+        say = self._voice_for(interaction, found)
         try:
             screens = await self._screens(say, found, seat)
             if verdict := screens.verdict_on(action):
@@ -94,16 +95,20 @@ class Replays(StoreCog):
         return fitting(lambda faces: screens.overview(faces, png), say, self.faces)
 
     async def _share(self, interaction: Interaction, found: ArchivedDeal) -> None:
-        say = self.public_voice(interaction)
+        say = self._voice_for(interaction, found) if in_own_dm(interaction) else self.public_voice(interaction)
+        seat, opens_here = _own_seat(interaction, found), _can_see(interaction, found.listing.channel_id)
 
         async def draw() -> Screen:
-            screens = await self._screens(say, found, _own_seat(interaction, found))
-            return screens.shared(await self._picture(interaction, say, found))
+            screens = await self._screens(say, found, seat)
+            return screens.shared(await self._picture(interaction, say, found), with_review=opens_here)
 
-        subject = f"report {found.listing.game_id}"
+        subject = f"report {found.listing.game_id} {seat}"
         await self.sharing.share(
             interaction, say, subject, lambda: _in_time(interaction, draw(), self.answers.acknowledge)
         )
+
+    def _voice_for(self, interaction: Interaction, found: ArchivedDeal) -> Voice:
+        return self.voice(interaction, found.language if interaction.user.id in found.user_ids else None)
 
     async def _screens(self, say: Voice, found: ArchivedDeal, seat: Seat) -> ReportScreens:
         if seat == "":
@@ -135,7 +140,7 @@ class Replays(StoreCog):
             return result_label(deal.finished_at, zone, seats)
 
         deals = await latest_deals(
-            self.database, guild_id, interaction.channel_id or 0, SEARCHED_DEALS if typed else 25
+            self.database, guild_id, interaction.channel_id or 0, interaction.user.id, SEARCHED_DEALS if typed else 25
         )
         wanted = " ".join(plain(typed[:100]).split()).removeprefix("@")
 

@@ -67,9 +67,9 @@ class ReportScreens:
             row(report_button(say, self._found, self._seat), self._stepper_button(verdict.action)),
         )
 
-    def shared(self, png: bytes) -> Screen:
+    def shared(self, png: bytes, *, with_review: bool) -> Screen:
         """With the accuracy of whoever shares it, and none of their mistakes."""
-        review = button(self._say("button.review"), OpenReview(*self._deal).id)
+        review = button(self._say("button.review"), OpenReview(*self._deal).id) if with_review else None
         shown = self._assessment and self._assessment.verdicts
         void = heading(self._say, self._found)[1:]
         return self._with_picture(png, self._picture(), text(self._accuracy() if shown else None, *void), row(review))

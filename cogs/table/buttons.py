@@ -160,13 +160,16 @@ class Buttons:
                 await moves.show_up(live, user_id)
                 return await messages.answer_with_panel(interaction, new=True)
             case Press(_, "join", source):
-                return await self.lobby.join(interaction, messages, on_board=source != "ping")
+                return await self.opening.join(interaction, messages, on_board=source != "ping")
             case Press(_, "split"):
                 return await self.opening.split(interaction, messages)
             case Press(_, "alone"):
                 return await _race_alone(interaction, messages)
             case Press(_, "leave"):
-                if (question := await leaving.leave(interaction, messages)) or live.table.at_stake:
+                question = await leaving.leave(interaction, messages)
+                if is_private(interaction):
+                    return await answers.update(interaction, question or leaving.farewell(interaction, messages))
+                if question or live.table.at_stake:
                     return await answers.tell(interaction, question or leaving.farewell(interaction, messages))
             case Press(_, "unvote"):
                 await live.act(user_id, absence.withdraw_vote)

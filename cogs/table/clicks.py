@@ -83,16 +83,18 @@ class Afresh(PlayNow, frozen=True):
     """It carries the game's options, since it may be pressed long after its table has closed."""
 
     ID = "solo:new"
+    language: Language
     deals: int
     ace: Ace
     odzacar: OdzacarRule
     grabac_start: GrabacStart
-    ends: str  # the table that the person has agreed to give up for it
+    ends: str  # the table that is to be given up for it
     rivals: tuple[Level, ...] = ()  # with none, it asks
 
     @classmethod
-    def of(cls, options: Options, rivals: tuple[Level, ...] = (), ends: str = "-") -> "Afresh":
-        return cls(options.deals, options.rules.ace, options.rules.odzacar, options.rules.grabac_start, ends, rivals)
+    def of(cls, language: Language, options: Options, rivals: tuple[Level, ...] = (), ends: str = "-") -> "Afresh":
+        rules = options.rules
+        return cls(language, options.deals, rules.ace, rules.odzacar, rules.grabac_start, ends, rivals)
 
     @property
     def options(self) -> Options:

@@ -13,6 +13,7 @@ from cogs.transport.installs import in_own_dm
 from data.language.voice import Voice
 from data.store.servers import Servers
 from engine.live.registry import Registry
+from engine.options import Language
 from engine.refusal import Refused
 from engine.table.state import RACING
 
@@ -38,7 +39,14 @@ class Finder:
         tables = [live.table for live in self.tables.tables_of(user_id) if live.table.id in self.link.by_id]
         if guess:
             tables = [table for table in tables if table.deal and table.seat_of(user_id) is not None] or tables
-            waiting = [table for table in tables if table.stage in RACING or table.seat_of(user_id) in table.awaited]
+            # A solo game always waits for its player, which says little if another table has moved since.
+            latest = max((table.since for table in tables), default=0)
+            waiting = [
+                table
+                for table in tables
+                if (table.stage in RACING or table.seat_of(user_id) in table.awaited)
+                and not (table.solo and table.since < latest)
+            ]
             tables = waiting if len(waiting) == 1 else tables
         return [self.link.by_id[table.id] for table in tables]
 
@@ -64,10 +72,13 @@ class Finder:
         messages = self.likeliest(interaction)
         return messages.name if messages else f"channel {interaction.channel_id}"
 
-    def voice(self, interaction: Interaction) -> Voice:
-        """The person's own language, else the table's, else the server's, else the bot's."""
-        messages = self.likeliest(interaction)
-        if messages and messages.venue.solo and not (in_own_dm(interaction) or click_in(interaction, TableClick)):
-            messages = self.link.at(interaction)  # a solo game may be waiting in another server
-        usual = messages.live.table.language if messages else self.servers.language(server_of(interaction))
-        return self.link.people.voice(interaction.user.id, usual)
+    def voice(self, interaction: Interaction, usual: Language | None = None) -> Voice:
+        """The person's own language, else the `usual` one or their table's, else the server's, else the bot's."""
+        user_id = interaction.user.id
+        if in_own_dm(interaction) or click_in(interaction, TableClick):
+            messages = self.likeliest(interaction)
+        else:
+            here = self.link.at(interaction)
+            messages = here if here and user_id in here.live.table.people else None
+        usual = usual or (messages.live.table.language if messages else self.servers.language(server_of(interaction)))
+        return self.link.people.voice(user_id, usual)

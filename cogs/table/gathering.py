@@ -16,8 +16,10 @@ from cogs.transport.installs import has_bot, is_on_ephemeral
 from cogs.transport.parts import button, row, screen, text
 from data.store.notified import Notified
 from data.store.servers import Servers
-from engine.live.clock import Clock
+from engine.live.clock import Allowance, Clock
 from engine.refusal import Refused
+
+CHALLENGES_AN_HOUR = 3  # of one person by another
 
 
 @dataclass(eq=False)
@@ -30,6 +32,7 @@ class Gathering(commands.Cog):
     clock: Clock
 
     def __post_init__(self) -> None:
+        self._challenges = Allowance(self.clock, CHALLENGES_AN_HOUR, 3600)
         places = app_commands.AppCommandContext(guild=True, dm_channel=False)
         self.context_menus = [
             app_commands.ContextMenu(
@@ -40,9 +43,12 @@ class Gathering(commands.Cog):
     async def challenge(self, interaction: Interaction, rival: discord.User) -> None:
         if rival.bot or rival.id == interaction.user.id:
             raise Refused("challenge_whom")
-        guild_id = server_of(interaction)
+        guild_id, pair = server_of(interaction), (interaction.user.id, rival.id)
+        if self._challenges.is_used_up(pair):
+            raise Refused("challenged_enough")
         options, language = self.servers.settings(guild_id).options, self.servers.language(guild_id)
         await self.opening.new(interaction, options, language, [rival.id], "challenge")
+        self._challenges.take(pair)
 
     @app_commands.command(description=described("command.notify"), extras=UNDER_DIMNJAK)
     async def notify(self, interaction: Interaction) -> None:

@@ -73,7 +73,6 @@ class Stored(Struct, omit_defaults=True):
     news_by_dm: set[RaceNews] = set()
     told_of: int = 0  # the last wait that those who are waited for were told of
     had_bot: bool = False  # its server
-    moderators: set[int] = set()  # players who could put a rival out of the server
     guarded: bool = False  # the channel is of a kind that can shut the bot out and still be played in
     unreachable: bool = False  # by the bot's own requests
     barred: set[int] = set()  # lost their seat for being out of the server, and have not been seen in it since
@@ -85,9 +84,9 @@ class Stored(Struct, omit_defaults=True):
 
     def forget(self, user_id: int) -> bool:
         """Whether they were named here."""
-        known = user_id in {*self.closed_dms, *self.barred, *self.invited, *self.moderators}
+        known = user_id in {*self.closed_dms, *self.barred, *self.invited}
         self.invited = [other for other in self.invited if other != user_id]
         self.news_by_dm = {news for news in self.news_by_dm if news.user_id != user_id}
-        for people in self.closed_dms, self.untold, self.barred, self.moderators:
+        for people in self.closed_dms, self.untold, self.barred:
             people.discard(user_id)
         return known

@@ -27,6 +27,13 @@ async def leave(interaction: Interaction, messages: TableMessages) -> Screen | N
     )
 
 
+def ask_if_private(interaction: Interaction, messages: TableMessages) -> Screen | None:
+    """A command finds a private game that is out of sight, and may have been meant for a table that has just closed."""
+    scene = messages.screens.scene(interaction.user.id)
+    question = screen(text(scene.say("ask.leave_solo")), row(scene.button("leave", Style.DANGER)))
+    return question if messages.venue.solo else None
+
+
 def farewell(interaction: Interaction, messages: TableMessages) -> Screen:
     scene = messages.screens.scene(interaction.user.id)
     playing_on = scene.table.stage in RUNNING and scene.table.seat_of(interaction.user.id) is not None

@@ -20,6 +20,8 @@ from engine.refusal import Refused
 from engine.table import live_race, match, seating
 from engine.table.state import Player, Table
 
+PUTTING_OUT = discord.Permissions(moderate_members=True, kick_members=True, ban_members=True, manage_guild=True)
+
 
 @dataclass
 class Lobby:
@@ -36,7 +38,7 @@ class Lobby:
     def invite(self, messages: TableMessages, people: Iterable[int], occasion: Occasion) -> None:
         """Ping those of them who could sit down and have not."""
         table, guild_id = messages.live.table, messages.venue.guild_id
-        absent = set(people) - table.people - set(table.removed)
+        absent = {user_id for user_id in people if user_id not in table.people and not table.has_removed(user_id)}
         if occasion != "notify":  # which they have asked for
             absent = {user_id for user_id in absent if self.people[user_id].pings}
         messages.invite(sorted(user_id for user_id in absent if not self.is_barred(guild_id, user_id)), occasion)
@@ -49,10 +51,11 @@ class Lobby:
         self.admit(messages.venue, player.id)
         async with live.held() as (table, now):
             self.tables.require_room(player.id, live)
+            joined = seating.join(table, player, now)
             if table.stage == "result":
-                self.tables.require_capacity()
+                self.tables.count_opening(player.id, at=live)
                 messages.insist_on_result()
-            await live.commit(seating.join(table, player, now))
+            await live.commit(joined)
         if table.stage == "result":
             messages.begin_match()
             if table.seat_of(player.id) is not None:  # an onlooker pings nobody
@@ -93,6 +96,7 @@ class Lobby:
             return match.start(table, interaction.user.id, now, live.services.rng, moderator=moderator)
 
         await live.change(change)
+        self.tables.end_surplus_solo_games(live.table.host)
         if not live.table.rated:
             live.services.background.spawn(self.search.warm_up(), live.name)
 
@@ -114,4 +118,5 @@ def is_moderator(interaction: Interaction, messages: TableMessages) -> bool:
 
 
 def person(user: discord.User | discord.Member) -> Player:
-    return Player(user.id, user.display_name)
+    granted = user.resolved_permissions or user.guild_permissions if isinstance(user, discord.Member) else None
+    return Player(user.id, user.display_name, moderator=bool(granted and granted.value & PUTTING_OUT.value))

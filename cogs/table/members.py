@@ -18,7 +18,6 @@ from engine.table import seating
 from engine.table.state import Table
 
 UNKNOWN_MEMBER = 10007
-PUTTING_OUT = discord.Permissions(moderate_members=True, kick_members=True, ban_members=True, manage_guild=True)
 # No event tells an unprivileged bot of a kick or a time-out, so it asks, with requests that nothing else needs.
 ASK_EACH_EVERY, ASK_ANYONE_EVERY = 120, 0.5
 
@@ -46,8 +45,6 @@ class Members(commands.Cog):
             if messages := self.finder.link.at(interaction):
                 messages.seen_at[user.id] = now
                 messages.kept.barred.discard(user.id)
-                if interaction.permissions.value & PUTTING_OUT.value and user.id in messages.live.table.people:
-                    messages.kept.moderators.add(user.id)
                 if user.is_timed_out() and not interaction.permissions.administrator:
                     _unseat(messages, user.id)
         elif in_own_dm(interaction) and abs(now - self._asked_at) > ASK_ANYONE_EVERY and self.transport.budget.idle:
@@ -61,17 +58,17 @@ class Members(commands.Cog):
         try:
             member = await self.transport.rest.member(messages.venue.guild_id, user_id)
             until = member.get("communication_disabled_until")
-            is_out = bool(until) and datetime.fromisoformat(until).timestamp() > self.transport.clock.now()
+            if until and datetime.fromisoformat(until).timestamp() > self.transport.clock.now():
+                _unseat(messages, user_id)
         except FAILURES as error:
-            is_out = code_of(error) == UNKNOWN_MEMBER
-        if is_out:
-            _unseat(messages, user_id)
+            if code_of(error) == UNKNOWN_MEMBER:  # which a kick looks like too
+                _unseat(messages, user_id, may_have_left=True)
 
 
-def _unseat(messages: TableMessages, user_id: int) -> None:
+def _unseat(messages: TableMessages, user_id: int, *, may_have_left: bool = False) -> None:
     def change(table: Table, now: float) -> Table:
         with suppress(Refused):  # they have no seat, or have left already
-            table = seating.expel(table, user_id, now, messages.kept.moderators)
+            table = seating.expel(table, user_id, now, may_have_left=may_have_left)
             messages.kept.barred.add(user_id)
         return table
 

@@ -229,7 +229,7 @@ class TableMessages:
     def forget(self, user_id: int) -> bool:
         """Whether there was anything of this person's, who may have played an earlier match here."""
         messages = [self._synced.pop(kind) for kind in self._private_to(user_id)]
-        return self.kept.forget(user_id) or bool(messages) or user_id in self.live.table.removed
+        return self.kept.forget(user_id) or bool(messages)
 
     # What a synced message asks of its owner.
 

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from cogs.table.clicks import MakeMove, TableClick
+from cogs.table.clicks import MakeMove, Press, TableClick
 from cogs.table.finder import Finder
-from cogs.table.messages import TableMessages
+from cogs.table.which_table import find_or_ask
 from cogs.transport.answers import Answers
 from cogs.transport.commands import describe_options, described
-from cogs.transport.parts import Screen, button, note, rows, screen, text
+from cogs.transport.installs import in_own_dm
+from cogs.transport.parts import note
 from data.language.names import card_name
 from data.language.typed_cards import read_cards
-from data.language.voice import Voice
 from engine.cards import HAND_SIZE, Card, Cards, label, labels
 from engine.live import moves
 from engine.live.table import LiveTable
@@ -60,8 +60,7 @@ class MoveCommands(commands.Cog):
         if cards is not None:
             await self._move(interaction, "grab", cards)
         else:
-            await self.finder.find(interaction).live.act(interaction.user.id, live_race.ready)
-            await self.answers.tell(interaction, note(self.finder.voice(interaction)("done.ready")))
+            await self._ready(interaction)
 
     @swap.autocomplete("give")
     @odzacar.autocomplete("card")
@@ -81,12 +80,19 @@ class MoveCommands(commands.Cog):
             view = live.view(live.table.seat_of(user_id))
             return MakeMove(view.id, verb, stamp(view, verb), _read(verb, typed, say.language))
 
-        if len(found := self.finder.candidates(interaction)) > 1:
-            await self.answers.tell(interaction, which_table(say, found, click_for))
-        else:
-            messages = self.finder.find(interaction)
+        if messages := await find_or_ask(self.finder, self.answers, interaction, click_for):
             await moves.make_move(messages.live, user_id, verb, _read(verb, typed, say.language))
             await messages.answer_with_panel(interaction, new=True, notice="")
+
+    async def _ready(self, interaction: Interaction) -> None:
+        if messages := await find_or_ask(
+            self.finder, self.answers, interaction, lambda live: Press(live.table.id, "ready", "panel")
+        ):
+            await messages.live.act(interaction.user.id, live_race.ready)
+            if messages.venue.solo or in_own_dm(interaction):  # where there is no board to watch
+                await messages.answer_with_panel(interaction, new=True)
+            else:
+                await self.answers.tell(interaction, note(self.finder.voice(interaction)("done.ready")))
 
     async def _offer(
         self, interaction: Interaction, typed: str, place: Callable[[View], Cards]
@@ -104,14 +110,6 @@ class MoveCommands(commands.Cog):
                 cards += fitting or there
         names = {label(card): card_name(say, card) if say.cards_as_words else label(card) for card in cards}
         return await self.answers.suggest(interaction, [(name, value) for value, name in names.items()])
-
-
-def which_table(say: Voice, found: Sequence[TableMessages], click_for: Callable[[LiveTable], TableClick]) -> Screen:
-    """Each table's button is the click on its panel that the command stands for."""
-    places = [say("ask.solo_table") if m.venue.solo else f"<#{m.venue.channel_id}>" for m in found]
-    lines = [f"{number}. {place}" for number, place in enumerate(places, 1)]
-    buttons = [button(say("ask.table", number=number), click_for(m.live).id) for number, m in enumerate(found, 1)]
-    return screen(text(say("ask.which_table"), *lines), *rows(buttons, 3))
 
 
 def _read(verb: Verb, typed: Sequence[str], language: Language) -> Cards:

@@ -12,7 +12,6 @@ from cogs.table.clicks import Rematch
 from cogs.table.kinds import Occasion
 from cogs.table.link import DiscordLink
 from cogs.table.lobby import Lobby, has_moved_on, is_moderator, person, require_public_answer
-from cogs.table.members import PUTTING_OUT
 from cogs.table.messages import TableMessages
 from cogs.table.reach import GUARDED
 from cogs.transport.budget import Urgency
@@ -57,7 +56,8 @@ class Opening:
         venue = Venue(server_of(interaction), interaction.channel_id or 0)
         require_public_answer(interaction)
         self.lobby.admit(venue, host.id)
-        taken = await self._occupant(venue.key)
+        waiting = await self._clear_of_solo_game(venue.key, host.id)
+        taken = self._occupant(venue.key)
         if taken and not self._sits_at(taken, host.id):
             messages = await self._open_in_thread(interaction, venue, options, language)
         else:
@@ -66,8 +66,16 @@ class Opening:
         if invited is None and messages.channel.reachable and not is_private:
             with suppress(StorageError):  # the table is open all the same
                 invited = await self.notified.take_due(threads.home(interaction), host.id, self.transport.clock.now())
-        self.lobby.invite(messages, invited or [], occasion)
+        self.lobby.invite(messages, [*(invited or []), *waiting], occasion)
         return messages
+
+    async def join(self, interaction: Interaction, messages: TableMessages, *, on_board: bool) -> None:
+        """Nobody is queued behind a solo game that has been left waiting. They get a lobby of their own."""
+        table, is_here = messages.live.table, interaction.channel_id == messages.venue.key
+        if is_here and solo.is_left_waiting(table, self.transport.clock.now()) and interaction.user.id != table.host:
+            await self.new(interaction, table.options, table.language)
+        else:
+            await self.lobby.join(interaction, messages, on_board=on_board)
 
     async def rematch(self, interaction: Interaction, click: Rematch) -> None:
         """The first press opens a lobby and pings the others, whose presses join it."""
@@ -93,7 +101,7 @@ class Opening:
         threads.require_threads(interaction)
         if lobby.id in self._splitting:
             raise Refused("already_started")
-        self.tables.count_opening(user_id)
+        self.tables.count_opening(user_id, at=live)
 
         def start(table: Table, now: float) -> Table:
             return match.start(seating.keep_only(table, staying, lobby.players), table.host, now, rng)
@@ -113,9 +121,7 @@ class Opening:
         for room, players in zip(rooms, leaving, strict=True):
             table = seating.deal_to(str(room), players, lobby.language, lobby.options, self.transport.clock.now(), rng)
             await self.tables.open(table)
-            dealt = self.link.by_id[table.id]
-            dealt.kept.moderators = messages.kept.moderators & table.people
-            dealt.invite([player.id for player in players], "dealt")
+            self.link.by_id[table.id].invite([player.id for player in players], "dealt")
 
     async def _rematch_by_dm(self, interaction: Interaction, click: Rematch) -> None:
         user_id, channel_id = interaction.user.id, click.channel_id or 0
@@ -126,16 +132,15 @@ class Opening:
         if messages := self._rematch_table(click):
             if not self._sits_at(messages, user_id):
                 await self.lobby.seat(messages, person(member))
-        elif await self._occupant(channel_id):
-            raise Refused("channel_taken")
         else:
             self.lobby.admit(venue := Venue(member.guild.id, channel_id), user_id)
+            rivals += await self._clear_of_solo_game(channel_id, user_id)
+            if self._occupant(channel_id):
+                raise Refused("channel_taken")
             messages = await self._open(venue, person(member), _options(click), click.language, user_id)
             messages.kept.rematch_of = click.table
             messages.kept.holds_threads = threads.is_text(member.guild.get_channel(channel_id))
             self.lobby.invite(messages, rivals, "rematch")
-        if member.guild_permissions.value & PUTTING_OUT.value:  # they may never press anything in the channel
-            messages.kept.moderators.add(user_id)
         messages.refresh()
         await self.transport.answers.update(interaction, _way_to_rematch(messages, user_id))
 
@@ -151,14 +156,19 @@ class Opening:
         played = [player.user_id for player in await self.store.last_players(click.table) if player.user_id]
         return played if user_id in played else []
 
-    async def _occupant(self, channel_id: int) -> TableMessages | None:
-        """The table that keeps another out of this channel. A solo game makes way, and goes on in private."""
-        if (old := self.link.by_channel.get(channel_id)) and solo.may_step_aside(old.live.table):
-            public, private = str(old.venue), str(old.venue.in_private(self.tables.services.rng))
-            with suppress(Refused):
-                await old.live.change(
-                    lambda table, _: solo.step_aside(table, private) if table.venue == public else table
-                )
+    async def _clear_of_solo_game(self, channel_id: int, opener: int) -> list[int]:
+        """It goes on in private. Returns those who were waiting for its next match."""
+        if not ((old := self.link.by_channel.get(channel_id)) and solo.may_step_aside(old.live.table)):
+            return []
+        self.tables.require_may_open(opener)
+        public, private = str(old.venue), str(old.venue.in_private(self.tables.services.rng))
+        waiting = [player.id for player in old.live.table.waiting]
+        with suppress(Refused):
+            await old.live.change(lambda table, _: solo.step_aside(table, private) if table.venue == public else table)
+        return waiting
+
+    def _occupant(self, channel_id: int) -> TableMessages | None:
+        """The table that keeps another out of this channel."""
         messages = self.link.by_channel.get(channel_id)
         return messages if messages and messages.live.table.stage != "result" else None
 
@@ -189,8 +199,6 @@ class Opening:
             raise Refused("table_exists")
         if names := threads.lacking(interaction.app_permissions):
             raise Refused("table_exists_no_thread", names=names)
-        self.tables.require_room(host.id)
-        self.tables.require_capacity()
         self.tables.count_opening(host.id)
         await self.transport.answers.defer(interaction)
         messages = await self._open(await self._thread(parent, host, options, language), host, options, language)

@@ -1,5 +1,6 @@
 """`/dimnjak new`, `join`, `leave`, `start`, `stop`, `claim`, `hand` and `board`."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from discord import Interaction, app_commands
@@ -11,9 +12,10 @@ from cogs.table import leaving
 from cogs.table.clicks import Press
 from cogs.table.finder import Finder
 from cogs.table.lobby import Lobby, require_public_answer
-from cogs.table.move_commands import which_table
+from cogs.table.messages import TableMessages
 from cogs.table.opening import Opening
 from cogs.table.solo import Solo
+from cogs.table.which_table import find_or_ask
 from cogs.transport.answers import Answers
 from cogs.transport.commands import UNDER_DIMNJAK, described
 from cogs.transport.installs import in_own_dm, is_forced_private
@@ -21,7 +23,7 @@ from data.store.servers import Servers
 from engine.live import moves
 from engine.refusal import Refused
 from engine.table.absence import overdue
-from engine.table.state import RACING
+from engine.table.state import RACING, Table
 
 
 @dataclass(eq=False)
@@ -54,13 +56,13 @@ class TableCommands(commands.Cog):
 
     @app_commands.command(description=described("command.join"), extras=UNDER_DIMNJAK)
     async def join(self, interaction: Interaction) -> None:
-        await self.lobby.join(interaction, self.finder.open_to_others(interaction), on_board=False)
+        await self.opening.join(interaction, self.finder.open_to_others(interaction), on_board=False)
 
     @app_commands.command(description=described("command.leave"), extras=UNDER_DIMNJAK)
     async def leave(self, interaction: Interaction) -> None:
-        messages = self.finder.find(interaction, guess=False)
-        question = await leaving.leave(interaction, messages)
-        await self.answers.tell(interaction, question or leaving.farewell(interaction, messages))
+        if messages := await self._find(interaction, lambda table: Press(table.id, "leave")):
+            question = leaving.ask_if_private(interaction, messages) or await leaving.leave(interaction, messages)
+            await self.answers.tell(interaction, question or leaving.farewell(interaction, messages))
 
     @app_commands.command(description=described("command.start"), extras=UNDER_DIMNJAK)
     async def start(self, interaction: Interaction) -> None:
@@ -76,25 +78,19 @@ class TableCommands(commands.Cog):
 
     @app_commands.command(description=described("command.stop"), extras=UNDER_DIMNJAK)
     async def stop(self, interaction: Interaction) -> None:
-        messages = self.finder.find(interaction, guess=False)
-        await self.answers.tell(interaction, await leaving.stop(interaction, messages))
+        if messages := await self._find(interaction, lambda table: Press(table.id, "stop", str(table.match))):
+            question = leaving.ask_if_private(interaction, messages)
+            await self.answers.tell(interaction, question or await leaving.stop(interaction, messages))
 
     @app_commands.command(description=described("command.claim"), extras=UNDER_DIMNJAK)
     async def claim(self, interaction: Interaction) -> None:
-        messages = self.finder.find(interaction, guess=False)
-        table = messages.live.table
-        await moves.claim(messages.live, interaction.user.id, seats=bool(overdue(table, table.awaited)))
-        await messages.answer_with_panel(interaction, new=True)
+        if messages := await self._find(interaction, _claim):
+            await moves.claim(messages.live, interaction.user.id, seats=_claim(messages.live.table).verb == "hand_over")
+            await messages.answer_with_panel(interaction, new=True)
 
     @app_commands.command(description=described("command.hand"), extras=UNDER_DIMNJAK)
     async def hand(self, interaction: Interaction) -> None:
-        if len(found := self.finder.candidates(interaction)) > 1:
-            await self.answers.tell(
-                interaction,
-                which_table(self.finder.voice(interaction), found, lambda live: Press(live.table.id, "refresh")),
-            )
-        else:
-            messages = self.finder.find(interaction)
+        if messages := await self._find(interaction, lambda table: Press(table.id, "refresh"), guess=True):
             await moves.show_up(messages.live, interaction.user.id)
             await messages.answer_with_panel(interaction, new=True)
 
@@ -108,3 +104,12 @@ class TableCommands(commands.Cog):
             if table.stage in ("countdown", *RACING):
                 raise Refused("board_must_stay")
         await messages.answer(interaction, new=True)
+
+    async def _find(
+        self, interaction: Interaction, press: Callable[[Table], Press], *, guess: bool = False
+    ) -> TableMessages | None:
+        return await find_or_ask(self.finder, self.answers, interaction, lambda live: press(live.table), guess=guess)
+
+
+def _claim(table: Table) -> Press:
+    return Press(table.id, "hand_over" if overdue(table, table.awaited) else "claim")

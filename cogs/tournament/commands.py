@@ -12,7 +12,7 @@ from cogs.common.feature import VoiceFor, server_of
 from cogs.common.table_options import chosen_options, with_table_options
 from cogs.table import threads
 from cogs.table.dms import open_dm
-from cogs.table.lobby import Lobby
+from cogs.table.lobby import Lobby, person
 from cogs.tournament import screens
 from cogs.tournament.clicks import TournamentClick
 from cogs.tournament.link import TournamentLink, TournamentMessage
@@ -113,9 +113,9 @@ class TournamentCommands(commands.Cog):
         return None
 
     async def _join(self, interaction: Interaction, message: TournamentMessage) -> None:
-        user = interaction.user
+        user = person(interaction.user)
         self.lobby.admit(read_venue(message.tournament.venue), user.id)
-        await message.live.change(lambda t, _: entry.join(t, user.id, user.display_name))
+        await message.live.change(lambda t, _: entry.join(t, user.id, user.name, moderator=user.moderator))
         say = self._own_voice(interaction, message)
         await self._confirm(interaction, message, screens.my_table(say, message.tournament, user.id))
         # Discord may block a bot that opens many DMs at once, as at the start of a round. The table tries again.

@@ -26,7 +26,11 @@ class TournamentEvents(commands.Cog):
 
     def expel(self, guild_id: int, user_id: int) -> None:
         for message in self._where(lambda server: server == guild_id):
-            message.live.change_soon(lambda t, _: entry.remove(t, user_id))
+            message.live.change_soon(lambda t, _: entry.expel(t, user_id))
+
+    def require_no_rival(self, guild_id: int, user_id: int, by: int) -> None:
+        for message in self._where(lambda server: server == guild_id):
+            entry.require_no_rival(message.tournament, user_id, by)
 
     @commands.Cog.listener()
     async def on_member_ban(self, guild: discord.Guild, user: discord.abc.User) -> None:

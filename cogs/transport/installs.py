@@ -30,13 +30,18 @@ def is_installed_here(interaction: Interaction) -> bool:
     return has_bot(interaction) or (interaction.guild_id is not None and interaction.is_guild_integration())
 
 
+def may_write(interaction: Interaction) -> bool:
+    """The person, in this channel. Its buttons work without that."""
+    granted = interaction.permissions
+    in_thread = isinstance(interaction.channel, Thread)
+    return interaction.guild_id is None or (granted.send_messages_in_threads if in_thread else granted.send_messages)
+
+
 def is_forced_private(interaction: Interaction) -> bool:
     """A user install is held to its user's permissions, and without these its every answer is ephemeral."""
     if interaction.guild_id is None or is_installed_here(interaction):
         return False
-    granted = interaction.permissions
-    may_send = granted.send_messages_in_threads if isinstance(interaction.channel, Thread) else granted.send_messages
-    return not (may_send and granted.use_external_apps)
+    return not (may_write(interaction) and interaction.permissions.use_external_apps)
 
 
 def token_of(interaction: Interaction, now: float) -> Token:

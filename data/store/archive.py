@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from data.store.database import Database
 from data.store.totals import is_void
+from engine.options import Language
 from engine.record import Record, read_record
 
 # A deal's `game_id`, or the name of its record's file.
@@ -43,13 +44,15 @@ class ArchivedDeal(Struct, frozen=True):
     is_void: bool
     user_ids: tuple[int | None, ...]  # by seat; None for a computer or an erased player
     unattended: frozenset[int]  # the actions that the clock or the computer made for a person
+    language: Language | None = None  # the table's
 
 
-async def latest_deals(database: Database, guild_id: int, channel_id: int, limit: int) -> list[Listing]:
-    """Newest first."""
-
-    latest = f"{_LISTING} WHERE guild_id = ? AND channel_id = ? ORDER BY id DESC LIMIT ?"
-    values = guild_id, channel_id, limit
+async def latest_deals(database: Database, guild_id: int, channel_id: int, reader: int, limit: int) -> list[Listing]:
+    """Newest first, without other people's private games."""
+    own = "SELECT 1 FROM deal_seats JOIN players ON players.id = player WHERE deal = deals.id AND user_id = ?"
+    listed = f"guild_id = ? AND channel_id = ? AND (NOT private OR EXISTS ({own}))"
+    latest = f"{_LISTING} WHERE {listed} ORDER BY id DESC LIMIT ?"
+    values = guild_id, channel_id, reader, limit
     return await database.query(lambda db: [_listing(db, *row) for row in db.execute(latest, values)])
 
 
@@ -67,8 +70,8 @@ async def find_deal(database: Database, match_id: str, number: int, guild_id: in
         if row is None:
             return None
         listing = _listing(db, *row)
-        details = f"SELECT record, {is_void('deals')}, unattended FROM deals WHERE id = ?"
-        packed, void, unattended = db.execute(details, row[:1]).fetchone()
+        details = f"SELECT record, {is_void('deals')}, unattended, language FROM deals WHERE id = ?"
+        packed, void, unattended, language = db.execute(details, row[:1]).fetchone()
         record = replace(read_record(zlib.decompress(packed)), players=listing.names)
         numbers = db.execute("SELECT number FROM deals WHERE match_id = ? ORDER BY number", (match_id,))
         seats = "SELECT user_id FROM deal_seats LEFT JOIN players ON id = player WHERE deal = ? ORDER BY seat"
@@ -79,6 +82,7 @@ async def find_deal(database: Database, match_id: str, number: int, guild_id: in
             is_void=bool(void),
             user_ids=tuple(user_id for (user_id,) in db.execute(seats, row[:1])),
             unattended=frozenset(json.loads(unattended)),
+            language=language,
         )
 
     return await database.query(query)

@@ -12,6 +12,9 @@ KEPT_DAYS = 30  # after the bot is removed
 UNPLAYED_DAYS = 365  # where it never was
 BATCH = 50  # rows to a transaction, so that a move never waits long
 PURGING = 0  # as `removed_at`: long overdue, and too late to cancel
+# Such as their DM with the bot, whose id would lead to them.
+_PLACES_OF_ONE = """SELECT guild_id FROM players AS own WHERE user_id = ? AND guild_id < 0
+    AND NOT EXISTS (SELECT 1 FROM players WHERE guild_id = own.guild_id AND id != own.id)"""
 
 
 async def erase_person(database: Database, user_id: int) -> None:
@@ -19,6 +22,9 @@ async def erase_person(database: Database, user_id: int) -> None:
     for table in ("notified", "preferences", "ladder"):
         await database.write(f"DELETE FROM {table} WHERE user_id = ?", (user_id,))
     await erase_attempts(database, user_id)
+    for (guild_id,) in await database.read(_PLACES_OF_ONE, (user_id,)):
+        await database.write("UPDATE servers SET removed_at = ? WHERE guild_id = ?", (PURGING, guild_id))
+        await _purge(database, guild_id)
     await _erase_players(database, "user_id", user_id)
     await scrub(database)
 

@@ -12,6 +12,7 @@ from engine.refusal import Refused
 ActionKind: TypeAlias = Literal["void", "bar", "reset"]
 
 PAGE_SIZE = 5
+_RATED = "periods != '[]'"
 _VOID = "(SELECT number FROM admin_actions WHERE match_id = matches.match_id AND undone_at IS NULL)"
 
 
@@ -98,12 +99,14 @@ def match_to_void(db: sqlite3.Connection, guild_id: int, match_id: str) -> Finis
 
 
 def last_match_in(db: sqlite3.Connection, guild_id: int, channel_id: int) -> FinishedMatch | None:
-    return next(iter(_matches(db, guild_id, "channel_id = ? ORDER BY id DESC LIMIT 1", channel_id)), None)
+    return next(iter(_matches(db, guild_id, f"channel_id = ? AND {_RATED} ORDER BY id DESC LIMIT 1", channel_id)), None)
 
 
 def counted_matches(db: sqlite3.Connection, guild_id: int, before: float, limit: int) -> list[FinishedMatch]:
     """Newest first."""
-    return _matches(db, guild_id, f"finished_at < ? AND {_VOID} IS NULL ORDER BY id DESC LIMIT ?", before, limit)
+    return _matches(
+        db, guild_id, f"finished_at < ? AND {_RATED} AND {_VOID} IS NULL ORDER BY id DESC LIMIT ?", before, limit
+    )
 
 
 def void_matches(db: sqlite3.Connection, guild_id: int, before: float, limit: int) -> list[FinishedMatch]:

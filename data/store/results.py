@@ -21,10 +21,11 @@ def record_deal(db: sqlite3.Connection, result: DealResult) -> None:
     if db.execute("SELECT 1 FROM deals WHERE match_id = ? AND number = ?", key).fetchone():
         return
     record = zlib.compress(write_record(record_of(result.deal, [""] * result.deal.seats)))
-    guild_id, channel_id, _ = read_venue(result.venue)
+    guild_id, channel_id, solo = read_venue(result.venue)
+    details = record, json.dumps(result.unattended), result.language, bool(solo)
     (deal,) = db.execute(
-        "INSERT INTO deals VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-        (*key, guild_id, channel_id, result.finished_at, _periods(db, result), record, json.dumps(result.unattended)),
+        "INSERT INTO deals VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        (*key, guild_id, channel_id, result.finished_at, _periods(db, result), *details),
     ).fetchone()
     seats = zip(_enrol_seats(db, result), result.players, strict=True)
     db.executemany(

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from data.store.database import Database
+from data.store.leaderboard import UNLISTED
 from data.store.results import enrol
 from data.store.servers import register_server
 from data.store.venues import read_venue
@@ -26,7 +27,7 @@ _SAVE = (
 class PastTournament(NamedTuple):
     finished_at: float
     players: int
-    champion: str  # empty if they have been erased
+    champion: str  # empty if they have been erased, or are off the lists
 
 
 class StoredTournaments:
@@ -70,7 +71,7 @@ class StoredTournaments:
         rows = await self._database.read(
             "SELECT finished_at, tournaments.players, coalesce(name, '') FROM tournaments"
             " JOIN tournament_places ON tournament = tournaments.id AND place = 1"
-            " LEFT JOIN players ON players.id = player"
+            f" LEFT JOIN players ON players.id = player AND NOT ({UNLISTED})"
             " WHERE tournaments.guild_id = ? ORDER BY tournaments.id DESC LIMIT ?",
             (guild_id, most),
         )

@@ -1,7 +1,7 @@
 """The time, as a running table needs it."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Protocol
 
 from engine.live.background import Background
@@ -53,16 +53,20 @@ class _SteppedTimer:
 
 
 class Allowance:
-    """So many times for each person in each period."""
+    """So many times for each person, or other key, in each period."""
 
     def __init__(self, clock: Clock, limit: int, seconds: float) -> None:
         self._clock, self.limit, self._seconds = clock, limit, seconds
-        self._used: Counter[int] = Counter()
+        self._used: Counter[Hashable] = Counter()
         self._since = 0.0
 
-    def take(self, user_id: int) -> bool:
+    def is_used_up(self, key: Hashable) -> bool:
         if abs(self._clock.now() - self._since) >= self._seconds:
             self._used.clear()
             self._since = self._clock.now()
-        self._used[user_id] += 1
-        return self._used[user_id] <= self.limit
+        return self._used[key] >= self.limit
+
+    def take(self, key: Hashable) -> bool:
+        is_left = not self.is_used_up(key)
+        self._used[key] += 1
+        return is_left

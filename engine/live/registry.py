@@ -40,8 +40,7 @@ class Registry:
     async def open(self, table: Table, opener: int | None = None) -> LiveTable:
         """In place of a result at that venue. The limits hold for a person who opens it."""
         if opener:
-            self.require_room(opener)
-            self.require_capacity()
+            self.require_may_open(opener)
         await self.vacate(table.venue)
         if opener:
             self.count_opening(opener)
@@ -58,13 +57,21 @@ class Registry:
     def count(self) -> int:
         return len(self.by_id)
 
-    def require_capacity(self, *, solo: bool = False) -> None:
-        if self.services.link.is_full(solo=solo) or not (solo or self.new_tables.take(0)):
+    def require_may_open(self, opener: int, *, solo: bool = False, at: LiveTable | None = None) -> None:
+        """It only looks, so that one person's refused attempts cannot use up what everyone shares."""
+        if not solo:
+            self.require_room(opener, at)
+        if self.services.link.is_full(solo=solo) or (not solo and self.new_tables.is_used_up(None)):
             raise Refused("busy")
-
-    def count_opening(self, opener: int) -> None:
-        if not self._openings.take(opener):
+        if self._openings.is_used_up(opener):
             raise Refused("opening_too_fast")
+
+    def count_opening(self, opener: int, *, solo: bool = False, at: LiveTable | None = None) -> None:
+        """Once there is no other reason to refuse it. A rematch or a split is `at` their table."""
+        self.require_may_open(opener, solo=solo, at=at)
+        self._openings.take(opener)
+        if not solo:
+            self.new_tables.take(None)
 
     async def vacate(self, venue: str) -> None:
         """Close a result there. Any other table is a reason to refuse."""
@@ -83,15 +90,21 @@ class Registry:
             and any(p.id == user_id and not p.resigned for p in live.table.players + live.table.waiting)
         ]
 
-    def solo_game_of(self, user_id: int) -> LiveTable | None:
-        """The one that they played last."""
+    def solo_games_of(self, user_id: int) -> list[LiveTable]:
+        """The one that they played last comes first."""
         games = [live for live in self.tables_of(user_id) if live.table.solo and live.table.host == user_id]
-        return max(games, key=lambda live: live.table.since, default=None)
+        return sorted(games, key=lambda live: -live.table.since)
+
+    def solo_game_of(self, user_id: int) -> LiveTable | None:
+        return next(iter(self.solo_games_of(user_id)), None)
+
+    def end_surplus_solo_games(self, user_id: int) -> None:
+        for live in self.solo_games_of(user_id)[MAX_TABLES_EACH:]:
+            live.change_soon(lambda table, now: close(table, "stopped", now))
 
     def require_room(self, user_id: int, at: LiveTable | None = None) -> None:
-        """One solo game is on top, since it may have been left waiting for days."""
-        others = set(self.tables_of(user_id)) - {at, self.solo_game_of(user_id)}
-        if len(others) >= MAX_TABLES_EACH:
+        """Solo games are on top, since they may have been left waiting for days."""
+        if len(set(self.tables_of(user_id)) - {at, *self.solo_games_of(user_id)}) >= MAX_TABLES_EACH:
             raise Refused("too_many_tables", n=MAX_TABLES_EACH)
 
     def rest_all(self) -> None:

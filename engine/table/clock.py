@@ -10,7 +10,7 @@ DAY = 24 * 3600
 IDLE_SECONDS = 15 * 60  # a lobby, or a result waiting for a rematch
 COUNTDOWN_SECONDS = 3
 RACE_SECONDS = 30
-READY_SECONDS = 30  # on a slow table
+READY_SECONDS = 30  # where Ready lapses
 BREAK_SECONDS = 8
 GRACE_SECONDS = 2 * 60  # from away to gone
 # With no clock: until a rival may hand the seat to the computer, until the table does, and until it does so
@@ -51,7 +51,7 @@ def resume(table: Table, now: float) -> Table:
             watching = abs(now - run.zero_at - run.clocked) < LONG_RUN_OUTAGE  # or else it waits for their return
             zero_at = now - run.clocked if watching else None
             table = with_run(table, seat, zero_at=zero_at, limit=run.clocked + RACE_SECONDS)
-    if table.may_race_alone:  # whoever was ready may have stopped watching
+    if table.ready_lapses:  # whoever was ready may have stopped watching
         table = with_players(table, lambda player: player.ready_at is not None, ready_at=None)
     return with_players(table, lambda player: player.warned_at is not None and not player.untold, warned_at=now)
 
@@ -89,7 +89,7 @@ def due_at(table: Table) -> float:
     moments = runs or [ends_at(table), table.since + table.waited + WAIT_STEP]
     for player in table.players:
         moments.append(grace_ends(player))
-        if player.ready_at is not None and table.may_race_alone:
+        if player.ready_at is not None and table.ready_lapses:
             moments.append(player.ready_at + READY_SECONDS)
     return min(moments)
 

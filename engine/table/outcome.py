@@ -62,6 +62,7 @@ def deal_finished(before: Table, after: Table) -> DealResult | None:
             for who, player in zip(participants(after), after.players, strict=True)
         ),
         deal=after.deal,
+        language=after.language,
         unattended=after.unattended,
     )
 

@@ -1,6 +1,6 @@
 """Opening a table, and people and computers coming and going."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from random import Random
 from typing import TypeVar
@@ -14,7 +14,7 @@ from engine.table import absence
 from engine.table.clock import begin_wait, restart_clock
 from engine.table.match import attend, start
 from engine.table.outcome import close, missed_too_much, participants
-from engine.table.state import RUNNING, Player, Public, Table, with_player
+from engine.table.state import RUNNING, Player, Public, Table, mark, with_player
 
 T = TypeVar("T")
 
@@ -73,7 +73,7 @@ def keep_only(table: Table, staying: Sequence[Player], as_split: tuple[Player, .
 def join(table: Table, person: Player, now: float) -> Table:
     """Take a seat, take one's own seat back, or wait for the next match. After a result it is a rematch."""
     seat = table.seat_of(person.id)
-    if person.id in table.removed:
+    if table.has_removed(person.id):
         raise Refused("removed")
     if table.fixture and (seat is None or table.stage == "result"):
         raise Refused("tournament_table")
@@ -91,7 +91,7 @@ def join(table: Table, person: Player, now: float) -> Table:
 def come_back(table: Table, user_id: int) -> Table:
     """Whoever timed out may, and so may whoever left a match that is not rated."""
     seat = table.seat_of(user_id)
-    if user_id in table.removed:
+    if table.has_removed(user_id):
         raise Refused("removed")
     if seat is None or table.rated:
         seat = table.seated(user_id)
@@ -147,16 +147,20 @@ def stop(table: Table, user_id: int, now: float, *, moderator: bool) -> Table:
     return close(table, "stopped", now)
 
 
+def may_remove(table: Public, by: int, *, moderator: bool) -> bool:
+    return moderator or (table.stage == "lobby" and by == table.host)
+
+
 def remove(table: Table, user_id: int, by: int, now: float, *, moderator: bool) -> Table:
-    """The host may in a lobby, and a moderator at any time. That is a resignation, unless the moderator is a rival."""
+    """In a running match that is a resignation, unless the moderator is a rival."""
     if table.fixture:
         raise Refused("tournament_table")
-    if not moderator and (table.stage != "lobby" or by != table.host):
+    if not may_remove(table, by, moderator=moderator):
         raise Refused("cannot_remove")
     if user_id == by or user_id not in table.people or table.stage == "result":
         raise Refused("remove_self" if user_id == by else "not_here")
     seat, own = table.seat_of(user_id), table.seat_of(by)
-    table = replace(table, removed=(*{*table.removed, user_id},))
+    table = _keep_out(table, user_id)
     if seat is not None and table.players[seat].resigned:
         return table
     if table.at_stake and seat is not None and own is not None:
@@ -168,21 +172,23 @@ def remove(table: Table, user_id: int, by: int, now: float, *, moderator: bool) 
     return leave(table, user_id, now)
 
 
-def expel(table: Table, user_id: int, now: float, moderators: Collection[int]) -> Table:
-    """Someone may no longer play here. That is a resignation, but not a rated one if a rival could have caused it."""
+def expel(table: Table, user_id: int, now: float, *, may_have_left: bool = False) -> Table:
+    """Someone may no longer play here. That is a resignation, but not a rated one if a rival could have caused it.
+
+    One who `may_have_left` the server of their own accord escapes nothing that way while they are behind those rivals.
+    """
     seat = table.seat_of(user_id)
-    if seat is not None and table.at_stake and table.seats(lambda p: p.id != user_id and p.id in moderators):
-        table = with_player(table, table.seated(user_id), unrated=True)
-    return leave(table, user_id, now)
+    rivals = table.seats(lambda player: player.moderator and player.id != user_id)
+    if seat is not None and table.at_stake and rivals:
+        points = _points_so_far(table)
+        if not (may_have_left and all(points[seat] < points[rival] for rival in rivals)):
+            table = with_player(table, table.seated(user_id), unrated=True)
+    return leave(_keep_out(table, user_id) if table.fixture else table, user_id, now)
 
 
 def erase(table: Table, user_id: int, now: float) -> Table:
     """The person leaves, and their id and name go with them."""
-    table = replace(
-        table,
-        waiting=tuple(player for player in table.waiting if player.id != user_id),
-        removed=tuple(other for other in table.removed if other != user_id),
-    )
+    table = replace(table, waiting=tuple(player for player in table.waiting if player.id != user_id))
     seat = table.seat_of(user_id)
     if seat is None:
         return table
@@ -191,11 +197,19 @@ def erase(table: Table, user_id: int, now: float) -> Table:
     return table if table.players[seat].resigned else leave(table, nobody(seat), now)
 
 
-def _may_be_losing(table: Table, seat: int) -> bool:
-    """On points, by forfeit, or in a race alone whose outcome only they know so far."""
+def _keep_out(table: Table, user_id: int) -> Table:
+    return replace(table, removed=(*{*table.removed, mark(table.id, user_id)},))
+
+
+def _points_so_far(table: Table) -> list[int]:
     assert table.deal
     unbanked = (0,) * len(table.players) if table.stage == "break" else table.deal.scores
-    points = list(map(sum, zip(table.banked, unbanked, strict=True)))
+    return list(map(sum, zip(table.banked, unbanked, strict=True)))
+
+
+def _may_be_losing(table: Table, seat: int) -> bool:
+    """On points, by forfeit, or in a race alone whose outcome only they know so far."""
+    points = _points_so_far(table)
     best, player = max(points[other] for other in table.seats(lambda p: not p.resigned)), table.players[seat]
     return points[seat] < best or player.absent or missed_too_much(player) or seat in table.runs
 
@@ -224,7 +238,7 @@ def _rematch(table: Table, person: Player, now: float) -> Table:
         host=person.id,
         language=table.language,
         options=table.options,
-        players=(person, *(Player(p.id, p.name, p.level) for p in others[: MAX_PLAYERS - 1])),
+        players=(person, *(Player(p.id, p.name, p.level, moderator=p.moderator) for p in others[: MAX_PLAYERS - 1])),
         match=table.match,
         wait=table.wait,
         removed=table.removed,

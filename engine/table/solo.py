@@ -11,7 +11,7 @@ from engine.refusal import Refused
 from engine.rules import Level
 from engine.table.match import start
 from engine.table.seating import computer_player, open_table
-from engine.table.state import MOST_SOLO_RIVALS, Player, Public, Table
+from engine.table.state import BRISK_BELOW_SECONDS, MOST_SOLO_RIVALS, Player, Public, Table
 
 
 def deal(
@@ -32,6 +32,10 @@ def rivals(table: Public) -> tuple[Level, ...]:
 def may_step_aside(table: Public) -> bool:
     """Not from under a race."""
     return table.solo and table.stage in ("play", "call", "break")
+
+
+def is_left_waiting(table: Public, now: float) -> bool:
+    return may_step_aside(table) and now - table.since >= BRISK_BELOW_SECONDS
 
 
 def step_aside(table: Table, venue: str) -> Table:

@@ -1,6 +1,7 @@
 """The state of a table."""
 
 from collections.abc import Callable
+from hashlib import blake2s
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -61,6 +62,7 @@ class Player(Struct, frozen=True, omit_defaults=True):
     vote: int = 0  # their turns until their vote to stop lapses
     ready_at: float | None = None  # for Grabac
     unseen: bool = False  # was seated by a tournament, and has yet to make a move
+    moderator: bool = False  # could put a rival out of the server
     unrated: bool = False  # was put out by a moderator who is playing, or is that moderator
 
     @property
@@ -137,7 +139,7 @@ class Public(Struct, frozen=True, kw_only=True, omit_defaults=True):
     ladder: LevelRecord | None = None  # of the one person here, with the match that has just ended
     closure: Closure | None = None
     fixture: Fixture | None = None
-    removed: tuple[int, ...] = ()  # people who may not sit down here again
+    removed: tuple[int, ...] = ()  # the `mark` of each person who may not sit down here again
 
     @property
     def match_id(self) -> str:
@@ -187,6 +189,11 @@ class Public(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return self.stage == "alone" or (self.stage == "call" and not self.brisk and len(people) > 1)
 
     @property
+    def ready_lapses(self) -> bool:
+        """Whether the others may take so long to be ready that whoever was first has stopped watching."""
+        return self.may_race_alone or (self.stage == "call" and self.deadline is None)
+
+    @property
     def stop_votes(self) -> tuple[int, ...]:
         return tuple([seat for seat, player in enumerate(self.players) if player.vote])
 
@@ -195,6 +202,9 @@ class Public(Struct, frozen=True, kw_only=True, omit_defaults=True):
         if self.rated:
             return len(self.seats(lambda player: player.presence in ("here", "away")))
         return len(self.seats(lambda player: player.present)) // 2 + 1
+
+    def has_removed(self, user_id: int) -> bool:
+        return mark(self.id, user_id) in self.removed
 
     def seats(self, where: Callable[[Player], bool]) -> tuple[int, ...]:
         return tuple([seat for seat, player in enumerate(self.players) if where(player)])
@@ -236,6 +246,11 @@ class Table(Public, frozen=True, kw_only=True):
             present = self.seats(lambda player: player.present)
             return tuple(seat for seat in present if not (seat in self.runs and self.runs[seat].over))
         return self.seats(lambda player: player.present and player.ready_at is None) if self.stage == "call" else ()
+
+
+def mark(key: str, user_id: int) -> int:
+    """Stands for a person at one table or tournament. Unlike their id, it may outlive their erasure."""
+    return int.from_bytes(blake2s(str(user_id).encode(), digest_size=7, key=key.encode()).digest())
 
 
 def is_brisk(options: Options) -> bool:

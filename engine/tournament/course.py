@@ -124,7 +124,10 @@ def with_room(tournament: Tournament, number: int, venue: str | None) -> Tournam
 
 def deal_game(tournament: Tournament, game: Game, now: float, rng: Random) -> Table:
     entrants = [tournament.entrants[number] for number in game.seats]
-    players = [Player(each.id or seating.nobody(seat), each.name, unseen=True) for seat, each in enumerate(entrants)]
+    players = [
+        Player(each.id or seating.nobody(seat), each.name, unseen=True, moderator=each.moderator)
+        for seat, each in enumerate(entrants)
+    ]
     table = seating.deal_to(tournament.rooms[game.number], players, tournament.language, tournament.options, now, rng)
     return replace(table, id=game.table_id, fixture=Fixture(tournament.venue, game.round, game.number, game.final))
 
@@ -136,7 +139,7 @@ def without_unwanted(tournament: Tournament, game: Game, table: Table, now: floa
         if not entrant.id and player.id > 0:
             table = seating.erase(table, player.id, now)
         elif (entrant.status == "removed" or not entrant.id) and not player.resigned and table.stage in RUNNING:
-            table = seating.leave(with_player(table, seat, unrated=player.unseen), player.id, now)
+            table = seating.expel(with_player(table, seat, unrated=player.unseen), player.id, now)
     return table
 
 

@@ -3,16 +3,18 @@
 from msgspec.structs import replace
 
 from engine.refusal import Refused
+from engine.table.state import mark
 from engine.tournament.course import end
 from engine.tournament.state import MAX_ENTRANTS, Entrant, Tournament, with_entrants
 
 
-def join(tournament: Tournament, user_id: int, name: str) -> Tournament:
+def join(tournament: Tournament, user_id: int, name: str, *, moderator: bool = False) -> Tournament:
     """After the start it is for the next round, and whoever was out keeps their score."""
     number = _number_of(tournament, user_id)
-    status = None if number is None else tournament.entrants[number].status
-    if status in ("in", "removed"):
-        raise Refused("already_entered" if status == "in" else "removed")
+    if number in tournament.present:
+        raise Refused("already_entered")
+    if mark(tournament.id, user_id) in tournament.removed:
+        raise Refused("removed")
     if user_id in tournament.referees:
         raise Refused("referee")
     if tournament.in_final:
@@ -20,8 +22,8 @@ def join(tournament: Tournament, user_id: int, name: str) -> Tournament:
     if len(tournament.present) >= MAX_ENTRANTS:
         raise Refused("tournament_full", n=MAX_ENTRANTS)
     if number is None:
-        return replace(tournament, entrants=(*tournament.entrants, Entrant(user_id, name)))
-    return with_entrants(tournament, [number], name=name, status="in")
+        return replace(tournament, entrants=(*tournament.entrants, Entrant(user_id, name, moderator=moderator)))
+    return with_entrants(tournament, [number], name=name, status="in", moderator=moderator)
 
 
 def leave(tournament: Tournament, user_id: int) -> Tournament:
@@ -37,7 +39,20 @@ def leave(tournament: Tournament, user_id: int) -> Tournament:
 def remove(tournament: Tournament, user_id: int, by: int | None = None) -> Tournament:
     if (number := _number_of(tournament, user_id)) is None:
         raise Refused("not_here")
-    return with_entrants(_refereed(tournament, by), [number], status="removed")
+    tournament = replace(_refereed(tournament, by), removed=(*{*tournament.removed, mark(tournament.id, user_id)},))
+    return with_entrants(tournament, [number], status="removed")
+
+
+def expel(tournament: Tournament, user_id: int) -> Tournament:
+    """Someone is barred or banned. If that is lifted before the start, they may sign up again."""
+    return (remove if tournament.games else leave)(tournament, user_id)
+
+
+def require_no_rival(tournament: Tournament, user_id: int, by: int) -> None:
+    """Or an admin could bar their way to the title."""
+    is_running = tournament.games and not tournament.ending
+    if is_running and tournament.number_of(user_id) in tournament.present and tournament.number_of(by) is not None:
+        raise Refused("rival_in_tournament")
 
 
 def erase(tournament: Tournament, user_id: int) -> Tournament:

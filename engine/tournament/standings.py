@@ -37,7 +37,7 @@ def game_finished(before: Table, after: Table) -> Report | None:
             after.banked[seat],
             forfeited=player.no_show or seat in forfeited,
             moved=not player.unseen,
-            absent=player.no_show or (player.absent and not player.resigned),
+            absent=player.no_show or (player.absent and not player.resigned) or after.has_removed(player.id),
         )
         for seat, player in enumerate(players)
     )

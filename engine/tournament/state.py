@@ -26,6 +26,7 @@ class Entrant(Struct, frozen=True, omit_defaults=True):
     id: int  # 0 once they have been erased
     name: str
     status: Status = "in"
+    moderator: bool = False  # as for a table's player
 
 
 class Finish(Struct, frozen=True, omit_defaults=True):
@@ -35,7 +36,7 @@ class Finish(Struct, frozen=True, omit_defaults=True):
     points: int = 0
     forfeited: bool = False
     moved: bool = False
-    absent: bool = False  # never came, or had walked away
+    absent: bool = False  # never came, had walked away, or was put out
 
 
 class Report(Struct, frozen=True, omit_defaults=True):
@@ -74,6 +75,7 @@ class Tournament(Struct, frozen=True, kw_only=True, omit_defaults=True):
     games: tuple[Game, ...] = ()
     rooms: dict[int, str] = {}  # the venue of each table, by its number
     referees: tuple[int, ...] = ()  # organisers who have had a say in it, and so may not play
+    removed: tuple[int, ...] = ()  # the `mark` of each person who may not join again
     ending: Ending | None = None
     spared: str | None = None  # the table of whoever cancelled, which plays on so that they escape no result
 

@@ -59,7 +59,7 @@ async def main(folder, language="en"):
             await club.play_until("result", [ana, boris])
             result = club.board()
             own = await ana.press(result, say("picture.button"))
-            eleven = await ana.press_stale(result, "picture:big:" + "." * 11)
+            eleven = await ana.press_stale(result, f"picture:big:{'.' * 11}:en")
             await shoot(ana, result, own, await ana.press(eleven, say("share.button")))
             save("result")
 

@@ -47,7 +47,8 @@ INSERT INTO dm_channels SELECT user_id, user_id + 1 FROM players;
 WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {matches})
     INSERT INTO matches SELECT i, 'm' || i, {guild}, at, periods, TRUE, TRUE, {channel}
     FROM n JOIN weeks ON week = (i - 1) * {weeks} / {matches};
-INSERT INTO deals SELECT id, match_id, 1, guild_id, {channel}, finished_at, periods, x'{record}', '[]' FROM matches;
+INSERT INTO deals SELECT id, match_id, 1, guild_id, {channel}, finished_at, periods, x'{record}', '[]', 'en', FALSE
+    FROM matches;
 INSERT INTO match_seats SELECT id, seat,
     CASE WHEN seat THEN 3 + id % ({players} - 2) WHEN id % 10 < 2 THEN 1 + id % 10
         ELSE 3 + (id + 1 + abs(random()) % ({players} - 3)) % ({players} - 2) END,
@@ -157,7 +158,7 @@ class Bench:
                 with self.timed(f"stats with versus, {name}"):
                     assert (await stats(self.database, GUILD, player, rival)).ratings
             with self.timed("replay, the list and a deal"):
-                latest, *_ = await latest_deals(self.database, GUILD, CHANNEL, 25)
+                latest, *_ = await latest_deals(self.database, GUILD, CHANNEL, 0, 25)
                 assert await find_deal(self.database, latest.match_id, 1)
 
     async def recording(self):

@@ -66,6 +66,7 @@ async def test_resigning_at_once_again_and_again_gains_the_rival_nothing(club):
     for _ in range(8):
         await boris.resign()
         assert "counts only against" in club.board().text
+        await club.wait(15)  # or the limit on opening tables would stop them first
         for friend in friends:
             await friend.command("dimnjak join")
         await club.start(ana)

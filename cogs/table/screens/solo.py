@@ -6,17 +6,17 @@ from cogs.table.screens.scene import Scene
 from cogs.transport.parts import Accent, Part, Screen, Style, box, button, row, screen, text
 from data.language.voice import Voice
 from engine.ladder import LEVELS, level_above, strongest
-from engine.options import Options
+from engine.options import Language, Options
 from engine.table.solo import has_won, rivals
 
 RIVAL_COUNTS = (1, 3)
 
 
-def choice(say: Voice, options: Options, running: str | None) -> Screen:
+def choice(say: Voice, language: Language, options: Options, running: str | None) -> Screen:
     """`running` is the id of the table that a new game would end."""
 
     def levels(count: int) -> list[Part | None]:
-        clicks = {level: Afresh.of(options, (level,) * count, running or "-") for level in LEVELS}
+        clicks = {level: Afresh.of(language, options, (level,) * count, running or "-") for level in LEVELS}
         buttons = [button(say(f"level.{level}").capitalize(), click.id) for level, click in clicks.items()]
         return [text(say("solo.rivals", n=count)), row(*buttons)]
 
@@ -31,15 +31,17 @@ def choice(say: Voice, options: Options, running: str | None) -> Screen:
 
 
 def new_game_button(scene: Scene) -> Part:
-    return button(scene.say("button.new_game"), Afresh.of(scene.table.options).id)
+    table = scene.table
+    return button(scene.say("button.new_game"), Afresh.of(table.language, table.options, ends=table.id).id)
 
 
 def again_buttons(scene: Scene) -> list[Part]:
     """A win offers the next level."""
     table, say, levels = scene.table, scene.say, rivals(scene.table)
     above = level_above(strongest(levels)) if has_won(table) else None
-    again = button(say("button.play_again"), Afresh.of(table.options, levels).id, Style.PLAIN if above else Style.GO)
+    same = Afresh.of(table.language, table.options, levels)
+    again = button(say("button.play_again"), same.id, Style.PLAIN if above else Style.GO)
     if above is None:
         return [again]
-    harder = Afresh.of(table.options, (above,) * len(levels))
+    harder = Afresh.of(table.language, table.options, (above,) * len(levels))
     return [button(say("button.next_level", level=say(f"level.{above}")), harder.id, Style.GO), again]

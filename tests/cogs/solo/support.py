@@ -33,3 +33,9 @@ async def play_out(friend, shown, until=lambda table: table is None, **manner):
             return
         await step(friend, shown, **manner)
     raise AssertionError(f"It never got there:\n{shown.text}")
+
+
+async def with_a_board(club, friend):
+    await friend.command("dimnjak new")
+    await friend.choose(club.board(), "easy")
+    await club.start(friend)

@@ -22,7 +22,7 @@ def described(shown):
 
 async def picture_of(friend, match_id, levels="..", channel=None):
     return await friend.press_stale(
-        await friend.command("dimnjak rules", channel=channel), f"picture:{match_id}:{levels}"
+        await friend.command("dimnjak rules", channel=channel), f"picture:{match_id}:{levels}:en"
     )
 
 
@@ -97,7 +97,7 @@ async def test_one_person_can_neither_flood_a_channel_nor_keep_the_bot_drawing(c
     rules, answers = await ana.command("dimnjak rules"), []
     for number in range(PICTURES_A_MINUTE + 1):
         await played(club, f"m{number}", [ana, person(1)])
-        answers.append(await ana.press_stale(rules, f"picture:m{number}:..:share"))
+        answers.append(await ana.press_stale(rules, f"picture:m{number}:..:en:share"))
     assert len(club.public()) == SHARES_A_MINUTE
     assert "@everyone" not in answers[0].text
     assert f"share {SHARES_A_MINUTE} times" in answers[SHARES_A_MINUTE].text

@@ -128,7 +128,7 @@ async def test_one_server_never_sees_anothers_data(database):
     assert (shown.own, shown.open_season) == (None, 1)
     assert await stats(database, GUILD, CECA.user_id) is None
     assert (await stats(database, GUILD, ANA.user_id, CECA.user_id)).versus == HeadToHead()
-    assert [deal.match_id for deal in await latest_deals(database, GUILD, CHANNEL, 9)] == ["here"]
+    assert [deal.match_id for deal in await latest_deals(database, GUILD, CHANNEL, 0, 9)] == ["here"]
 
 
 @pytest.mark.parametrize("delimiter", ",;")

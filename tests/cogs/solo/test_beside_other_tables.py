@@ -1,0 +1,146 @@
+"""A solo game that is left waiting gets in nobody's way, and no command ends it by mistake."""
+
+import asyncio
+
+import pytest
+import simcord
+
+from engine.live.registry import MAX_TABLES_EACH
+from tests import strategy
+from tests.cogs.gathering.support import times_pinged
+from tests.cogs.solo.support import game_of, play_out, with_a_board
+
+HOUR = 3600
+
+
+async def test_an_out_of_turn_call_in_the_dm_does_not_go_to_a_waiting_solo_game(club):
+    ana, boris = club.friend(), club.friend()
+    await boris.dm_command("dimnjak new")
+    await club.wait(48 * HOUR)
+    await club.seat(2, friends=[ana, boris], deck="2H 5S 9D KC")
+    assert club.table().awaited == (0,)
+    before = game_of(club, boris).deal
+    answer = await boris.dm_command("odzacar")
+    assert game_of(club, boris).deal is before
+    await boris.press(answer, next(f"Table {n}" for n in (1, 2) if f"{n}. <#" in answer.text))
+    assert club.table().deal.phase == "odzacar"
+
+
+async def test_joining_does_not_queue_behind_a_solo_game(club):
+    ana, boris = club.friend(), club.friend()
+    await with_a_board(club, ana)
+    await club.wait(24 * HOUR)
+    answer = await boris.command("dimnjak join")
+    assert (game_of(club, ana).waiting, club.table().people, answer.ephemeral) == ((), {boris.id}, False)
+
+
+async def test_a_friend_who_waits_behind_a_solo_game_is_told_when_it_steps_aside(club):
+    ana, boris, ceca = club.friend(), club.friend(), club.friend()
+    await with_a_board(club, ana)
+    await boris.command("dimnjak join")
+    assert [player.id for player in club.table().waiting] == [boris.id]
+    await ceca.command("dimnjak new")
+    await club.wait(5)
+    assert times_pinged(club, boris) == 1
+
+
+async def test_a_refused_new_table_leaves_a_solo_game_where_it_is(club):
+    ana, boris = club.friend(), club.friend()
+    await with_a_board(club, ana)
+    club.bot.transport.load.is_full = True
+    assert "too busy" in (await boris.command("dimnjak new")).text
+    assert club.table() is not None
+
+
+async def test_new_game_ends_the_game_that_it_was_pressed_on(club):
+    ana = club.friend()
+    in_dm = await ana.dm_command("dimnjak new")
+    first = game_of(club, ana).id
+    await club.wait(60)
+    await with_a_board(club, ana)
+    second = club.table().id
+    await ana.press(await ana.press(in_dm, "New game"), "Hard")
+    running = {live.table.id for live in club.bot.tables.tables_of(ana.id)}
+    assert (first in running, second in running) == (False, True)
+
+
+async def test_a_doubled_tap_on_a_level_deals_one_game(club):
+    ana = club.friend()
+    choice = await ana.press(await ana.dm_command("dimnjak new"), "New game")
+    data = {"custom_id": choice.id_of("Easy"), "component_type": 2}
+    taps = [simcord.actors._component_interaction(ana.member.user, choice._message, data) for _ in range(2)]
+    answers = [await club.answered(each) for each in await asyncio.gather(*taps)]
+    assert len(club.bot.tables.tables_of(ana.id)) == 1
+    assert not any(each and "has closed" in each.text for each in answers)
+
+
+async def test_ready_by_command_in_a_private_game_shows_the_race(club):
+    hello = await club.move_to_new_server()
+    ana = club.friend()
+    await play_out(ana, await ana.press(hello, "Play now"), lambda table: table.stage == "call")
+    await club.wait(HOUR)
+    answer = await ana.command("grabac")
+    seen = []
+    for _ in range(12):
+        await club.wait(5)
+        table = game_of(club, ana)
+        seen.append(
+            (table and table.stage, any(strategy.pool_of(m.buttons) for m in club.messages(club.channel.id, ana)))
+        )
+    assert any(pool for _, pool in seen), (answer.text, seen)
+
+
+async def test_replay_opens_ones_own_match_and_not_a_strangers_private_game(club):
+    hello = await club.move_to_new_server()
+    ana, _ = friends = await club.seat(2)
+    await club.play_until("result", friends)
+    ceca = club.friend()
+    await play_out(ceca, await ceca.press(hello, "Play now"))
+    shown = await ana.command("dimnjak replay")
+    assert "Moves: Ana" in [option["label"] for part in shown.parts for option in part.get("options", ())]
+
+
+async def test_ready_by_command_in_the_dm_goes_to_the_table_that_has_moved_since(club):
+    friends = _, boris = club.friend(), club.friend()
+    await boris.dm_command("dimnjak new")
+    await club.wait(60)
+    await club.seat(2, friends=friends)
+    await club.play_until("call", friends)
+    await boris.dm_command("grabac")
+    assert club.table().players[1].ready_at is not None
+
+
+async def test_solo_games_take_none_of_ones_five_tables_and_only_the_latest_five_are_kept(club):
+    ana, boris, dealt = club.friend(), club.friend(), []
+    for _ in range(MAX_TABLES_EACH + 1):
+        await with_a_board(club, ana)
+        dealt.insert(0, club.table().id)
+        await club.wait(HOUR)
+    await boris.command("dimnjak new")
+    await ana.press(club.board(), "Join")
+    assert ana.id in club.table().people
+    assert [live.table.id for live in club.bot.tables.solo_games_of(ana.id)] == dealt[:MAX_TABLES_EACH]
+
+
+@pytest.mark.parametrize("command", ["dimnjak leave", "dimnjak stop"])
+async def test_a_command_asks_before_it_ends_a_private_game(club, command):
+    hello = await club.move_to_new_server()
+    ana = club.friend()
+    await ana.press(hello, "Play now")
+    question = await ana.command(command)
+    assert game_of(club, ana)
+    await ana.press(question, "Leave")
+    assert not game_of(club, ana)
+    assert not question.labels
+
+
+@pytest.mark.parametrize(("command", "confirmation"), [("dimnjak leave", "Resign"), ("dimnjak stop", "Stop")])
+async def test_in_the_dm_a_command_asks_which_table_it_is_for(club, command, confirmation):
+    friends = ana, _ = club.friend(), club.friend()
+    await ana.dm_command("dimnjak new")
+    await club.seat(2, friends=friends)
+    asked = await ana.dm_command(command)
+    question = await ana.press(asked, next(f"Table {n}" for n in (1, 2) if f"{n}. <#" in asked.text))
+    await ana.press(question, next(label for label in question.labels if label.startswith(confirmation)))
+    assert game_of(club, ana)
+    assert club.table().players[0].resigned or club.table().stop_votes == (0,)
