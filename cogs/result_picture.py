@@ -11,7 +11,6 @@ from cogs.common.feature import StoreCog, server_of
 from cogs.common.markup import shown_rating
 from cogs.common.result_link import LEVELS_BY_INITIAL, ShareResult, ShowResult
 from cogs.common.sharing import Sharing, server_name, share_button
-from cogs.transport.installs import in_own_dm
 from cogs.transport.parts import Part, Screen, picture, row, screen
 from data.language.names import player_name
 from data.language.voice import Voice
@@ -39,8 +38,7 @@ class ResultPictures(StoreCog):
         if not self._allowance.take(interaction.user.id):
             raise Refused("too_many_jobs", n=PICTURES_A_MINUTE)
         is_shared = isinstance(click, ShareResult)
-        is_public = is_shared and not in_own_dm(interaction)
-        say = self.public_voice(interaction) if is_public else self.voice(interaction, click.language)
+        say = (self.public_voice if is_shared else self.voice)(interaction, click.language)
         share = None if is_shared else share_button(say, ShareResult(click.match_id, click.levels, click.language).id)
         zone = self.servers.settings(match.guild_id).zone
         server = server_name(interaction) if match.guild_id == server_of(interaction) else ""  # a solo game can move

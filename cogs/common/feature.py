@@ -40,10 +40,10 @@ class StoreCog(commands.Cog):
     def __post_init__(self) -> None:
         self._long_jobs: dict[str, Allowance] = defaultdict(lambda: Allowance(self.clock, LONG_JOBS_A_MINUTE, 60))
 
-    def public_voice(self, interaction: Interaction) -> Voice:
+    def public_voice(self, interaction: Interaction, usual: Language | None = None) -> Voice:
         """For what everyone in the channel sees, which in some places is the caller alone."""
         if in_own_dm(interaction) or is_forced_private(interaction):
-            return self.voice(interaction)
+            return self.voice(interaction, usual)
         return Voice(self.servers.language(server_of(interaction)))
 
     def admit_long_job(self, interaction: Interaction, kind: str) -> None:

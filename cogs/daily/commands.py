@@ -24,7 +24,7 @@ from engine.puzzle.days import Day, last_closed
 from engine.refusal import Refused
 
 PRACTICE_DAYS = 21
-MOST_PICKING = 1000  # people whose picks are remembered
+MOST_PICKING = 1000  # sheets whose picks are remembered
 
 
 @dataclass(eq=False)
@@ -32,7 +32,7 @@ class DailyPuzzle(StoreCog):
     puzzles: Puzzles
     faces: Faces
     sharing: Sharing
-    _picks: dict[int, tuple[Attempt, Cards]] = field(default_factory=dict, init=False)  # by person, the latest last
+    _picks: dict[int, tuple[Attempt, Cards]] = field(default_factory=dict, init=False)  # by message, the latest last
 
     @app_commands.command(description=described("command.daily"), extras=UNDER_DIMNJAK)
     async def daily(self, interaction: Interaction) -> None:
@@ -89,34 +89,34 @@ class DailyPuzzle(StoreCog):
         attempt = await attempts.find_attempt(self.database, user_id, tap.day, bool(tap.practice), now)
         if attempt.ending or attempt.stamp != tap.stamp:
             return await self._screen(interaction, attempt)
-        picks = self._picks_after(user_id, attempt, tap)
+        sheet = interaction.message.id if interaction.message else 0
+        picks = self._picks_after(sheet, attempt, tap)
         if not set(picks) <= set(attempt.pool):  # from an earlier practice of the same day
             return await self._screen(interaction, attempt)
+        self._note_picks(sheet, attempt, picks if len(picks) < HAND_SIZE else ())
         if len(picks) == HAND_SIZE:
             change, verb = partial(grab, cards=picks, now=now), "grab"
         elif tap.verb in ("undo", "give_up"):
             change, verb = partial(undo if tap.verb == "undo" else give_up, now=now), tap.verb
         else:
             return await self._screen(interaction, attempt, picks, tap.verb)
-        self._note_picks(user_id, attempt, ())
         attempt = await attempts.change_attempt(self.database, user_id, attempt, change)
         return await self._screen(interaction, attempt, verb=verb)
 
-    def _picks_after(self, user_id: int, attempt: Attempt, tap: PuzzleTap) -> Cards:
+    def _picks_after(self, sheet: int, attempt: Attempt, tap: PuzzleTap) -> Cards:
         """A quick tap is made on a screen that does not show the last pick yet."""
-        picked_in, latest = self._picks.get(user_id, (None, ()))
+        picked_in, latest = self._picks.get(sheet, (None, ()))
         picks = latest if picked_in == attempt and tap.verb == "card" else tap.picks
         others = tuple(card for card in picks if card != tap.card)
         return (*others, tap.card) if tap.verb == "card" and tap.card not in tap.picks else others
 
-    def _note_picks(self, user_id: int, attempt: Attempt, picks: Cards) -> None:
-        self._picks.pop(user_id, None)
-        self._picks[user_id] = attempt, picks
+    def _note_picks(self, sheet: int, attempt: Attempt, picks: Cards) -> None:
+        self._picks.pop(sheet, None)
+        self._picks[sheet] = attempt, picks
         if len(self._picks) > MOST_PICKING:
             del self._picks[next(iter(self._picks))]
 
     async def _screen(self, interaction: Interaction, attempt: Attempt, picks: Cards = (), verb: str = "") -> Screen:
-        self._note_picks(interaction.user.id, attempt, picks)
         say = self.voice(interaction)
         sheet = Sheet(say, self.faces.for_reader(say), attempt, picks)
         if not attempt.ending:

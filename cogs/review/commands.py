@@ -19,7 +19,6 @@ from cogs.review.position import fitting, listed_names
 from cogs.review.report import ReportScreens
 from cogs.review.stepper import stepper_screen
 from cogs.transport.commands import UNDER_DIMNJAK, describe_options, described
-from cogs.transport.installs import in_own_dm
 from cogs.transport.parts import Screen
 from data.language.narration import explain
 from data.language.typed_cards import plain
@@ -95,7 +94,7 @@ class Replays(StoreCog):
         return fitting(lambda faces: screens.overview(faces, png), say, self.faces)
 
     async def _share(self, interaction: Interaction, found: ArchivedDeal) -> None:
-        say = self._voice_for(interaction, found) if in_own_dm(interaction) else self.public_voice(interaction)
+        say = self.public_voice(interaction, found.language)
         seat, opens_here = _own_seat(interaction, found), _can_see(interaction, found.listing.channel_id)
 
         async def draw() -> Screen:

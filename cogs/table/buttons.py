@@ -165,8 +165,9 @@ class Buttons:
                 return await self.opening.split(interaction, messages)
             case Press(_, "alone"):
                 return await _race_alone(interaction, messages)
-            case Press(_, "leave"):
-                question = await leaving.leave(interaction, messages)
+            case Press(_, "leave", about):
+                question = leaving.ask_if_unseen(interaction, messages) if about == "ask" else None
+                question = question or await leaving.leave(interaction, messages)
                 if is_private(interaction):
                     return await answers.update(interaction, question or leaving.farewell(interaction, messages))
                 if question or live.table.at_stake:
@@ -178,6 +179,8 @@ class Buttons:
                 await moves.claim(live, user_id, seats=verb == "hand_over")
             case Press(_, "stop", match):
                 return await answers.tell(interaction, leaving.ask_to_stop(interaction, messages, int(match)))
+            case Press(_, "stop_now", ""):  # a lobby, chosen among several tables
+                return await answers.update(interaction, await leaving.stop(interaction, messages))
             case Press(_, "stop_now" | "resign" as verb, match):
                 confirm = leaving.resign if verb == "resign" else leaving.stop
                 return await answers.update(interaction, await confirm(interaction, messages, int(match)))

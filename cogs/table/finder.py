@@ -15,7 +15,7 @@ from data.store.servers import Servers
 from engine.live.registry import Registry
 from engine.options import Language
 from engine.refusal import Refused
-from engine.table.state import RACING
+from engine.table.state import RACING, Table
 
 
 @dataclass
@@ -39,29 +39,15 @@ class Finder:
         tables = [live.table for live in self.tables.tables_of(user_id) if live.table.id in self.link.by_id]
         if guess:
             tables = [table for table in tables if table.deal and table.seat_of(user_id) is not None] or tables
-            # A solo game always waits for its player, which says little if another table has moved since.
-            latest = max((table.since for table in tables), default=0)
-            waiting = [
-                table
-                for table in tables
-                if (table.stage in RACING or table.seat_of(user_id) in table.awaited)
-                and not (table.solo and table.since < latest)
-            ]
-            tables = waiting if len(waiting) == 1 else tables
+            tables = _obvious(tables, user_id) or tables
         return [self.link.by_id[table.id] for table in tables]
 
     def find(self, interaction: Interaction, *, guess: bool = True) -> TableMessages:
-        found = self.candidates(interaction, guess=guess)
-        if len(found) != 1:
-            raise Refused("which_table" if found else "no_game" if in_own_dm(interaction) else "no_table")
-        return found[0]
+        return _only(interaction, self.candidates(interaction, guess=guess))
 
     def open_to_others(self, interaction: Interaction) -> TableMessages:
         """For what a private solo game has no use for."""
-        messages = self.find(interaction, guess=False)
-        if messages.venue.solo:
-            raise Refused("no_game" if in_own_dm(interaction) else "no_table")
-        return messages
+        return _only(interaction, [each for each in self.candidates(interaction, guess=False) if not each.venue.solo])
 
     def likeliest(self, interaction: Interaction) -> TableMessages | None:
         click = click_in(interaction, TableClick)
@@ -82,3 +68,17 @@ class Finder:
             messages = here if here and user_id in here.live.table.people else None
         usual = usual or (messages.live.table.language if messages else self.servers.language(server_of(interaction)))
         return self.link.people.voice(user_id, usual)
+
+
+def _obvious(tables: list[Table], user_id: int) -> list[Table]:
+    """The only one that races, or else waits. A solo game always waits, which says little once another has moved."""
+    latest = max((table.since for table in tables), default=0)
+    racing = [table for table in tables if table.stage in RACING]
+    waiting = racing or [table for table in tables if table.seat_of(user_id) in table.awaited]
+    return waiting if len(waiting) == 1 and (racing or not waiting[0].solo or waiting[0].since == latest) else []
+
+
+def _only(interaction: Interaction, found: list[TableMessages]) -> TableMessages:
+    if len(found) != 1:
+        raise Refused("which_table" if found else "no_game" if in_own_dm(interaction) else "no_table")
+    return found[0]

@@ -5,6 +5,7 @@ from discord import Interaction
 from cogs.table.lobby import is_moderator
 from cogs.table.messages import TableMessages
 from cogs.table.screens.scene import Scene
+from cogs.transport.installs import in_own_dm
 from cogs.transport.parts import Screen, Style, note, row, screen, text
 from engine.refusal import Refused
 from engine.table import absence, seating
@@ -27,11 +28,11 @@ async def leave(interaction: Interaction, messages: TableMessages) -> Screen | N
     )
 
 
-def ask_if_private(interaction: Interaction, messages: TableMessages) -> Screen | None:
-    """A command finds a private game that is out of sight, and may have been meant for a table that has just closed."""
+def ask_if_unseen(interaction: Interaction, messages: TableMessages) -> Screen | None:
+    """A command finds a solo game that is out of sight, and may have been meant for a table that has just closed."""
     scene = messages.screens.scene(interaction.user.id)
     question = screen(text(scene.say("ask.leave_solo")), row(scene.button("leave", Style.DANGER)))
-    return question if messages.venue.solo else None
+    return question if messages.venue.solo or (scene.table.solo and in_own_dm(interaction)) else None
 
 
 def farewell(interaction: Interaction, messages: TableMessages) -> Screen:

@@ -1,6 +1,6 @@
 """Joining and starting a table, the same by command and by button."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
 import discord
@@ -35,12 +35,15 @@ class Lobby:
         if self.is_barred(venue.guild_id, user_id):
             raise Refused("barred_here")
 
-    def invite(self, messages: TableMessages, people: Iterable[int], occasion: Occasion) -> None:
-        """Ping those of them who could sit down and have not."""
-        table, guild_id = messages.live.table, messages.venue.guild_id
-        absent = {user_id for user_id in people if user_id not in table.people and not table.has_removed(user_id)}
-        if occasion != "notify":  # which they have asked for
-            absent = {user_id for user_id in absent if self.people[user_id].pings}
+    def invite(
+        self, messages: TableMessages, people: Iterable[int], occasion: Occasion, waiting: Collection[int] = ()
+    ) -> None:
+        """Ping those of them who could sit down and have not, and those who were `waiting` for a seat here."""
+        table, guild_id, asked = messages.live.table, messages.venue.guild_id, set(people)
+        pinged = {user_id for user_id in (*asked, *waiting) if self.people[user_id].pings}
+        pinged |= asked if occasion == "notify" else set()  # which they have asked for
+        absent = {user_id for user_id in pinged - table.people if not table.has_removed(user_id)}
+        occasion = "notify" if waiting else occasion  # whose words fit anyone
         messages.invite(sorted(user_id for user_id in absent if not self.is_barred(guild_id, user_id)), occasion)
 
     async def seat(self, messages: TableMessages, player: Player) -> bool:
@@ -117,6 +120,11 @@ def is_moderator(interaction: Interaction, messages: TableMessages) -> bool:
     return in_its_server and interaction.permissions.manage_messages
 
 
-def person(user: discord.User | discord.Member) -> Player:
+def could_put_out(user: discord.User | discord.Member) -> bool:
+    """Whether they could put someone out of the server, or off its tables."""
     granted = user.resolved_permissions or user.guild_permissions if isinstance(user, discord.Member) else None
-    return Player(user.id, user.display_name, moderator=bool(granted and granted.value & PUTTING_OUT.value))
+    return bool(granted and granted.value & PUTTING_OUT.value)
+
+
+def person(user: discord.User | discord.Member) -> Player:
+    return Player(user.id, user.display_name, moderator=could_put_out(user))

@@ -8,6 +8,7 @@ import discord
 from discord.ext import commands
 
 from cogs.table.finder import Finder
+from cogs.table.lobby import could_put_out
 from cogs.table.messages import TableMessages
 from cogs.transport.budget import Urgency
 from cogs.transport.installs import in_own_dm
@@ -45,6 +46,9 @@ class Members(commands.Cog):
             if messages := self.finder.link.at(interaction):
                 messages.seen_at[user.id] = now
                 messages.kept.barred.discard(user.id)
+                seat = messages.live.table.seat_of(user.id)
+                if seat is not None and not messages.live.table.players[seat].moderator and could_put_out(user):
+                    messages.live.change_soon(lambda table, _: seating.note_moderator(table, user.id))
                 if user.is_timed_out() and not interaction.permissions.administrator:
                     _unseat(messages, user.id)
         elif in_own_dm(interaction) and abs(now - self._asked_at) > ASK_ANYONE_EVERY and self.transport.budget.idle:

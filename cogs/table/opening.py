@@ -1,7 +1,9 @@
 """Opening a table: in the channel, in a thread if the channel is taken, or as a rematch from a DM."""
 
+import asyncio
 from contextlib import suppress
 from dataclasses import dataclass, field
+from weakref import WeakValueDictionary
 
 import discord
 from discord import Interaction
@@ -42,6 +44,7 @@ class Opening:
     store: TableStore
     notified: Notified
     _splitting: set[str] = field(default_factory=set, init=False)  # tables whose threads are being opened
+    _taking_over: WeakValueDictionary[int, asyncio.Lock] = field(default_factory=WeakValueDictionary, init=False)
 
     async def new(
         self,
@@ -66,16 +69,21 @@ class Opening:
         if invited is None and messages.channel.reachable and not is_private:
             with suppress(StorageError):  # the table is open all the same
                 invited = await self.notified.take_due(threads.home(interaction), host.id, self.transport.clock.now())
-        self.lobby.invite(messages, [*(invited or []), *waiting], occasion)
+        self.lobby.invite(messages, invited or [], occasion, waiting)
         return messages
 
     async def join(self, interaction: Interaction, messages: TableMessages, *, on_board: bool) -> None:
         """Nobody is queued behind a solo game that has been left waiting. They get a lobby of their own."""
-        table, is_here = messages.live.table, interaction.channel_id == messages.venue.key
-        if is_here and solo.is_left_waiting(table, self.transport.clock.now()) and interaction.user.id != table.host:
-            await self.new(interaction, table.options, table.language)
-        else:
-            await self.lobby.join(interaction, messages, on_board=on_board)
+        table, channel_id = messages.live.table, messages.venue.channel_id
+        is_in_the_way = messages.venue.solo or solo.is_left_waiting(table, self.transport.clock.now())
+        if not is_in_the_way or interaction.channel_id != channel_id or interaction.user.id == table.host:
+            return await self.lobby.join(interaction, messages, on_board=on_board)
+        async with self._taking_over.setdefault(channel_id, asyncio.Lock()):  # friends press together
+            if (taken := self._occupant(channel_id)) and taken is not messages:
+                await self.lobby.join(interaction, taken, on_board=False)
+            else:
+                await self.new(interaction, table.options, table.language)
+        return None
 
     async def rematch(self, interaction: Interaction, click: Rematch) -> None:
         """The first press opens a lobby and pings the others, whose presses join it."""
@@ -134,13 +142,13 @@ class Opening:
                 await self.lobby.seat(messages, person(member))
         else:
             self.lobby.admit(venue := Venue(member.guild.id, channel_id), user_id)
-            rivals += await self._clear_of_solo_game(channel_id, user_id)
+            waiting = await self._clear_of_solo_game(channel_id, user_id)
             if self._occupant(channel_id):
                 raise Refused("channel_taken")
             messages = await self._open(venue, person(member), _options(click), click.language, user_id)
             messages.kept.rematch_of = click.table
             messages.kept.holds_threads = threads.is_text(member.guild.get_channel(channel_id))
-            self.lobby.invite(messages, rivals, "rematch")
+            self.lobby.invite(messages, rivals, "rematch", waiting)
         messages.refresh()
         await self.transport.answers.update(interaction, _way_to_rematch(messages, user_id))
 

@@ -60,8 +60,8 @@ class TableCommands(commands.Cog):
 
     @app_commands.command(description=described("command.leave"), extras=UNDER_DIMNJAK)
     async def leave(self, interaction: Interaction) -> None:
-        if messages := await self._find(interaction, lambda table: Press(table.id, "leave")):
-            question = leaving.ask_if_private(interaction, messages) or await leaving.leave(interaction, messages)
+        if messages := await self._find(interaction, _leave):
+            question = leaving.ask_if_unseen(interaction, messages) or await leaving.leave(interaction, messages)
             await self.answers.tell(interaction, question or leaving.farewell(interaction, messages))
 
     @app_commands.command(description=described("command.start"), extras=UNDER_DIMNJAK)
@@ -78,8 +78,8 @@ class TableCommands(commands.Cog):
 
     @app_commands.command(description=described("command.stop"), extras=UNDER_DIMNJAK)
     async def stop(self, interaction: Interaction) -> None:
-        if messages := await self._find(interaction, lambda table: Press(table.id, "stop", str(table.match))):
-            question = leaving.ask_if_private(interaction, messages)
+        if messages := await self._find(interaction, _stop):
+            question = leaving.ask_if_unseen(interaction, messages)
             await self.answers.tell(interaction, question or await leaving.stop(interaction, messages))
 
     @app_commands.command(description=described("command.claim"), extras=UNDER_DIMNJAK)
@@ -109,6 +109,16 @@ class TableCommands(commands.Cog):
         self, interaction: Interaction, press: Callable[[Table], Press], *, guess: bool = False
     ) -> TableMessages | None:
         return await find_or_ask(self.finder, self.answers, interaction, lambda live: press(live.table), guess=guess)
+
+
+def _leave(table: Table) -> Press:
+    return Press(table.id, "leave", "ask")
+
+
+def _stop(table: Table) -> Press:
+    return (
+        _leave(table) if table.solo else Press(table.id, "stop_now", "" if table.stage == "lobby" else str(table.match))
+    )
 
 
 def _claim(table: Table) -> Press:

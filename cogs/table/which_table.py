@@ -8,7 +8,8 @@ from cogs.table.clicks import TableClick
 from cogs.table.finder import Finder
 from cogs.table.messages import TableMessages
 from cogs.transport.answers import Answers
-from cogs.transport.parts import button, rows, screen, text
+from cogs.transport.parts import button, rows, screen, text, timestamp
+from data.language.voice import Voice
 from engine.live.table import LiveTable
 
 
@@ -24,8 +25,13 @@ async def find_or_ask(
     if len(found := finder.candidates(interaction, guess=guess)) < 2:
         return finder.find(interaction, guess=guess)
     say = finder.voice(interaction)
-    places = [say("ask.solo_table") if m.venue.solo else f"<#{m.venue.channel_id}>" for m in found]
-    lines = [f"{number}. {place}" for number, place in enumerate(places, 1)]
+    lines = [f"{number}. {_place(say, messages)}" for number, messages in enumerate(found, 1)]
     buttons = [button(say("ask.table", number=number), click_for(m.live).id) for number, m in enumerate(found, 1)]
     await answers.tell(interaction, screen(text(say("ask.which_table"), *lines), *rows(buttons, 3)))
     return None
+
+
+def _place(say: Voice, messages: TableMessages) -> str:
+    if messages.venue.solo:
+        return f"{say('ask.solo_table')} · {timestamp(messages.live.table.since)}"
+    return f"<#{messages.venue.channel_id}>"

@@ -63,6 +63,7 @@ class _Request(Struct):
     token: Token | None
     urgency: Urgency
     reacting: bool = False
+    is_tidying: bool = False  # of an earlier message
     last: bool = False  # if it succeeds
 
 
@@ -75,7 +76,7 @@ class SyncedMessage(Generic[K]):
         self._temporary = temporary
         self.place: Place | None = None
         self.leftovers: list[Place] = []  # earlier copies, to be deleted
-        self._owed: tuple[Place, Screen] | None = None  # to be shown there before anything newer
+        self._owed: tuple[Place, Screen] | None = None  # to be shown there, unless something newer is
         self.version_shown = -1
         self.moving = False  # to be posted again at the bottom of the channel
         self._shown: tuple[int, Hashable] | None = None  # the screen's digest and gist, or None when in doubt
@@ -115,7 +116,7 @@ class SyncedMessage(Generic[K]):
         self._owner.moved(self)
 
     def insist_on(self, wanted: Wanted) -> None:
-        """Its present message is to get this screen, even if it is lost or something else is wanted before then."""
+        """Its present message is to get this screen, even if it is lost or nothing is wanted before then."""
         if self.place and self.version_shown != wanted.version:
             self._owed = self.place, wanted.screen
             self.touch()
@@ -198,10 +199,6 @@ class SyncedMessage(Generic[K]):
 
     def _next_request(self) -> _Request | None:
         """The one request that would bring the message closer to what is wanted."""
-        if self._owed and self._can_reach(self._owed[0]):
-            token = self._token_for(self._owed[0])
-            return _Request(partial(self._show_owed, *self._owed, token), token, Urgency.NORMAL)
-        self._owed = None
         wanted, place = self._owner.wanted(self), self.place
         token = self._alive(place.token) if place else None
         unwanted = wanted is None and self._temporary
@@ -213,11 +210,15 @@ class SyncedMessage(Generic[K]):
             return self._next_request()
         if wanted and (request := self._towards(wanted, place)):
             return request
+        if self._owed and self._can_reach(old := self._owed[0]) and not (wanted and old is place):
+            token = self._token_for(old)
+            return _Request(partial(self._show_owed, *self._owed, token), token, Urgency.CHORE, is_tidying=True)
+        self._owed = None
         self.leftovers = list(filter(self._can_reach, self.leftovers))
         if not self.leftovers:
             return None
         token = self._token_for(self.leftovers[0])
-        return _Request(partial(self._delete, self.leftovers[0], token), token, Urgency.CHORE)
+        return _Request(partial(self._delete, self.leftovers[0], token), token, Urgency.CHORE, is_tidying=True)
 
     def _towards(self, wanted: Wanted, place: Place | None) -> _Request | None:
         """None if it is all there, and also if no way is open until someone lends a token."""
@@ -234,7 +235,7 @@ class SyncedMessage(Generic[K]):
         if not self._shown or (wanted.gist != self._shown[1] if by_gist else _digest(wanted) != self._shown[0]):
             if wanted.may_move and lent and not token:
                 return post
-            last = not (wanted.reactions or self.leftovers)
+            last = not (wanted.reactions or self.leftovers or self._owed)
             edit = _Request(partial(self._edit, wanted, place, token), token, wanted.urgency, last=last)
             return edit if token or by_bot else None
         if place.reactions < len(wanted.reactions):
@@ -285,7 +286,7 @@ class SyncedMessage(Generic[K]):
 
     async def _show_owed(self, place: Place, screen: Screen, token: Token | None) -> None:
         if await _is_done_with(self._transport.rest.change("PATCH", place, token, message(screen), screen), token):
-            self._owed = self._shown = None  # that may have been the present message
+            self._owed, self._shown = None, None if place is self.place else self._shown
 
     async def _write(self, wanted: Wanted, send: Callable[[], Awaitable[bool]]) -> None:
         """Discord may apply overlapping writes in either order, so after those the screen is sent once more."""
@@ -334,12 +335,13 @@ class SyncedMessage(Generic[K]):
         return True
 
     async def _pause(self, seconds: float, failed: _Request) -> None:
-        """A token that turns up ends the pause of the bot's own request."""
+        """A token that turns up ends the pause of the bot's own request, and a new screen that of tidying."""
         loop = asyncio.get_running_loop()
         until = loop.time() + seconds
         while (left := until - loop.time()) > 0:
             await asyncio.sleep(min(left, 1))
-            if self._dirty and not failed.token and (request := self._next_request()) and request.token:
+            request = self._next_request() if self._dirty else None
+            if request and ((request.token and not failed.token) or (failed.is_tidying and not request.is_tidying)):
                 return
 
     def _settle_at(self, place: Place, *, clicked: bool = False) -> bool:
@@ -385,6 +387,8 @@ async def _is_done_with(request: Awaitable[object], token: Token | None) -> bool
     try:
         await request
     except FAILURES as error:
+        if code_of(error) == TOO_OLD_TO_EDIT:
+            return True
         if is_passing(error):
             raise
         if token and code_of(error) != UNKNOWN_MESSAGE:

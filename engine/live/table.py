@@ -131,7 +131,7 @@ class LiveTable:
         """Nobody loses a turn that they could not know of, or could not play."""
         if table.deadline and table.deadline <= now and not race_alone.is_anyone_racing(table):
             if not self.services.link.can_tell(table):
-                return clock.take_off(table)
+                return clock.go_on_untold(table, now)
             if table.awaited and self.services.link.kept_from_moving(table):
                 return clock.restart_clock(table, now)
             if self.services.link.owes_a_hand(table):

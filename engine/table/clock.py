@@ -10,7 +10,7 @@ DAY = 24 * 3600
 IDLE_SECONDS = 15 * 60  # a lobby, or a result waiting for a rematch
 COUNTDOWN_SECONDS = 3
 RACE_SECONDS = 30
-READY_SECONDS = 30  # where Ready lapses
+READY_SECONDS = 30  # on a slow table
 BREAK_SECONDS = 8
 GRACE_SECONDS = 2 * 60  # from away to gone
 # With no clock: until a rival may hand the seat to the computer, until the table does, and until it does so
@@ -51,7 +51,7 @@ def resume(table: Table, now: float) -> Table:
             watching = abs(now - run.zero_at - run.clocked) < LONG_RUN_OUTAGE  # or else it waits for their return
             zero_at = now - run.clocked if watching else None
             table = with_run(table, seat, zero_at=zero_at, limit=run.clocked + RACE_SECONDS)
-    if table.ready_lapses:  # whoever was ready may have stopped watching
+    if table.may_race_alone:  # whoever was ready may have stopped watching
         table = with_players(table, lambda player: player.ready_at is not None, ready_at=None)
     return with_players(table, lambda player: player.warned_at is not None and not player.untold, warned_at=now)
 
@@ -59,6 +59,12 @@ def resume(table: Table, now: float) -> Table:
 def take_off(table: Table) -> Table:
     """The wait goes on as at a table with no clock."""
     return replace(table, deadline=None)
+
+
+def go_on_untold(table: Table, now: float) -> Table:
+    """Time is up, but those who are waited for could not be told. Nobody who was ready for Grabac is still watching."""
+    slow = replace(table, call_unseen=True)
+    return begin_wait(slow, "call", now) if slow.may_race_alone and not table.may_race_alone else take_off(table)
 
 
 def is_taken_off(table: Table) -> bool:
@@ -89,7 +95,7 @@ def due_at(table: Table) -> float:
     moments = runs or [ends_at(table), table.since + table.waited + WAIT_STEP]
     for player in table.players:
         moments.append(grace_ends(player))
-        if player.ready_at is not None and table.ready_lapses:
+        if player.ready_at is not None and table.may_race_alone:
             moments.append(player.ready_at + READY_SECONDS)
     return min(moments)
 
@@ -105,7 +111,7 @@ def ping_at(table: Table) -> float | None:
 
 def _allowance(table: Table) -> float | None:
     if table.may_race_alone:
-        return table.options.turn_seconds or DAY
+        return DAY if table.call_unseen else table.options.turn_seconds or DAY
     if table.deal and table.stage in ("play", "call"):
         return table.turn_seconds / (1 if table.deal.phase == "turn" else 2)
     # Those who answer once a day must have time to take up an invitation.

@@ -39,7 +39,8 @@ def deal_next(table: Table, now: float, rng: Random, dealer: int | None = None) 
         dealer = (table.deal.dealer + 1) % seats if table.deal else rng.randrange(seats)
     deal = new_deal(deck, seats, dealer, table.options.rules)
     table = replace(table, deal=deal, deal_number=table.deal_number + 1, lot=rng.getrandbits(63), unattended=())
-    return begin_wait(with_players(table, lambda player: True, vote=0, ready_at=None), "play", now)
+    table = with_players(replace(table, call_unseen=False), lambda player: True, vote=0, ready_at=None)
+    return begin_wait(table, "play", now)
 
 
 def current_deal(table: Table) -> Deal:

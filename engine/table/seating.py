@@ -14,7 +14,7 @@ from engine.table import absence
 from engine.table.clock import begin_wait, restart_clock
 from engine.table.match import attend, start
 from engine.table.outcome import close, missed_too_much, participants
-from engine.table.state import RUNNING, Player, Public, Table, mark, with_player
+from engine.table.state import RUNNING, Player, Public, Table, mark, with_player, with_players
 
 T = TypeVar("T")
 
@@ -172,18 +172,25 @@ def remove(table: Table, user_id: int, by: int, now: float, *, moderator: bool) 
     return leave(table, user_id, now)
 
 
+def note_moderator(table: Table, user_id: int) -> Table:
+    return with_players(table, lambda player: player.id == user_id, moderator=True)
+
+
 def expel(table: Table, user_id: int, now: float, *, may_have_left: bool = False) -> Table:
     """Someone may no longer play here. That is a resignation, but not a rated one if a rival could have caused it.
 
-    One who `may_have_left` the server of their own accord escapes nothing that way while they are behind those rivals.
+    One who `may_have_left` the server to escape a loss still bears it, if they are behind those rivals.
     """
     seat = table.seat_of(user_id)
     rivals = table.seats(lambda player: player.moderator and player.id != user_id)
-    if seat is not None and table.at_stake and rivals:
-        points = _points_so_far(table)
-        if not (may_have_left and all(points[seat] < points[rival] for rival in rivals)):
-            table = with_player(table, table.seated(user_id), unrated=True)
-    return leave(_keep_out(table, user_id) if table.fixture else table, user_id, now)
+    table = _keep_out(table, user_id) if table.fixture else table
+    if seat is None or not (table.at_stake and rivals):
+        return leave(table, user_id, now)
+    points = _points_so_far(table)
+    if not (may_have_left and all(points[seat] < points[rival] for rival in rivals)):
+        return leave(with_player(table, table.seated(user_id), unrated=True), user_id, now)
+    table = leave(table, user_id, now)
+    return replace(table, outcome=table.outcome and replace(table.outcome, played=False))
 
 
 def erase(table: Table, user_id: int, now: float) -> Table:

@@ -133,6 +133,7 @@ class Public(Struct, frozen=True, kw_only=True, omit_defaults=True):
     extra: float = 0  # what the deadline was put off by, for a hand that was slow to arrive
     paused: float | None = None  # what is left of the turn, during an Odžačar
     reactions_refused: bool = False
+    call_unseen: bool = False  # this deal's call to Grabac could not be shown in time, so it is a slow table's
     raced_alone: RaceResult | None = None  # the latest Grabac that was raced so
     outcome: MatchResult | None = None
     ratings: tuple[RatingChange, ...] = ()
@@ -181,17 +182,12 @@ class Public(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def brisk(self) -> bool:
-        return is_brisk(self.options) and not self.solo
+        return is_brisk(self.options) and not (self.solo or self.call_unseen)
 
     @property
     def may_race_alone(self) -> bool:
         people = self.seats(lambda player: player.level is None and not player.resigned)
         return self.stage == "alone" or (self.stage == "call" and not self.brisk and len(people) > 1)
-
-    @property
-    def ready_lapses(self) -> bool:
-        """Whether the others may take so long to be ready that whoever was first has stopped watching."""
-        return self.may_race_alone or (self.stage == "call" and self.deadline is None)
 
     @property
     def stop_votes(self) -> tuple[int, ...]:

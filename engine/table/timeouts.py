@@ -25,7 +25,7 @@ def expire(table: Table, now: float, rng: Random) -> Table:
     if now < due_at(table):
         return table
     table = race_alone.read_clocks(absence.end_grace(table, now), now)
-    if table.ready_lapses:
+    if table.may_race_alone:
         table = with_players(
             table, lambda p: p.ready_at is not None and now >= p.ready_at + READY_SECONDS, ready_at=None
         )

@@ -139,7 +139,7 @@ def without_unwanted(tournament: Tournament, game: Game, table: Table, now: floa
         if not entrant.id and player.id > 0:
             table = seating.erase(table, player.id, now)
         elif (entrant.status == "removed" or not entrant.id) and not player.resigned and table.stage in RUNNING:
-            table = seating.expel(with_player(table, seat, unrated=player.unseen), player.id, now)
+            table = seating.leave(with_player(table, seat, unrated=player.unseen), player.id, now)
     return table
 
 

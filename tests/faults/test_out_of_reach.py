@@ -19,12 +19,11 @@ def mentions(person, *channels):
     return [m.content for channel in channels for m in channel.messages if f"<@{person.id}>" in m.content]
 
 
-async def duel(trial, place, *, rival_dms=False, ana_may=Permission.NONE, **options):
+async def duel(trial, place, *, rival_dms=False, **options):
     """Ana is on turn and has a DM panel. Every token is dead."""
     party = party_in(trial, place, **options)
     ana, boris = party.people
     ana.dms_closed, boris.dms_closed = False, not rival_dms
-    ana.permissions = ana_may
     await party.begin()
     await trial.wire.settle()
     if awaited(trial, party) is boris:
@@ -166,7 +165,9 @@ async def test_after_the_admin_adds_the_bot_commands_mean_the_public_table(trial
 
 
 async def test_a_moderator_does_not_win_by_timing_the_rival_out_for_a_minute(trial):
-    party, ana, boris = await duel(trial, "server", rival_dms=True, ana_may=Permission.MANAGE_GUILD, turn_time="24h")
+    party, ana, boris = await duel(trial, "server", rival_dms=True, turn_time="24h")
+    ana.permissions |= Permission.MANAGE_GUILD
+    await ana.click(party.board(), "My cards")
     await swap(ana)
     await trial.wire.settle()
     trial.wire.time_out(trial.guild, boris, 60)

@@ -158,3 +158,31 @@ async def test_a_result_that_is_held_up_still_arrives_after_a_rematch_is_opened(
     assert "start" in verbs((await loser.command(party.channel, "dimnjak join")).message)
     outage.times = 0
     await until(lambda: all("rematch" in verbs(message.latest) for message in (board, panel)))
+
+
+async def test_a_result_that_cannot_be_edited_in_does_not_hold_up_the_rematchs_panel(trial):
+    party, _ = await started(trial, 2, turn_time="24h")
+    winner, loser = party.people
+    await trial.wire.settle()
+    old = party.panel(winner)
+    trial.wire.weather.fail("PATCH", f"messages/{old.id}", 500, times=1000)
+    await party.resign(loser)
+    await loser.command(party.channel, "dimnjak join")
+    await winner.command(party.channel, "dimnjak join")
+    await loser.command(party.channel, "dimnjak start")
+    await until(lambda: len(winner.dm.messages) > 1)
+
+
+async def test_an_old_board_that_may_not_be_edited_does_not_freeze_the_rematchs(trial):
+    party, _ = await started(trial, 2, turn_time="24h")
+    winner, loser = party.people
+    await trial.wire.settle()
+    trial.wire.limits.rules["old edit"] = Rule(0, 600)
+    await trial.wire.pass_time(2 * 3600)
+    outage = trial.wire.weather.fail("PATCH", "", 500, times=1000)
+    await party.resign(loser)
+    await loser.command(party.channel, "dimnjak join")
+    outage.times = 0
+    await winner.command(party.channel, "dimnjak join")
+    await loser.command(party.channel, "dimnjak start")
+    await until(lambda: "hand" in verbs(party.board()))

@@ -23,3 +23,14 @@ async def test_an_attempt_opened_from_past_days_is_listed_there(club):
     sheet = await daily.solve(ana, await ana.choose(days, str(monday)))
     results = await ana.press(sheet, "Results")
     assert "Ana" in results.text, results.text
+
+
+async def test_one_tap_on_a_sheet_without_picks_is_no_grab(club):
+    await daily.begin(club)
+    ana = club.friend()
+    first, second = await ana.dm_command("dimnjak daily"), await ana.command("dimnjak daily")
+    *three, last = daily.wrong(first.buttons)
+    await daily.take(ana, first, three)
+    assert not any(b["style"] == 1 for b in second.buttons if daily.cards_on([b]))
+    await ana.press(second, last)
+    assert sum(b["style"] == 1 for b in second.buttons if daily.cards_on([b])) == 1, second.text

@@ -46,11 +46,12 @@ async def test_where_the_bot_is_not_a_late_ready_does_not_race_a_rival_who_has_g
     assert club.now - began > 900
     await ana.press(ana.panel(), "Ready")
     await club.wait(7 * 3600)
-    await boris.press(boris.dms[0], "Ready")
-    assert (club.table().stage, club.table().awaited) == ("call", (0,))
-    await ana.press(ana.dms[0], "Ready")
-    await club.wait(4)
-    assert club.table().stage == "race"
+    await boris.press_stale(club.board(), f"t:{club.table().id}:ready:board")
+    await club.wait(60)
+    assert (club.table().stage, club.table().awaited) == ("call", (0, 1))
+    for friend in friends:
+        await friend.press(friend.dms[0], "Race alone")
+        assert club.table().seat_of(friend.id) in club.table().runs
 
 
 async def test_void_offers_the_channels_last_public_match_and_no_private_solo_game(club):
@@ -155,6 +156,7 @@ async def test_leaving_the_server_voids_a_duel_against_a_moderator_only_for_one_
     await friends[1].press(friends[1].panel(), "Refresh")
     await club.wait(1)
     assert (club.table().stage, club.count("matches")) == ("result", rated)
+    assert [change.seat for change in club.table().ratings] == [1] * rated
 
 
 async def test_one_person_is_challenged_by_another_three_times_an_hour(club):
@@ -164,3 +166,19 @@ async def test_one_person_is_challenged_by_another_three_times_an_hour(club):
         await ana.command("dimnjak stop")
     assert "several times" in answer.text
     assert times_pinged(club, boris) == 3
+
+
+async def test_an_organisers_removal_costs_the_cheat_although_a_moderator_sits_at_the_table(club):
+    evening = Evening(club)
+    mod = club.friend("Mod", roles=[club.guild.create_role("M", permissions=discord.Permissions(kick_members=True))])
+    await evening.sign_up(3, deals="1")
+    await evening.press(mod, "join")
+    await evening.press(evening.organiser, "start")
+    thread, everyone = evening.thread(1), [*evening.friends, mod]
+    while any(p.unseen for p in club.table(thread).players):
+        await club.step(everyone, channel=thread)
+    cheat = evening.friends[0]
+    await evening.organiser.command("dimnjak remove", player=cheat.member)
+    await club.wait(1)
+    player = club.table(thread).players[club.table(thread).seat_of(cheat.id)]
+    assert (player.resigned, player.unrated) == (True, False)

@@ -7,7 +7,7 @@ import simcord
 
 from engine.live.registry import MAX_TABLES_EACH
 from tests import strategy
-from tests.cogs.gathering.support import times_pinged
+from tests.cogs.gathering.support import challenge, pings, times_pinged
 from tests.cogs.solo.support import game_of, play_out, with_a_board
 
 HOUR = 3600
@@ -22,7 +22,7 @@ async def test_an_out_of_turn_call_in_the_dm_does_not_go_to_a_waiting_solo_game(
     before = game_of(club, boris).deal
     answer = await boris.dm_command("odzacar")
     assert game_of(club, boris).deal is before
-    await boris.press(answer, next(f"Table {n}" for n in (1, 2) if f"{n}. <#" in answer.text))
+    await boris.press(answer, table_button(answer, "<#"))
     assert club.table().deal.phase == "odzacar"
 
 
@@ -100,13 +100,14 @@ async def test_replay_opens_ones_own_match_and_not_a_strangers_private_game(club
     assert "Moves: Ana" in [option["label"] for part in shown.parts for option in part.get("options", ())]
 
 
-async def test_ready_by_command_in_the_dm_goes_to_the_table_that_has_moved_since(club):
+async def test_ready_by_command_in_the_dm_asks_which_table_it_is_for(club):
     friends = _, boris = club.friend(), club.friend()
     await boris.dm_command("dimnjak new")
     await club.wait(60)
     await club.seat(2, friends=friends)
     await club.play_until("call", friends)
-    await boris.dm_command("grabac")
+    asked = await boris.dm_command("grabac")
+    await boris.press(asked, table_button(asked, "<#"))
     assert club.table().players[1].ready_at is not None
 
 
@@ -134,13 +135,89 @@ async def test_a_command_asks_before_it_ends_a_private_game(club, command):
     assert not question.labels
 
 
-@pytest.mark.parametrize(("command", "confirmation"), [("dimnjak leave", "Resign"), ("dimnjak stop", "Stop")])
-async def test_in_the_dm_a_command_asks_which_table_it_is_for(club, command, confirmation):
+@pytest.mark.parametrize("command", ["dimnjak leave", "dimnjak stop"])
+async def test_in_the_dm_a_command_asks_which_table_it_is_for(club, command):
     friends = ana, _ = club.friend(), club.friend()
     await ana.dm_command("dimnjak new")
     await club.seat(2, friends=friends)
     asked = await ana.dm_command(command)
-    question = await ana.press(asked, next(f"Table {n}" for n in (1, 2) if f"{n}. <#" in asked.text))
-    await ana.press(question, next(label for label in question.labels if label.startswith(confirmation)))
+    await ana.press(asked, table_button(asked, "<#"))
     assert game_of(club, ana)
-    assert club.table().players[0].resigned or club.table().stop_votes == (0,)
+    assert (
+        (asked.labels[0], club.table().stop_votes) == ("Resign", ()) if "leave" in command else club.table().stop_votes
+    )
+
+
+def table_button(asked, mark):
+    return next(f"Table {n}" for n in range(1, 10) if f"{n}. {mark}" in asked.text)
+
+
+async def test_a_command_for_a_solo_game_in_play_is_not_played_in_a_rated_match(club):
+    ana, boris = friends = club.friend(), club.friend()
+    await club.seat(2, friends=friends, deck="2H 5S 9D KC", turn_time="24h")
+    await boris.dm_command("dimnjak new")
+    await club.wait(2)
+    await ana.command("dalje")
+    rated = club.table().deal
+    await boris.dm_command("dalje")
+    assert club.table().deal is rated
+
+
+async def test_a_rematch_lobby_can_be_stopped_from_the_dm_beside_a_solo_game(club):
+    ana, boris = await club.seat(2)
+    await boris.resign()
+    await ana.press(club.board(), "Rematch")
+    await ana.dm_command("dimnjak new")
+    asked = await ana.dm_command("dimnjak stop")
+    await ana.press(asked, table_button(asked, "<#"))
+    assert club.table() is None
+
+
+async def test_start_in_the_dm_is_not_refused_because_a_solo_game_waits(club):
+    ana, boris = club.friend(), club.friend()
+    await ana.dm_command("dimnjak new")
+    await ana.command("dimnjak new")
+    await boris.command("dimnjak join")
+    answer = await ana.dm_command("dimnjak start")
+    assert club.table().stage == "play", answer.text
+
+
+async def test_two_private_games_can_be_told_apart_before_one_is_ended(club):
+    ana, boris = club.friend(), club.friend()
+    await ana.dm_command("dimnjak new")
+    await club.wait(HOUR)
+    await with_a_board(club, ana)
+    await boris.command("dimnjak new")
+    asked = await ana.dm_command("dimnjak leave")
+    places = [line.partition(". ")[2] for line in asked.text.splitlines()[1:]]
+    await ana.press(asked, "Table 1")
+    assert len(set(places)) == len(club.bot.tables.solo_games_of(ana.id)) == 2
+
+
+async def test_leave_asks_before_it_ends_a_solo_game_with_a_board(club):
+    ana = club.friend()
+    await with_a_board(club, ana)
+    await ana.dm_command("dimnjak leave")
+    assert game_of(club, ana)
+
+
+async def test_a_friend_who_waited_behind_a_solo_game_is_not_told_of_anothers_challenge(club):
+    ana, boris, ceca, dejan = (club.friend() for _ in range(4))
+    await with_a_board(club, ana)
+    await boris.command("dimnjak join")
+    await challenge(ceca, dejan)
+    await club.wait(5)
+    (ping,) = pings(club)
+    assert f"<@{boris.id}>" in ping.text
+    assert "challenges you" not in ping.text
+
+
+async def test_two_friends_who_press_join_on_a_waiting_solo_board_sit_together(club):
+    ana, boris, ceca = club.friend(), club.friend(), club.friend()
+    await with_a_board(club, ana)
+    await club.wait(HOUR)
+    board = club.board()
+    data = {"custom_id": board.id_of("Join"), "component_type": 2}
+    taps = [simcord.actors._component_interaction(f.member, board._message, data) for f in (boris, ceca)]
+    answers = [(await club.answered(each)).text for each in await asyncio.gather(*taps)]
+    assert club.table().people == {boris.id, ceca.id}, answers

@@ -115,5 +115,5 @@ async def test_nobody_joins_a_private_game_by_its_old_board(club):
     await with_a_board(club, ana)
     join = club.board().id_of("Join")
     await boris.command("dimnjak new")
-    assert "has closed" in (await boris.press_stale(club.board(), join)).text
+    assert "already have a seat" in (await boris.press_stale(club.board(), join)).text
     assert game_of(club, ana).waiting == ()
