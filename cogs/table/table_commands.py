@@ -116,9 +116,8 @@ def _leave(table: Table) -> Press:
 
 
 def _stop(table: Table) -> Press:
-    return (
-        _leave(table) if table.solo else Press(table.id, "stop_now", "" if table.stage == "lobby" else str(table.match))
-    )
+    match = "" if table.stage == "lobby" else str(table.match)
+    return _leave(table) if table.solo else Press(table.id, "stop_now", match)
 
 
 def _claim(table: Table) -> Press:

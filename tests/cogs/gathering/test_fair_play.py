@@ -9,12 +9,8 @@ from engine.live.registry import NEW_TABLES
 from tests.cogs.evening import Evening
 from tests.cogs.gathering.support import challenge, times_pinged
 from tests.cogs.solo.support import play_out
+from tests.cogs.standings.support import manager
 from tests.cogs.test_endings import play_two_sulundars
-
-
-def manager(club, name="Vlasnik"):
-    role = club.guild.create_role(name, permissions=discord.Permissions(manage_guild=True))
-    return club.friend(name, roles=[role])
 
 
 async def bar(admin, friend):

@@ -35,7 +35,7 @@ async def play_out(friend, shown, until=lambda table: table is None, **manner):
     raise AssertionError(f"It never got there:\n{shown.text}")
 
 
-async def with_a_board(club, friend):
-    await friend.command("dimnjak new")
+async def with_a_board(club, friend, **options):
+    await friend.command("dimnjak new", **options)
     await friend.choose(club.board(), "easy")
     await club.start(friend)

@@ -135,17 +135,17 @@ async def test_a_command_asks_before_it_ends_a_private_game(club, command):
     assert not question.labels
 
 
-@pytest.mark.parametrize("command", ["dimnjak leave", "dimnjak stop"])
-async def test_in_the_dm_a_command_asks_which_table_it_is_for(club, command):
+async def test_in_the_dm_leave_and_stop_ask_which_table_they_are_for(club):
     friends = ana, _ = club.friend(), club.friend()
     await ana.dm_command("dimnjak new")
     await club.seat(2, friends=friends)
-    asked = await ana.dm_command(command)
-    await ana.press(asked, table_button(asked, "<#"))
+    stop, leave = await ana.dm_command("dimnjak stop"), await ana.dm_command("dimnjak leave")
+    await ana.press(stop, table_button(stop, "<#"))
+    assert club.table().stop_votes == (0,)
+    await ana.press(leave, table_button(leave, "<#"))
+    await ana.press(leave, "Resign")
+    assert club.table().players[0].resigned
     assert game_of(club, ana)
-    assert (
-        (asked.labels[0], club.table().stop_votes) == ("Resign", ()) if "leave" in command else club.table().stop_votes
-    )
 
 
 def table_button(asked, mark):

@@ -3,15 +3,9 @@
 import pytest
 
 from engine.table import clock
-from tests.cogs.solo.support import game_of, play_out, welcome
+from tests.cogs.solo.support import game_of, play_out, welcome, with_a_board
 
 DAY = 24 * 3600
-
-
-async def with_a_board(club, friend, **options):
-    await friend.command("dimnjak new", **options)
-    await friend.choose(club.board(), "easy")
-    await club.start(friend)
 
 
 async def test_review_opens_wherever_the_game_was_finished(club):
