@@ -60,7 +60,7 @@ class Budget:
     def __init__(self, clock: Clock, per_second: float = 46, burst: float = 20) -> None:
         self._clock, self.last_second = clock, LastSecond(clock)
         self.per_second, self.burst = per_second, burst
-        self._credit = burst
+        self._credit = 0.0  # a process that was killed a moment ago may have spent this second's burst
         self._counted_at = self._clock.now()
         self._queues: list[deque[asyncio.Future[bool]]] = [deque() for _ in Urgency]
         self._timer: Timer | None = None

@@ -64,6 +64,7 @@ class Audit:
         self._parties = {}  # by their table's id, or else by that of their channel and of each one's DM
         self.cardless = set()  # ids of channels where nothing public may hold a card
         self._states = {}  # by party, then by deal number: the last that was seen
+        self._revealed = set()  # (party, deal number) of each pool that has been face up for everyone
         self._told = Counter()  # pings with the result of a race alone, by (channel id, deal number, user id)
         self._given_twins = set()  # people to whom a private follow-up went although Discord said it had failed
         self._db = None
@@ -94,6 +95,8 @@ class Audit:
             table = msgspec.json.decode(snapshot, type=Table)
             if party.table_id in (None, table.id):
                 states[table.deal_number] = table
+                if table.stage in RACING:
+                    self._revealed.add((party, table.deal_number))
         return states[max(states)] if states else None
 
     def scan(self, request):
@@ -118,6 +121,8 @@ class Audit:
             number = int(found[1]) if (found := _DEAL.search(text)) else table.deal_number
             about = self._states[party].get(number, table)
             unknown = cards - known_cards(about, about.seat_of(request.audience))
+            if (party, about.deal_number) in self._revealed:  # the match may have ended in the middle of its race
+                unknown -= set(about.deal.pool)
             parts = list(walk((request.body.get("data") or request.body).get("components") or ()))
             unknown.update(secrets_told(about, about.seat_of(request.audience), with_codes(text), parts))
             if '"custom_id"' not in text or request.body.get("type") == 8:
