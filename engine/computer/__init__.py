@@ -14,20 +14,17 @@ __all__ = ["Advice", "advise", "decide", "first_grab", "has_a_say", "plan_grab"]
 
 
 def has_a_say(view: View) -> bool:
-    """Whether `decide` may return a move. Out of turn, a computer calls nothing but Sulundar."""
-    return view.seat in view.awaited or Sulundar in view.legal
+    """Whether `decide` may return a move."""
+    return view.seat in view.awaited or Sulundar in view.legal or plain.may_call_after_turn(view)
 
 
 def decide(view: View, level: Level, seed: int) -> Move | None:
     """This seat's move before Grabac. None only if the seat is not awaited and has nothing to call."""
+    if level == "hard":
+        return _searched(view, seed, may_call_next=True)
     if view.seat is None or not has_a_say(view):
         return None
-    rng = _rng(view, seed)
-    if level != "hard":
-        return (plain.easy if level == "easy" else plain.normal)(view, view.seat, rng)
-    from engine.computer.hard import hard  # brings in NumPy, which only the worker process should load
-
-    return hard(view, view.seat, rng.getrandbits(64))
+    return (plain.easy if level == "easy" else plain.normal)(view, view.seat, _rng(view, seed))
 
 
 def plan_grab(view: View, level: Level, seed: int) -> tuple[float, Grab] | None:
@@ -46,12 +43,23 @@ def first_grab(deal: Deal, levels: Mapping[int, Level], seed: int) -> tuple[floa
 
 
 def advise(view: View, seed: int) -> Advice | None:
-    """The hard player's move with a reason. None if there is nothing to do now."""
+    """The hard player's move with a reason. None if there is nothing to do now.
+
+    A hint names one move, so that move must be good without an Odžačar to follow it.
+    """
     plan = plan_grab(view, "hard", seed)
-    move = plan[1] if plan else decide(view, "hard", seed)
+    move = plan[1] if plan else _searched(view, seed, may_call_next=False)
     if move is None:
         return None
     return explain(view, move.seat, move, move if plan else obvious_move(view, move.seat))
+
+
+def _searched(view: View, seed: int, *, may_call_next: bool) -> Move | None:
+    if view.seat is None or not has_a_say(view):
+        return None
+    from engine.computer.hard import hard  # brings in NumPy, which only the worker process should load
+
+    return hard(view, view.seat, _rng(view, seed).getrandbits(64), may_call_next=may_call_next)
 
 
 def _rng(view: View, seed: int) -> Random:

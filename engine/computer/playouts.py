@@ -55,7 +55,7 @@ class Playouts:
         self.passes[rows] = 0
 
     def declare(self, seat: int, rows: Array) -> None:
-        """Sulundar, wherever the hand is a combination."""
+        """Sulundar, wherever the hand is a combination, and again if the new hand is one too."""
         points = self._values.points.take(self.hands[seat].take(rows))
         able = np.flatnonzero((points > 0) & (self.left.take(rows) > 0))
         if len(able):
@@ -65,6 +65,7 @@ class Playouts:
             self.left[rows] -= 1
             self._exposed[seat][rows] = False
             self.passes[rows] = 0
+            self.declare(seat, rows)
 
     def dalje(self, rows: Array) -> None:
         self.passes[rows] += 1

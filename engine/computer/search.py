@@ -10,10 +10,11 @@ from engine.computer.outs import Outs
 from engine.computer.playouts import Playouts
 from engine.computer.tables import POINT_WORTH, Array, values_of
 from engine.computer.worlds import imagine
+from engine.rules import MIN_PLAYERS
 from engine.view import View
 
 WORLDS = 1536
-BATCH = 2048  # playouts in one round of the search
+BATCH = 3072  # playouts in one round of the search
 ROUNDS = 4
 TURNS = 8  # played after the move, or a whole round at a larger table
 DOUBT = 1.5  # standard errors behind the leader at which a move is dropped
@@ -22,6 +23,8 @@ ROUND_POINTS = 0.6  # and what it costs then to wait a whole round for one's tur
 SWING = 1.1  # how far one Sulundar to come may yet move a lead, as a variance
 GRABAC_SWING = 0.4
 CALL_COST = 0.01  # an Odžačar interrupts everyone, so it must add this much to the chance to win
+# A call out of turn uses up that of the next turn. Only against a single rival is that worth much.
+FORGONE_CALL_POINTS = 0.15
 
 
 class Plan(NamedTuple):
@@ -33,6 +36,12 @@ class Plan(NamedTuple):
     kind: type[Move] | None
     first: int = 0
     second: int = 0
+    then_calls: bool = False  # an Odžačar follows as soon as the turn is over
+
+    @property
+    def cost(self) -> float:
+        """A call to come is charged half, since its card is not searched yet and it may still be dropped."""
+        return CALL_COST * ((self.kind is Odzacar) + self.then_calls / 2)
 
 
 class Search:
@@ -69,14 +78,20 @@ class Search:
         for step in range(turns):
             if len(rows := np.flatnonzero(playouts.left)):
                 playouts.take_turn((turn + step) % seats, rows, may_call=True)
-        results = self._chances(playouts, (turn + turns) % seats).reshape(len(plans), -1)
-        return results - np.array([[CALL_COST * (plan.kind is Odzacar)] for plan in plans], np.float32)
+        handicaps = np.repeat(np.array([self._handicap(plan) for plan in plans], np.float32), len(picks))
+        results = self._chances(playouts, (turn + turns) % seats, handicaps).reshape(len(plans), -1)
+        return results - np.array([[plan.cost] for plan in plans], np.float32)
+
+    def _handicap(self, plan: Plan) -> float:
+        """The points that a plan gives up unseen, since this seat never calls later in a playout."""
+        calls_out_of_turn = plan.then_calls or (plan.kind is Odzacar and self._turn != self._seat)
+        return FORGONE_CALL_POINTS if calls_out_of_turn and self._view.seats == MIN_PLAYERS else 0
 
     def _open(self, plans: list[Plan], picks: Array) -> tuple[Playouts, int]:
         """Playouts in which each plan has been carried out, and the seat that plays next in all of them."""
         view, seat, turn = self._view, self._seat, self._turn
         playouts = Playouts(view, seat, self._values, self._worlds, np.tile(picks, len(plans)))
-        first, second = np.repeat([plan[1:] for plan in plans], len(picks), axis=0).T
+        first, second, then_calls = np.repeat([plan[1:] for plan in plans], len(picks), axis=0).T
         ends_turn = view.swapped or Dalje in view.legal
         for kind in dict.fromkeys(plan.kind for plan in plans):
             rows = np.flatnonzero(np.repeat([plan.kind is kind for plan in plans], len(picks)))
@@ -98,13 +113,18 @@ class Search:
                     playouts.take_turn(seat, rows)
             if kind in (Swap, Sulundar):
                 playouts.declare(seat, rows)
-        return playouts, (turn + ends_turn) % view.seats
+        turn = (turn + ends_turn) % view.seats
+        if len(callers := np.flatnonzero(then_calls * playouts.left)):
+            playouts.exchange(callers)
+            playouts.declare_before(turn, callers)
+        return playouts, turn
 
-    def _chances(self, playouts: Playouts, turn: int) -> Array:
+    def _chances(self, playouts: Playouts, turn: int, handicaps: Array) -> Array:
         """A lead counts for more the fewer Sulundars are left to overturn it."""
         outs = np.minimum(self._values.worth.take(playouts.hands), POINT_WORTH)
         waits = np.roll(np.arange(self._view.seats, dtype=np.float32) / self._view.seats, turn)[:, None]
         points = playouts.scores + (outs * np.float32(OUT_POINTS) - waits * ROUND_POINTS) * (playouts.left > 0)
+        points[self._seat] -= handicaps
         spread = np.sqrt(SWING * playouts.left * 2 / self._view.seats + GRABAC_SWING, dtype=np.float32)
         chances: Array = 1 / np.exp((points - points[self._seat]) / spread).sum(axis=0)
         return chances

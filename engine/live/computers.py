@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 from engine.actions import Move, Sulundar
 from engine.computer import first_grab
+from engine.computer.plain import may_call_after_turn
 from engine.deal import Deal
 from engine.live.clock import Timer
 from engine.live.services import Services
@@ -37,14 +38,12 @@ class Computers:
         if self._timer:
             self._timer.cancel()
             self._timer = None
-        self.planning = bool(
-            deal and any(seat in deal.awaited or not obstacle(deal, seat, Sulundar) for seat in levels)
-        )
+        pause = _pause(table, deal, levels) if table and deal else None
+        self.planning = pause is not None
         if not (table and deal and levels):
             return
         later, spawn = self._services.clock.call_later, self._services.background.spawn
-        if self.planning:
-            pause = SECRET_PAUSE if deal.phase == "odzacar" else PAUSE
+        if pause is not None:
             self._timer = later(pause, lambda: spawn(self._think(table, deal, levels, submit), self._name))
         elif deal.phase == "grabac" and (plan := first_grab(deal, levels, table.lot)):
             self._timer = later(plan[0], lambda: submit(_making(deal, plan[1])))
@@ -59,6 +58,17 @@ class Computers:
                 submit(_making(deal, move))
                 return
         self.planning = False
+
+
+def _pause(table: Table, deal: Deal, levels: dict[int, Level]) -> float | None:
+    """The seconds until the computers are asked for a move. None if they can have none before Grabac."""
+    if any(seat in deal.awaited or not obstacle(deal, seat, Sulundar) for seat in levels):
+        return SECRET_PAUSE if deal.phase == "odzacar" else PAUSE
+    # A person is on turn, so an Odžačar must come before they have begun to choose.
+    last = deal.actions[-1] if deal.actions else None
+    if isinstance(last, Move) and levels.get(last.seat) == "hard":
+        return 0 if may_call_after_turn(computer_view(table, last.seat)) else None
+    return None
 
 
 def _making(deal: Deal, move: Move) -> Change:

@@ -1,4 +1,4 @@
-"""Verdicts on a player's moves. Each depends on the move and on that player's view at the time, and nothing else."""
+"""Verdicts on a player's moves. Each depends on what that player did and saw at the time, and on nothing else."""
 
 from collections.abc import Collection, Iterator
 from math import log
@@ -34,6 +34,7 @@ class Decision(NamedTuple):
     action: int  # its index in the record
     view: View
     move: Move
+    then_called: bool = False  # its player called Odžačar straight after it
 
 
 class Verdict(Struct, frozen=True):
@@ -97,7 +98,10 @@ def decisions(record: Record, seat: int, unattended: Collection[int] = ()) -> tu
     made = sum(1 for _ in choices())  # and not kept, since each position holds the whole history
     judged = {step * made // MOST_JUDGED for step in range(MOST_JUDGED)}
     chosen = (choice for number, choice in enumerate(choices()) if number in judged)
-    return [Decision(index, view_of(deal, seat), move) for index, deal, move in chosen], made
+    return [
+        Decision(index, view_of(deal, seat), move, Odzacar(seat) in record.actions[index + 1 : index + 2])
+        for index, deal, move in chosen
+    ], made
 
 
 def assess(record: Record, seat: int) -> Assessment:
@@ -110,14 +114,15 @@ def judge(decision: Decision) -> Verdict:
     from engine.computer.hard import candidates, weigh
     from engine.computer.search import CALL_COST
 
-    index, view, move = decision
+    index, view, move, then_called = decision
     seat, move = move.seat, in_centre_order(view, move)
     rng, obvious = Random(f"{seat} {view.hand} {view.centre} {len(view.events)}"), obvious_move(view, seat)
     others = (candidates(view, seat) | {obvious}) - {move}
     survey = weigh(view, seat, rng.getrandbits(64), others or None, SURVEY)
     rival = max((other for other in survey if other != move), key=lambda other: survey[other].mean())
     # The winner of the survey owes some of its lead to luck, which fresh layouts do not repeat.
-    chances = weigh(view, seat, rng.getrandbits(64), {move, rival, obvious}, CONFIRMATION)
+    compared, before_a_call = {move, rival, obvious}, move if then_called else None
+    chances = weigh(view, seat, rng.getrandbits(64), compared, CONFIRMATION, before_a_call=before_a_call)
     played = chances[move] + CALL_COST * isinstance(move, Odzacar)  # a call may be unwelcome, but that is no mistake
     chance = float(played.mean())
 
@@ -130,10 +135,9 @@ def judge(decision: Decision) -> Verdict:
         advice, cost = explain(view, seat, other, move), _log_odds(missed) - _log_odds(chance)
         return Verdict(index, move, advice, chance, missed, cost=cost, is_risk=is_risk)
 
-    # The search may expect to get passed-up points back later. Two are worth that risk only for a clear gain,
-    # and one only if nothing is clearly lost.
-    on_offer, lead = _points(view, obvious), clear_lead(obvious)
-    if on_offer > _points(view, move) and (lead <= 0 if on_offer == _TWO else lead < 0):
+    # The search may expect to get passed-up points back later. They are worth that risk only for a clear gain.
+    on_offer = _points(view, obvious)
+    if on_offer > _points(view, move) and clear_lead(obvious) <= 0:
         sure = loss_to(rival if _points(view, rival) == on_offer else obvious, is_risk=True)
         if sure.cost >= SLIP or loss_to(rival).cost < SLIP:
             return sure

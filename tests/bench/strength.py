@@ -13,7 +13,7 @@ from random import Random
 
 from engine.actions import Odzacar
 from engine.cards import shuffled
-from engine.computer import decide
+from engine.computer import decide, has_a_say
 from engine.deal import new_deal
 from engine.events import GrabacBegan
 from engine.play import apply
@@ -48,12 +48,12 @@ def positions(deal, players, seed):
 
 
 def timed(play, costs):
-    """Idle answers are left out: they cost nothing and would flatter the percentile."""
+    """A seat with no say is left out: its silence costs nothing and would flatter the percentile."""
 
     def timed_play(view, seed):
         start = time.process_time()
         move = play(view, seed)
-        if move:
+        if has_a_say(view):
             costs.append((time.process_time() - start) * 1000)
         return move
 

@@ -18,6 +18,7 @@ from engine.computer.advice import Reason, explain
 from engine.computer.hard import weigh
 from engine.events import Declared
 from engine.play import apply
+from engine.rules import Rules
 from engine.view import view_of
 from tests.engine.test_computer import played, staged
 
@@ -106,8 +107,9 @@ def test_a_block_names_the_rival_the_card_and_what_they_took():
     assert word_hint(Voice("en"), advice, ["You", "Ana"]) == words
 
 
-def test_a_hint_is_the_hard_move():
-    for deal in islice((deal for deal in played(["normal", "easy"], 3) if 0 in deal.awaited), 8):
+def test_a_hint_is_the_hard_move_where_no_call_can_follow():
+    deals = played(["normal", "easy"], 3, Rules(odzacar="off"))
+    for deal in islice((deal for deal in deals if 0 in deal.awaited), 8):
         view = view_of(deal, 0)
         assert pickle.loads(pickle.dumps(advise(view, 3))).move == decide(view, "hard", 3)
 

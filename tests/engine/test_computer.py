@@ -11,7 +11,7 @@ from typing import get_args
 import pytest
 from msgspec.structs import replace
 
-from engine.actions import Give, Odzacar, Sulundar, Swap
+from engine.actions import Dalje, Give, Odzacar, Sulundar, Swap
 from engine.cards import DECK, in_order, shuffled
 from engine.computer import advise, decide, plan_grab
 from engine.deal import new_deal
@@ -91,6 +91,35 @@ def test_nobody_calls_twice_in_a_turn_even_when_that_is_free(level):
     for action in (Odzacar(0), Give(0, "6H"), Give(1, "6D")):
         deal = apply(deal, action)
     assert Odzacar(0) not in [decide(view_of(deal, 0), level, seed) for seed in range(20)]
+
+
+def test_out_of_turn_only_hard_calls_and_only_after_its_own_move_once_between_turns():
+    calls = 0
+    for seed in range(3):
+        for before, after in pairwise(played(["hard", "normal", "easy"], seed, Rules(odzacar="free"))):
+            if isinstance(call := after.actions[-1], Odzacar) and call.seat != before.turn:
+                calls += 1
+                assert (call.seat, before.actions[-1].seat, before.turn) == (0, 0, 1)
+                assert isinstance(before.actions[-1], Swap | Dalje | Sulundar)
+                assert 0 not in before.callers
+    assert calls
+
+
+def with_a_known_spare_card():
+    """Seat 1 is seen to hold 8♦ beside three cards that it will keep. After 2♣ for 7♥, that card completes seat 0."""
+    deal = staged("9S 10H 2C KD", "AC 8D 4S JS", "3H 4D 5C 7H", "AS 5H 8S JC 2D 6S 9H QC")
+    for swap in (Swap(1, "8D", "3H"), Swap(1, "AC", "8D"), Swap(1, "JS", "4D")):
+        deal = apply(replace(deal, turn=1), swap)
+    return replace(deal, callers=frozenset({0}))  # so that the call cannot come first
+
+
+def test_hard_prepares_a_call_with_its_swap_and_then_makes_it():
+    deal = with_a_known_spare_card()
+    for _ in range(5):
+        seat = 1 if deal.awaited == (1,) and deal.phase == "odzacar" else 0
+        deal = apply(deal, decide(view_of(deal, seat), "normal" if seat else "hard", 0))
+    assert list(map(type, deal.actions[-5:])) == [Swap, Odzacar, Give, Give, Sulundar]
+    assert deal.scores == (2, 0)
 
 
 def test_hard_keeps_a_card_that_the_rival_is_seen_to_need():

@@ -155,6 +155,12 @@ def mirrored(deal, luck, calling=False):
     return Playouts(view, 0, Values(deal.rules.ace, Outs(view).live), worlds, np.array([0]))
 
 
+def declared(deal, seat):
+    while Sulundar in view_of(deal, seat).legal:
+        deal = apply(deal, Sulundar(seat))
+    return deal
+
+
 def follow_turn(deal, playouts, outs, luck):
     """Take a turn in the playout, check that a rival's is a greedy one, and take the same in the engine."""
     seat, hand, centre = deal.turn, deal.hands[deal.turn], deal.centre
@@ -166,8 +172,8 @@ def follow_turn(deal, playouts, outs, luck):
         after = {DECK[index] for index in playouts.centre[:, 0]}
         deal = apply(deal, Swap(seat, *after.difference(centre), *set(centre) - after))
         assert seat == 0 or deal.turn is None or outs.worth(deal.hands[seat]) == max(map(outs.worth, hands))
-        return apply(deal, Sulundar(seat)) if deal.swapped else deal
-    deal = apply(deal, Sulundar(seat) if points_of(hand, deal.rules.ace) else Dalje(seat))
+        return declared(deal, seat)
+    deal = declared(deal, seat) if points_of(hand, deal.rules.ace) else apply(deal, Dalje(seat))
     if deal.phase == "remont":
         deal = apply(deal, Remont(deal.dealer, (centre[luck % 4], centre[(luck + 1) % 4])))
     return deal
@@ -204,7 +210,8 @@ def test_playouts_follow_the_engine(seats, start):
 
 
 def test_guessed_cards_are_each_drawn_once_and_before_the_buried_ones():
-    deal = new_deal(DECK, 2, 0, Rules())
+    without_combinations = tuple(DECK[step * 19 % len(DECK)] for step in range(len(DECK)))
+    deal = new_deal(without_combinations, 2, 0, Rules())
     worlds = Worlds(
         np.zeros((2, 1), np.int32), indices(deal.reserve)[None], 34, np.zeros(1, np.int16), *unknown_rivals(2)
     )
@@ -215,7 +222,7 @@ def test_guessed_cards_are_each_drawn_once_and_before_the_buried_ones():
         playouts.declare(seat, playouts.rows)
         drawn.append(cards_of(playouts.hands[seat, 0]))
     assert sorted(chain(*drawn)) == sorted(deal.reserve)
-    assert drawn[-1] == deal.reserve[-4:]
+    assert set(drawn[-1]) == set(deal.reserve[-4:])
 
 
 @pytest.mark.parametrize("seats", [2, 4])
@@ -233,7 +240,7 @@ def test_every_legal_move_is_weighed_on_the_same_layouts(seats):
 
 @pytest.mark.parametrize("calling", [False, True])
 def test_a_stuck_rival_calls_in_a_playout_and_then_takes_its_turn(calling):
-    playouts = mirrored(staged("2C 3C 3D 7H", "5S 6D 7C KH", "10S 10H QC QD"), 0, calling)
+    playouts = mirrored(staged("2C 3C 3D 7H", "5S 6D 7C KH", "10S 10H QC QD", "AS 4H 8D JC"), 0, calling)
     playouts.take_turn(1, playouts.rows, may_call=True)
     assert ("KH" in cards_of(playouts.hands[0, 0])) == calling
     assert playouts.scores[:, 0].tolist() == [0, 2 * calling]
@@ -251,6 +258,12 @@ def test_in_a_playout_this_seat_blocks_only_a_hand_that_has_moved(has_moved):
     assert ("8S" in cards_of(playouts.hands[0, 0])) == has_moved
 
 
+def test_a_playout_declares_a_combination_that_it_has_just_drawn():
+    playouts = mirrored(staged("2C 3C 3D 4H", "5S 6D 9C KH", "10S 10H QC QD", "2S 4S 8S JS", "AS 5H 8D JC"), 0)
+    playouts.declare(0, playouts.rows)
+    assert playouts.scores[:, 0].tolist() == [3, 0]
+
+
 def test_in_a_long_lull_hard_scores_or_lets_the_remont_come():
     deal = staged("2S 6H 9D QC", "3S 6D 9H KC", "2H 7S JC KD")
     for action in (Swap(0, "2S", "2H"), Dalje(1)):
@@ -258,5 +271,8 @@ def test_in_a_long_lull_hard_scores_or_lets_the_remont_come():
     assert Odzacar(0) in candidates(view_of(deal, 0), 0)
     lull = replace(deal, dry_turns=LONG_LULL * 2)
     assert candidates(view_of(lull, 0), 0) == {Dalje(0)}
+    moved = apply(deal, Swap(0, "6H", "7S"))
+    assert candidates(view_of(moved, 0), 0) == {None, Odzacar(0)}
+    assert candidates(view_of(replace(moved, dry_turns=LONG_LULL * 2), 0), 0) == {None}
     near = replace(lull, hands=(("2H", "5H", "6H", "6C"), lull.hands[1]))
     assert candidates(view_of(near, 0), 0) == {Swap(0, "2H", "7S")}
