@@ -6,6 +6,8 @@ import pytest
 from cogs.transport.budget import Budget, Urgency
 from cogs.transport.clock import SteadyClock
 from cogs.transport.load import Load
+from engine.live.background import Background
+from engine.live.clock import SteppedClock
 from tests.cogs.decks import THREE
 
 
@@ -28,6 +30,15 @@ async def test_the_most_urgent_request_goes_first():
         ticket.add_done_callback(lambda _, number=number: served.append(number))
     await asyncio.gather(*tickets)
     assert served == [2, 1, 0]
+
+
+async def test_a_new_process_has_no_burst_to_add_to_that_of_one_that_was_just_killed():
+    clock = SteppedClock()
+    budget = Budget(clock)
+    tickets = [budget.request(Urgency.MUST_ACT) for _ in range(50)]
+    while clock.now() < 0.5:
+        await clock.step(Background())
+    assert sum(ticket.done() for ticket in tickets) <= 25
 
 
 async def test_at_the_limit_answers_go_first_then_whoever_must_act_and_outdated_edits_are_dropped(club):
