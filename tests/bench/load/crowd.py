@@ -7,7 +7,7 @@ from collections import Counter
 from random import Random
 
 from tests import strategy
-from tests.bench.load.measure import DATABASE, bench, cpu_seconds, milliseconds, own_megabytes, search_megabytes
+from tests.bench.load.measure import DATABASE, bench, cpu_seconds, milliseconds, own_megabytes, pin, search_megabytes
 from tests.bench.load.stopwatch import Stopwatch
 from tests.bench.load.stored import Store
 from tests.crowd.party import Party
@@ -33,11 +33,13 @@ async def crowd(
     idle_seconds=0,
     surge=1,
     surge_seconds=240,
+    pinned=False,
 ):
     """The ramp-up is as long as a match, so that matches start and end all through what is measured.
 
     With `stored` the tables begin at random points of their matches instead, and the ramp-up only brings their players
     back. `idle_seconds` are measured after the people at the hard tables have gone. `surge` multiplies the tables.
+    `pinned` holds all the bot's threads to one core and the wire to another, on Linux.
     """
     if by not in ("buttons", "commands"):
         raise ValueError(f"by={by} is neither buttons nor commands")
@@ -46,6 +48,8 @@ async def crowd(
     async with bench() as (wire, bot), asyncio.TaskGroup() as group:
         players = Crowd(wire, bot, tables, pace=pace, by=by, autocomplete=autocomplete)
         first = await players.store(tables) if stored else [None] * tables
+        if pinned:
+            pin(bot)
         playing = [group.create_task(players.keep_playing(ramp * n / tables, first=first[n])) for n in range(tables)]
         del first
         yield "ramp-up", await players.measure(ramp + (pace if stored else 0))

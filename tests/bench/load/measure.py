@@ -1,6 +1,7 @@
 """What the scenarios share: the bot on a wire with 50 ms of latency, and its figures."""
 
 import gc
+import os
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -42,6 +43,13 @@ def milliseconds(samples):
 def family(bot):
     process = psutil.Process(bot.pid)
     return [process, *process.children(recursive=True)]
+
+
+def pin(bot):
+    bots, wires, *_ = os.sched_getaffinity(0)
+    for thread in psutil.Process(bot.pid).threads():
+        os.sched_setaffinity(thread.id, {bots})
+    os.sched_setaffinity(0, {wires})
 
 
 def cpu_seconds(bot):
