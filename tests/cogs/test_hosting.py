@@ -124,6 +124,7 @@ async def test_a_closed_table_is_freed_without_the_garbage_collector(club):
     friends = await club.seat(2)
     await club.play_until("result", friends)
     table = weakref.ref(club.bot.link.by_channel[club.channel.id].live)
+    gc.collect()  # simcord has left cycles of its own around the table's earlier callbacks
     gc.disable()
     try:
         await club.wait(20 * 60)
