@@ -35,7 +35,8 @@ def holds(now, then):
         return all(holds(now[key], value) for key, value in then.items())
     if isinstance(then, list):
         return len(now) == len(then) and all(map(holds, now, then))
-    return now == then
+    # SQLite writes a float with 15 or 17 digits, by its version.
+    return now == (pytest.approx(then, rel=1e-14) if isinstance(then, float) else then)
 
 
 def as_released(table):
