@@ -10,6 +10,7 @@ from cogs.leaderboard.roster import Roster
 from cogs.leaderboard.screens import live_screen
 from cogs.transport.budget import Urgency
 from cogs.transport.channel import Channel, Place
+from cogs.transport.rest import UNKNOWN_CHANNEL
 from cogs.transport.synced import SyncedMessage
 from cogs.transport.transport import Transport
 from cogs.transport.wanted import Wanted
@@ -25,7 +26,6 @@ from engine.refusal import Refused
 log = logging.getLogger(__name__)
 
 MOST_IN_A_SERVER = 5
-UNKNOWN_CHANNEL = 10003
 REST_AFTER_REFUSAL = 600  # Discord bans a host that keeps repeating what it refuses
 
 

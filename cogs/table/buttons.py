@@ -179,11 +179,11 @@ class Buttons:
                 await moves.claim(live, user_id, seats=verb == "hand_over")
             case Press(_, "stop", match):
                 return await answers.tell(interaction, leaving.ask_to_stop(interaction, messages, int(match)))
-            case Press(_, "stop_now", ""):  # a lobby, chosen among several tables
-                return await answers.update(interaction, await leaving.stop(interaction, messages))
-            case Press(_, "stop_now" | "resign" as verb, match):
-                confirm = leaving.resign if verb == "resign" else leaving.stop
-                return await answers.update(interaction, await confirm(interaction, messages, int(match)))
+            case Press(_, "stop_now", match):  # with none for a lobby that was chosen among several tables
+                stopped = await leaving.stop(interaction, messages, int(match) if match else None)
+                return await answers.update(interaction, stopped)
+            case Press(_, "resign", match):
+                return await answers.update(interaction, await leaving.resign(interaction, messages, int(match)))
             case Press(_, "start", wait):
                 await self.lobby.start(interaction, messages, int(wait))
             case SetLanguage(_, language):

@@ -42,12 +42,11 @@ class Finder:
             tables = _obvious(tables, user_id) or tables
         return [self.link.by_id[table.id] for table in tables]
 
-    def find(self, interaction: Interaction, *, guess: bool = True) -> TableMessages:
-        return _only(interaction, self.candidates(interaction, guess=guess))
-
     def open_to_others(self, interaction: Interaction) -> TableMessages:
         """For what a private solo game has no use for."""
-        return _only(interaction, [each for each in self.candidates(interaction, guess=False) if not each.venue.solo])
+        return only_one(
+            interaction, [each for each in self.candidates(interaction, guess=False) if not each.venue.solo]
+        )
 
     def likeliest(self, interaction: Interaction) -> TableMessages | None:
         click = click_in(interaction, TableClick)
@@ -78,7 +77,7 @@ def _obvious(tables: list[Table], user_id: int) -> list[Table]:
     return waiting if len(waiting) == 1 and (racing or not waiting[0].solo or waiting[0].since == latest) else []
 
 
-def _only(interaction: Interaction, found: list[TableMessages]) -> TableMessages:
+def only_one(interaction: Interaction, found: list[TableMessages]) -> TableMessages:
     if len(found) != 1:
         raise Refused("which_table" if found else "no_game" if in_own_dm(interaction) else "no_table")
     return found[0]

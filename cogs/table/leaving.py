@@ -30,9 +30,10 @@ async def leave(interaction: Interaction, messages: TableMessages) -> Screen | N
 
 def ask_if_unseen(interaction: Interaction, messages: TableMessages) -> Screen | None:
     """A command finds a solo game that is out of sight, and may have been meant for a table that has just closed."""
+    if not (messages.venue.solo or (messages.live.table.solo and in_own_dm(interaction))):
+        return None
     scene = messages.screens.scene(interaction.user.id)
-    question = screen(text(scene.say("ask.leave_solo")), row(scene.button("leave", Style.DANGER)))
-    return question if messages.venue.solo or (scene.table.solo and in_own_dm(interaction)) else None
+    return screen(text(scene.say("ask.leave_solo")), row(scene.button("leave", Style.DANGER)))
 
 
 def farewell(interaction: Interaction, messages: TableMessages) -> Screen:

@@ -34,6 +34,7 @@ from cogs.table.strays import latest_of_table
 from cogs.table.wanted import Screens
 from cogs.transport.channel import Channel, Place
 from cogs.transport.installs import in_own_dm, is_on_ephemeral
+from cogs.transport.rest import UNKNOWN_CHANNEL
 from cogs.transport.synced import MALFORMED, SyncedMessage
 from cogs.transport.transport import Transport
 from cogs.transport.wanted import Wanted
@@ -49,7 +50,6 @@ from engine.table.state import RACING
 Synced: TypeAlias = SyncedMessage[MessageKind]
 
 LATE_HAND_SECONDS = 2
-UNKNOWN_CHANNEL = 10003
 # Gone are an unknown channel or server, an archived thread that posting did not reopen, and a locked one.
 CLOSURES = dict.fromkeys((UNKNOWN_CHANNEL, 10004, 50083, 160005), "gone") | {
     50001: "view_channel",

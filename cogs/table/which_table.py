@@ -5,7 +5,7 @@ from collections.abc import Callable
 from discord import Interaction
 
 from cogs.table.clicks import TableClick
-from cogs.table.finder import Finder
+from cogs.table.finder import Finder, only_one
 from cogs.table.messages import TableMessages
 from cogs.transport.answers import Answers
 from cogs.transport.parts import button, rows, screen, text, timestamp
@@ -23,7 +23,7 @@ async def find_or_ask(
 ) -> TableMessages | None:
     """None if it has asked. Each table's button is then the click that the command stands for."""
     if len(found := finder.candidates(interaction, guess=guess)) < 2:
-        return finder.find(interaction, guess=guess)
+        return only_one(interaction, found)
     say = finder.voice(interaction)
     lines = [f"{number}. {_place(say, messages)}" for number, messages in enumerate(found, 1)]
     buttons = [button(say("ask.table", number=number), click_for(m.live).id) for number, m in enumerate(found, 1)]

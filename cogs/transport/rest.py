@@ -29,7 +29,7 @@ from cogs.transport.parts import Screen
 EPHEMERAL = 1 << 6
 SILENT = 1 << 12
 COMPONENTS_V2 = 1 << 15
-UNKNOWN_MESSAGE, TOO_OLD_TO_EDIT = 10008, 30046
+UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, TOO_OLD_TO_EDIT = 10003, 10008, 30046
 LONG_LIMIT = 2  # seconds; a shorter rate limit is waited out
 ANSWER_PATIENCE = 8  # seconds, for which the message's other edits wait
 WARM_EVERY, KEPT_OPEN = 40, 90  # seconds; routers forget a silent connection after a few minutes

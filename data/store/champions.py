@@ -5,7 +5,7 @@ import sqlite3
 from msgspec import Struct
 
 from data.store.database import Database
-from data.store.leaderboard import PAGE_SIZE, UNLISTED
+from data.store.leaderboard import PAGE_SIZE, UNLISTED, page_count
 from data.store.servers import season_key
 
 
@@ -62,7 +62,7 @@ async def past_champions(database: Database, guild_id: int, number: int) -> Cham
     def read(db: sqlite3.Connection) -> Champions:
         sql = "SELECT DISTINCT season FROM podiums WHERE guild_id = ? ORDER BY season DESC"
         seasons = [season for (season,) in db.execute(sql, (guild_id,))]
-        pages = max(1, -(-len(seasons) // PAGE_SIZE))
+        pages = page_count(len(seasons), PAGE_SIZE)
         nearest = max(0, min(number, pages - 1))
         shown = seasons[nearest * PAGE_SIZE :][:PAGE_SIZE]
         return Champions(nearest, pages, [_podium(db, guild_id, season) for season in shown])

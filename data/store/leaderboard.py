@@ -67,7 +67,7 @@ class Page(Struct, frozen=True):
 
     @property
     def pages(self) -> int:
-        return max(1, -(-self.players // PAGE_SIZE))
+        return page_count(self.players, PAGE_SIZE)
 
 
 class Rank(Struct, frozen=True):
@@ -225,3 +225,8 @@ def _period_key(db: sqlite3.Connection, query: LeaderboardQuery, now: float) -> 
 def _cell(name: str) -> str:
     """A name that no spreadsheet reads as a formula, even one that splits cells at semicolons."""
     return _FORMULA_START.sub(r"\1'", printable(name, 100))
+
+
+def page_count(rows: int, page_size: int) -> int:
+    """An empty list has one page too."""
+    return max(1, -(-rows // page_size))

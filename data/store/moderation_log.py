@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeAlias
 from msgspec import Struct
 
 from data.store.bars import bar_on
+from data.store.leaderboard import page_count
 from engine.refusal import Refused
 
 ActionKind: TypeAlias = Literal["void", "bar", "reset"]
@@ -68,7 +69,7 @@ class LogPage(Struct, frozen=True):
 def log_page(db: sqlite3.Connection, guild_id: int, number: int) -> LogPage:
     """Or the nearest one that exists."""
     (size,) = db.execute("SELECT count(*) FROM admin_actions WHERE guild_id = ?", (guild_id,)).fetchone()
-    pages = max(1, -(-size // PAGE_SIZE))
+    pages = page_count(size, PAGE_SIZE)
     nearest = max(0, min(number, pages - 1))
     order = f"ORDER BY coalesce(undone_at, made_at) DESC, number DESC LIMIT {PAGE_SIZE} OFFSET ?"
     return LogPage(nearest, pages, _actions(db, guild_id, order, nearest * PAGE_SIZE))

@@ -5,7 +5,7 @@ import sqlite3
 from msgspec import Struct
 
 from data.store.database import Database
-from data.store.leaderboard import PAGE_SIZE, UNLISTED
+from data.store.leaderboard import PAGE_SIZE, UNLISTED, page_count
 from data.store.servers import register_server
 from engine.puzzle.days import Day
 
@@ -47,7 +47,7 @@ async def day_list(database: Database, guild_id: int, day: Day, number: int = 0)
     def read(db: sqlite3.Connection) -> DayList:
         solvers = [Solver(*row) for row in db.execute(_SOLVERS, (guild_id, day))]
         (entrants,) = db.execute(f"SELECT count(*) {_ENTRANTS}", (guild_id, day)).fetchone()
-        pages = max(1, -(-len(solvers) // PAGE_SIZE))
+        pages = page_count(len(solvers), PAGE_SIZE)
         return DayList(day, max(0, min(number, pages - 1)), pages, entrants, solvers)
 
     return await database.query(read)
