@@ -81,12 +81,12 @@ def _run(arguments: argparse.Namespace, chosen: settings.Settings) -> int:
 
         return replay_files(arguments.files, arguments.json, language, report=arguments.report)
     if arguments.command == "doctor":
-        from cogs.doctor.run import doctor
+        from cogs.host.doctor.run import doctor
 
         return doctor(replace(chosen, token=settings.clean_token(chosen.token)), arguments.channel)
 
-    from data.store.backups import backup, restoring_advice
-    from data.store.errors import Damaged
+    from data.store.core.backups import backup, restoring_advice
+    from data.store.core.errors import Damaged
     from engine.live.errors import StorageError
 
     try:
@@ -108,9 +108,9 @@ def _run(arguments: argparse.Namespace, chosen: settings.Settings) -> int:
 def _rebuild(path: Path) -> None:
     import asyncio
 
-    from data.store import totals
-    from data.store.database import Database
-    from data.store.integrity import require_existing
+    from data.store.core.database import Database
+    from data.store.core.integrity import require_existing
+    from data.store.league import totals
 
     async def rebuild() -> None:
         database = await Database.open(path)
@@ -128,8 +128,8 @@ def _serve(chosen: settings.Settings) -> int:
     if not token:
         return BAD_SETUP
 
-    from cogs.connecting import Unreachable
-    from cogs.serve import serve
+    from cogs.host.connecting import Unreachable
+    from cogs.host.serve import serve
 
     try:
         serve(replace(chosen, token=token))

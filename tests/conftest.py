@@ -3,8 +3,8 @@ import logging
 import pytest
 from simcord.components import walk_components
 
-from tests.cogs.club import open_club
-from tests.wire import allow_only_loopback
+from tests.support.club import open_club
+from tests.support.wire import allow_only_loopback
 
 allow_only_loopback()
 

@@ -14,8 +14,8 @@ from zipfile import ZipFile
 import psutil
 
 from tests.cogs.test_privacy_page import read_privacy_page
-from tests.crowd.party import Party
-from tests.wire import BotProcess, NotOffered, Wire, allow_only_loopback, until
+from tests.support.crowd.party import Party
+from tests.support.wire import BotProcess, NotOffered, Wire, allow_only_loopback, until
 
 RECORD = Path(__file__).parent / "fixtures" / "cases" / "whole-deal-1.json"
 COMPUTERS_MOVE = r"Iskra( takes| says| calls|: Sulundar)"

@@ -1,1 +1,1 @@
-"""`/dimnjak-admin`: voids, bars, resets and their log."""
+"""For those who manage a server: its settings, and voids, bars and resets with their log."""

@@ -13,9 +13,9 @@ from cogs.common.feature import StoreCog, server_of
 from cogs.transport.commands import described
 from cogs.transport.installs import is_installed_here
 from cogs.transport.parts import Screen, note
-from data.store.bars import bar_on
-from data.store.moderation import Author, Moderation, player_to_reset, require_unbarred
-from data.store.moderation_log import (
+from data.store.league.bars import bar_on
+from data.store.league.moderation import Author, Moderation, player_to_reset, require_unbarred
+from data.store.league.moderation_log import (
     Action,
     FinishedMatch,
     Person,

@@ -11,8 +11,8 @@ from cogs.common.result_label import result_label
 from cogs.transport.parts import MAX_CHOICES
 from data.language.typed_cards import plain
 from data.language.voice import Voice
-from data.store.archive import GAME_ID
-from data.store.moderation_log import FinishedMatch, counted_matches, find_match, void_matches
+from data.store.games.archive import GAME_ID
+from data.store.league.moderation_log import FinishedMatch, counted_matches, find_match, void_matches
 
 SEARCHED = 300  # the latest matches, or those up to a typed day
 

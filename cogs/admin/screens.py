@@ -7,7 +7,7 @@ from cogs.common.markup import shown_name
 from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, menu, row, screen, text, timestamp
 from data.language.names import player_name, printable
 from data.language.voice import Voice
-from data.store.moderation_log import Action, FinishedMatch, LogPage, Person, Signature
+from data.store.league.moderation_log import Action, FinishedMatch, LogPage, Person, Signature
 
 Deed: TypeAlias = Literal["void", "restore", "bar", "unbar", "reset", "unreset", "reset_all", "unreset_all"]
 

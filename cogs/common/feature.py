@@ -14,8 +14,8 @@ from cogs.transport.answers import Answers
 from cogs.transport.installs import in_own_dm, is_forced_private, is_installed_here
 from cogs.transport.parts import download, screen, text
 from data.language.voice import Voice
-from data.store.database import Database
-from data.store.servers import Servers
+from data.store.core.database import Database
+from data.store.core.servers import Servers
 from engine.live.clock import Allowance, Clock
 from engine.options import Language
 from engine.refusal import Refused

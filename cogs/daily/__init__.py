@@ -1,1 +1,1 @@
-"""The daily puzzle. Its list and its morning post are among the leaderboards."""
+"""The daily puzzle, its list and its morning post."""

@@ -15,9 +15,9 @@ from cogs.daily.screens import Sheet, other_days, shared_result
 from cogs.transport.commands import UNDER_DIMNJAK, described
 from cogs.transport.installs import in_own_dm
 from cogs.transport.parts import MAX_CHOICES, Screen, note
-from data.store import attempts
-from data.store.puzzles import Puzzles
-from data.store.roster import Identity
+from data.store.league.roster import Identity
+from data.store.puzzle import attempts
+from data.store.puzzle.puzzles import Puzzles
 from engine.cards import HAND_SIZE, Cards
 from engine.puzzle.attempt import Attempt, give_up, grab, undo
 from engine.puzzle.days import Day, last_closed

@@ -23,7 +23,7 @@ from cogs.transport.parts import Screen
 from data.language.narration import explain
 from data.language.typed_cards import plain
 from data.language.voice import Voice
-from data.store.archive import GAME_ID, ArchivedDeal, Listing, find_deal, latest_deals
+from data.store.games.archive import GAME_ID, ArchivedDeal, Listing, find_deal, latest_deals
 from engine.live.reports import Reports
 from engine.refusal import Refused
 

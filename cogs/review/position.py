@@ -6,7 +6,7 @@ from cogs.common.markup import Faces, literal
 from cogs.transport.parts import MAX_LENGTH, Screen, length
 from data.language.names import player_name
 from data.language.voice import Voice
-from data.store.archive import ArchivedDeal, Listing
+from data.store.games.archive import ArchivedDeal, Listing
 from engine.deal import Deal
 
 NAME_LIMIT = 14  # so that a hand and its owner share one line of a phone

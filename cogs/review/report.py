@@ -12,7 +12,7 @@ from data.language.hints import word_played
 from data.language.names import printable
 from data.language.report import word_accuracy, word_extent, word_grade, word_number, word_stakes, word_verdict
 from data.language.voice import Voice
-from data.store.archive import ArchivedDeal
+from data.store.games.archive import ArchivedDeal
 from engine.record import replay
 from engine.report.verdicts import Assessment, Grade, Verdict
 

@@ -9,7 +9,7 @@ from cogs.review.report import report_button
 from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, download, row, screen, text
 from data.language.narration import narrate
 from data.language.voice import Voice
-from data.store.archive import ArchivedDeal
+from data.store.games.archive import ArchivedDeal
 from engine.combinations import POINTS, kind_of
 from engine.deal import Deal
 from engine.record import write_record

@@ -21,7 +21,7 @@ from cogs.transport.parts import note
 from cogs.transport.transport import Transport
 from data.language.hints import word_hint
 from data.language.narration import explain
-from data.store.tables import TableStore
+from data.store.games.tables import TableStore
 from engine.live import moves
 from engine.live.search import Search
 from engine.live.search_process import SearchFailed

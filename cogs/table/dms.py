@@ -2,7 +2,7 @@
 
 from cogs.transport.budget import Urgency
 from cogs.transport.transport import Transport
-from data.store.tables import TableStore
+from data.store.games.tables import TableStore
 
 
 async def open_dm(transport: Transport, store: TableStore, user_id: int, urgency: Urgency = Urgency.MUST_ACT) -> int:

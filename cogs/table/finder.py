@@ -11,7 +11,7 @@ from cogs.table.messages import TableMessages
 from cogs.transport.clicks import click_in
 from cogs.transport.installs import in_own_dm
 from data.language.voice import Voice
-from data.store.servers import Servers
+from data.store.core.servers import Servers
 from engine.live.registry import Registry
 from engine.options import Language
 from engine.refusal import Refused

@@ -14,8 +14,8 @@ from cogs.transport.answers import Answers
 from cogs.transport.commands import UNDER_DIMNJAK, described
 from cogs.transport.installs import has_bot, is_on_ephemeral
 from cogs.transport.parts import button, row, screen, text
-from data.store.notified import Notified
-from data.store.servers import Servers
+from data.store.core.servers import Servers
+from data.store.games.notified import Notified
 from engine.live.clock import Allowance, Clock
 from engine.refusal import Refused
 

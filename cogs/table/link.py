@@ -13,8 +13,8 @@ from cogs.table.kinds import Stored
 from cogs.table.messages import TableMessages
 from cogs.transport.shards import DM_SHARD, Shards
 from cogs.transport.transport import Transport
-from data.store.people import People
-from data.store.tables import TableStore
+from data.store.core.people import People
+from data.store.games.tables import TableStore
 from engine.live.registry import Registry
 from engine.live.services import Link
 from engine.live.table import LiveTable

@@ -12,8 +12,8 @@ from cogs.table.messages import TableMessages
 from cogs.transport.answers import Answers
 from cogs.transport.installs import in_own_dm, is_forced_private
 from cogs.transport.parts import note
-from data.store.people import People
-from data.store.venues import Venue
+from data.store.core.people import People
+from data.store.core.venues import Venue
 from engine.live.registry import Registry
 from engine.live.search import Search
 from engine.refusal import Refused

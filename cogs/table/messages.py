@@ -38,9 +38,9 @@ from cogs.transport.rest import UNKNOWN_CHANNEL
 from cogs.transport.synced import MALFORMED, SyncedMessage
 from cogs.transport.transport import Transport
 from cogs.transport.wanted import Wanted
-from data.store.people import People
-from data.store.tables import TableStore
-from data.store.venues import read_venue
+from data.store.core.people import People
+from data.store.core.venues import read_venue
+from data.store.games.tables import TableStore
 from engine.live.errors import StorageError
 from engine.live.table import LiveTable
 from engine.table import absence, clock, live_race

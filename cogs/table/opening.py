@@ -23,9 +23,9 @@ from cogs.transport.rest import FAILURES, is_passing
 from cogs.transport.transport import Transport
 from data.language.names import printable
 from data.language.voice import Voice
-from data.store.notified import Notified
-from data.store.tables import TableStore
-from data.store.venues import Venue
+from data.store.core.venues import Venue
+from data.store.games.notified import Notified
+from data.store.games.tables import TableStore
 from engine.live.errors import StorageError
 from engine.live.registry import Registry
 from engine.options import Language, Options

@@ -1,6 +1,6 @@
 """`/dimnjak new`, `join`, `leave`, `start`, `stop`, `claim`, `hand` and `board`."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from discord import Interaction, app_commands
@@ -14,13 +14,13 @@ from cogs.table.finder import Finder
 from cogs.table.lobby import Lobby, require_public_answer
 from cogs.table.messages import TableMessages
 from cogs.table.opening import Opening
-from cogs.table.solo import Solo
 from cogs.table.which_table import find_or_ask
 from cogs.transport.answers import Answers
 from cogs.transport.commands import UNDER_DIMNJAK, described
 from cogs.transport.installs import in_own_dm, is_forced_private
-from data.store.servers import Servers
+from data.store.core.servers import Servers
 from engine.live import moves
+from engine.options import Options
 from engine.refusal import Refused
 from engine.table.absence import overdue
 from engine.table.state import RACING, Table
@@ -31,7 +31,7 @@ class TableCommands(commands.Cog):
     finder: Finder
     lobby: Lobby
     opening: Opening
-    solo: Solo
+    play_alone: Callable[[Interaction, Options], Awaitable[None]]
     answers: Answers
     servers: Servers
 
@@ -50,7 +50,7 @@ class TableCommands(commands.Cog):
         usual = self.servers.settings(server_of(interaction)).options
         options = chosen_options(usual, deals, turn_time, grabac, ace=ace, odzacar=odzacar, grabac_start=grabac_start)
         if in_own_dm(interaction) or is_forced_private(interaction):
-            await self.solo.new(interaction, options)
+            await self.play_alone(interaction, options)
         else:
             await self.opening.new(interaction, options, self.servers.language(server_of(interaction)))
 

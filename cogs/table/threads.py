@@ -10,7 +10,7 @@ from cogs.transport.budget import Urgency
 from cogs.transport.installs import has_bot
 from cogs.transport.rest import FAILURES, code_of
 from cogs.transport.transport import Transport
-from data.store.venues import Venue
+from data.store.core.venues import Venue
 from engine.options import Options
 from engine.refusal import Refused
 from engine.table.state import is_brisk

@@ -10,8 +10,8 @@ from cogs.table.screens.scene import Reach, Scene
 from cogs.transport.budget import Urgency
 from cogs.transport.parts import Screen, note
 from cogs.transport.wanted import Wanted
-from data.store.people import People
-from data.store.venues import read_venue
+from data.store.core.people import People
+from data.store.core.venues import read_venue
 from engine.live.table import LiveTable
 from engine.table.absence import unwarned
 from engine.table.clock import ping_at

@@ -24,10 +24,10 @@ from cogs.transport.rest import FAILURES
 from cogs.transport.transport import Transport
 from data.language.typed_times import read_time
 from data.language.voice import Voice
-from data.store.servers import Servers
-from data.store.tables import TableStore
-from data.store.tournaments import StoredTournaments
-from data.store.venues import Venue, read_venue
+from data.store.core.servers import Servers
+from data.store.core.venues import Venue, read_venue
+from data.store.games.tables import TableStore
+from data.store.games.tournaments import StoredTournaments
 from engine.live.tournaments import Tournaments
 from engine.options import ONE_DEAL_EACH
 from engine.refusal import Refused

@@ -9,7 +9,7 @@ from discord.ext import commands
 
 from cogs.tournament.link import TournamentLink, TournamentMessage
 from cogs.transport.deletions import Deletion, deleted_ids
-from data.store.venues import read_venue
+from data.store.core.venues import read_venue
 from engine.refusal import Refused
 from engine.tournament import entry
 

@@ -23,9 +23,9 @@ from data.language.narration import explain
 from data.language.typed_times import week_after
 from data.language.voice import Voice
 from data.pictures.placings import Placing
-from data.store.servers import Servers
-from data.store.tournaments import StoredTournaments
-from data.store.venues import Venue, read_venue
+from data.store.core.servers import Servers
+from data.store.core.venues import Venue, read_venue
+from data.store.games.tournaments import StoredTournaments
 from engine.live.errors import StorageError
 from engine.live.tournaments import LiveTournament, NoRoom, Tournaments
 from engine.refusal import Refused

@@ -24,8 +24,8 @@ from cogs.transport.parts import (
     timestamp,
 )
 from data.language.voice import Voice
-from data.store.tournaments import PastTournament
-from data.store.venues import read_venue
+from data.store.core.venues import read_venue
+from data.store.games.tournaments import PastTournament
 from engine.tournament.course import is_final_next
 from engine.tournament.standings import Row, final_places, standings
 from engine.tournament.state import MIN_ENTRANTS, Tournament

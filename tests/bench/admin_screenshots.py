@@ -9,8 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.bench.camera import capture, side_by_side
-from tests.cogs.club import open_club
-from tests.cogs.standings.support import manager, pick, played
+from tests.support.club import open_club
+from tests.support.standings import manager, pick, played
 
 
 async def draw(club):

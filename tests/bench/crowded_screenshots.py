@@ -8,12 +8,11 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests import strategy
 from tests.bench.camera import capture, side_by_side
 from tests.bench.pictures import AWKWARD
-from tests.cogs import decks
-from tests.cogs.club import open_club
-from tests.cogs.evening import Evening
+from tests.support import decks, strategy
+from tests.support.club import open_club
+from tests.support.evening import Evening
 
 NAMES = [name or "Ana" for name in AWKWARD]
 

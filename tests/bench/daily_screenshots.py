@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 
 from data.language.voice import Voice
 from tests.bench.camera import capture, side_by_side
-from tests.cogs.club import open_club
-from tests.cogs.daily.support import DAY, begin, cards_on, decoy, solve, take
-from tests.cogs.standings.support import manager
+from tests.support.club import open_club
+from tests.support.daily import DAY, begin, cards_on, decoy, solve, take
+from tests.support.standings import manager
 
 
 async def main(folder, language="en"):

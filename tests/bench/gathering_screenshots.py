@@ -9,8 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.bench.camera import capture, side_by_side
-from tests.cogs.club import open_club
-from tests.cogs.gathering.support import challenge, pings, threads
+from tests.support.club import open_club
+from tests.support.gathering import challenge, pings, threads
 
 
 async def main(folder, language="en"):

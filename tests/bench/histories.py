@@ -1,4 +1,4 @@
-"""A seeded search over the histories of tables, each judged by `tests.engine.oracle`.
+"""A seeded search over the histories of tables, each judged by `tests.support.oracle`.
 
     uv run python -m tests.bench.histories [--steps 1000000] [--seed 0]
 
@@ -18,8 +18,8 @@ from random import Random
 
 import msgspec
 
-from data.store.database import migrations
-from data.store.results import record_match
+from data.store.core.database import migrations
+from data.store.games.results import record_match
 from engine.actions import Grab, Odzacar
 from engine.combinations import combinations_in
 from engine.computer import decide, first_grab
@@ -30,7 +30,7 @@ from engine.rules import Rules
 from engine.table import absence, clock, live_race, match, race_alone, seating, timeouts
 from engine.table.state import RUNNING, Player, Table
 from engine.view import view_of
-from tests.engine.oracle import DAY, Oracle, debt_of
+from tests.support.oracle import DAY, Oracle, debt_of
 
 CLOCKS = (15, 60, 300, DAY, 0)
 OUTAGES = (2, 45, 600, 3000, 4000, DAY, 8 * DAY, -20, -3600, -DAY)  # the negative are corrections of the clock

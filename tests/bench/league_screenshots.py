@@ -13,9 +13,9 @@ import discord
 
 from engine.results import Participant
 from tests.bench.camera import capture, side_by_side
-from tests.cogs.club import open_club
-from tests.cogs.league.support import SOON, beats, close_by_hand, league_page
-from tests.cogs.standings.support import played
+from tests.support.club import open_club
+from tests.support.league import SOON, beats, close_by_hand, league_page
+from tests.support.standings import played
 
 
 async def main(folder, language="en"):

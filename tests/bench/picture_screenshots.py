@@ -12,10 +12,10 @@ from tempfile import TemporaryDirectory
 from data.language.voice import Voice
 from tests.bench.camera import THEMES, capture, side_by_side
 from tests.bench.pictures import AWKWARD
-from tests.cogs.club import open_club
-from tests.cogs.evening import Evening
-from tests.cogs.solo.support import play_out
-from tests.cogs.standings.support import played, seat
+from tests.support.club import open_club
+from tests.support.evening import Evening
+from tests.support.solo import play_out
+from tests.support.standings import played, seat
 
 
 async def main(folder, language="en"):

@@ -12,19 +12,19 @@ from random import Random
 from statistics import median
 from zoneinfo import ZoneInfo
 
-from cogs.leaderboard.screens import leaderboard_screen
-from cogs.result_picture import result_screen
-from cogs.stats import draw_card
+from cogs.league.result_picture import result_screen
+from cogs.league.screens import leaderboard_screen
+from cogs.league.stats import draw_card
 from cogs.tournament.picture import draw_ending
 from data.language.voice import Voice
-from data.store.leaderboard import LeaderboardQuery, Page, Rank, Standing
-from data.store.matches import FinishedMatch, Finisher
-from data.store.stats import Career, RatedMatch, Stats
+from data.store.games.matches import FinishedMatch, Finisher
+from data.store.league.leaderboard import LeaderboardQuery, Page, Rank, Standing
+from data.store.league.stats import Career, RatedMatch, Stats
 from engine.options import Options
 from engine.table.outcome import places
 from engine.tournament.state import Entrant, Finish, Game, Tournament
-from tests.cogs.club import NAMES
-from tests.data.history import DAY, NOON
+from tests.support.club import NAMES
+from tests.support.history import DAY, NOON
 
 AWKWARD = [
     "Љубица Њежић-Џаковић Петровић",

@@ -13,11 +13,11 @@ from random import Random
 from statistics import fmean
 from tempfile import TemporaryDirectory
 
-from data.store.database import Database
-from data.store.puzzles import Puzzles
+from data.store.core.database import Database
+from data.store.puzzle.puzzles import Puzzles
 from engine.puzzle.difficulty import effort
 from engine.puzzle.solving import fours_in, solution_of
-from tests.engine import puzzle_checker as checker
+from tests.support import puzzle_checker as checker
 
 FIRST_MONDAY = date(2027, 1, 4).toordinal()
 RISING = ("model", "careful solver", "hasty solver")

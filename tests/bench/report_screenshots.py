@@ -14,9 +14,9 @@ from PIL import Image
 from engine.results import Participant
 from tests.bench.camera import capture, side_by_side
 from tests.bench.chances import whole_deal
-from tests.cogs.club import open_club
-from tests.cogs.review.support import archived, moves_offered
-from tests.cogs.standings.support import attached
+from tests.support.club import open_club
+from tests.support.review import archived, moves_offered
+from tests.support.standings import attached
 
 AWKWARD = ("Đorđe Šćepanović-Živković", "Љубица", "**@everyone**", "𝓜𝓪𝓳𝓪 🔥", "李小龙", "محمد", "W" * 32, "i", "", "🎴")
 GROUNDS = "#323339", "#ffffff"  # behind a message, in each theme

@@ -11,16 +11,16 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from data.store.results import record_deal
+from data.store.games.results import record_deal
 from engine.actions import Give, Odzacar
 from engine.play import apply
 from engine.results import DealResult, Participant
 from engine.rules import Rules
 from engine.table.match import LAST_CALL
 from tests.bench.chances import player, positions, raced, whole_deal
-from tests.crowd import trials
 from tests.engine.test_computer import staged
-from tests.wire import until
+from tests.support.crowd import trials
+from tests.support.wire import until
 
 RUNS = 5
 

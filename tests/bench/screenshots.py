@@ -8,9 +8,9 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests import strategy
 from tests.bench.camera import capture, side_by_side
-from tests.cogs.club import open_club
+from tests.support import strategy
+from tests.support.club import open_club
 
 DECK = "3S 4H 5D KC  2C 7D 9S KH  2D 7C 9H JS  4C 8D 10C QD  9C 10H AD 6D"
 

@@ -8,9 +8,9 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.crowd import trials
-from tests.crowd.night import night
-from tests.wire import allow_only_loopback
+from tests.support.crowd import trials
+from tests.support.crowd.night import night
+from tests.support.wire import allow_only_loopback
 
 SIZES = {
     "kills": ("times", 200, 20),

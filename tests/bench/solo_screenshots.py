@@ -6,11 +6,11 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from tests import strategy
 from tests.bench.camera import capture, side_by_side
-from tests.cogs.club import open_club
-from tests.cogs.solo.support import play_out, welcome
 from tests.cogs.test_tutorial import begin, follow
+from tests.support import strategy
+from tests.support.club import open_club
+from tests.support.solo import play_out, welcome
 
 
 async def photograph(club, folder, theme):

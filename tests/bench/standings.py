@@ -20,18 +20,18 @@ from time import perf_counter
 
 import psutil
 
-from data.store.archive import find_deal, latest_deals
-from data.store.database import Database, migrate, migrations
-from data.store.erasure import erase_person, note_membership, purge_overdue
-from data.store.leaderboard import PAGE_SIZE, LeaderboardQuery, as_csv, close_season, page
-from data.store.personal_data import personal_data
-from data.store.results import record_deal, record_match
-from data.store.servers import period_keys
-from data.store.stats import stats
-from data.store.totals import PROVISIONAL_HANDICAP
+from data.store.core.database import Database, migrate, migrations
+from data.store.core.servers import period_keys
+from data.store.games.archive import find_deal, latest_deals
+from data.store.games.results import record_deal, record_match
+from data.store.league.leaderboard import PAGE_SIZE, LeaderboardQuery, as_csv, close_season, page
+from data.store.league.stats import stats
+from data.store.league.totals import PROVISIONAL_HANDICAP
+from data.store.privacy.erasure import erase_person, note_membership, purge_overdue
+from data.store.privacy.personal_data import personal_data
 from engine.record import record_of, write_record
 from engine.results import Participant
-from tests.data.history import CHANNEL, DAY, GUILD, NOON, finished_deal, results
+from tests.support.history import CHANNEL, DAY, GUILD, NOON, finished_deal, results
 
 FIRST_ID, ID_STRIDE = 10**17, 7_919_000_000_003
 WEEKS = 10

@@ -11,8 +11,8 @@ from tempfile import TemporaryDirectory
 from simcord.builders import ChannelHandle
 
 from tests.bench.camera import capture, side_by_side
-from tests.cogs.club import open_club
-from tests.cogs.evening import Evening
+from tests.support.club import open_club
+from tests.support.evening import Evening
 
 
 def handle(club, message):

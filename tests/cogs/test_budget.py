@@ -8,7 +8,7 @@ from cogs.transport.clock import SteadyClock
 from cogs.transport.load import Load
 from engine.live.background import Background
 from engine.live.clock import SteppedClock
-from tests.cogs.decks import THREE
+from tests.support.decks import THREE
 
 
 @contextmanager

@@ -1,10 +1,10 @@
 import pytest
 
 from cogs.common.clicks import Learn
-from cogs.leaderboard.clicks import LeaderboardClick
+from cogs.league.clicks import LeaderboardClick
 from cogs.table.clicks import CardTap, MakeMove, PoolTap, Press, Rematch
 from cogs.transport.clicks import decode
-from tests.cogs.decks import THREE
+from tests.support.decks import THREE
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
 import pytest
 
 from engine.actions import Dalje, Give, Remont, Stop, Sulundar
-from tests import strategy
-from tests.cogs.decks import ELEVEN, THREE
+from tests.support import strategy
+from tests.support.decks import ELEVEN, THREE
 
 
 def pings(club):

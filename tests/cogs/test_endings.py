@@ -5,8 +5,8 @@ import pytest
 
 from data.language.voice import Voice
 from engine.actions import Grab, Sulundar
-from tests.cogs.decks import ELEVEN, THREE
 from tests.cogs.test_clocks import pings
+from tests.support.decks import ELEVEN, THREE
 
 DAY = 86400
 

@@ -1,9 +1,9 @@
 """What keeps the fullest screens readable on a phone."""
 
 from cogs.transport.parts import Style
-from tests import strategy
-from tests.cogs.decks import ELEVEN, THREE_WITH_A_RUN
-from tests.cogs.evening import Evening
+from tests.support import strategy
+from tests.support.decks import ELEVEN, THREE_WITH_A_RUN
+from tests.support.evening import Evening
 
 
 def lit(shown):

@@ -6,8 +6,8 @@ import discord
 import pytest
 
 from engine.combinations import kind_of
-from tests import strategy
-from tests.cogs.decks import ELEVEN
+from tests.support import strategy
+from tests.support.decks import ELEVEN
 
 JACKS, QUEENS = ("JS", "JH", "JD", "JC"), ("QS", "QH", "QD", "QC")
 

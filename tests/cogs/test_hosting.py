@@ -6,7 +6,7 @@ import pytest
 
 from cogs.common.table_options import read_deals, read_turn_time
 from engine.refusal import Refused
-from tests.cogs.decks import THREE
+from tests.support.decks import THREE
 
 
 async def test_only_the_host_starts_and_the_role_passes_on(club):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.cogs.decks import THREE, THREE_WITH_A_RUN
+from tests.support.decks import THREE, THREE_WITH_A_RUN
 
 
 @pytest.mark.parametrize("taps", [("KC", "4C"), ("4C", "KC"), ("3S", "KC", "4C"), ("8D", "8D", "KC", "4C")])

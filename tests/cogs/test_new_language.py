@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from tests.cogs.club import open_club
-from tests.data.catalogues import in_greek_letters as translated
-from tests.data.catalogues import installed, made_up
+from tests.support.catalogues import in_greek_letters as translated
+from tests.support.catalogues import installed, made_up
+from tests.support.club import open_club
 
 NAME = "Ξενικά"
 XENIC = made_up({"language.name": NAME, "language.discord_locales": "el"})

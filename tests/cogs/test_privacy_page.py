@@ -2,9 +2,9 @@
 
 import pytest
 
-from cogs.client import Client
-from cogs.privacy_page import PAGE
-from tests.wire import BotProcess, Wire, until
+from cogs.account.privacy_page import PAGE
+from cogs.host.client import Client
+from tests.support.wire import BotProcess, Wire, until
 
 
 def labelled(message, label):

@@ -17,7 +17,7 @@ from cogs.transport.synced import SyncedMessage
 from cogs.transport.transport import Transport
 from cogs.transport.wanted import Wanted
 from engine.live.background import Background
-from tests.wire import Permission, Wire
+from tests.support.wire import Permission, Wire
 
 
 class Counter:

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from cogs.transport.parts import MAX_LENGTH, length
-from data.store.personal_data import personal_data
-from tests.cogs.evening import Evening
+from data.store.privacy.personal_data import personal_data
+from tests.support.evening import Evening
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from engine import tutorial
 from engine.cards import DECK
 from engine.combinations import combinations_in
 from engine.tutorial import STEPS, Lesson, Position
-from tests.cogs.club import open_club
+from tests.support.club import open_club
 
 TAPS = 17
 

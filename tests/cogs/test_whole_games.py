@@ -4,7 +4,7 @@ import pytest
 
 from engine.combinations import kind_of
 from engine.record import read_record, record_of, replay, write_record
-from tests.cogs.decks import THREE
+from tests.support.decks import THREE
 
 
 def assert_finished(club, channel=None):

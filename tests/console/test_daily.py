@@ -7,7 +7,7 @@ from pathlib import Path
 from console.daily import SEED
 from engine.cards import labels
 from engine.puzzle.making import make_puzzle
-from tests.engine.puzzle_checker import all_solutions
+from tests.support.puzzle_checker import all_solutions
 
 (SOLUTION,) = all_solutions(make_puzzle(SEED, date(2027, 1, 4).toordinal()))
 FOURS = [labels(four) for four in SOLUTION]

@@ -6,14 +6,14 @@ from pathlib import Path
 import aiosqlite
 import pytest
 
-from data.store import database
-from data.store.database import Database, migrations
+from data.store.core import database
+from data.store.core.database import Database, migrations
 
 ROOT = Path(__file__).parents[2]
 
 
 async def test_aiosqlite_still_has_the_internals_that_the_database_uses():
-    advice = "aiosqlite has moved its internals: adapt `_run` in data/store/database.py"
+    advice = "aiosqlite has moved its internals: adapt `_run` in data/store/core/database.py"
     async with aiosqlite.connect(":memory:") as db:
         assert isinstance(getattr(db, "_conn", None), sqlite3.Connection), advice
         assert inspect.iscoroutinefunction(getattr(db, "_execute", None)), advice

@@ -17,8 +17,8 @@ from engine.computer import Advice
 from engine.events import Event
 from engine.table.seating import COMPUTER_NAMES
 from engine.tutorial import STEPS
-from tests.data.catalogues import ENGLISH_TEXTS, placeholders
-from tests.data.source_keys import Source
+from tests.support.catalogues import ENGLISH_TEXTS, placeholders
+from tests.support.source_keys import Source
 
 SOURCE = Source()
 literal = SOURCE.literal

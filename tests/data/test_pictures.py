@@ -116,5 +116,5 @@ def test_the_chart_takes_flat_short_wild_and_long_histories(ratings):
 
 
 def test_the_bot_starts_without_loading_pillow():
-    check = "import sys, cogs.wiring; sys.exit('PIL' in sys.modules or 'anyascii' in sys.modules)"
+    check = "import sys, cogs.host.wiring; sys.exit('PIL' in sys.modules or 'anyascii' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0

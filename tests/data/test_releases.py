@@ -11,15 +11,15 @@ import msgspec
 import pytest
 
 from cogs.table.kinds import BOARD, Panel, Ping, Sheet, Stored
-from data.store.archive import find_deal
-from data.store.database import Database, migrate, migrations
-from data.store.leaderboard import LeaderboardQuery, page
-from data.store.personal_data import personal_data
-from data.store.servers import Servers
-from data.store.tables import TableStore
-from data.store.totals import rebuild
-from data.store.tournaments import StoredTournaments
-from data.store.venues import read_venue
+from data.store.core.database import Database, migrate, migrations
+from data.store.core.servers import Servers
+from data.store.core.venues import read_venue
+from data.store.games.archive import find_deal
+from data.store.games.tables import TableStore
+from data.store.games.tournaments import StoredTournaments
+from data.store.league.leaderboard import LeaderboardQuery, page
+from data.store.league.totals import rebuild
+from data.store.privacy.personal_data import personal_data
 from engine.record import read_record, replay
 from engine.refusal import Refused
 from engine.table import live_race, seating

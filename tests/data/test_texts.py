@@ -13,7 +13,7 @@ from data.language.typed_cards import read_cards, typed_words
 from data.language.voice import Voice, language_names, languages
 from data.settings import BadSetting, read_language
 from engine.refusal import Refused
-from tests.data.catalogues import ENGLISH_TEXTS, installed, made_up, originals, placeholders, read, translations
+from tests.support.catalogues import ENGLISH_TEXTS, installed, made_up, originals, placeholders, read, translations
 
 
 @pytest.mark.parametrize("language", languages())

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.wire import BotProcess, Wire, until
+from tests.support.wire import BotProcess, Wire, until
 
 
 @pytest.fixture(scope="session")

@@ -4,13 +4,13 @@ import re
 
 import pytest
 
-from cogs.doctor.channel_name import read_channel_id
-from cogs.doctor.dialogue import PATIENCE
+from cogs.host.doctor.channel_name import read_channel_id
+from cogs.host.doctor.dialogue import PATIENCE
 from data.settings import BadSetting
-from tests.doctor.support import doctor, examined, findings
-from tests.wire import TOKEN_PREFIX, BotProcess, Permission, Proxy, Rule, until
-from tests.wire.limits import NO_LIMIT
-from tests.wire.permissions import BOT_PERMISSIONS
+from tests.support.doctor import doctor, examined, findings
+from tests.support.wire import TOKEN_PREFIX, BotProcess, Permission, Proxy, Rule, until
+from tests.support.wire.limits import NO_LIMIT
+from tests.support.wire.permissions import BOT_PERMISSIONS
 
 ANSWERS = {"Start", "Show it", "Yes", "Ping me now", "Send it", "Skip"}
 

@@ -8,12 +8,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from cogs.doctor import storage
-from cogs.doctor.findings import Report, Verdict, ok
-from data.store.daily_backups import back_up_if_due
-from tests.doctor.support import examined, findings
-from tests.wire import BotProcess, Permission, Wire, until
-from tests.wire.application import GUILD_INSTALL, USER_INSTALL
+from cogs.host.doctor import storage
+from cogs.host.doctor.findings import Report, Verdict, ok
+from data.store.core.daily_backups import back_up_if_due
+from tests.support.doctor import examined, findings
+from tests.support.wire import BotProcess, Permission, Wire, until
+from tests.support.wire.application import GUILD_INSTALL, USER_INSTALL
 
 
 def portal(**fields):

@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from data.store import totals
+from data.store.league import totals
 from engine.rating import rate, rate_with_forfeits
 from engine.table import absence, clock, match, outcome, race_alone, seating, timeouts
 from engine.table.state import Public

@@ -17,7 +17,7 @@ from engine.record import MAX_ACTIONS, read_record, record_of, replay, write_rec
 from engine.refusal import Refused
 from engine.rules import DRY_ROUNDS, Ace, Rules
 from engine.view import view_of
-from tests.engine.playouts import TABLE_SIZES, deals_for, eager, playout, with_cards
+from tests.support.playouts import TABLE_SIZES, deals_for, eager, playout, with_cards
 
 every_table = pytest.mark.parametrize("seats", TABLE_SIZES)
 

@@ -11,7 +11,7 @@ from engine.puzzle.making import make_puzzle
 from engine.puzzle.solving import fours_in, solution_of, solutions
 from engine.refusal import Refused
 from tests.bench.puzzles import FIRST_MONDAY, judge, make, rises
-from tests.engine import puzzle_checker as checker
+from tests.support import puzzle_checker as checker
 
 LAYOUT = tuple("JS 7C 9S AS 10C AD 3C 10S 4C KC 4S JH KS JC 10D 6C".split())  # noqa: SIM905
 DECOY, WRONG = ("JS", "9S", "AS", "KS"), ("JS", "7C", "9S", "AD")

@@ -16,8 +16,8 @@ from engine.report.verdicts import MOST_JUDGED, Decision, assess, decisions, jud
 from engine.rules import Rules
 from engine.view import view_of
 from tests.bench.chances import check, whole_deal
-from tests.engine.playouts import HOUSE_RULES, eager, playout
 from tests.engine.test_computer import played, staged, with_a_known_spare_card
+from tests.support.playouts import HOUSE_RULES, eager, playout
 
 
 def recorded(deal, *actions):

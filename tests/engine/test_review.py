@@ -3,7 +3,7 @@ from engine.cards import DECK
 from engine.combinations import best_in, kind_of
 from engine.record import Record, record_of
 from engine.review import LeftInPool, MissedSulundar, MissedSwap, review
-from tests.data.history import finished_deal
+from tests.support.history import finished_deal
 
 JUNK = "2S 6D 9C QD"
 CENTRE = "5H JS 8D KH"

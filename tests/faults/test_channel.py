@@ -4,7 +4,7 @@ import discord
 import pytest
 
 from engine.table import taps
-from tests.cogs.decks import THREE
+from tests.support.decks import THREE
 
 
 async def test_an_hour_of_downtime_costs_nobody_a_turn(club):

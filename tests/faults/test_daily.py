@@ -1,8 +1,8 @@
 """The daily puzzle under a user install, with `bot.py` on the loopback Discord."""
 
-from tests.cogs.daily.support import cards_on, solution
-from tests.crowd import trials
-from tests.wire import Permission, until
+from tests.support.crowd import trials
+from tests.support.daily import cards_on, solution
+from tests.support.wire import Permission, until
 
 
 async def opened(person, channel):

@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from tests.crowd import trials
-from tests.wire import until
+from tests.support.crowd import trials
+from tests.support.wire import until
 
 
 @pytest.fixture

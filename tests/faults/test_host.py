@@ -9,12 +9,12 @@ import sys
 
 import pytest
 
-from cogs.logs import Discreet
+from cogs.host.logs import Discreet
 from data import settings
-from tests.crowd import trials
 from tests.faults.test_wire import actions, started
-from tests.wire import BotProcess, Wire, until
-from tests.wire.process import BOT_SCRIPT, LAUNCHER
+from tests.support.crowd import trials
+from tests.support.wire import BotProcess, Wire, until
+from tests.support.wire.process import BOT_SCRIPT, LAUNCHER
 
 
 async def run_to_exit(wire, folder, **how):

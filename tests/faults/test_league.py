@@ -5,11 +5,11 @@ from contextlib import closing
 
 import pytest
 
-from data.store.results import record_match
+from data.store.games.results import record_match
 from engine.results import Participant
-from tests.crowd import trials
-from tests.data.history import results
-from tests.wire import Permission
+from tests.support.crowd import trials
+from tests.support.history import results
+from tests.support.wire import Permission
 
 DAY = 86400
 MEMBER = "GET", "/guilds/{guild}/members/{user}"

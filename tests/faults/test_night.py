@@ -1,6 +1,6 @@
-from tests.crowd.night import Night, night
-from tests.crowd.trials import running
-from tests.wire import Rule, until
+from tests.support.crowd.night import Night, night
+from tests.support.crowd.trials import running
+from tests.support.wire import Rule, until
 
 
 async def test_a_night_with_a_no_show_a_late_comer_a_deleted_thread_and_kills(tmp_path):

@@ -2,11 +2,11 @@
 
 import pytest
 
-from tests import strategy
-from tests.crowd import trials
-from tests.crowd.party import verbs
 from tests.faults.test_without_the_bot import DAY, TOKEN_DEAD, awaited, party_in
-from tests.wire import Permission, until
+from tests.support import strategy
+from tests.support.crowd import trials
+from tests.support.crowd.party import verbs
+from tests.support.wire import Permission, until
 
 
 @pytest.fixture

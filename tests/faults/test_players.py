@@ -4,14 +4,14 @@ import re
 
 import pytest
 
-from cogs.entrance import FLOOD_LIMIT
+from cogs.host.entrance import FLOOD_LIMIT
 from engine.actions import Dalje, Sulundar
 from engine.cards import label
 from engine.live.registry import MAX_TABLES_EACH
-from tests import strategy
-from tests.cogs.decks import ELEVEN, THREE, THREE_WITH_A_RUN
 from tests.cogs.test_grabac import JACKS, race_of_eleven
 from tests.cogs.test_hosting import seat_with_a_computer
+from tests.support import strategy
+from tests.support.decks import ELEVEN, THREE, THREE_WITH_A_RUN
 
 
 @pytest.mark.parametrize("phase", ["lobby", "turn", "odzacar", "remont", "call", "race", "break", "result"])

@@ -2,11 +2,11 @@
 
 import pytest
 
-from tests import strategy
-from tests.crowd import trials
-from tests.crowd.hunters import Hunters
-from tests.crowd.party import line_of, with_codes
-from tests.wire import until
+from tests.support import strategy
+from tests.support.crowd import trials
+from tests.support.crowd.hunters import Hunters
+from tests.support.crowd.party import line_of, with_codes
+from tests.support.wire import until
 
 
 @pytest.fixture

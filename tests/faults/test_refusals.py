@@ -4,10 +4,10 @@ import asyncio
 
 import pytest
 
-from tests.crowd import trials
-from tests.crowd.party import verbs
 from tests.faults.test_wire import actions, on_turn, started
-from tests.wire import Permission, Rule, until
+from tests.support.crowd import trials
+from tests.support.crowd.party import verbs
+from tests.support.wire import Permission, Rule, until
 
 
 @pytest.fixture

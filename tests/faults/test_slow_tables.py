@@ -10,12 +10,12 @@ from math import inf
 import pytest
 
 from engine.combinations import kind_of
-from tests import strategy
-from tests.crowd import trials
-from tests.crowd.party import pool_on, verbs
-from tests.crowd.passing_time import pass_until
 from tests.faults.test_wire import started
-from tests.wire import PUBLIC, until
+from tests.support import strategy
+from tests.support.crowd import trials
+from tests.support.crowd.party import pool_on, verbs
+from tests.support.crowd.passing_time import pass_until
+from tests.support.wire import PUBLIC, until
 
 DOWNTIME = 20
 

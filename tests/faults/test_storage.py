@@ -7,10 +7,10 @@ from contextlib import closing
 import msgspec
 import pytest
 
-from data.store.backups import backup
-from data.store.database import Database, StorageError, migrate, migrations
+from data.store.core.backups import backup
+from data.store.core.database import Database, StorageError, migrate, migrations
 from engine.table.state import Table
-from tests.cogs.decks import THREE
+from tests.support.decks import THREE
 
 
 def stored(path):

@@ -5,11 +5,11 @@ from math import inf
 
 import pytest
 
-from tests.crowd import trials
-from tests.crowd.party import verbs
-from tests.crowd.passing_time import moment_of, pass_until, reached, shown_deadline
 from tests.faults.test_wire import actions, on_turn
-from tests.wire import until
+from tests.support.crowd import trials
+from tests.support.crowd.party import verbs
+from tests.support.crowd.passing_time import moment_of, pass_until, reached, shown_deadline
+from tests.support.wire import until
 
 TURN, COUNTDOWN, HOUR = 15, 3, 3600
 ROUNDING = 1  # screens show whole seconds

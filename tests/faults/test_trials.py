@@ -3,12 +3,12 @@
 import asyncio
 from copy import copy
 
-from tests.crowd import trials
-from tests.crowd.mishaps import EXPECTED
-from tests.crowd.mix import Mix
-from tests.crowd.party import asks_for_move, offers, pool_on
 from tests.faults.test_wire import started
-from tests.wire.message import COMPONENTS_V2, PUBLIC
+from tests.support.crowd import trials
+from tests.support.crowd.mishaps import EXPECTED
+from tests.support.crowd.mix import Mix
+from tests.support.crowd.party import asks_for_move, offers, pool_on
+from tests.support.wire.message import COMPONENTS_V2, PUBLIC
 
 
 async def test_kills(tmp_path):

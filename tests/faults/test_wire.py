@@ -6,10 +6,10 @@ import time
 import pytest
 
 from engine.actions import Dalje, Give
-from tests import strategy
-from tests.crowd import trials
-from tests.crowd.party import verbs
-from tests.wire import Permission, until
+from tests.support import strategy
+from tests.support.crowd import trials
+from tests.support.crowd.party import verbs
+from tests.support.wire import Permission, until
 
 
 @pytest.fixture

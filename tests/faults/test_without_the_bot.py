@@ -5,11 +5,11 @@ from contextlib import suppress
 
 import pytest
 
-from tests import strategy
-from tests.crowd import trials
-from tests.crowd.party import Party, pool_on, verbs
-from tests.wire import BotProcess, NotOffered, Permission, Wire, until
-from tests.wire.application import USER_INSTALL
+from tests.support import strategy
+from tests.support.crowd import trials
+from tests.support.crowd.party import Party, pool_on, verbs
+from tests.support.wire import BotProcess, NotOffered, Permission, Wire, until
+from tests.support.wire.application import USER_INSTALL
 
 TOKEN_DEAD, DAY = 16 * 60, 86400
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.wire import Wire
+from tests.support.wire import Wire
 
 
 @pytest.fixture

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.crowd import trials
 from tests.faults.test_wire import actions, started
-from tests.wire import until
+from tests.support.crowd import trials
+from tests.support.wire import until
 
 
 async def stop_mid_game(trial, *, recorded):

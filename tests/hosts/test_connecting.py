@@ -9,9 +9,9 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from cogs.logs import Discreet
-from tests.hosts.support import ODD_HOST, closed_port, outcome, starting
-from tests.wire import BotProcess, Proxy, Wire, until
+from cogs.host.logs import Discreet
+from tests.support.hosts import ODD_HOST, closed_port, outcome, starting
+from tests.support.wire import BotProcess, Proxy, Wire, until
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from data.store.daily_backups import back_up_if_due
-from data.store.database import migrate, migrations
-from data.store.integrity import check
-from tests.hosts.support import zero_page
-from tests.wire import BotProcess, Wire, until
+from data.store.core.daily_backups import back_up_if_due
+from data.store.core.database import migrate, migrations
+from data.store.core.integrity import check
+from tests.support.hosts import zero_page
+from tests.support.wire import BotProcess, Wire, until
 
 DAY = 86400
 

@@ -8,13 +8,13 @@ from random import Random
 
 import pytest
 
-from data.store.backups import backup
-from data.store.database import Database, migrate, migrations
-from data.store.errors import Damaged
-from data.store.integrity import check
+from data.store.core.backups import backup
+from data.store.core.database import Database, migrate, migrations
+from data.store.core.errors import Damaged
+from data.store.core.integrity import check
 from engine.live.errors import StorageError
-from tests.hosts.support import PAGE, outcome, zero_page
-from tests.wire import BotProcess
+from tests.support.hosts import PAGE, outcome, zero_page
+from tests.support.wire import BotProcess
 
 RELEASED = Path(__file__).parents[1] / "fixtures" / "releases" / "1.0.0" / "dimnjak.db"
 

@@ -5,9 +5,9 @@ from contextlib import closing
 
 import pytest
 
-from data.store.database import migrate, migrations
-from tests.hosts.support import ODD_HOST, outcome
-from tests.wire import BotProcess, until
+from data.store.core.database import migrate, migrations
+from tests.support.hosts import ODD_HOST, outcome
+from tests.support.wire import BotProcess, until
 
 
 @pytest.mark.parametrize(

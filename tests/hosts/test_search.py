@@ -8,9 +8,9 @@ import pytest
 
 from engine.live.search_process import SearchFailed, SearchProcess
 from tests.bench.report_time import store_deal
-from tests.crowd import trials
-from tests.data.history import finished_deal
-from tests.wire import NotOffered, until
+from tests.support.crowd import trials
+from tests.support.history import finished_deal
+from tests.support.wire import NotOffered, until
 
 
 @pytest.fixture

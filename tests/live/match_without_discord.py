@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 from random import Random
 
-from data.store.database import Database
-from data.store.tables import TableStore
+from data.store.core.database import Database
+from data.store.games.tables import TableStore
 from engine.computer import decide, plan_grab
 from engine.live.clock import SteppedClock
 from engine.live.registry import Registry

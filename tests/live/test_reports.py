@@ -14,7 +14,7 @@ from engine.refusal import Refused
 from engine.report.verdicts import assess
 from engine.view import view_of
 from tests.engine.test_computer import played
-from tests.wire import until
+from tests.support.wire import until
 
 STATES = played(["easy", "easy"], 1)[:12]
 RECORD = record_of(STATES[-1], ["", ""])

@@ -5,9 +5,9 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from data.store.database import Database
-from data.store.tables import TableStore
-from data.store.tournaments import StoredTournaments
+from data.store.core.database import Database
+from data.store.games.tables import TableStore
+from data.store.games.tournaments import StoredTournaments
 from engine.computer import decide
 from engine.live.clock import SteppedClock
 from engine.live.registry import Registry

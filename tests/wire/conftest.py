@@ -3,8 +3,8 @@ from typing import NamedTuple
 import aiohttp
 import pytest
 
-from tests.wire import Wire
-from tests.wire.recording import RECORD_VARIABLE
+from tests.support.wire import Wire
+from tests.support.wire.recording import RECORD_VARIABLE
 
 
 class Reply(NamedTuple):

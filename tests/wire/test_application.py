@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.wire import NotOffered
-from tests.wire.samples import EMOJI, HELLO, board, commands, emojis, events, messages, path_of, register
+from tests.support.wire import NotOffered
+from tests.support.wire.samples import EMOJI, HELLO, board, commands, emojis, events, messages, path_of, register
 
 
 async def test_the_settings_are_reported(wire, api):

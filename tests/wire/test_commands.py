@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.wire import NotOffered, Permission
-from tests.wire.samples import commands, register
+from tests.support.wire import NotOffered, Permission
+from tests.support.wire.samples import commands, register
 
 CHALLENGE = {"name": "Challenge", "type": 2}
 

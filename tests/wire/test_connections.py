@@ -2,7 +2,7 @@
 
 import aiohttp
 
-from tests.wire import Rule, until
+from tests.support.wire import Rule, until
 
 
 async def test_a_connection_is_kept_until_it_has_been_idle_too_long(wire, api):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.wire import PUBLIC, BotProcess, NotOffered, Permission, Wire
-from tests.wire.samples import HELLO, TINY_BOT, board, callback, events, messages, names, register, webhook
+from tests.support.wire import PUBLIC, BotProcess, NotOffered, Permission, Wire
+from tests.support.wire.samples import HELLO, TINY_BOT, board, callback, events, messages, names, register, webhook
 
 ANSWER = {"type": 4, "data": HELLO}
 

@@ -4,9 +4,9 @@ from datetime import datetime
 
 import pytest
 
-from tests.wire import NotOffered, Permission
-from tests.wire.gateway import Intent
-from tests.wire.samples import HELLO, board, events, messages, names
+from tests.support.wire import NotOffered, Permission
+from tests.support.wire.gateway import Intent
+from tests.support.wire.samples import HELLO, board, events, messages, names
 
 
 def member(guild, person):

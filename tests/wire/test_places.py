@@ -1,7 +1,7 @@
 """Threads, voice chats, forums and other people's DMs."""
 
-from tests.wire import Permission
-from tests.wire.samples import HELLO, board, callback, events, messages, names, path_of, webhook
+from tests.support.wire import Permission
+from tests.support.wire.samples import HELLO, board, callback, events, messages, names, path_of, webhook
 
 
 async def test_a_private_thread_is_closed_to_the_bot_until_it_is_added(wire, api):

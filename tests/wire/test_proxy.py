@@ -2,8 +2,8 @@
 
 import aiohttp
 
-from tests.wire import BotProcess, Proxy, Wire, until
-from tests.wire.samples import TINY_BOT
+from tests.support.wire import BotProcess, Proxy, Wire, until
+from tests.support.wire.samples import TINY_BOT
 
 
 async def test_all_of_a_bots_traffic_passes_through(wire, tmp_path):

@@ -2,9 +2,9 @@
 
 import orjson
 
-from tests.wire import BotProcess, Wire, until
-from tests.wire.recording import RECORD_VARIABLE
-from tests.wire.samples import TINY_BOT
+from tests.support.wire import BotProcess, Wire, until
+from tests.support.wire.recording import RECORD_VARIABLE
+from tests.support.wire.samples import TINY_BOT
 
 
 async def test_every_request_is_appended_to_the_file_that_the_environment_names(tmp_path, monkeypatch):

@@ -3,9 +3,9 @@
 import aiohttp
 import pytest
 
-from tests.wire import BotProcess, NotOffered, until
-from tests.wire.gateway import Intent
-from tests.wire.samples import (
+from tests.support.wire import BotProcess, NotOffered, until
+from tests.support.wire.gateway import Intent
+from tests.support.wire.samples import (
     EMOJI,
     HELLO,
     TINY_BOT,

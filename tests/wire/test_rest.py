@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from tests.wire import NOBODY, Permission, Rule, until
-from tests.wire.samples import HELLO, board, callback, messages, path_of, row, text, v2, webhook
+from tests.support.wire import NOBODY, Permission, Rule, until
+from tests.support.wire.samples import HELLO, board, callback, messages, path_of, row, text, v2, webhook
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ from random import Random
 import pytest
 
 from tests.bench.load import stopwatch
-from tests.crowd.party import Party
-from tests.wire.message import COMPONENTS_V2
+from tests.support.crowd.party import Party
+from tests.support.wire.message import COMPONENTS_V2
 
 
 def screen(text, *, asks=False):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.wire import BotProcess, Permission, until
-from tests.wire.samples import HELLO, TINY_BOT, events, messages, names
+from tests.support.wire import BotProcess, Permission, until
+from tests.support.wire.samples import HELLO, TINY_BOT, events, messages, names
 
 
 async def start(api, parent, **fields):

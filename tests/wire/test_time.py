@@ -5,9 +5,9 @@ from email.utils import parsedate_to_datetime
 
 import pytest
 
-from tests.wire import BotProcess, Wire, until
-from tests.wire.model import snowflake_time
-from tests.wire.samples import HELLO, TINY_BOT, board, callback, webhook
+from tests.support.wire import BotProcess, Wire, until
+from tests.support.wire.model import snowflake_time
+from tests.support.wire.samples import HELLO, TINY_BOT, board, callback, webhook
 
 
 async def offsets(person):

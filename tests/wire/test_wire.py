@@ -4,9 +4,9 @@ import signal
 
 import pytest
 
-from tests.wire import PUBLIC, Answer, BotProcess, NotOffered, Wire, until
-from tests.wire.launcher import leaves_machine
-from tests.wire.samples import TINY_BOT
+from tests.support.wire import PUBLIC, Answer, BotProcess, NotOffered, Wire, until
+from tests.support.wire.launcher import leaves_machine
+from tests.support.wire.samples import TINY_BOT
 
 
 async def test_people_use_a_bot_on_two_shards(tmp_path):

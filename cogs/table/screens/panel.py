@@ -12,7 +12,7 @@ from cogs.table.screens.board import calls_to_end, claim_button
 from cogs.table.screens.scene import Scene
 from cogs.table.screens.solo import again_buttons, new_game_button
 from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, link, row, screen, text
-from data.store.venues import read_venue
+from data.store.core.venues import read_venue
 from engine.actions import Dalje, Give, Move, Odzacar, Sulundar
 from engine.cards import Cards
 from engine.table.absence import claimant, overdue

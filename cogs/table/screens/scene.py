@@ -8,7 +8,7 @@ from cogs.table.clicks import BoardVerb, PanelVerb, Press, TableClick
 from cogs.transport.parts import Part, Style, button, link, timestamp
 from data.language.narration import narrate
 from data.language.voice import Voice
-from data.store.venues import read_venue
+from data.store.core.venues import read_venue
 from engine.events import Chose, Event, Received
 from engine.ladder import strongest
 from engine.table.solo import rivals

@@ -17,7 +17,7 @@ from tests.bench.load.quiet import quiet
 from tests.bench.load.requests import grabac, requests
 from tests.bench.load.restart import restart
 from tests.bench.load.terminal import terminal
-from tests.wire import allow_only_loopback
+from tests.support.wire import allow_only_loopback
 
 SCENARIOS = {
     scenario.__name__: scenario for scenario in (requests, grabac, cpu, quiet, restart, features, terminal, crowd)

@@ -5,10 +5,10 @@ import sqlite3
 import time
 from contextlib import closing
 
-from tests.cogs.daily.support import cards_on, decoy, solution
-from tests.crowd.loner import Loner
-from tests.data.history import GUILD
-from tests.wire import until
+from tests.support.crowd.loner import Loner
+from tests.support.daily import cards_on, decoy, solution
+from tests.support.history import GUILD
+from tests.support.wire import until
 
 
 async def first_games(wire, rng, timings):

@@ -8,8 +8,8 @@ from random import Random
 import orjson
 
 from tests.bench.load.measure import bench, cpu_seconds
-from tests.crowd.party import Party
-from tests.wire import BotProcess, Interaction
+from tests.support.crowd.party import Party
+from tests.support.wire import BotProcess, Interaction
 
 BARE_BOT = Path(__file__).with_name("bare_bot.py")
 

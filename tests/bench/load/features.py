@@ -7,15 +7,15 @@ from random import Random
 
 from cogs.table.screens.grabac import LETTERS
 from engine.cards import DECK
-from tests import strategy
 from tests.bench import standings
 from tests.bench.load import alone
 from tests.bench.load.long_deals import long_deals
 from tests.bench.load.measure import DATABASE, bench
 from tests.bench.load.timings import Timings
-from tests.crowd.party import Party, with_codes
-from tests.data.history import GUILD
-from tests.wire import Permission, until
+from tests.support import strategy
+from tests.support.crowd.party import Party, with_codes
+from tests.support.history import GUILD
+from tests.support.wire import Permission, until
 
 ENTRANTS = {"small": 8, "large": 200}
 SOLVERS = {"small": 10, "large": 10_000}

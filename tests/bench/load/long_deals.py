@@ -14,8 +14,8 @@ from engine.table import match
 from engine.table.state import Table
 from tests.bench.chances import whole_deal
 from tests.bench.load.measure import DATABASE, bench, cpu_seconds, milliseconds
-from tests.crowd.party import Party
-from tests.wire import NotOffered
+from tests.support.crowd.party import Party
+from tests.support.wire import NotOffered
 
 SEATS, MOVES = 4, 20
 

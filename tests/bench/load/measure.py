@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import psutil
 
-from tests.wire import BotProcess, Wire, until
+from tests.support.wire import BotProcess, Wire, until
 
 LATENCY = 0.05
 DATABASE = "dimnjak.db"

@@ -5,7 +5,7 @@ from collections import Counter
 from random import Random
 
 from tests.bench.load.measure import bench
-from tests.crowd.party import Party, verbs
+from tests.support.crowd.party import Party, verbs
 
 
 async def quiet(seconds=60):

@@ -13,17 +13,17 @@ from cogs.table.clicks import Press
 from cogs.table.kinds import BOARD, Panel, Stored
 from cogs.transport import channel as bot_side
 from cogs.transport.installs import TOKEN_SECONDS
-from data.store.database import Database
+from data.store.core.database import Database
 from engine.computer import decide, first_grab
 from engine.options import Options
 from engine.table import clock, match, seating
 from engine.table.state import Player, Table
 from engine.view import view_of
-from tests.wire import TOKEN_PREFIX
-from tests.wire.application import GUILD_INSTALL
-from tests.wire.interaction import Token, Trigger
-from tests.wire.message import COMPONENTS_V2, Origin
-from tests.wire.model import snowflake
+from tests.support.wire import TOKEN_PREFIX
+from tests.support.wire.application import GUILD_INSTALL
+from tests.support.wire.interaction import Token, Trigger
+from tests.support.wire.message import COMPONENTS_V2, Origin
+from tests.support.wire.model import snowflake
 
 SEATS, DEALS, MATCHES = 4, 4, 30
 

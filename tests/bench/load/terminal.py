@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from tests.bench import standings
 from tests.bench.load.features import SIZES
-from tests.wire.process import BOT_SCRIPT
+from tests.support.wire.process import BOT_SCRIPT
 
 CASES = Path(__file__).parents[2] / "fixtures" / "cases"
 

@@ -5,7 +5,7 @@ import time
 from collections import defaultdict
 from statistics import median
 
-from tests.wire import until
+from tests.support.wire import until
 
 
 class Timings:

@@ -1,9 +1,9 @@
 import logging
 
-from data.store import puzzle_lists
-from tests.cogs.daily.support import DAY, HOUR, begin, cards_on, listed, solve
-from tests.cogs.league.support import SOON, overwrite
-from tests.cogs.standings.support import manager, pick
+from data.store.puzzle import puzzle_lists
+from tests.support.daily import DAY, HOUR, begin, cards_on, listed, solve
+from tests.support.league import SOON, overwrite
+from tests.support.standings import manager, pick
 
 
 def mornings(club):

@@ -1,6 +1,6 @@
 """Quick taps, and an attempt that is taken up again elsewhere."""
 
-from tests.cogs.daily import support as daily
+from tests.support import daily
 
 HOUR = 3600
 

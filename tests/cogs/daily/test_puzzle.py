@@ -2,11 +2,12 @@ import json
 import re
 
 from cogs.common.daily_link import OpenDaily
-from data.store import puzzles
-from data.store.erasure import note_membership, purge_overdue
+from data.store.privacy.erasure import note_membership, purge_overdue
+from data.store.puzzle import puzzles
 from engine.cards import DECK
-from tests.cogs.club import open_club
-from tests.cogs.daily.support import (
+from tests.data.standings.test_erasure import file_bytes
+from tests.support.club import open_club
+from tests.support.daily import (
     DAY,
     HOUR,
     begin,
@@ -19,9 +20,8 @@ from tests.cogs.daily.support import (
     take,
     wrong,
 )
-from tests.cogs.league.support import erase
-from tests.cogs.standings.support import attached, manager, pick
-from tests.data.standings.test_erasure import file_bytes
+from tests.support.league import erase
+from tests.support.standings import attached, manager, pick
 
 
 async def test_a_puzzle_with_a_mistake_an_undo_and_a_restart(club, monkeypatch):

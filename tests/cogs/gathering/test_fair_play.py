@@ -3,14 +3,14 @@
 import discord
 import pytest
 
-from cogs.entrance import FLOOD_LIMIT
+from cogs.host.entrance import FLOOD_LIMIT
 from engine.actions import Sulundar
 from engine.live.registry import NEW_TABLES
-from tests.cogs.evening import Evening
-from tests.cogs.gathering.support import challenge, times_pinged
-from tests.cogs.solo.support import play_out
-from tests.cogs.standings.support import manager
 from tests.cogs.test_endings import play_two_sulundars
+from tests.support.evening import Evening
+from tests.support.gathering import challenge, times_pinged
+from tests.support.solo import play_out
+from tests.support.standings import manager
 
 
 async def bar(admin, friend):

@@ -6,11 +6,11 @@ from contextlib import closing
 
 import pytest
 
-from data.store.notified import COOLDOWN_SECONDS, notified_data
-from data.store.personal_data import personal_data
+from data.store.games.notified import COOLDOWN_SECONDS, notified_data
+from data.store.privacy.personal_data import personal_data
 from engine.table.clock import IDLE_SECONDS
-from tests.cogs.gathering.support import challenge, deny, finished_duel, lobby_of, pings, threads, times_pinged
-from tests.cogs.league.support import erase
+from tests.support.gathering import challenge, deny, finished_duel, lobby_of, pings, threads, times_pinged
+from tests.support.league import erase
 
 
 async def test_notify_pings_once_an_hour_in_its_own_channel_until_turned_off(club):

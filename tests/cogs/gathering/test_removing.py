@@ -1,7 +1,7 @@
 """`/dimnjak remove`, and a moderator in a lobby."""
 
-from tests.cogs.decks import THREE_WITH_A_RUN
-from tests.cogs.gathering.support import lobby_of, moderator
+from tests.support.decks import THREE_WITH_A_RUN
+from tests.support.gathering import lobby_of, moderator
 
 
 async def remove(by, whom):

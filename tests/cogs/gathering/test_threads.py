@@ -1,6 +1,6 @@
 """A table in a thread, and splitting a lobby."""
 
-from tests.cogs.gathering.support import deny, lobby_of, moderator, pings, threads, times_pinged
+from tests.support.gathering import deny, lobby_of, moderator, pings, threads, times_pinged
 
 
 def refuse_threads(club, code):

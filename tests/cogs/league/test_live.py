@@ -1,5 +1,5 @@
-from tests.cogs.league.support import DAY, SOON, beats, close_by_hand, erase, league_page, overwrite, post_live
-from tests.cogs.standings.support import manager, pick
+from tests.support.league import DAY, SOON, beats, close_by_hand, erase, league_page, overwrite, post_live
+from tests.support.standings import manager, pick
 
 EDITS = "PATCH", "*/messages/*"
 

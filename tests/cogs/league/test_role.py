@@ -1,7 +1,7 @@
 import discord
 import pytest
 
-from tests.cogs.league.support import DAY, SOON, announcements, beats, close_by_hand, erase, league_page, overwrite
+from tests.support.league import DAY, SOON, announcements, beats, close_by_hand, erase, league_page, overwrite
 
 ROLE_REQUESTS = "*", "/guilds/*/members/*/roles/*"
 

@@ -2,8 +2,8 @@ import sqlite3
 from contextlib import closing
 
 from engine.results import Participant
-from tests.cogs.league.support import DAY, SOON, beats, erase, member_checks
-from tests.cogs.standings.support import attached, played
+from tests.support.league import DAY, SOON, beats, erase, member_checks
+from tests.support.standings import attached, played
 
 
 def rename(club, friend, nick):

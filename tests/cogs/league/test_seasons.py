@@ -1,6 +1,6 @@
 import json
 
-from tests.cogs.league.support import (
+from tests.support.league import (
     DAY,
     SOON,
     announcements,
@@ -11,7 +11,7 @@ from tests.cogs.league.support import (
     overwrite,
     until_next_month,
 )
-from tests.cogs.standings.support import attached, manager, played
+from tests.support.standings import attached, manager, played
 
 BELGRADE = "Europe/Belgrade"
 

@@ -5,13 +5,13 @@ from simcord.components import walk_components
 from cogs.common.markup import Faces
 from cogs.review.stepper import stepper_screen
 from data.language.voice import Voice
-from data.store.archive import find_deal
+from data.store.games.archive import find_deal
 from engine.cards import DECK
 from engine.record import read_record, replay
 from engine.results import Participant
-from tests.cogs.review.support import opened_file, stepper
-from tests.cogs.standings.support import attached, played
-from tests.data.history import finished_deal, person
+from tests.support.history import finished_deal, person
+from tests.support.review import opened_file, stepper
+from tests.support.standings import attached, played
 
 
 async def test_review_steps_through_the_deal_just_played(club):

@@ -4,16 +4,16 @@ from random import Random
 import pytest
 from PIL import Image
 
-from data.store.archive import find_deal
+from data.store.games.archive import find_deal
 from engine.actions import Dalje, Stop
 from engine.live import reports
 from engine.play import apply
 from engine.results import Participant
-from tests.cogs.review.support import archived, moves_offered, stepper
-from tests.cogs.standings.support import attached, played
-from tests.data.history import person
-from tests.engine.playouts import eager
 from tests.engine.test_computer import staged
+from tests.support.history import person
+from tests.support.playouts import eager
+from tests.support.review import archived, moves_offered, stepper
+from tests.support.standings import attached, played
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ import pytest
 import simcord
 
 from engine.live.registry import MAX_TABLES_EACH
-from tests import strategy
-from tests.cogs.gathering.support import challenge, pings, times_pinged
-from tests.cogs.solo.support import game_of, play_out, with_a_board
+from tests.support import strategy
+from tests.support.gathering import challenge, pings, times_pinged
+from tests.support.solo import game_of, play_out, with_a_board
 
 HOUR = 3600
 

@@ -1,6 +1,6 @@
 """Erasing what was played in the bot's DM."""
 
-from tests.cogs.solo.support import play_out
+from tests.support.solo import play_out
 
 
 async def test_erasure_leaves_nothing_under_the_dm_channels_id(club):

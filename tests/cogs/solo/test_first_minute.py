@@ -6,9 +6,9 @@ import discord
 import pytest
 
 from engine.table import solo
-from tests import strategy
-from tests.cogs.solo.support import game_of, play_out, welcome
-from tests.cogs.standings.support import attached
+from tests.support import strategy
+from tests.support.solo import game_of, play_out, welcome
+from tests.support.standings import attached
 
 DAY = 24 * 3600
 

@@ -3,7 +3,7 @@
 import pytest
 
 from engine.table import clock
-from tests.cogs.solo.support import game_of, play_out, welcome, with_a_board
+from tests.support.solo import game_of, play_out, welcome, with_a_board
 
 DAY = 24 * 3600
 

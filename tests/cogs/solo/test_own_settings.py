@@ -7,10 +7,10 @@ from functools import cache
 import pytest
 
 from data.language.voice import Voice, _text, languages
-from tests import strategy
-from tests.cogs.solo.support import play_out, step
-from tests.cogs.standings.support import attached
-from tests.data.catalogues import ENGLISH_TEXTS
+from tests.support import strategy
+from tests.support.catalogues import ENGLISH_TEXTS
+from tests.support.solo import play_out, step
+from tests.support.standings import attached
 
 WORD = re.compile(r"[^\W\d_]{2,}")
 NOT_WORDS = re.compile(r"<[^<>]*>|`[^`]*`")

@@ -1,6 +1,6 @@
 """Someone who plays by DM stays there for Grabac."""
 
-from tests import strategy
+from tests.support import strategy
 
 
 async def test_one_race_between_a_panel_and_the_channel(club):

@@ -1,7 +1,7 @@
 """A game's language outlasts its table, and a stranger's table changes nobody's."""
 
-from tests.cogs.daily import support as daily
-from tests.cogs.solo.support import game_of, play_out
+from tests.support import daily
+from tests.support.solo import game_of, play_out
 
 
 async def serbian_lobby(club, host):

@@ -3,11 +3,11 @@
 import pytest
 
 from cogs.transport.parts import MAX_LENGTH, length
-from data.store.erasure import erase_person
+from data.store.privacy.erasure import erase_person
 from engine.results import Participant
-from tests.cogs.evening import Evening
-from tests.cogs.standings.support import manager, pick, played
-from tests.data.history import COMPUTER, DAY
+from tests.support.evening import Evening
+from tests.support.history import COMPUTER, DAY
+from tests.support.standings import manager, pick, played
 
 
 async def rated(friend):

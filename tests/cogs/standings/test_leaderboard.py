@@ -1,8 +1,8 @@
 import pytest
 
 from engine.results import Participant
-from tests.cogs.standings.support import attached, manager, pick, played
-from tests.data.history import COMPUTER, person
+from tests.support.history import COMPUTER, person
+from tests.support.standings import attached, manager, pick, played
 
 HOSTILE = ["@everyone", "<@&1>", "**x**", "# x", "[a](https://b.c)", "שלום", "🎉" * 32, "=1+1", "*" * 32]
 

@@ -5,14 +5,14 @@ import re
 import pytest
 
 from cogs.common.sharing import REPEAT_SECONDS, SHARES_A_MINUTE
-from cogs.result_picture import PICTURES_A_MINUTE
+from cogs.league.result_picture import PICTURES_A_MINUTE
 from cogs.transport.parts import PICTURE
-from data.store.leaderboard import close_season
+from data.store.league.leaderboard import close_season
 from engine.results import Participant
-from tests.cogs.evening import Evening
-from tests.cogs.solo.support import game_of, play_out
-from tests.cogs.standings.support import attached, played
-from tests.data.history import COMPUTER, ERASED, person
+from tests.support.evening import Evening
+from tests.support.history import COMPUTER, ERASED, person
+from tests.support.solo import game_of, play_out
+from tests.support.standings import attached, played
 
 
 def described(shown):

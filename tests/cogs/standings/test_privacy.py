@@ -7,9 +7,9 @@ from simcord.backend.serializers import guild_create_payload
 
 from cogs.common import feature
 from engine.record import read_record
-from tests.cogs.standings.support import attached, manager, played, seat
-from tests.data.history import DAY, person
 from tests.data.standings.test_erasure import file_bytes, traces
+from tests.support.history import DAY, person
+from tests.support.standings import attached, manager, played, seat
 
 
 async def erase(friend):

@@ -1,7 +1,7 @@
 import pytest
 
-from data.store.servers import ServerSettings
-from tests.cogs.standings.support import manager
+from data.store.core.servers import ServerSettings
+from tests.support.standings import manager
 
 
 async def test_settings_outlast_a_restart_and_reach_new_tables(club):

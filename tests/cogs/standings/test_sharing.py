@@ -2,8 +2,8 @@
 
 import discord
 
-from tests.cogs.daily import support as daily
-from tests.cogs.solo.support import play_out
+from tests.support import daily
+from tests.support.solo import play_out
 
 
 async def test_share_posts_nothing_where_the_person_may_not_write(club):

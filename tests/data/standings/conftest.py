@@ -1,6 +1,6 @@
 import pytest
 
-from data.store.database import Database
+from data.store.core.database import Database
 
 
 @pytest.fixture

@@ -6,16 +6,16 @@ from random import Random
 
 from msgspec.structs import replace
 
-from data.store import erasure, scrub
-from data.store import personal_data as personal
-from data.store.archive import find_deal
-from data.store.erasure import erase_person, note_membership, purge_overdue
-from data.store.leaderboard import LeaderboardQuery, close_season, page
-from data.store.personal_data import personal_data
-from data.store.servers import Servers
-from data.store.stats import stats
+from data.store.core.servers import Servers
+from data.store.games.archive import find_deal
+from data.store.league.leaderboard import LeaderboardQuery, close_season, page
+from data.store.league.stats import stats
+from data.store.privacy import erasure, scrub
+from data.store.privacy import personal_data as personal
+from data.store.privacy.erasure import erase_person, note_membership, purge_overdue
+from data.store.privacy.personal_data import personal_data
 from engine.results import Participant
-from tests.data.history import DAY, GUILD, NOON, OTHER_GUILD, person, play
+from tests.support.history import DAY, GUILD, NOON, OTHER_GUILD, person, play
 
 ANA, BOBA, CECA = map(person, range(3))
 

@@ -8,13 +8,13 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from data.store.erasure import erase_person
-from data.store.leaderboard import LeaderboardQuery, close_season, page
-from data.store.stats import stats
-from data.store.totals import rebuild
+from data.store.league.leaderboard import LeaderboardQuery, close_season, page
+from data.store.league.stats import stats
+from data.store.league.totals import rebuild
+from data.store.privacy.erasure import erase_person
 from engine.events import Declared, Fumbled, Grabbed
 from engine.rating import Skill, rate_with_forfeits
-from tests.data.history import COMPUTER, DAY, ERASED, GUILD, NOON, OTHER_GUILD, person, results, store
+from tests.support.history import COMPUTER, DAY, ERASED, GUILD, NOON, OTHER_GUILD, person, results, store
 
 TOTALS = ("standings", "careers", "rating_changes", "rivalries")
 PEOPLE = [person(number) for number in range(9)]

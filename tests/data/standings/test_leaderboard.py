@@ -5,15 +5,15 @@ import threading
 
 import pytest
 
-from data.store import leaderboard
-from data.store.archive import find_deal, latest_deals
-from data.store.leaderboard import LeaderboardQuery, as_csv, close_season, page
-from data.store.servers import Servers, ServerSettings
-from data.store.stats import HeadToHead, stats
+from data.store.core.servers import Servers, ServerSettings
+from data.store.games.archive import find_deal, latest_deals
+from data.store.league import leaderboard
+from data.store.league.leaderboard import LeaderboardQuery, as_csv, close_season, page
+from data.store.league.stats import HeadToHead, stats
 from engine.options import Options
 from engine.record import replay
 from engine.results import Participant
-from tests.data.history import (
+from tests.support.history import (
     CHANNEL,
     COMPUTER,
     DAY,

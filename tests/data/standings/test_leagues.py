@@ -3,14 +3,14 @@ from contextlib import closing
 from itertools import product
 from random import Random
 
-from data.store.application import record_application
-from data.store.champions import Holder, past_champions, save_holder
-from data.store.database import Database, migrate, migrations
-from data.store.erasure import erase_person, note_membership, purge_overdue
-from data.store.leaderboard import LeaderboardQuery, close_season, page
-from data.store.leagues import Posting, close_monthly, postings, save_posting
-from data.store.roster import note_departed
-from tests.data.history import CHANNEL, DAY, GUILD, NOON, OTHER_GUILD, person, play
+from data.store.core.application import record_application
+from data.store.core.database import Database, migrate, migrations
+from data.store.league.champions import Holder, past_champions, save_holder
+from data.store.league.leaderboard import LeaderboardQuery, close_season, page
+from data.store.league.leagues import Posting, close_monthly, postings, save_posting
+from data.store.league.roster import note_departed
+from data.store.privacy.erasure import erase_person, note_membership, purge_overdue
+from tests.support.history import CHANNEL, DAY, GUILD, NOON, OTHER_GUILD, person, play
 
 POSTING = Posting(GUILD, CHANNEL, "wins", "all")
 

@@ -11,23 +11,23 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from data.store import recomputation, totals
-from data.store.bars import Bars
-from data.store.database import Database
-from data.store.erasure import erase_person, note_membership, purge_overdue
-from data.store.leaderboard import LeaderboardQuery, close_season, page
-from data.store.moderation import Author, Moderation
-from data.store.moderation_log import last_match_in, log_page
-from data.store.personal_data import personal_data
-from data.store.recomputation import Recomputations
-from data.store.stats import stats
+from data.store.core.database import Database
+from data.store.league import recomputation, totals
+from data.store.league.bars import Bars
+from data.store.league.leaderboard import LeaderboardQuery, close_season, page
+from data.store.league.moderation import Author, Moderation
+from data.store.league.moderation_log import last_match_in, log_page
+from data.store.league.recomputation import Recomputations
+from data.store.league.stats import stats
+from data.store.privacy.erasure import erase_person, note_membership, purge_overdue
+from data.store.privacy.personal_data import personal_data
 from engine.live.background import Background
 from engine.refusal import Refused
-from tests.data.history import COMPUTER, DAY, ERASED, GUILD, NOON, OTHER_GUILD, person, play
 from tests.data.standings.test_erasure import everything, file_bytes, traces
 from tests.data.standings.test_history import totals as stored_totals
 from tests.data.test_releases import FIRST
-from tests.wire import until
+from tests.support.history import COMPUTER, DAY, ERASED, GUILD, NOON, OTHER_GUILD, person, play
+from tests.support.wire import until
 
 ANA, BOBA, CECA, *_ = PEOPLE = [person(number) for number in range(8)]
 BOSS = person(99)

@@ -1,0 +1,70 @@
+"""`/dimnjak forget`."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from typing import Literal
+
+from discord import Interaction, app_commands
+
+from cogs.common.feature import StoreCog
+from cogs.common.privacy_link import privacy_button
+from cogs.transport.clicks import Click
+from cogs.transport.commands import UNDER_DIMNJAK, described
+from cogs.transport.parts import Accent, Screen, Style, box, button, note, row, screen, text
+from data.language.voice import Voice
+from data.store.privacy.erasure import erase_person
+from data.store.privacy.personal_data import personal_data
+
+
+class PrivacyClick(Click, frozen=True):
+    ID = "forget"
+    verb: Literal["offer", "ask", "export", "erase"]
+
+
+@dataclass(eq=False)
+class Forgetting(StoreCog):
+    leave_tables: Callable[[int], Awaitable[None]]
+    erasing: Callable[[int], AbstractAsyncContextManager[None]]
+    on_erased: Callable[[int], None]
+
+    @app_commands.command(description=described("command.forget"), extras=UNDER_DIMNJAK)
+    async def forget(self, interaction: Interaction) -> None:
+        await self.answers.tell(interaction, _offer(self.voice(interaction), interaction))
+
+    async def on_click(self, interaction: Interaction, click: PrivacyClick) -> None:
+        answers, user_id, say = self.answers, interaction.user.id, self.voice(interaction)
+        if click.verb == "export":
+            self.admit_long_job(interaction, click.verb)
+            await answers.defer(interaction)
+            content = await personal_data(self.database, user_id)
+            await self.finish_with_file(interaction, say("privacy.exported"), "dimnjak-data.json", content)
+        elif click.verb == "erase":
+            self.admit_long_job(interaction, click.verb)
+            await answers.update(interaction, note(say("privacy.erasing")))
+            await self.leave_tables(user_id)
+            async with self.erasing(user_id):
+                await erase_person(self.database, user_id)
+            self.on_erased(user_id)
+            await answers.update(interaction, note(say("privacy.erased")))
+        else:
+            await answers.update(interaction, _offer(say, interaction) if click.verb == "offer" else _confirmation(say))
+
+
+def _offer(say: Voice, interaction: Interaction) -> Screen:
+    return screen(
+        box(text(f"### {say('privacy.title')}", say("privacy.kept")), accent=Accent.GREY),
+        row(button(say("privacy.export"), PrivacyClick("export").id, Style.PRIMARY), privacy_button(say, interaction)),
+        row(button(say("privacy.ask"), PrivacyClick("ask").id)),
+    )
+
+
+def _confirmation(say: Voice) -> Screen:
+    # Cancel lies where the button that led here was, so a double tap erases nothing.
+    return screen(
+        box(text(f"### {say('privacy.sure')}", say("privacy.consequences"))),
+        row(
+            button(say("privacy.cancel"), PrivacyClick("offer").id),
+            button(say("privacy.erase"), PrivacyClick("erase").id, Style.DANGER),
+        ),
+    )

@@ -1,0 +1,178 @@
+"""`/dimnjak-settings`: a server's language, time zone, table defaults and seasons."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from typing import Any, Literal
+from zoneinfo import available_timezones
+
+from discord import Interaction, app_commands
+
+from cogs.common.daily_link import MorningClick
+from cogs.common.feature import StoreCog, server_of
+from cogs.common.languages import LANGUAGE_CHOICES
+from cogs.common.managing import LeagueClick, SettingsClick, managed_server
+from cogs.common.table_options import chosen_options, options_in_words, with_table_options
+from cogs.transport.commands import describe_options, described
+from cogs.transport.parts import Accent, Screen, Style, box, button, menu, row, screen, text
+from data.language.typed_cards import plain
+from data.language.voice import Voice, language_names, languages
+from data.store.core.people import People
+from data.store.league.leaderboard import close_season, current_season
+from engine.refusal import Refused
+
+HOME_ZONE = "Europe/Belgrade"
+REGIONS = ("Africa", "America", "Antarctica", "Arctic", "Asia", "Atlantic", "Australia", "Europe", "Indian", "Pacific")
+
+
+class ChooseLanguage(SettingsClick, frozen=True):
+    ID = "settings:language"
+    language: str = ""
+
+
+class CloseSeason(SettingsClick, frozen=True):
+    verb: Literal["ask", "close"]
+    number: int
+
+
+@dataclass(eq=False)
+class Settings(StoreCog):
+    on_change: Callable[[int], None]
+    announce_close: Callable[[Interaction, int], Awaitable[None]]
+    people: People
+
+    @app_commands.command(name="dimnjak-settings", description=described("command.settings"))
+    @app_commands.allowed_installs(guilds=True, users=False)
+    @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
+    @app_commands.default_permissions(manage_guild=True)
+    @describe_options("language", "time_zone")
+    @app_commands.choices(language=LANGUAGE_CHOICES)
+    @with_table_options
+    async def settings(
+        self,
+        interaction: Interaction,
+        language: str | None = None,
+        time_zone: str | None = None,
+        deals: str | None = None,
+        turn_time: str | None = None,
+        grabac: str | None = None,
+        ace: str | None = None,
+        odzacar: str | None = None,
+        grabac_start: str | None = None,
+    ) -> None:
+        servers, guild_id = self.servers, managed_server(interaction)
+        zone = time_zone and await _read_zone(time_zone)
+        usual = servers.settings(guild_id).options
+        options = chosen_options(usual, deals, turn_time, grabac, ace=ace, odzacar=odzacar, grabac_start=grabac_start)
+        given: dict[str, Any] = {"language": language, "time_zone": zone, "options": options != usual and options}
+        if changes := {name: value for name, value in given.items() if value}:
+            await servers.change(guild_id, **changes)
+            self.on_change(guild_id)
+        await self.answers.tell(interaction, await self._overview(interaction, "settings.saved" if changes else None))
+
+    @settings.autocomplete("time_zone")
+    async def offer_zones(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        return await self.answers.suggest(interaction, [(zone, zone) for zone in await _zones_like(typed or "Europe")])
+
+    async def on_click(self, interaction: Interaction, click: SettingsClick) -> None:
+        guild_id = managed_server(interaction)
+        match click:
+            case ChooseLanguage(language) if language in languages():
+                await self.servers.change(guild_id, language=language)
+                self.on_change(guild_id)
+                shown = await self._overview(interaction, "settings.saved")
+            case CloseSeason("ask", number):
+                shown = _confirmation(self._managers_voice(interaction), number)
+            case CloseSeason("close", number):
+                was_open = await close_season(self.database, guild_id, number, self.clock.now())
+                await self.answers.update(interaction, await self._overview(interaction, "settings.closed"))
+                if was_open:
+                    await self.announce_close(interaction, number)
+                return
+            case _:
+                shown = await self._overview(interaction)
+        await self.answers.update(interaction, shown)
+
+    def _managers_voice(self, interaction: Interaction) -> Voice:
+        """Never a table's, so that a change of the server's language shows at once."""
+        return self.people.voice(interaction.user.id, self.servers.language(server_of(interaction)))
+
+    async def _overview(self, interaction: Interaction, news: str | None = None) -> Screen:
+        guild_id = server_of(interaction)
+        say = self._managers_voice(interaction)
+        settings, season = self.servers.settings(guild_id), await current_season(self.database, guild_id)
+        clock = f"{datetime.fromtimestamp(self.clock.now(), settings.zone):%H:%M}"
+        return screen(
+            box(
+                text(f"### {say('settings.title')}", news and f"✅ {say(news)}"),
+                text(
+                    say("settings.time_zone", zone=settings.time_zone, clock=clock), f"-# {say('settings.zone_hint')}"
+                ),
+                text(
+                    say("settings.tables", options=options_in_words(say, settings.options)),
+                    f"-# {say('settings.tables_hint')}",
+                ),
+                text(say("settings.season", number=season), f"-# {say('settings.league_hint')}"),
+                accent=Accent.GREY,
+            ),
+            row(
+                menu(
+                    ChooseLanguage().id,
+                    language_names().items(),
+                    say("option.language"),
+                    self.servers.language(guild_id),
+                )
+            ),
+            row(
+                button(say("settings.ask", number=season), CloseSeason("ask", season).id),
+                button(say("settings.league"), LeagueClick().id),
+            ),
+            row(button(say("settings.morning"), MorningClick().id)),
+        )
+
+
+def _confirmation(say: Voice, season: int) -> Screen:
+    return screen(
+        box(
+            text(
+                f"### {say('settings.sure', number=season)}",
+                say("settings.consequences", number=season, next=season + 1),
+            )
+        ),
+        row(
+            button(say("privacy.cancel"), SettingsClick().id),
+            button(say("settings.close", number=season), CloseSeason("close", season).id, Style.DANGER),
+        ),
+    )
+
+
+@cache
+def _zones() -> dict[str, str]:
+    """Each zone's name as it is compared, the game's own first."""
+    # The other names mislead: Etc/GMT+1 is an hour behind Greenwich, and EST knows no summer time.
+    names = [HOME_ZONE, "UTC", *sorted(name for name in available_timezones() if name.split("/")[0] in REGIONS)]
+    return {name: _comparable(name) for name in names}
+
+
+def _comparable(name: str) -> str:
+    return "_".join(plain(name[:100]).split()).replace("beograd", "belgrade")
+
+
+async def _zones_like(typed: str) -> list[str]:
+    """The zones that hold the text, and before them one that it names in full or by its city."""
+    zones, wanted = await asyncio.to_thread(_zones), _comparable(typed)
+    found = [zone for zone, name in zones.items() if wanted in name]
+    return sorted(found, key=lambda zone: (zones[zone] != wanted, not _names(typed, zone)))
+
+
+def _names(typed: str, zone: str) -> bool:
+    return f"/{_comparable(zone)}".endswith(f"/{_comparable(typed)}")
+
+
+async def _read_zone(typed: str) -> str:
+    found = await _zones_like(typed)
+    if not found or not _names(typed, found[0]):
+        raise Refused("bad_time_zone", typed=typed[:40])
+    return found[0]

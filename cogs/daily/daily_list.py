@@ -1,0 +1,103 @@
+"""Who solved a date's puzzle in a server. Nothing here shows a card."""
+
+from dataclasses import dataclass
+
+from discord import Interaction
+
+from cogs.common.daily_link import OpenDaily, ShowDailyList, day_at
+from cogs.common.feature import StoreCog, server_of
+from cogs.league.clicks import is_own_message
+from cogs.league.names import Names
+from cogs.league.roster import Roster
+from cogs.transport.installs import is_on_ephemeral
+from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, row, screen, text
+from data.language.puzzles import day_in_words, score_in_words
+from data.language.voice import Voice
+from data.store.league.leaderboard import NAMESAKE_ROWS
+from data.store.puzzle.puzzle_lists import DayList, Solver, day_list
+from engine.puzzle.days import Day
+
+MORNING_ROWS = 5
+
+
+@dataclass(eq=False)
+class DailyLists(StoreCog):
+    roster: Roster
+
+    async def on_click(self, interaction: Interaction, click: ShowDailyList) -> None:
+        in_place = not click.opens and is_own_message(interaction)
+        shown = await self.screen(interaction, click.day, click.page, in_place=in_place)
+        await (self.answers.update if in_place else self.answers.tell)(interaction, shown)
+
+    async def screen(
+        self, interaction: Interaction, day: Day | None = None, number: int = 0, *, in_place: bool = True
+    ) -> Screen:
+        """Today's, unless a day is given. It is a command's public answer, or else a private one, or `in_place`."""
+        await self.roster.refresh(interaction)
+        guild_id = server_of(interaction)
+        today = day_at(self.clock.now(), self.servers.settings(guild_id).zone)
+        results = await day_list(self.database, guild_id, day or today, number)
+        self.roster.check_shown(guild_id, [row for row in results.rows if row.user_id != interaction.user.id])
+        is_public = in_place and not is_on_ephemeral(interaction)
+        say = self.public_voice(interaction) if is_public else self.voice(interaction)
+        return list_screen(say, results, today, interaction.user.id)
+
+
+def list_screen(say: Voice, results: DayList, today: Day, user_id: int) -> Screen:
+    day, number = results.day, results.number
+    own = [solver for solver in results.solvers if solver.user_id == user_id and solver not in results.rows]
+
+    def control(label: str, to_day: Day, to_page: int, *, enabled: bool) -> Part:
+        return button(label, ShowDailyList(to_day, to_page).id, enabled=enabled)
+
+    pages = row(
+        control(say("standings.previous"), day, number - 1, enabled=number > 0),
+        control(say("standings.next"), day, number + 1, enabled=number + 1 < results.pages),
+    )
+    return screen(
+        box(
+            text(f"### {say('daily.title')}", f"-# {day_in_words(say, day)}"),
+            text(*_lines(say, results, results.rows, user_id) or [say("daily.nobody")]),
+            *([divider(), text(*_lines(say, results, own, user_id))] if own else []),
+            text(f"-# {_tally(say, results)} {say('daily.order')}"),
+            accent=Accent.GOLD,
+        ),
+        pages if results.pages > 1 else None,
+        row(
+            control(say("daily.day_before"), day - 1, 0, enabled=True),
+            control(say("daily.day_after"), day + 1, 0, enabled=day < today),
+        ),
+        row(button(say("daily.play"), OpenDaily().id, Style.PRIMARY)),
+    )
+
+
+def morning_screen(say: Voice, yesterday: DayList) -> Screen:
+    lines = _lines(say, yesterday, yesterday.solvers[:MORNING_ROWS])
+    results = text(f"**{say('morning.yesterday')}**", *lines, f"-# {_tally(say, yesterday)}")
+    return screen(
+        box(
+            text(f"### {say('daily.title')}", f"-# {day_in_words(say, yesterday.day + 1)}", say("daily.goal")),
+            *([divider(), results] if yesterday.entrants else []),
+            accent=Accent.GOLD,
+        ),
+        row(button(say("daily.play"), OpenDaily().id, Style.PRIMARY), button(say("daily.list"), morning_id(yesterday))),
+    )
+
+
+def morning_id(yesterday: DayList) -> str:
+    """Of the button by which a morning's post is recognised."""
+    return ShowDailyList(yesterday.day + 1, opens=1).id
+
+
+def _lines(say: Voice, results: DayList, shown: list[Solver], user_id: int = 0) -> list[str]:
+    names = Names(say, [*results.solvers[:NAMESAKE_ROWS], *shown])
+
+    def name_of(solver: Solver) -> str:
+        name = names.marked_up(solver)
+        return say("standings.you", name=name) if solver.user_id == user_id else name
+
+    return [f"{each.rank}\\. {name_of(each)} · {score_in_words(say, each.grabs, each.seconds)}" for each in shown]
+
+
+def _tally(say: Voice, results: DayList) -> str:
+    return say("daily.tally", solved=len(results.solvers), of=results.entrants)

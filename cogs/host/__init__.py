@@ -1,0 +1,1 @@
+"""The process: serving, wiring, the log, registration with Discord, and the doctor."""

@@ -1,0 +1,121 @@
+"""`doctor --channel`: finding the channel, its permissions, and the course of the trials."""
+
+import asyncio
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import aiohttp
+import discord
+
+from cogs.host.client import PERMISSIONS
+from cogs.host.doctor.dialogue import PATIENCE, Dialogue, NobodyPressed
+from cogs.host.doctor.findings import Finding, Report, ok, problem, unknown
+from cogs.host.doctor.made import Channel, Made
+from cogs.host.doctor.portal import lacking
+from cogs.host.doctor.rate_limits import TokenEdits
+from cogs.host.doctor.sending import Sender
+from cogs.host.doctor.trials import Trials
+from cogs.transport.internals import request_as_bot
+
+CONNECT_PATIENCE = 60
+INVITATION = (
+    "**Dimnjak's doctor** would like to try a few things here and ask you what you see. "
+    "It takes a few minutes, pings you once, and deletes its messages afterwards."
+)
+
+
+async def examine(client: discord.AutoShardedClient, channel_id: int, report: Report) -> None:
+    found = await _find(client, channel_id)
+    if isinstance(found, Finding):
+        return report.add("Access", found)
+    async with _connected(client, found.guild.id):
+        # Fetched again, it comes with its server's roles.
+        channel = await _find(client, channel_id)
+        if isinstance(channel, Finding):
+            return report.add("Access", channel)
+        granted = channel.permissions_for(channel.guild.me)
+        report.add("Permissions", _permissions(channel, granted))
+        if lacking(_to_post_in(channel), granted):
+            return report.add("Trials", unknown("not run, since the bot cannot post here."))
+        if client.application and client.application.interactions_endpoint_url:
+            return report.add("Trials", unknown("not run, since presses go to the interactions endpoint."))
+        trace = aiohttp.TraceConfig()
+        edits = TokenEdits(trace)
+        async with aiohttp.ClientSession(trace_configs=[trace]) as session:
+            return await _try_all(Sender(client, session, channel.id), channel, edits, report)
+
+
+async def _find(client: discord.Client, channel_id: int) -> Channel | Finding:
+    try:
+        channel = await client.fetch_channel(channel_id)
+    except discord.NotFound:
+        return problem("there is no such channel.", "Right-click or hold the channel's name, and choose Copy Link.")
+    except discord.Forbidden:
+        return problem(
+            "the bot cannot see this channel.",
+            "Add the bot to the server, and allow it View Channel there. In a private thread, mention it.",
+        )
+    if isinstance(channel, Channel):
+        return channel
+    return problem("this is no chat in a server.", "Choose a text channel, a thread or a forum's post.")
+
+
+@asynccontextmanager
+async def _connected(client: discord.AutoShardedClient, guild_id: int) -> AsyncIterator[None]:
+    """Only the server's own shard, since each costs one of the day's logins."""
+    shards = client.shard_count = (await request_as_bot(client, "GET", "/gateway/bot", {}))["shards"]
+    client.shard_ids = [(guild_id >> 22) % shards]
+    arrival = asyncio.create_task(client.wait_for("guild_available", check=lambda guild: guild.id == guild_id))
+    connection = asyncio.create_task(client.connect())
+    try:
+        await asyncio.wait((arrival, connection), timeout=CONNECT_PATIENCE, return_when=asyncio.FIRST_COMPLETED)
+        if not arrival.done():
+            raise (connection.done() and connection.exception()) or TimeoutError
+        yield
+    finally:
+        arrival.cancel()
+        connection.cancel()
+
+
+def _to_post_in(channel: Channel) -> discord.Permissions:
+    in_thread = isinstance(channel, discord.Thread)
+    return discord.Permissions(
+        view_channel=True,
+        send_messages=not in_thread,
+        send_messages_in_threads=in_thread,
+        connect=isinstance(channel, discord.VoiceChannel | discord.StageChannel),
+    )
+
+
+def _permissions(channel: Channel, granted: discord.Permissions) -> Finding:
+    to_post_anywhere = discord.Permissions(send_messages=True, send_messages_in_threads=True)
+    if missing := lacking(PERMISSIONS & ~to_post_anywhere | _to_post_in(channel), granted):
+        return problem(f"the bot lacks {missing}.", "Allow that to its role, under Edit Channel > Permissions.")
+    return ok("the bot has all that it needs here.")
+
+
+async def _try_all(sender: Sender, channel: Channel, edits: TokenEdits, report: Report) -> None:
+    client = sender.client
+    made = Made(client, channel, sender)
+    dialogue = Dialogue(made, sender)
+    client.event(dialogue.on_interaction)
+    client.event(made.on_message)
+    print("Go to the channel and press Start. Ctrl-C stops and cleans up.", file=sys.stderr, flush=True)
+    try:
+        await dialogue.begin(INVITATION)
+        for subject, trial in Trials(client, channel, dialogue, made, sender, edits).in_order().items():
+            with report.attempt(subject):
+                report.add(subject, await trial())
+    except NobodyPressed:
+        words = f"stopped, since no button was pressed for {PATIENCE // 60} minutes."
+        report.add("Trials", unknown(words, "Run this again when you have the channel open."))
+    except asyncio.CancelledError:
+        print("Cleaning up. Another Ctrl-C would leave things behind.", file=sys.stderr, flush=True)
+        raise
+    finally:
+        cleaning = asyncio.create_task(made.delete_all())
+        try:
+            await asyncio.shield(cleaning)
+        finally:  # a first Ctrl-C may come only now
+            report.add("Cleaning up", await cleaning)

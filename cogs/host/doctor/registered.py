@@ -1,0 +1,58 @@
+"""What Discord holds for the application, against what this release would give it."""
+
+import discord
+
+from cogs.common.markup import emoji_name
+from cogs.host.doctor.findings import Finding, advice, ok, problem
+from cogs.host.doctor.made import TEST_EMOJI
+from cogs.host.registration import command_differences
+from cogs.transport.internals import Json
+from engine.cards import DECK
+
+MOST_EMOJIS = 2000
+FEW_LOGINS = 100  # a day's worth of restarts, one every 15 minutes
+
+
+async def emojis(client: discord.Client) -> Finding:
+    names = {emoji.name for emoji in await client.fetch_application_emojis()}
+    missing = sum(emoji_name(card) not in names for card in DECK)
+    if (excess := len(names) + missing - MOST_EMOJIS) > 0:
+        return problem(
+            f"there is no room for {missing} of the cards, so all are shown as text.",
+            f"In the portal, under Emojis, delete {excess} others.",
+        )
+    if missing:
+        return advice(
+            f"{missing} of the {len(DECK)} cards are not uploaded, and until they are, all are shown as text.",
+            "A start uploads them. If they stay missing, its log says why.",
+        )
+    if left := sum(bool(TEST_EMOJI.fullmatch(name)) for name in names):
+        return advice(
+            f"all {len(DECK)} cards are there, and so are {left} from a doctor that was cut off.",
+            "The next doctor --channel deletes those, or you can in the portal, under Emojis.",
+        )
+    return ok(f"all {len(DECK)} cards are there.")
+
+
+async def commands(client: discord.Client, wanted: list[Json]) -> Finding:
+    differences = await command_differences(client, wanted)
+    if not differences:
+        return ok(f"the {len(wanted)} registered are this release's.")
+    if differences == {"missing": sorted(command["name"] for command in wanted)}:
+        return advice("none are registered yet.", "The first start registers them.")
+    listed = "; ".join(f"{how}: /{', /'.join(names)}" for how, names in differences.items())
+    return problem(
+        f"they are not this release's ({listed}).",
+        "Restart the bot, and stop any other program or release that uses this token.",
+    )
+
+
+async def logins(client: discord.AutoShardedClient) -> Finding:
+    limit = await client.fetch_session_start_limits()
+    left = f"{limit.remaining} of {limit.total} are left today"
+    if limit.remaining >= FEW_LOGINS:
+        return ok(f"{left}.")
+    return problem(
+        f"only {left}, and Discord resets the token when they run out.",
+        f"Find what keeps restarting the bot. The count starts afresh in {limit.reset_after / 3_600_000:.1f} hours.",
+    )

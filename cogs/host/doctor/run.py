@@ -1,0 +1,131 @@
+"""`bot.py doctor` from beginning to end."""
+
+import asyncio
+import logging
+import platform
+import signal
+from contextlib import suppress
+from functools import partial
+from importlib import metadata
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+import aiohttp
+import discord
+
+from cogs.host.connecting import FAILURES, diagnose
+from cogs.host.doctor import channel, portal, registered, storage
+from cogs.host.doctor.channel_name import read_channel_id
+from cogs.host.doctor.findings import NEEDS_ATTENTION, Finding, Report, Verdict, explain, ok, problem, unknown
+from cogs.host.doctor.system_clock import SystemClock
+from cogs.host.registration import wanted_commands
+from cogs.host.wiring import Bot
+from cogs.transport.clock import SteadyClock
+from cogs.transport.internals import Json
+from data.language.voice import ENGLISH
+from data.settings import BadSetting, Settings, proxy_url
+from data.store.core.database import Database
+from data.store.core.servers import Servers
+
+UNREACHABLE, INTERRUPTED = 1, 130  # exit codes
+LOGIN_PATIENCE = 30
+
+
+def doctor(settings: Settings, pasted_channel: str | None) -> int:
+    """Print the report, and return the exit code."""
+    channel_id = None if pasted_channel is None else read_channel_id(pasted_channel)
+    logging.disable()  # the libraries' lines hold ids, and would be pasted along with the report
+    try:
+        return asyncio.run(_examine(settings, channel_id))
+    except asyncio.CancelledError:
+        return INTERRUPTED
+
+
+async def _examine(settings: Settings, channel_id: int | None) -> int:
+    _cancel_at_a_signal()
+    print(_versions())
+    report = Report(settings.token)
+    report.start_section("Storage")
+    for subject, check in storage.CHECKS.items():
+        report.check(subject, partial(check, settings))
+    report.start_section("Application (the portal is https://discord.com/developers/applications)")
+    trace = aiohttp.TraceConfig()
+    clock = SystemClock(trace)
+    # Not the bot's own client, which would register commands and answer players.
+    async with discord.AutoShardedClient(
+        intents=discord.Intents(guilds=True, guild_messages=True),
+        proxy=proxy_url(settings),
+        http_trace=trace,
+        guild_ready_timeout=0.1,
+    ) as client:
+        report.add("Login", login := await _log_in(client, settings.token))
+        if login.verdict is not Verdict.OK:
+            return NEEDS_ATTENTION if report.conclude() == NEEDS_ATTENTION else UNREACHABLE
+        report.check("Clock", clock.check)
+        await _check_application(client, report)
+        if channel_id:
+            report.start_section("Channel")
+            with report.attempt("Trials"):
+                await channel.examine(client, channel_id, report)
+    return report.conclude()
+
+
+async def _log_in(client: discord.Client, token: str) -> Finding:
+    if not token:
+        return problem(
+            "there is no token.", "In the portal, under Bot, press Reset Token. Put DISCORD_TOKEN=<it> in .env."
+        )
+    try:
+        await asyncio.wait_for(client.login(token), LOGIN_PATIENCE)
+    except FAILURES as error:
+        return (problem if isinstance(diagnose(error), BadSetting) else unknown)(explain(error))
+    return ok("Discord takes the token.")
+
+
+async def _check_application(client: discord.AutoShardedClient, report: Report) -> None:
+    assert client.application
+    for subject, check in portal.CHECKS.items():
+        report.check(subject, partial(check, client.application))
+    with report.attempt("Commands"):
+        report.add("Commands", await registered.commands(client, await _this_releases_commands()))
+    with report.attempt("Emojis"):
+        report.add("Emojis", await registered.emojis(client))
+    with report.attempt("Logins"):
+        report.add("Logins", await registered.logins(client))
+
+
+async def _this_releases_commands() -> list[Json]:
+    """Only a wired bot knows them all. This one has a scratch database, and never logs in."""
+    with TemporaryDirectory() as folder:
+        database = await Database.open(Path(folder, "scratch.db"))
+        try:
+            bot = Bot(database, await Servers.load(database, ENGLISH), SteadyClock(), Random())
+            async with bot.client as client:
+                await bot.add_cogs()
+                commands = await wanted_commands(client.tree)
+                await bot.close()
+                return commands
+        finally:
+            await database.close()
+
+
+def _cancel_at_a_signal() -> None:
+    """The first one leaves time to clean up, and a second ends the process."""
+    task, loop, signals = asyncio.current_task(), asyncio.get_running_loop(), (signal.SIGINT, signal.SIGTERM)
+    assert task
+
+    def cancel(*_: object) -> None:
+        for number in signals:
+            signal.signal(number, signal.SIG_DFL)
+        loop.call_soon_threadsafe(task.cancel)
+
+    for number in signals:
+        signal.signal(number, cancel)
+
+
+def _versions() -> str:
+    name = "Dimnjak"
+    with suppress(metadata.PackageNotFoundError):  # a clone that is run with pip's requirements is not installed
+        name += f" {metadata.version('dimnjak')}"
+    return f"{name}, discord.py {discord.__version__}, Python {platform.python_version()} on {platform.system()}"

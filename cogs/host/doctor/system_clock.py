@@ -1,0 +1,34 @@
+"""This machine's clock against the date on Discord's answers."""
+
+import time
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+
+import aiohttp
+
+from cogs.host.doctor.findings import Finding, ok, problem, unknown
+from cogs.transport.clock import TOLERANCE
+
+
+class SystemClock:
+    def __init__(self, trace: aiohttp.TraceConfig) -> None:
+        """`trace` is that of a client which has not logged in yet."""
+        self._ahead: list[float] = []
+        trace.on_request_end.append(self._compare)
+
+    async def _compare(self, _session: object, _context: object, end: aiohttp.TraceRequestEndParams) -> None:
+        if len(self._ahead) < 2:  # a login's two requests
+            with suppress(KeyError, ValueError):
+                self._ahead.append(time.time() - parsedate_to_datetime(end.response.headers["Date"]).timestamp())
+
+    def check(self) -> Finding:
+        if not self._ahead:
+            return unknown("Discord's answers had no date to compare it with.")
+        ahead = min(self._ahead)  # a slow answer only ever makes this clock seem ahead
+        if abs(ahead) <= TOLERANCE:
+            return ok(f"within {TOLERANCE} s of Discord's.")
+        return problem(
+            f"{abs(ahead):.0f} s {'ahead of' if ahead > 0 else 'behind'} Discord's, "
+            "so deadlines can be wrong from a start until the first press.",
+            "Turn on the system's time synchronisation (on Linux: timedatectl set-ntp true).",
+        )

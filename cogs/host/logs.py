@@ -1,0 +1,36 @@
+"""The log, from which tokens, passwords and cards are kept out whoever writes to it."""
+
+import logging
+import re
+
+from cogs.host.connecting import FAILURES, diagnose
+
+_SECRETS = re.compile(
+    r"(?<=/webhooks/)\d+/[\w.%-]+|(?<=/interactions/)\d+/[\w.%-]+"
+    r"|(?<=://)[^/\s]+(?=@)|(?<=Basic )[\w+/=]+|(?<=BasicAuth\()[^)]*"
+    r"|(?<![A-Za-z\d])(?:10|[2-9AJQK])(?:[SHDC]\b|[♠♥♦♣])"
+)
+
+
+class Discreet(logging.Formatter):
+    def __init__(self, token: str) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
+        self._token = token
+
+    def format(self, record: logging.LogRecord) -> str:
+        return _SECRETS.sub("[hidden]", super().format(record).replace(self._token, "[hidden]"))
+
+
+def start(token: str) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(Discreet(token))
+    logging.basicConfig(level=logging.INFO, handlers=[handler])
+    logging.getLogger("discord").setLevel(logging.WARNING)
+    logging.getLogger("discord.shard").addFilter(_with_plain_cause)
+
+
+def _with_plain_cause(record: logging.LogRecord) -> bool:
+    """discord.py logs a traceback for each failed attempt to reach the gateway."""
+    if record.exc_info and isinstance(error := record.exc_info[1], FAILURES):
+        record.msg, record.args, record.exc_info = f"{record.getMessage()}: {diagnose(error)}", (), None
+    return True

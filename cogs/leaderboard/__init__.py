@@ -1,1 +1,0 @@
-"""Leaderboards on request and live in a channel, the close of seasons, and champions."""

@@ -1,0 +1,1 @@
+"""Leaderboards, seasons, champions, players' stats and the picture of a result."""

@@ -1,0 +1,172 @@
+"""The league's page of `/dimnjak-settings`: live leaderboards, monthly seasons and the champion's role."""
+
+from dataclasses import dataclass
+from typing import get_args
+
+from discord import Guild, Interaction, Member, Thread
+from msgspec.structs import replace
+
+from cogs.common.feature import StoreCog
+from cogs.common.managing import LeagueClick, SettingsClick, managed_server
+from cogs.league.access import TO_EDIT, TO_POST, choice_fault, giving_fault, missing_permissions
+from cogs.league.clicks import ChooseRole, DraftLive, SetLeague
+from cogs.league.live import LiveLeaderboard
+from cogs.league.upkeep import Upkeep
+from cogs.transport.parts import (
+    Accent,
+    Screen,
+    Style,
+    box,
+    button,
+    divider,
+    menu,
+    note,
+    role_menu,
+    row,
+    screen,
+    text,
+    timestamp,
+)
+from data.language.voice import Voice
+from data.store.core.servers import Period
+from data.store.league.leaderboard import Measure
+from data.store.league.leagues import League, Posting, change_league, close_monthly, league_of
+from engine.refusal import Refused
+
+
+@dataclass(eq=False)
+class LeagueSettings(StoreCog):
+    upkeep: Upkeep
+
+    async def on_click(self, interaction: Interaction, click: LeagueClick) -> None:
+        guild_id, now = managed_server(interaction), self.clock.now()
+        say = self.voice(interaction)
+        match click:
+            case DraftLive():
+                await self._draft(interaction, say, guild_id, click)
+                return
+            case SetLeague("monthly"):
+                channel = interaction.channel
+                here = channel.parent_id if isinstance(channel, Thread) else interaction.channel_id
+                await close_monthly(self.database, guild_id, here or 0, now)
+            case SetLeague("by_hand"):
+                await change_league(self.database, guild_id, now, open_month=None)
+            case SetLeague("announce_here"):
+                await change_league(self.database, guild_id, now, channel_id=self._lasting_channel(interaction))
+            case SetLeague("no_role"):
+                await change_league(self.database, guild_id, now, role_id=None, chooser_role_id=None)
+            case ChooseRole(role_id) if role_id.isdecimal():
+                if refusal := await self._choose_role(interaction, say, self._guild(guild_id), int(role_id)):
+                    await self.answers.tell(interaction, note(refusal))
+                    return
+        if type(click) is not LeagueClick:
+            self.upkeep.league_changed(guild_id)
+        await self.answers.update(interaction, await self._overview(say, guild_id, interaction.channel_id))
+
+    async def _choose_role(self, interaction: Interaction, say: Voice, guild: Guild, role_id: int) -> str | None:
+        """Why not, if it is refused. What the bot lacks is no reason: the page names that, and the role waits."""
+        admin, role = interaction.user, guild.get_role(role_id)
+        assert isinstance(admin, Member)
+        if fault := choice_fault(role, admin) if role else "deleted":
+            return say(f"role.{fault}")
+        limit = None if admin.id == guild.owner_id else admin.top_role.id
+        await change_league(self.database, guild.id, self.clock.now(), role_id=role_id, chooser_role_id=limit)
+        return None
+
+    async def _draft(self, interaction: Interaction, say: Voice, guild_id: int, click: DraftLive) -> None:
+        guild, channel_id = self._guild(guild_id), self._lasting_channel(interaction)
+        if missing := missing_permissions(guild, channel_id, TO_EDIT):
+            raise Refused("missing_permissions", names=", ".join(missing))
+        if click.verb == "post":
+            await change_league(self.database, guild_id, self.clock.now())
+            league = await league_of(self.database, guild_id) or League()
+            await self.upkeep.live.post(interaction, Posting(guild_id, channel_id, click.by, click.period), league)
+            self.upkeep.league_changed(guild_id)
+        else:
+            draft = click if click.verb == "show" else replace(click, **{click.verb: click.choice})
+            await self.answers.update(interaction, _draft_screen(say, draft.by, draft.period))
+
+    def _guild(self, guild_id: int) -> Guild:
+        if (guild := self.upkeep.guild(guild_id)) is None:
+            raise Refused("needs_the_bot")
+        return guild
+
+    def _lasting_channel(self, interaction: Interaction) -> int:
+        if isinstance(interaction.channel, Thread):
+            raise Refused("not_in_a_thread")
+        return interaction.channel_id or 0
+
+    async def _overview(self, say: Voice, guild_id: int, here: int | None) -> Screen:
+        guild, league = self.upkeep.guild(guild_id), await league_of(self.database, guild_id) or League()
+        closes_at = league.closes_at(self.servers.settings(guild_id).zone)
+        seasons = say("league.monthly", when=timestamp(closes_at, "f")) if closes_at else say("league.by_hand")
+        switch = (
+            button(say("league.set_by_hand"), SetLeague("by_hand").id)
+            if closes_at
+            else button(say("league.set_monthly"), SetLeague("monthly").id)
+        )
+        title, back = text(f"### {say('league.title')}"), row(button(say("league.back"), SettingsClick().id))
+        if guild is None:
+            return screen(
+                box(title, text(seasons), row(switch), text(say("league.without_bot")), accent=Accent.GREY), back
+            )
+        posted = [line for live in self.upkeep.live.of(guild_id) for line in _live_lines(say, guild, live)]
+        move = button(say("league.announce_here"), SetLeague("announce_here").id, enabled=league.channel_id != here)
+        return screen(
+            box(
+                title,
+                text(say("league.live"), *posted, f"-# {say('league.live_stop' if posted else 'league.live_hint')}"),
+                row(button(say("league.draft"), DraftLive("show").id)),
+                divider(),
+                text(seasons, *_announcing_lines(say, guild, league)),
+                row(switch, move),
+                divider(),
+                text(*_role_lines(say, guild, league)),
+                row(role_menu(ChooseRole().id, say("league.choose_role"))),
+                row(button(say("league.no_role"), SetLeague("no_role").id)) if league.role_id else None,
+                accent=Accent.GREY,
+            ),
+            back,
+        )
+
+
+def _live_lines(say: Voice, guild: Guild, live: LiveLeaderboard) -> list[str]:
+    posting = live.posting
+    name = f"{say(f'standings.by.{posting.by}')} · {say(f'standings.period.{posting.period}')}"
+    url = f"https://discord.com/channels/{guild.id}/{posting.channel_id}/{live.message_id}"
+    return [f"[{name}]({url}) · <#{posting.channel_id}>", *access_lines(say, guild, posting.channel_id, TO_EDIT)]
+
+
+def _announcing_lines(say: Voice, guild: Guild, league: League) -> list[str]:
+    if league.channel_id is None:
+        return [f"-# {say('league.announced_in_place')}"]
+    where = say("league.announced_in", channel=f"<#{league.channel_id}>")
+    return [where, *access_lines(say, guild, league.channel_id, TO_POST)]
+
+
+def access_lines(say: Voice, guild: Guild, channel_id: int, needed: dict[str, str]) -> list[str]:
+    missing = missing_permissions(guild, channel_id, needed)
+    if missing is None:
+        return [f"⚠️ {say('league.channel_gone')}"]
+    return [f"⚠️ {say('league.missing', names=', '.join(missing))}"] if missing else []
+
+
+def _role_lines(say: Voice, guild: Guild, league: League) -> list[str]:
+    if league.role_id is None:
+        return [say("league.role_unset"), f"-# {say('league.role_hint')}"]
+    fault = giving_fault(guild, league)
+    return [say("league.role", role=f"<@&{league.role_id}>"), f"⚠️ {say(f'role.{fault}')}" if fault else ""]
+
+
+def _draft_screen(say: Voice, by: Measure, period: Period) -> Screen:
+    measures = [(value, say(f"standings.by.{value}")) for value in get_args(Measure)]
+    periods = [(value, say(f"standings.period.{value}")) for value in get_args(Period)]
+    return screen(
+        box(text(f"### {say('live.title')}", say("live.explained")), accent=Accent.GREY),
+        row(menu(DraftLive("by", by, period).id, measures, say("option.by"), by)),
+        row(menu(DraftLive("period", by, period).id, periods, say("option.period"), period)),
+        row(
+            button(say("league.back"), LeagueClick().id),
+            button(say("live.post"), DraftLive("post", by, period).id, Style.PRIMARY),
+        ),
+    )

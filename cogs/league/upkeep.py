@@ -1,0 +1,157 @@
+"""Brings a server's season, announcement, role and live leaderboards in line with what is stored."""
+
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from datetime import datetime, time, timedelta
+
+import discord
+from discord.ext import commands
+
+from cogs.league.access import FindGuild, joined
+from cogs.league.announcing import Announcer, can_announce
+from cogs.league.chores import Chores
+from cogs.league.live import REST_AFTER_REFUSAL, LiveLeaderboards
+from cogs.league.role import ChampionRole
+from cogs.league.roster import Roster
+from cogs.transport.rest import FAILURES, describe, is_passing
+from cogs.transport.transport import Transport
+from data.store.core.database import Database
+from data.store.core.servers import Servers
+from data.store.core.venues import read_venue
+from data.store.league.champions import roles_held_by
+from data.store.league.leagues import League, close_overdue, league_of, servers_with_leagues
+from data.store.league.roster import servers_of
+from engine.live.table import LiveTable
+from engine.table.outcome import deal_finished, match_finished
+from engine.table.state import Table
+
+log = logging.getLogger(__name__)
+
+COALESCE_SECONDS = 10
+RETRY_SECONDS = 30
+LOOK_EVERY = 3600  # also with no news, since a long timer does not follow a clock that is set
+PAUSE = 0.2  # between servers
+
+
+class Upkeep(commands.Cog):
+    """Each run starts from the database, so one that is missed, repeated or cut short does no harm."""
+
+    def __init__(self, database: Database, servers: Servers, transport: Transport, find_guild: FindGuild) -> None:
+        self._database, self._servers, self._find_guild = database, servers, find_guild
+        self._clock, self._background = transport.clock, transport.background
+        self.roster = Roster(database, transport, find_guild, self.standings_changed)
+        self.live = LiveLeaderboards(database, servers, transport, self.roster)
+        self._role = ChampionRole(database, transport, self.roster)
+        self._announcer = Announcer(database, servers, transport)
+        self._runs = Chores("the upkeep of a league", self._run, self._clock, self._background, PAUSE)
+        self._leagues: set[int] = set()
+        self._resting: dict[int, dict[str, float]] = {}  # by server and step: until when, after a refusal
+
+    def standings_changed(self, guild_id: int) -> None:
+        """For whatever changes a server's lists. It returns at once, and calls close together share one run."""
+        if guild_id in self._leagues:
+            self._runs.plan(guild_id, COALESCE_SECONDS)
+
+    def league_changed(self, guild_id: int) -> None:
+        """An admin is waiting to see the effect."""
+        self._leagues.add(guild_id)
+        self._resting.pop(guild_id, None)
+        self._runs.plan(guild_id, PAUSE)
+
+    def guild(self, guild_id: int) -> discord.Guild | None:
+        return joined(self._find_guild, guild_id)
+
+    async def announce_close(self, interaction: discord.Interaction, season: int) -> None:
+        guild_id = interaction.guild_id or 0
+        guild, league = self.guild(guild_id), await league_of(self._database, guild_id) or League()
+        self.league_changed(guild_id)
+        if not can_announce(guild, league):
+            await self._announcer.answer_with(interaction, guild, league, season)
+
+    def notice_table(self, live: LiveTable, before: Table) -> None:
+        if deal_finished(before, live.table) or match_finished(before, live.table):
+            guild_id = read_venue(before.venue).guild_id
+            self.roster.notice_result(guild_id, before.people)
+            self.standings_changed(guild_id)
+
+    @asynccontextmanager
+    async def erasing(self, user_id: int) -> AsyncIterator[None]:
+        """Around an erasure, after which nothing says where the person was listed or held a role."""
+        guild_ids, held = await servers_of(self._database, user_id), await roles_held_by(self._database, user_id)
+        try:
+            yield
+        finally:
+            self.roster.forget(user_id)
+            for guild_id in guild_ids:
+                self.standings_changed(guild_id)
+            for holder in held:
+                if guild := self.guild(holder.guild_id):
+                    self._background.spawn(self._role.take_from_erased(guild, holder), "an erased champion's role")
+
+    async def cog_load(self) -> None:
+        await self.live.load()
+        self._leagues = await servers_with_leagues(self._database)
+        for guild_id in self._leagues:
+            self.standings_changed(guild_id)
+
+    async def cog_unload(self) -> None:
+        self._runs.close()
+        self.roster.close()
+
+    @commands.Cog.listener("on_guild_available")
+    @commands.Cog.listener("on_guild_join")
+    async def on_server_back(self, guild: discord.Guild) -> None:
+        self.standings_changed(guild.id)
+
+    @commands.Cog.listener("on_guild_role_update")
+    @commands.Cog.listener("on_guild_channel_update")
+    @commands.Cog.listener("on_guild_channel_delete")
+    @commands.Cog.listener("on_member_update")
+    async def on_access_changed(
+        self, subject: discord.Role | discord.abc.GuildChannel | discord.Member, *_: object
+    ) -> None:
+        """What waited for a permission may now go ahead. The only member whose updates arrive is the bot."""
+        self.standings_changed(subject.guild.id)
+
+    @commands.Cog.listener()
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        self.live.notice_deleted(event.guild_id or 0, {event.message_id})
+
+    @commands.Cog.listener()
+    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        self.live.notice_deleted(event.guild_id or 0, event.message_ids)
+
+    async def _run(self, guild_id: int) -> None:
+        self._runs.plan(guild_id, min(LOOK_EVERY, self._until_midnight(guild_id) + 1))
+        await close_overdue(self._database, guild_id, self._clock.now())
+        league, guild = await league_of(self._database, guild_id), self.guild(guild_id)
+        if league is None:
+            self._leagues.discard(guild_id)
+            self._runs.cancel(guild_id)
+            self.live.drop(guild_id)
+        elif guild:
+            await self.live.refresh(guild, league)
+            await self._attempt("announce the season", self._announcer.post_pending, guild, league)
+            await self._attempt("move the champion's role", self._role.hand_over, guild, league)
+
+    async def _attempt(
+        self, name: str, step: Callable[[discord.Guild, League], Awaitable[None]], guild: discord.Guild, league: League
+    ) -> None:
+        if (wait := self._resting.get(guild.id, {}).get(name, 0) - self._clock.now()) > 0:
+            self._runs.plan(guild.id, wait + 1)
+            return
+        try:
+            await step(guild, league)
+        except FAILURES as error:
+            log.warning("Cannot %s in server %d yet: %s", name, guild.id, describe(error))
+            if is_passing(error):
+                self._runs.plan(guild.id, RETRY_SECONDS)
+            else:
+                self._resting.setdefault(guild.id, {})[name] = self._clock.now() + REST_AFTER_REFUSAL
+
+    def _until_midnight(self, guild_id: int) -> float:
+        """Weeks, months and monthly seasons all end at one."""
+        now, zone = self._clock.now(), self._servers.settings(guild_id).zone
+        tomorrow = datetime.fromtimestamp(now, zone).date() + timedelta(days=1)
+        return datetime.combine(tomorrow, time(), zone).timestamp() - now

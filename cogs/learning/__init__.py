@@ -1,0 +1,1 @@
+"""For a newcomer: the welcome, the rules and the tutorial."""

@@ -1,0 +1,1 @@
+"""Games against the computer that only their player sees."""

@@ -1,0 +1,110 @@
+"""Each server's settings, kept in memory because every answer needs its language, and its periods of standings."""
+
+import asyncio
+import sqlite3
+from datetime import datetime
+from typing import Any, Literal, TypeAlias
+from zoneinfo import ZoneInfo
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from data.store.core.database import Database
+from engine.options import Language, Options
+
+Period: TypeAlias = Literal["week", "month", "season", "all"]
+
+
+class ServerSettings(Struct, frozen=True):
+    language: Language | None = None  # None follows the bot's own
+    time_zone: str = "UTC"
+    options: Options = Options()  # what a new table starts with
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+
+DEFAULTS = ServerSettings()
+
+
+class Servers:
+    def __init__(self, database: Database, known: dict[int, ServerSettings], language: Language) -> None:
+        self.default_language = language
+        self._database = database
+        self._known = known
+        self._changing = asyncio.Lock()
+
+    @classmethod
+    async def load(cls, database: Database, language: Language = "en") -> "Servers":
+        rows = await database.read("SELECT guild_id, language, time_zone, options FROM servers")
+        known = {
+            guild_id: ServerSettings(language, time_zone, msgspec.json.decode(options, type=Options))
+            for guild_id, language, time_zone, options in rows
+        }
+        return cls(database, known, language)
+
+    def settings(self, guild_id: int | None) -> ServerSettings:
+        return DEFAULTS if guild_id is None else self._known.get(guild_id, DEFAULTS)
+
+    def language(self, guild_id: int | None) -> Language:
+        return self.settings(guild_id).language or self.default_language
+
+    async def change(self, guild_id: int, **changes: Any) -> None:
+        async with self._changing:
+            new = replace(self.settings(guild_id), **changes)
+            await self._database.write(
+                "INSERT INTO servers (guild_id, language, time_zone, options) VALUES (?, ?, ?, ?)"
+                " ON CONFLICT (guild_id) DO UPDATE SET"
+                " language = excluded.language, time_zone = excluded.time_zone, options = excluded.options",
+                (guild_id, new.language, new.zone.key, msgspec.json.encode(new.options)),
+            )
+            self._known[guild_id] = new
+
+    async def note_joining(self, guild_id: int, now: float) -> bool:
+        """Whether it is news. Discord may repeat the event."""
+        noting = (
+            "INSERT INTO servers (guild_id, has_bot, played_at) VALUES (?, TRUE, ?) ON CONFLICT (guild_id)"
+            " DO UPDATE SET has_bot = TRUE, removed_at = NULL WHERE coalesce(removed_at > 0, NOT has_bot) RETURNING 1"
+        )
+        return bool(await self._database.transact(lambda db: db.execute(noting, (guild_id, now)).fetchall()))
+
+    def drop(self, guild_id: int) -> None:
+        """Go back to the defaults for a server whose data has been purged."""
+        self._known.pop(guild_id, None)
+
+
+def register_server(db: sqlite3.Connection, guild_id: int, now: float) -> None:
+    """Whatever stores something for a server calls this, so that the purge finds it."""
+    db.execute(
+        "INSERT INTO servers (guild_id, has_bot, played_at) VALUES (?, ?, ?)"
+        " ON CONFLICT (guild_id) DO UPDATE SET played_at = excluded.played_at",
+        (guild_id, guild_id > 0, now),
+    )
+
+
+def is_recomputing(db: sqlite3.Connection, guild_id: int) -> bool:
+    """While it is, the standings are not yet what an admin's change has made them."""
+    return db.execute("SELECT 1 FROM recomputations WHERE guild_id = ?", (guild_id,)).fetchone() is not None
+
+
+def season_key(number: int) -> str:
+    return f"season-{number}"
+
+
+def open_season(db: sqlite3.Connection, guild_id: int) -> int:
+    query = "SELECT coalesce(max(number), 0) + 1 FROM closed_seasons WHERE guild_id = ?"
+    return int(db.execute(query, (guild_id,)).fetchone()[0])
+
+
+def period_keys(db: sqlite3.Connection, guild_id: int, moment: float) -> dict[Period, str]:
+    """The periods under way, by keys such as `2027-W01` or `season-2`. Weeks start on Monday in the server's zone."""
+    (zone,) = db.execute("SELECT time_zone FROM servers WHERE guild_id = ?", (guild_id,)).fetchone() or ["UTC"]
+    local = datetime.fromtimestamp(moment, ZoneInfo(zone))
+    return {
+        "week": f"{local:%G-W%V}",
+        "month": f"{local:%Y-%m}",
+        "season": season_key(open_season(db, guild_id)),
+        "all": "all",
+    }

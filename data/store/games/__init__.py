@@ -1,0 +1,1 @@
+"""Running tables and tournaments, and the results that they leave."""

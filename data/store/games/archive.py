@@ -1,0 +1,101 @@
+"""Finished deals, found again for review."""
+
+import json
+import re
+import sqlite3
+import zlib
+from itertools import compress, count
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from data.store.core.database import Database
+from data.store.league.totals import is_void
+from engine.options import Language
+from engine.record import Record, read_record
+
+# A deal's `game_id`, or the name of its record's file.
+GAME_ID = re.compile(r"\W*(?:dimnjak-)?([\w-]{1,60})-(\d{1,3})(?:\.json)?\W*", re.ASCII)
+_LISTING = "SELECT id, match_id, number, channel_id, finished_at FROM deals"
+
+
+class Listing(Struct, frozen=True):
+    match_id: str
+    number: int
+    channel_id: int
+    finished_at: float
+    names: tuple[str, ...]  # by seat; "" for an erased player
+    points: tuple[int, ...]
+    computers: tuple[int, ...] = ()  # their seats
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.match_id, self.number
+
+    @property
+    def game_id(self) -> str:
+        return f"{self.match_id}-{self.number}"
+
+
+class ArchivedDeal(Struct, frozen=True):
+    listing: Listing
+    record: Record
+    numbers: tuple[int, ...]  # of all the match's finished deals
+    is_void: bool
+    user_ids: tuple[int | None, ...]  # by seat; None for a computer or an erased player
+    unattended: frozenset[int]  # the actions that the clock or the computer made for a person
+    language: Language | None = None  # the table's
+
+
+async def latest_deals(database: Database, guild_id: int, channel_id: int, reader: int, limit: int) -> list[Listing]:
+    """Newest first, without other people's private games."""
+    own = "SELECT 1 FROM deal_seats JOIN players ON players.id = player WHERE deal = deals.id AND user_id = ?"
+    listed = f"guild_id = ? AND channel_id = ? AND (NOT private OR EXISTS ({own}))"
+    latest = f"{_LISTING} WHERE {listed} ORDER BY id DESC LIMIT ?"
+    values = guild_id, channel_id, reader, limit
+    return await database.query(lambda db: [_listing(db, *row) for row in db.execute(latest, values)])
+
+
+async def find_deal(database: Database, match_id: str, number: int, guild_id: int | None = None) -> ArchivedDeal | None:
+    """The caller must check that whoever asks can see the channel where it was played.
+
+    A server can open what was played there by user installs, and they cannot open what is the server's.
+    """
+
+    def query(db: sqlite3.Connection) -> ArchivedDeal | None:
+        row = db.execute(
+            f"{_LISTING} WHERE match_id = ? AND number = ? AND coalesce(guild_id IN (?3, -abs(?3)), TRUE)",
+            (match_id, number, guild_id),
+        ).fetchone()
+        if row is None:
+            return None
+        listing = _listing(db, *row)
+        details = f"SELECT record, {is_void('deals')}, unattended, language FROM deals WHERE id = ?"
+        packed, void, unattended, language = db.execute(details, row[:1]).fetchone()
+        record = replace(read_record(zlib.decompress(packed)), players=listing.names)
+        numbers = db.execute("SELECT number FROM deals WHERE match_id = ? ORDER BY number", (match_id,))
+        seats = "SELECT user_id FROM deal_seats LEFT JOIN players ON id = player WHERE deal = ? ORDER BY seat"
+        return ArchivedDeal(
+            listing,
+            record,
+            numbers=tuple(number for (number,) in numbers),
+            is_void=bool(void),
+            user_ids=tuple(user_id for (user_id,) in db.execute(seats, row[:1])),
+            unattended=frozenset(json.loads(unattended)),
+            language=language,
+        )
+
+    return await database.query(query)
+
+
+def _listing(
+    db: sqlite3.Connection, deal: int, match_id: str, number: int, channel_id: int, finished_at: float
+) -> Listing:
+    seats = db.execute(
+        "SELECT coalesce(name, computer_name, ''), points, computer_name IS NOT NULL"
+        " FROM deal_seats LEFT JOIN players ON id = player WHERE deal = ? ORDER BY seat",
+        (deal,),
+    )
+    names, points, is_computer = zip(*seats, strict=True)
+    computers = tuple(compress(count(), is_computer))
+    return Listing(match_id, number, channel_id, finished_at, names, points, computers)

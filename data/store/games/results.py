@@ -1,0 +1,91 @@
+"""Stores finished deals and matches, once each, inside the transaction that saves the table's move."""
+
+import json
+import sqlite3
+import zlib
+from collections import Counter
+
+from data.store.core.servers import period_keys, register_server
+from data.store.core.venues import read_venue
+from data.store.league import totals
+from data.store.league.leagues import close_if_due
+from data.store.league.players import enrol
+from engine.deal import Deal
+from engine.events import Declared, Fumbled, Grabbed
+from engine.record import record_of, write_record
+from engine.results import DealResult, MatchResult, RatingChange
+
+
+def record_deal(db: sqlite3.Connection, result: DealResult) -> None:
+    key = result.match_id, result.number
+    if db.execute("SELECT 1 FROM deals WHERE match_id = ? AND number = ?", key).fetchone():
+        return
+    record = zlib.compress(write_record(record_of(result.deal, [""] * result.deal.seats)))
+    guild_id, channel_id, solo = read_venue(result.venue)
+    details = record, json.dumps(result.unattended), result.language, bool(solo)
+    (deal,) = db.execute(
+        "INSERT INTO deals VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        (*key, guild_id, channel_id, result.finished_at, _periods(db, result), *details),
+    ).fetchone()
+    seats = zip(_enrol_seats(db, result), result.players, strict=True)
+    db.executemany(
+        "INSERT INTO deal_seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [
+            (deal, seat, player, who.name if who.computer else None, *_counts(result.deal, seat))
+            for seat, (player, who) in enumerate(seats)
+        ],
+    )
+    totals.add_deals(db, totals.Span(guild_id, deal, deal))
+
+
+def record_match(db: sqlite3.Connection, result: MatchResult) -> tuple[RatingChange, ...]:
+    """What the match did to each person's rating; nothing if it is unrated. A repeat gets the same answer."""
+    rows = db.execute(
+        "SELECT seat, before, after, provisional FROM match_seats JOIN rating_changes USING (player, match)"
+        " WHERE match = ? ORDER BY seat",
+        (_store_match(db, result),),
+    )
+    return tuple(RatingChange(seat, before, after, bool(new)) for seat, before, after, new in rows)
+
+
+def _store_match(db: sqlite3.Connection, result: MatchResult) -> int:
+    if stored := db.execute("SELECT id FROM matches WHERE match_id = ?", (result.match_id,)).fetchone():
+        return int(stored[0])
+    guild_id, channel_id, _ = read_venue(result.venue)
+    (match,) = db.execute(
+        "INSERT INTO matches (match_id, guild_id, channel_id, finished_at, periods, played, forfeits_cost)"
+        " VALUES (?, ?, ?, ?, ?, ?, TRUE) RETURNING id",
+        (result.match_id, guild_id, channel_id, result.finished_at, _periods(db, result), result.played),
+    ).fetchone()
+    db.executemany(
+        "INSERT INTO match_seats VALUES (?, ?, ?, ?, ?, ?)",
+        [
+            (match, seat, player, result.points[seat], result.places[seat], seat in result.forfeited)
+            for seat, player in enumerate(_enrol_seats(db, result))
+        ],
+    )
+    totals.add_matches(db, totals.Span(guild_id, match, match))
+    return int(match)
+
+
+def _periods(db: sqlite3.Connection, result: DealResult | MatchResult) -> str:
+    if any(player.computer for player in result.players):
+        return "[]"
+    guild_id = read_venue(result.venue).guild_id
+    close_if_due(db, guild_id, result.finished_at)
+    return json.dumps(list(period_keys(db, guild_id, result.finished_at).values()))
+
+
+def _enrol_seats(db: sqlite3.Connection, result: DealResult | MatchResult) -> list[int | None]:
+    guild_id = read_venue(result.venue).guild_id
+    register_server(db, guild_id, result.finished_at)
+    return [None if who.user_id is None else enrol(db, guild_id, who.user_id, who.name) for who in result.players]
+
+
+def _counts(deal: Deal, seat: int) -> tuple[int, ...]:
+    """Points, combinations of each kind, grabs and wrong grabs."""
+    made = [event for event in deal.events if isinstance(event, Declared | Grabbed) and event.seat == seat]
+    kinds = Counter(event.kind for event in made)
+    grabs = sum(isinstance(event, Grabbed) for event in made)
+    wrong_grabs = sum(isinstance(event, Fumbled) and event.seat == seat for event in deal.events)
+    return deal.scores[seat], kinds["suit"], kinds["rank"], kinds["run"], grabs, wrong_grabs

@@ -1,0 +1,97 @@
+"""Running tournaments in the database, and the history that they leave."""
+
+import logging
+import sqlite3
+from typing import NamedTuple
+
+import msgspec
+
+from data.store.core.database import Database
+from data.store.core.servers import register_server
+from data.store.core.venues import read_venue
+from data.store.league.leaderboard import UNLISTED
+from data.store.league.players import enrol
+from engine.table.state import Table
+from engine.tournament.course import CLOSING_SECONDS
+from engine.tournament.standings import final_places
+from engine.tournament.state import Report, Tournament
+
+log = logging.getLogger(__name__)
+
+_SAVE = (
+    "INSERT INTO live_tournaments (channel_id, snapshot) VALUES (?, ?)"
+    " ON CONFLICT (channel_id) DO UPDATE SET snapshot = excluded.snapshot"
+)
+
+
+class PastTournament(NamedTuple):
+    finished_at: float
+    players: int
+    champion: str  # empty if they have been erased, or are off the lists
+
+
+class StoredTournaments:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def load(self) -> list[tuple[Tournament, bytes]]:
+        tournaments = []
+        for channel_id, snapshot, messages in await self._database.read("SELECT * FROM live_tournaments"):
+            try:
+                tournaments.append((msgspec.json.decode(snapshot, type=Tournament), messages))
+            except msgspec.DecodeError:
+                log.error("The tournament in channel %s is damaged and cannot be restored", channel_id)
+        return tournaments
+
+    async def save(self, before: Tournament, after: Tournament) -> None:
+        channel_id, snapshot = read_venue(after.venue).channel_id, msgspec.json.encode(after)
+
+        def commit(db: sqlite3.Connection) -> None:
+            if after.ending and not before.ending:
+                _keep_history(db, after)
+            if after.id != before.id or after.stage == "closed":
+                db.execute("DELETE FROM tournament_reports WHERE channel_id = ?", (channel_id,))
+                db.execute("DELETE FROM live_tournaments WHERE channel_id = ?", (channel_id,))
+            if after.stage != "closed":
+                db.execute(_SAVE, (channel_id, snapshot))
+
+        await self._database.transact(commit)
+
+    async def save_messages(self, channel_id: int, messages: bytes) -> None:
+        sql = "UPDATE live_tournaments SET messages = ? WHERE channel_id = ?"
+        await self._database.write(sql, (messages, channel_id))
+
+    async def reports(self, venue: str) -> dict[str, Report]:
+        sql = "SELECT table_id, report FROM tournament_reports WHERE channel_id = ?"
+        rows = await self._database.read(sql, (read_venue(venue).channel_id,))
+        return {table_id: msgspec.json.decode(report, type=Report) for table_id, report in rows}
+
+    async def history(self, guild_id: int, most: int) -> list[PastTournament]:
+        """The newest first."""
+        rows = await self._database.read(
+            "SELECT finished_at, tournaments.players, coalesce(name, '') FROM tournaments"
+            " JOIN tournament_places ON tournament = tournaments.id AND place = 1"
+            f" LEFT JOIN players ON players.id = player AND NOT ({UNLISTED})"
+            " WHERE tournaments.guild_id = ? ORDER BY tournaments.id DESC LIMIT ?",
+            (guild_id, most),
+        )
+        return [PastTournament(*row) for row in rows]
+
+
+def record_report(db: sqlite3.Connection, table: Table, report: Report) -> None:
+    assert table.fixture
+    values = read_venue(table.fixture.venue).channel_id, table.id, msgspec.json.encode(report)
+    db.execute("INSERT OR IGNORE INTO tournament_reports VALUES (?, ?, ?)", values)
+
+
+def _keep_history(db: sqlite3.Connection, tournament: Tournament) -> None:
+    if not (rows := final_places(tournament)):
+        return
+    guild_id, finished_at = read_venue(tournament.venue).guild_id, tournament.deadline - CLOSING_SECONDS
+    register_server(db, guild_id, finished_at)
+    insert = "INSERT INTO tournaments VALUES (NULL, ?, ?, ?) RETURNING id"
+    (number,) = db.execute(insert, (guild_id, finished_at, len(rows))).fetchone()
+    for place, row in enumerate(rows, 1):
+        entrant = tournament.entrants[row.entrant]
+        player = enrol(db, guild_id, entrant.id, entrant.name) if entrant.id else None
+        db.execute("INSERT INTO tournament_places VALUES (?, ?, ?, ?)", (number, place, player, row.score))

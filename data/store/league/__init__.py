@@ -1,0 +1,1 @@
+"""Ratings, standings and seasons, and what admins do to them."""

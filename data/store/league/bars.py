@@ -1,0 +1,70 @@
+"""Who is barred from each server's tables and lists. A bar holds a keyed hash of the id, so it outlives erasure."""
+
+import hmac
+import secrets
+import sqlite3
+from collections.abc import Callable
+
+from data.store.core.database import Database
+
+
+class Bars:
+    """A copy in memory, for tables to ask at every Join. `Moderation` keeps it up to date."""
+
+    def __init__(self, database: Database) -> None:
+        self.listeners: list[Callable[[int, int], None]] = []  # told the server and the user of each new bar
+        self._database = database
+        self._keys: dict[int, bytes] = {}
+        self._hashes: dict[int, set[bytes]] = {}
+
+    async def load(self) -> None:
+        for guild_id, key, hashed in await self._database.read(
+            "SELECT guild_id, key, user_hash FROM admin_actions JOIN bar_keys USING (guild_id)"
+            " WHERE user_hash IS NOT NULL"
+        ):
+            self._keep(guild_id, key, hashed)
+
+    def holds(self, guild_id: int, user_id: int) -> bool:
+        hashes = self._hashes.get(guild_id)
+        return hashes is not None and user_hash(self._keys[guild_id], user_id) in hashes
+
+    def add(self, guild_id: int, key: bytes, user_id: int) -> None:
+        self._keep(guild_id, key, user_hash(key, user_id))
+        for listener in self.listeners:
+            listener(guild_id, user_id)
+
+    def remove(self, guild_id: int, hashed: bytes) -> None:
+        self._hashes.get(guild_id, set()).discard(hashed)
+
+    def drop(self, guild_id: int) -> None:
+        """Forget a server whose data has been purged."""
+        self._keys.pop(guild_id, None)
+        self._hashes.pop(guild_id, None)
+
+    def _keep(self, guild_id: int, key: bytes, hashed: bytes) -> None:
+        self._keys[guild_id] = key
+        self._hashes.setdefault(guild_id, set()).add(hashed)
+
+
+def user_hash(key: bytes, user_id: int) -> bytes:
+    return hmac.digest(key, str(user_id).encode(), "sha256")
+
+
+def key_for_new_bar(db: sqlite3.Connection, guild_id: int) -> bytes:
+    db.execute("INSERT OR IGNORE INTO bar_keys VALUES (?, ?)", (guild_id, secrets.token_bytes(32)))
+    return bytes(db.execute("SELECT key FROM bar_keys WHERE guild_id = ?", (guild_id,)).fetchone()[0])
+
+
+def bar_on(db: sqlite3.Connection, guild_id: int, user_id: int) -> int | None:
+    """The number in the server's log of the bar that is in force."""
+    for (key,) in db.execute("SELECT key FROM bar_keys WHERE guild_id = ?", (guild_id,)):
+        for (number,) in db.execute("SELECT number FROM admin_actions WHERE user_hash = ?", (user_hash(key, user_id),)):
+            return int(number)
+    return None
+
+
+def carry_over_bar(db: sqlite3.Connection, guild_id: int, user_id: int, player: int) -> None:
+    """Give this row of `players` the bar on its person, which may date from before an erasure."""
+    if number := bar_on(db, guild_id, user_id):
+        db.execute("UPDATE admin_actions SET player = ? WHERE guild_id = ? AND number = ?", (player, guild_id, number))
+        db.execute("UPDATE players SET barred = TRUE WHERE id = ?", (player,))

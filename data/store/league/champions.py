@@ -1,0 +1,112 @@
+"""The podiums of closed seasons, and who has been given the champion's role."""
+
+import sqlite3
+
+from msgspec import Struct
+
+from data.store.core.database import Database
+from data.store.core.servers import season_key
+from data.store.league.leaderboard import PAGE_SIZE, UNLISTED, page_count
+
+
+class Medallist(Struct, frozen=True):
+    """Someone who is erased or unlisted keeps the place, with a `user_id` of 0 and no name or rating."""
+
+    rank: int
+    user_id: int
+    name: str
+    username: str
+    rating: int | None
+    provisional: bool
+
+
+class Podium(Struct, frozen=True):
+    season: int
+    closed_at: float
+    medallists: list[Medallist]  # best first; none if nobody had a rated match
+
+    @property
+    def champions(self) -> list[Medallist]:
+        return [medallist for medallist in self.medallists if medallist.rank == 1]
+
+
+class Champions(Struct, frozen=True):
+    number: int  # of the page, from 0
+    pages: int
+    podiums: list[Podium]  # newest first
+
+
+class Holder(Struct, frozen=True):
+    guild_id: int
+    user_id: int
+    role_id: int
+
+
+async def podium_of(database: Database, guild_id: int, season: int) -> Podium:
+    return await database.query(lambda db: _podium(db, guild_id, season))
+
+
+async def reigning(database: Database, guild_id: int) -> Podium | None:
+    """That of the last season that had a champion."""
+
+    def read(db: sqlite3.Connection) -> Podium | None:
+        (season,) = db.execute("SELECT max(season) FROM podiums WHERE guild_id = ?", (guild_id,)).fetchone()
+        return _podium(db, guild_id, season) if season else None
+
+    return await database.query(read)
+
+
+async def past_champions(database: Database, guild_id: int, number: int) -> Champions:
+    """A page of the seasons that had one, or the nearest page that exists."""
+
+    def read(db: sqlite3.Connection) -> Champions:
+        sql = "SELECT DISTINCT season FROM podiums WHERE guild_id = ? ORDER BY season DESC"
+        seasons = [season for (season,) in db.execute(sql, (guild_id,))]
+        pages = page_count(len(seasons), PAGE_SIZE)
+        nearest = max(0, min(number, pages - 1))
+        shown = seasons[nearest * PAGE_SIZE :][:PAGE_SIZE]
+        return Champions(nearest, pages, [_podium(db, guild_id, season) for season in shown])
+
+    return await database.query(read)
+
+
+async def role_holders(database: Database, guild_id: int) -> dict[Holder, bool]:
+    """With whether Discord is known to have given each the role."""
+    rows = await database.read(
+        "SELECT user_id, role_id, given FROM role_holders JOIN players ON id = player WHERE role_holders.guild_id = ?",
+        (guild_id,),
+    )
+    return {Holder(guild_id, user_id, role_id): bool(given) for user_id, role_id, given in rows}
+
+
+async def roles_held_by(database: Database, user_id: int) -> list[Holder]:
+    sql = "SELECT players.guild_id, user_id, role_id FROM players JOIN role_holders ON id = player WHERE user_id = ?"
+    return [Holder(*row) for row in await database.read(sql, (user_id,))]
+
+
+async def save_holder(database: Database, holder: Holder, *, given: bool) -> bool:
+    """False if they have been erased meanwhile."""
+    sql = "REPLACE INTO role_holders SELECT id, ?, guild_id, ? FROM players WHERE user_id = ? AND guild_id = ?"
+    values = holder.role_id, given, holder.user_id, holder.guild_id
+    return await database.transact(lambda db: db.execute(sql, values).rowcount > 0)
+
+
+async def delete_holder(database: Database, holder: Holder) -> None:
+    await database.write(
+        "DELETE FROM role_holders WHERE role_id = ?"
+        " AND player = (SELECT id FROM players WHERE user_id = ? AND guild_id = ?)",
+        (holder.role_id, holder.user_id, holder.guild_id),
+    )
+
+
+def _podium(db: sqlite3.Connection, guild_id: int, season: int) -> Podium:
+    key = guild_id, season
+    (closed_at,) = db.execute("SELECT closed_at FROM closed_seasons WHERE guild_id = ? AND number = ?", key).fetchone()
+    rows = db.execute(
+        f"""SELECT rank, coalesce(user_id, 0), coalesce(name, ''), coalesce(username, ''), rating, provisional
+            FROM podiums LEFT JOIN players ON id = podiums.player AND NOT ({UNLISTED})
+                LEFT JOIN standings ON standings.player = id AND period = ?
+            WHERE podiums.guild_id = ? AND season = ? ORDER BY rank, podiums.player""",
+        (season_key(season), *key),
+    )
+    return Podium(season, closed_at, [Medallist(*row) for row in rows])

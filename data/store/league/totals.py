@@ -1,0 +1,191 @@
+"""Adds stored deals and matches to the running totals: the same way when they are new and in a rebuild."""
+
+import sqlite3
+from typing import NamedTuple
+
+from data.store.core.servers import open_season
+from engine.rating import Skill, rate_with_forfeits
+
+PROVISIONAL_HANDICAP = 1_000_000
+TABLES = ("careers", "rating_changes", "rivalries", "standings")
+STEP = 500  # results
+
+
+class Span(NamedTuple):
+    """One server's deals or matches, by their ids."""
+
+    guild: int
+    first: int
+    last: int
+    season: int = 0  # the standings of those before it are left as they are
+
+
+def is_void(results: str) -> str:
+    """SQL, about a row of the table `results`."""
+    return f"EXISTS (SELECT 1 FROM admin_actions WHERE match_id = {results}.match_id AND undone_at IS NULL)"
+
+
+def may_change(period: str) -> str:
+    """SQL: the period is not a season before `:season`."""
+    return f"NOT ({period} GLOB 'season-*' AND CAST(substr({period}, 8) AS INTEGER) < :season)"
+
+
+_SPAN = "guild_id = :guild AND id BETWEEN :first AND :last"
+_DEALS = f"(SELECT * FROM deals WHERE {_SPAN} AND NOT {is_void('deals')}) AS deals"
+_MATCHES = f"(SELECT * FROM matches WHERE {_SPAN} AND NOT {is_void('matches')}) AS matches"
+
+_DEAL_CAREERS = f"""
+    INSERT INTO careers (player, deals, points, suits, ranks, runs, grabs, wrong_grabs)
+    SELECT player, 1, points, suits, ranks, runs, grabs, wrong_grabs
+    FROM {_DEALS} CROSS JOIN deal_seats ON deal = id WHERE player IS NOT NULL
+    ON CONFLICT (player) DO UPDATE SET
+        deals = deals + 1, points = points + excluded.points, suits = suits + excluded.suits,
+        ranks = ranks + excluded.ranks, runs = runs + excluded.runs, grabs = grabs + excluded.grabs,
+        wrong_grabs = wrong_grabs + excluded.wrong_grabs
+"""
+_DEAL_STANDINGS = f"""
+    INSERT INTO standings (player, period, guild_id, points, grabs)
+    SELECT player, period.value, :guild, points, grabs FROM (
+        SELECT player, periods, sum(points) AS points, sum(grabs) AS grabs
+        FROM {_DEALS} CROSS JOIN deal_seats ON deal = id WHERE player IS NOT NULL GROUP BY player, periods
+    ) CROSS JOIN json_each(periods) AS period WHERE {may_change("period.value")}
+    ON CONFLICT (player, period) DO UPDATE SET
+        points = points + excluded.points, grabs = grabs + excluded.grabs
+"""
+_WON = "(place = 1 AND NOT forfeited)"
+# A void match gives a career too, since a person's export starts from there.
+_NEW_CAREERS = f"""
+    INSERT OR IGNORE INTO careers (player)
+    SELECT player FROM matches CROSS JOIN match_seats ON match = id WHERE {_SPAN} AND player
+"""
+_MATCH_CAREERS = f"""
+    INSERT INTO careers (player, matches, wins, streak, best_streak)
+    SELECT player, 1, {_WON}, {_WON}, {_WON} FROM {_MATCHES} CROSS JOIN match_seats ON match = id
+    WHERE player IS NOT NULL AND (played OR forfeited) ORDER BY id
+    ON CONFLICT (player) DO UPDATE SET
+        matches = matches + 1, wins = wins + excluded.wins, streak = (streak + 1) * excluded.wins,
+        best_streak = max(best_streak, (streak + 1) * excluded.wins)
+"""
+_MATCH_RIVALRIES = f"""
+    INSERT INTO rivalries (player, rival, ahead, level, behind)
+    SELECT a.player, b.player, a.place < b.place, a.place = b.place, a.place > b.place
+    FROM {_MATCHES} CROSS JOIN match_seats AS a ON a.match = id CROSS JOIN match_seats AS b ON b.match = id
+    WHERE a.player < b.player AND played AND NOT (a.forfeited AND b.forfeited AND forfeits_cost)
+    ON CONFLICT (player, rival) DO UPDATE SET
+        ahead = ahead + excluded.ahead, level = level + excluded.level, behind = behind + excluded.behind
+"""
+_MATCH_STANDINGS = f"""
+    INSERT INTO standings
+        (player, period, guild_id, matches, wins, rating, provisional, rating_gain, rating_order)
+    SELECT player, period.value, guild_id, 1, {_WON}, after, provisional, after - before,
+        after - provisional * {PROVISIONAL_HANDICAP}
+    FROM {_MATCHES} CROSS JOIN match_seats ON match_seats.match = matches.id
+        CROSS JOIN rating_changes USING (player, match) CROSS JOIN json_each(periods) AS period
+    WHERE {may_change("period.value")} ORDER BY matches.id
+    ON CONFLICT (player, period) DO UPDATE SET
+        matches = matches + 1, wins = wins + excluded.wins, rating = excluded.rating,
+        provisional = excluded.provisional, rating_gain = rating_gain + excluded.rating_gain,
+        rating_order = excluded.rating_order
+"""
+_RATED_MATCHES = f"SELECT id FROM {_MATCHES} WHERE periods != '[]' ORDER BY id"
+_RATED_SEATS = """
+    SELECT player, place, forfeited AND forfeits_cost, played, mu, sigma, rated_matches
+    FROM matches JOIN match_seats ON match = id LEFT JOIN careers USING (player)
+    WHERE id = ? ORDER BY seat
+"""
+_RESETS = """
+    SELECT after_match, player, periods FROM admin_actions
+    WHERE guild_id = ? AND kind = 'reset' AND undone_at IS NULL ORDER BY number
+"""
+# Not from `players`, which lacks those who have been erased since.
+_RESET_PLAYERS = """
+    player IN (SELECT player FROM standings WHERE guild_id = :guild AND period = 'all' AND :player IS NULL
+        UNION ALL SELECT :player)
+"""
+_RESET_CAREERS = f"UPDATE careers SET mu = NULL, sigma = NULL, rated_matches = 0 WHERE {_RESET_PLAYERS}"
+_RESET_STANDINGS = f"""
+    UPDATE standings SET rating = NULL, provisional = TRUE, rating_gain = 0, rating_order = NULL
+    WHERE {_RESET_PLAYERS} AND period IN (SELECT value FROM json_each(:periods)) AND {may_change("period")}
+"""
+
+
+def add_deals(db: sqlite3.Connection, span: Span) -> None:
+    for statement in _DEAL_CAREERS, _DEAL_STANDINGS:
+        db.execute(statement, span._asdict())
+
+
+def add_matches(db: sqlite3.Connection, span: Span) -> None:
+    values = span._asdict()
+    for statement in _NEW_CAREERS, _MATCH_CAREERS, _MATCH_RIVALRIES:
+        db.execute(statement, values)
+    for (match,) in db.execute(_RATED_MATCHES, values).fetchall():
+        _rate(db, match)
+    db.execute(_MATCH_STANDINGS, values)
+
+
+class Replay:
+    """Adds one server's history to empty totals a step at a time, and then whatever has been stored since."""
+
+    def __init__(self, db: sqlite3.Connection, guild_id: int) -> None:
+        self._db, self._guild_id = db, guild_id
+        self._resets = db.execute(_RESETS, (guild_id,)).fetchall()
+        self.season = open_season(db, guild_id)
+        self.deal = self.match = -1  # the last that were added
+
+    def step(self) -> bool:
+        """Whether there was anything left to add."""
+        if deals := self._next("deals", self.deal):
+            add_deals(self._db, deals)
+            self.deal = deals.last
+        while self._resets and self._resets[0][0] <= self.match:
+            self._reset(*self._resets.pop(0)[1:])
+        if matches := self._next("matches", self.match):
+            self.match = min(matches.last, self._resets[0][0]) if self._resets else matches.last
+            add_matches(self._db, matches._replace(last=self.match))
+        return bool(deals or matches)
+
+    def _next(self, table: str, after: int) -> Span | None:
+        ids = f"SELECT id FROM {table} WHERE guild_id = ? AND id > ? ORDER BY id LIMIT {STEP}"
+        (last,) = self._db.execute(f"SELECT max(id) FROM ({ids})", (self._guild_id, after)).fetchone()
+        return None if last is None else Span(self._guild_id, after + 1, last, self.season)
+
+    def _reset(self, player: int | None, periods: str) -> None:
+        values = {"guild": self._guild_id, "player": player, "periods": periods, "season": self.season}
+        for statement in _RESET_CAREERS, _RESET_STANDINGS:
+            self._db.execute(statement, values)
+
+
+def rebuild(db: sqlite3.Connection) -> None:
+    """Make every total afresh, except closed seasons. It is slow on a large file, so stop the bot first."""
+    for table in set(TABLES) - {"standings"}:
+        db.execute(f"DELETE FROM {table}")
+    servers = " UNION ".join(f"SELECT guild_id FROM {table}" for table in ("deals", "matches", "standings"))
+    for (guild_id,) in db.execute(servers).fetchall():
+        replay = Replay(db, guild_id)
+        db.execute(
+            f"DELETE FROM standings WHERE guild_id = :guild AND {may_change('period')}",
+            {"guild": guild_id, "season": replay.season},
+        )
+        while replay.step():
+            pass
+    # Erased players were needed until now, since their ratings shaped those of everyone they met.
+    for table, column in [(table, "player") for table in TABLES] + [("rivalries", "rival")]:
+        db.execute(f"DELETE FROM {table} WHERE {column} NOT IN (SELECT id FROM players)")
+    db.execute("DELETE FROM recomputations")
+
+
+def _rate(db: sqlite3.Connection, match: int) -> None:
+    seats = db.execute(_RATED_SEATS, (match,)).fetchall()
+    players, places, forfeits, (played, *_), *skills = zip(*seats, strict=True)
+    # Someone erased during the match counts as a newcomer, so that erasing cannot void it for the others.
+    before = [Skill() if mu is None else Skill(mu, sigma, rated) for mu, sigma, rated in zip(*skills, strict=True)]
+    after = rate_with_forfeits(before, places, [seat for seat, forfeit in enumerate(forfeits) if forfeit], played)
+    changes = [(players[seat], before[seat], new) for seat, new in after.items() if players[seat]]
+    db.executemany(
+        "UPDATE careers SET mu = ?, sigma = ?, rated_matches = ? WHERE player = ?",
+        [(new.mu, new.sigma, new.matches, player) for player, _, new in changes],
+    )
+    db.executemany(
+        "INSERT INTO rating_changes VALUES (?, ?, ?, ?, ?)",
+        [(player, match, old.rating, new.rating, new.provisional) for player, old, new in changes],
+    )

@@ -1,0 +1,173 @@
+"""People's attempts at the daily puzzle: one for each date, wherever they open it."""
+
+import sqlite3
+from collections.abc import Callable
+from datetime import UTC, date, datetime
+from typing import Any
+
+import msgspec
+
+from data.store.core.database import Database
+from data.store.core.servers import register_server
+from data.store.league.bars import user_hash
+from data.store.league.players import enrol
+from data.store.league.roster import Identity
+from data.store.puzzle.puzzles import cards_in, key_for
+from engine.puzzle.attempt import Attempt, Grab, as_of
+from engine.puzzle.days import Day, Streak, last_closed, streak_of
+from engine.refusal import Refused
+
+_OWN = "puzzler = (SELECT id FROM puzzlers WHERE user_id = ?)"
+_ONE = f"{_OWN} AND day = ? AND practice = ?"
+_READ = "SELECT day, layout, started_at, practice, grabs, ending, seconds FROM puzzle_attempts JOIN puzzles USING (day)"
+_LATEST_DAYS = 3  # so many dates can be under way at once, somewhere in the world
+
+
+async def open_daily(database: Database, guild_id: int, user_id: int, who: Identity, day: Day, now: float) -> Attempt:
+    """Their attempt, which begins now unless it has begun. One that an erasure has taken is replaced by practice."""
+
+    def begin(db: sqlite3.Connection) -> Attempt:
+        player = _enrol(db, guild_id, user_id, who, now)
+        if _is_spent(db, user_id, day):
+            return _begin_practice(db, user_id, day, now)
+        db.execute("INSERT OR IGNORE INTO puzzle_entries VALUES (?, ?, ?)", (guild_id, day, player))
+        return _begin(db, user_id, day, now, practice=False)
+
+    return await database.transact(begin)
+
+
+async def open_practice(
+    database: Database, guild_id: int, user_id: int, who: Identity, day: Day, now: float
+) -> Attempt:
+    if day > last_closed(now):
+        raise Refused("no_practice_yet")
+
+    def begin(db: sqlite3.Connection) -> Attempt:
+        _enrol(db, guild_id, user_id, who, now)
+        return _begin_practice(db, user_id, day, now)
+
+    return await database.transact(begin)
+
+
+async def find_attempt(database: Database, user_id: int, day: Day, practice: bool, now: float) -> Attempt:
+    return as_of(await database.query(lambda db: _find(db, user_id, day, practice)), now)
+
+
+async def change_attempt(
+    database: Database, user_id: int, seen: Attempt, change: Callable[[Attempt], Attempt]
+) -> Attempt:
+    """Unless it is no longer as it was `seen`, because another tap came first. Returns it as it now is."""
+    after = change(seen)
+
+    def save(db: sqlite3.Connection) -> Attempt:
+        if (stored := _find(db, user_id, seen.day, seen.practice)) != seen:
+            return stored
+        values = msgspec.json.encode(after.grabs).decode(), after.ending, after.seconds
+        db.execute(
+            f"UPDATE puzzle_attempts SET grabs = ?, ending = ?, seconds = ? WHERE {_ONE}",
+            (*values, user_id, seen.day, seen.practice),
+        )
+        return after
+
+    return await database.transact(save)
+
+
+async def attempts_since(database: Database, user_id: int, first: Day, now: float) -> dict[Day, Attempt]:
+    """Without practice."""
+    rows = await database.read(f"{_READ} WHERE {_OWN} AND practice = FALSE AND day >= ?", (user_id, first))
+    return {attempt.day: as_of(attempt, now) for attempt in map(_attempt, rows)}
+
+
+async def streak(database: Database, user_id: int, today: Day) -> Streak:
+    solved = f"SELECT day FROM puzzle_attempts WHERE {_OWN} AND practice = FALSE AND ending = 'solved'"
+    return streak_of([day for (day,) in await database.read(solved, (user_id,))], today)
+
+
+async def erase_attempts(database: Database, user_id: int) -> None:
+    await database.transact(lambda db: _erase(db, user_id))
+
+
+async def erase_unattached(database: Database) -> None:
+    """After a purge, the attempts of those who are left in no server."""
+    unattached = "SELECT user_id FROM puzzlers WHERE user_id NOT IN (SELECT user_id FROM players)"
+    for (user_id,) in await database.read(unattached):
+        await erase_attempts(database, user_id)
+
+
+async def drop_spent(database: Database, now: float) -> None:
+    if await database.read("SELECT 1 FROM spent_attempts WHERE day <= ? LIMIT 1", (last_closed(now),)):
+        await database.write("DELETE FROM spent_attempts WHERE day <= ?", (last_closed(now),))
+
+
+async def attempts_data(database: Database, user_id: int) -> list[dict[str, Any]]:
+    """For a person's export."""
+    entries = "SELECT day, players.guild_id FROM players JOIN puzzle_entries ON player = id WHERE user_id = ?"
+    servers: dict[Day, list[str]] = {}
+    for day, guild_id in await database.read(entries, (user_id,)):
+        servers.setdefault(day, []).append(str(guild_id))
+    return [
+        {
+            "date": date.fromordinal(attempt.day).isoformat(),
+            "practice": attempt.practice,
+            "started_at": f"{datetime.fromtimestamp(attempt.started_at, UTC):%Y-%m-%dT%H:%M:%SZ}",
+            "grabs": [msgspec.structs.asdict(grab) for grab in attempt.grabs],
+            "ending": attempt.ending,
+            "seconds": attempt.seconds if attempt.ending == "solved" else None,
+            "opened_in_server_ids": [] if attempt.practice else servers.get(attempt.day, []),
+        }
+        for attempt in map(_attempt, await database.read(f"{_READ} WHERE {_OWN} ORDER BY day", (user_id,)))
+    ]
+
+
+def _enrol(db: sqlite3.Connection, guild_id: int, user_id: int, who: Identity, now: float) -> int:
+    register_server(db, guild_id, now)
+    player = enrol(db, guild_id, user_id, who.name)
+    db.execute("UPDATE players SET username = ?, departed = FALSE WHERE id = ?", (who.username, player))
+    db.execute("INSERT OR IGNORE INTO puzzlers (user_id) VALUES (?)", (user_id,))
+    return player
+
+
+def _begin(db: sqlite3.Connection, user_id: int, day: Day, now: float, *, practice: bool) -> Attempt:
+    db.execute(
+        "INSERT OR IGNORE INTO puzzle_attempts (puzzler, practice, day, started_at)"
+        " SELECT id, ?, ?, ? FROM puzzlers WHERE user_id = ?",
+        (practice, day, now, user_id),
+    )
+    return _find(db, user_id, day, practice)
+
+
+def _begin_practice(db: sqlite3.Connection, user_id: int, day: Day, now: float) -> Attempt:
+    """An unfinished one of the same day goes on."""
+    earlier = f"DELETE FROM puzzle_attempts WHERE {_OWN} AND practice = TRUE AND (day != ? OR ending NOT NULL)"
+    db.execute(earlier, (user_id, day))
+    return _begin(db, user_id, day, now, practice=True)
+
+
+def _find(db: sqlite3.Connection, user_id: int, day: Day, practice: bool) -> Attempt:
+    if (row := db.execute(f"{_READ} WHERE {_ONE}", (user_id, day, practice)).fetchone()) is None:
+        raise Refused("no_attempt")
+    return _attempt(row)
+
+
+def _attempt(row: Any) -> Attempt:
+    day, layout, started_at, practice, grabs, ending, seconds = row
+    made = msgspec.json.decode(grabs, type=tuple[Grab, ...])
+    return Attempt(day, cards_in(layout), started_at, bool(practice), made, ending, seconds)
+
+
+def _spent_key(db: sqlite3.Connection, user_id: int, day: Day) -> tuple[Day, bytes]:
+    return day, user_hash(key_for(db, "spent", day), user_id)
+
+
+def _is_spent(db: sqlite3.Connection, user_id: int, day: Day) -> bool:
+    query = "SELECT 1 FROM spent_attempts WHERE day = ? AND user_hash = ?"
+    return db.execute(query, _spent_key(db, user_id, day)).fetchone() is not None
+
+
+def _erase(db: sqlite3.Connection, user_id: int) -> None:
+    recent = f"day > (SELECT max(day) FROM puzzles) - {_LATEST_DAYS}"
+    latest = f"SELECT day FROM puzzle_attempts WHERE {_OWN} AND practice = FALSE AND {recent}"
+    for (day,) in db.execute(latest, (user_id,)).fetchall():
+        db.execute("INSERT OR IGNORE INTO spent_attempts VALUES (?, ?)", _spent_key(db, user_id, day))
+    db.execute(f"DELETE FROM puzzle_attempts WHERE {_OWN}", (user_id,))
+    db.execute("DELETE FROM puzzlers WHERE user_id = ?", (user_id,))

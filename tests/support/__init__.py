@@ -1,0 +1,1 @@
+"""What tests and benchmarks share: the two Discords, the simulated players, and independent checkers."""

@@ -1,0 +1,378 @@
+"""The real bot under simcord, and friends who play at it through what Discord shows them."""
+
+import re
+import sqlite3
+from contextlib import asynccontextmanager, closing
+from fnmatch import fnmatch
+from functools import cache, partial
+from random import Random
+
+import discord
+import simcord
+from simcord.backend.serializers import guild_create_payload
+from simcord.components import walk_components
+from simcord.results import ResponseMessage
+
+from cogs.host import registration
+from cogs.host.wiring import Bot
+from cogs.transport.clock import SteadyClock
+from data.store.core.database import Database
+from data.store.core.servers import Servers
+from engine.cards import DECK, label
+from engine.refusal import Refused
+from tests.support import strategy
+
+NAMES = ("Ana", "Boris", "Ceca", "Dejan", "Ema", "Filip", "Goca", "Hana", "Ivan", "Jelena", "Kosta", "Lena")
+
+registration._draw = cache(registration._draw)  # every test starts a new application
+
+
+class Shown(ResponseMessage):
+    """A message as it stands now."""
+
+    @property
+    def parts(self):
+        return list(walk_components(self._message.components))
+
+    @property
+    def text(self):
+        return "\n".join([self.content or "", *(part["content"] for part in self.parts if part["type"] == 10)]).strip()
+
+    @property
+    def buttons(self):
+        return [part for part in self.parts if part["type"] == 2]
+
+    @property
+    def labels(self):
+        """Of the buttons that can be pressed."""
+        return [button["label"] for button in self.buttons if "label" in button and not button.get("disabled")]
+
+    def id_of(self, name):
+        """The `custom_id` of a button, by its label or its card."""
+        return next(
+            button["custom_id"]
+            for button in self.buttons
+            if button.get("label") == name or button.get("custom_id", "").endswith(f":{name}")
+        )
+
+
+class Friend:
+    def __init__(self, club, member):
+        self.club, self.member, self.id, self.name = club, member, member.id, member.name
+
+    async def command(self, name, /, *, channel=None, **options):
+        """Returns the answer, which there must be."""
+        result = await self.member.slash(channel or self.club.channel, name, **options)
+        return await self.club.answered(result)
+
+    async def dm_command(self, name, /, **options):
+        return await self.club.answered(await self.member.user.slash(name, **options))
+
+    async def press(self, message, name):
+        return await self.club.answered(await self._actor(message).click(message, custom_id=message.id_of(name)))
+
+    async def press_stale(self, message, custom_id):
+        """A button that this friend's client still shows, whatever the message has become."""
+        data = {"custom_id": custom_id, "component_type": 2}
+        result = await simcord.actors._component_interaction(self._actor(message), message._message, data)
+        return await self.club.answered(result)
+
+    async def choose(self, message, value, custom_id=None):
+        return await self.club.answered(await self._actor(message).select(message, [value], custom_id=custom_id))
+
+    @property
+    def dms(self):
+        channel_id = self.club.env.backend.dm_channels.get(self.id)
+        return self.club.messages(channel_id) if channel_id else []
+
+    def panel(self, channel=None):
+        """The DM panel of this channel's table, or else the newest private one in the channel."""
+        channel = channel or self.club.channel
+        own = self.club.messages(channel.id, self) + self.dms
+        panels = [shown for shown in own if any(f"/{channel.id}" in b.get("url", "") for b in shown.buttons)]
+        return panels[-1] if panels else None
+
+    @property
+    def hand(self):
+        return strategy.centre_and_hand(self.panel().buttons)[1]
+
+    async def move(self, verb, cards=(), *, by="buttons", channel=None, on=None):
+        if by == "commands":
+            names = {"swap": ("give", "take"), "give": ("card",), "remont": ("first", "second")}.get(verb, ())
+            options = dict(zip(names, map(label, cards), strict=True))
+            return await self.command("odzacar" if verb == "give" else verb, channel=channel, **options)
+        panel = on or self.panel(channel)
+        for card in strategy.unpicked(panel.buttons, cards):
+            answer = await self.press(panel, card)
+        if verb not in ("swap", "remont"):
+            answer = await self.club.answered(
+                await self._actor(panel).click(panel, custom_id=strategy.enabled(panel.buttons, verb)[0]["custom_id"])
+            )
+        return answer
+
+    async def grab(self, cards, *, by="buttons", channel=None):
+        if by == "commands":
+            return await self.command("grabac", channel=channel, cards=" ".join(map(label, cards)))
+        for card in cards:
+            if by == "reactions":
+                sheet, letter = self.club.legend(channel)[card]
+                reacted = self.id in getattr(sheet._message.reaction_for(letter), "user_ids", ())
+                await self.member.set_reaction(sheet, letter, reacted=not reacted)
+            else:
+                sheet = next(s for s in self.club.public(channel) if card in map(strategy.card_of, _pool(s)))
+                answer = await self.press(sheet, card)
+        return None if by == "reactions" else answer
+
+    async def resign(self):
+        return await self.press(await self.command("dimnjak leave"), "Resign")
+
+    def own_sheets(self, channel=None):
+        """Of a race alone that was opened in the channel."""
+        return [shown for shown in self.club.messages((channel or self.club.channel).id, self) if _pool(shown)]
+
+    def own_pool(self, channel=None):
+        return [card for sheet in self.own_sheets(channel) for card in strategy.pool_of(sheet.buttons)]
+
+    async def grab_alone(self, cards, channel=None):
+        for card in cards:
+            sheet = next(sheet for sheet in self.own_sheets(channel) if card in strategy.pool_of(sheet.buttons))
+            answer = await self.press(sheet, card)
+        return answer
+
+    async def race_alone(self, seconds=1, channel=None):
+        """To the end of their pool, taking so many seconds for each grab."""
+        board = self.club.board(channel)
+        await self.press(board, strategy.enabled(board.buttons, "alone")[0]["label"])
+        while cards := strategy.next_grab(self.own_pool(channel)):
+            await self.club.wait(seconds)
+            await self.grab_alone(cards, channel)
+
+    def _actor(self, message):
+        in_dm = self.club.env.backend.get_channel(message.channel_id).guild_id is None
+        return self.member.user if in_dm else self.member
+
+
+def _pool(shown):
+    return [button for button in shown.buttons if strategy.fields(button)[:1] == ["pool"]]
+
+
+class Club:
+    """One server with one channel. More of either can be made through `env`."""
+
+    def __init__(self, env, path, rng, parts):
+        self.env, self.path, self.rng = env, path, rng
+        self.bot, self.database, self.servers = parts
+        self.guild = env.create_guild("Kafana")
+        self.channel = self.guild.create_text_channel("dimnjak")
+        self.friends = []
+
+    @property
+    def now(self):
+        return self.env.now().timestamp()
+
+    def table(self, channel=None):
+        """The engine's state, for assertions."""
+        messages = self.bot.link.by_channel.get((channel or self.channel).id)
+        return messages and messages.live.table
+
+    def friend(self, name=None, *, guild=None, **membership):
+        user = self.env.create_user(name or NAMES[len(self.friends)])
+        self.friends.append(Friend(self, (guild or self.guild).add_member(user, **membership)))
+        return self.friends[-1]
+
+    async def announce_joining(self, guild):
+        """simcord's own servers come online like ones that the bot was in all along."""
+        payload = guild_create_payload(self.env.backend, self.env.backend.get_guild(guild.id))
+        del payload["unavailable"]
+        self.env.backend.emit("GUILD_CREATE", payload)
+        await self.env.settle(idle=0.001)
+
+    async def move_to_new_server(self):
+        """Returns its welcome."""
+        self.guild = self.env.create_guild("Nova kafana")
+        self.channel = self.guild.create_text_channel("opšte")
+        await self.announce_joining(self.guild)
+        (welcome,) = self.public()
+        return welcome
+
+    def thread(self, name="sto"):
+        thread = self.env.backend.create_thread(self.channel.id, name, self.guild.owner.id)
+        return simcord.builders.ChannelHandle(self.env, self.guild, thread)
+
+    def close_dms(self, friend):
+        """Returns the id of their DM channel."""
+        channel_id = friend.member.user.dm_channel.id
+        self.env.inject_error("*", f"/channels/{channel_id}/messages*", status=403, code=50007, times=None)
+        return channel_id
+
+    def demote_bot(self):
+        """Leave the bot with the permissions that everyone has."""
+        self.env.backend.get_guild(self.guild.id).members[self.env.bot.user.id].role_ids.clear()
+
+    def count(self, table):
+        with closing(sqlite3.connect(self.path)) as db:
+            return db.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
+
+    def requests(self, method, path):
+        return sum(fnmatch(r.method, method) and fnmatch(r.path, path) for r in self.env.http_requests)
+
+    def messages(self, channel_id, viewer=None):
+        """A channel's public messages, or the ephemeral ones of a viewer."""
+        backend = self.env.backend
+        stored = sorted(backend.messages.get(channel_id, {}).values(), key=lambda message: message.id)
+        return [
+            Shown(self.env, message)
+            for message in stored
+            if (message.is_ephemeral and viewer and message.visible_to(viewer.id))
+            or (not message.is_ephemeral and not viewer and message.author_id == backend.bot_user.id)
+        ]
+
+    def public(self, channel=None):
+        return self.messages((channel or self.channel).id)
+
+    def board(self, channel=None):
+        """The table's own message: the newest that is neither a ping nor a further sheet of Grabac."""
+        return next(
+            shown
+            for shown in reversed(self.public(channel))
+            if not shown.content and all(strategy.fields(button)[2] == "0" for button in _pool(shown))
+        )
+
+    def legend(self, channel=None):
+        """Each card that can be grabbed by reaction, with its message and letter."""
+        return {
+            card: (sheet, letter)
+            for sheet in self.public(channel)
+            for letter, card in re.findall(r"([🇦-🇹]) <:card_(\w+):", sheet.text)
+        }
+
+    def pool(self, channel=None):
+        on_buttons = [card for shown in self.public(channel) for card in strategy.pool_of(shown.buttons)]
+        return on_buttons or list(self.legend(channel))
+
+    async def answered(self, result):
+        assert result.acknowledged, "It was not acknowledged"
+        return result.response and Shown(self.env, result.response._message)
+
+    async def wait(self, seconds):
+        await self.env.advance_time(seconds)
+
+    async def restart(self, downtime=0):
+        """Stop the bot dead, as a crash would, and start another on the same database."""
+        await self.env.settle(idle=0.001)
+        await self.env._detach_bot()
+        await self.close()
+        self.env.backend.advance_clock(downtime)
+        self.bot, self.database, self.servers = await _assemble(self.path, self.rng, self.servers.default_language)
+        await simcord._runtime._attach_bot(self.env, self.bot.client)
+
+    async def close(self):
+        self.bot.search.close()
+        await self.bot.transport.rest.close()
+        await self.database.close()
+
+    async def seat(self, count, *, deck=None, channel=None, by="buttons", friends=None, **options):
+        """Open a table and start it. With a deck, the last seat deals, so the first one starts."""
+        friends = friends or [self.friend() for _ in range(count)]
+        await friends[0].command("dimnjak new", channel=channel, **options)
+        for friend in friends[1:]:
+            await (
+                friend.command("dimnjak join", channel=channel)
+                if by == "commands"
+                else friend.press(self.board(channel), "Join")
+            )
+        await self.start(friends[0], deck=deck, channel=channel, by=by)
+        return friends
+
+    async def start(self, host, *, deck=None, channel=None, by="buttons"):
+        self.rng.deck = deck and stacked(deck)
+        await (
+            host.command("dimnjak start", channel=channel)
+            if by == "commands"
+            else host.press(self.board(channel), "Start")
+        )
+        self.rng.deck = None
+
+    async def step(self, friends, *, by="buttons", channel=None):
+        """Do the next thing that the screens ask of anyone, or else let a second pass."""
+        if pool := self.pool(channel):
+            racers = [f for f in friends if self.table(channel).seat_of(f.id) not in self.table(channel).deal.out]
+            if racers and self.table(channel).stage == "race":
+                grab_by = "reactions" if self.legend(channel) else by
+                return await racers[len(pool) // 4 % len(racers)].grab(
+                    strategy.next_grab(pool), by=grab_by, channel=channel
+                )
+        board = self.board(channel)
+        for friend in friends:
+            table = self.table(channel)
+            seat = table.seat_of(friend.id)
+            if table.stage == "alone" and seat in table.awaited:
+                return await friend.race_alone(channel=channel)
+            if table.stage == "call" and seat in table.awaited and table.players[seat].ready_at is None:
+                ready = strategy.enabled(board.buttons, "ready")[0]["label"]
+                return await (
+                    friend.command("grabac", channel=channel) if by == "commands" else friend.press(board, ready)
+                )
+            panel = friend.panel(channel)
+            if panel and (move := strategy.next_move(panel.buttons)):
+                return await friend.move(*move, by=by, channel=channel)
+        return await self.wait(1)
+
+    async def play_until(self, stage, friends, *, by="buttons", channel=None):
+        for _ in range(3000):
+            if self.table(channel).stage == stage:
+                return
+            await self.step(friends, by=by, channel=channel)
+        raise AssertionError(f"The table never reached {stage}:\n{self.board(channel).text}")
+
+
+def stacked(top):
+    """A whole deck that starts with these cards, written as `3H 4S ...`."""
+    cards = top.split()
+    return cards + [card for card in DECK if card not in cards]
+
+
+class Dealer(Random):
+    """While it has a `deck`, it deals that one, from the last seat."""
+
+    deck = None
+
+    def sample(self, population, k):
+        return self.deck or super().sample(population, k)
+
+    def randrange(self, seats):
+        return seats - 1 if self.deck else super().randrange(seats)
+
+
+def virtual_time():
+    return discord.utils.utcnow().timestamp()
+
+
+async def _assemble(path, rng, language):
+    database = await Database.open(path)
+    servers = await Servers.load(database, language)
+    clock = SteadyClock(virtual_time, 0)
+    bot = Bot(database, servers, clock, rng)
+    # No time passes between two actions here, which any rate limit would take for a flood.
+    bot.transport.budget.burst = bot.transport.budget._credit = bot.entrance.flood.limit = 10**9
+    bot.tables.new_tables.limit = 10**9
+    return bot, database, servers
+
+
+@asynccontextmanager
+async def open_club(folder, seed=0, language="en"):
+    path, rng = folder / "dimnjak.db", Dealer(seed)
+    parts = await _assemble(path, rng, language)
+    env = simcord.Env(parts[0].client, shard_count=1, settle_timeout=120)
+    env._settle_internal = partial(env._settle_internal, idle=0.001)  # simcord polls every 50 ms
+    env._schedule_timer = lambda *_: None  # so that only `Club.wait` lets time pass
+    await env.start()
+    club = Club(env, path, rng, parts)
+    try:
+        await env.settle(idle=0.001)
+        yield club
+        # A command's refusal passes through the error handler, where simcord notes it.
+        assert not [error for error in env.errors if not isinstance(error.__cause__, Refused)]
+    finally:
+        await env.shutdown()
+        await club.close()

@@ -1,0 +1,34 @@
+"""Waiting in an instant, on a wire with `movable_time`, and the deadlines that screens show."""
+
+import re
+
+from tests.support.wire import until
+
+
+def shown_deadline(message):
+    found = re.search(r"<t:(\d+):R>", message.text)
+    return found and int(found[1])
+
+
+async def pass_until(wire, moment):
+    """To a time on Discord's clock, in steps that let each timer set the next."""
+    while (left := moment - wire.clock.now()) > 0:
+        await wire.pass_time(min(left, 1), quiet=0.03)
+
+
+def moment_of(wire, condition):
+    """A list that gets the time of the first message after which `condition` holds."""
+    moments = []
+
+    def look(*_):
+        if not moments and condition():
+            moments.append(wire.clock.now())
+
+    wire.on_message.append(look)
+    return moments
+
+
+async def reached(wire, moments, by):
+    """The time in a list from `moment_of`. True time is allowed on top of `by`, in case the machine is busy."""
+    await pass_until(wire, by)
+    return (await until(lambda: moments))[0]

@@ -1,0 +1,321 @@
+"""Ordeals for the real bot process. Each returns its counts, and under `faults` all that went wrong."""
+
+import asyncio
+from collections import Counter, deque
+from contextlib import asynccontextmanager, closing, suppress
+from itertools import count
+from random import Random
+
+from engine.combinations import combinations_in
+from engine.events import Fumbled, Grabbed
+from engine.record import replay
+from tests.support import strategy
+from tests.support.crowd.audit import Audit
+from tests.support.crowd.hunters import Hunters
+from tests.support.crowd.mishaps import Mishaps
+from tests.support.crowd.mix import KINDS, Mix
+from tests.support.crowd.party import Party, verbs
+from tests.support.wire import BotProcess, NotOffered, Rule, Wire, until
+
+PATIENCE = 900  # seconds, after which a table counts as stuck
+SLOW_CLOCKS = ("5min", "24h", "off")
+
+
+class Trial:
+    def __init__(self, wire, bot, seed):
+        self.wire, self.bot, self.rng = wire, bot, Random(seed)
+        self.audit = Audit(wire, bot.cwd / "dimnjak.db")
+        self.guild = wire.add_guild()
+        self.parties, self.stuck = [], []
+        self.provoked = ()  # words of the errors that the bot is right to log
+
+    def party(self, size, kind=Party, **options):
+        party = kind(self.wire, Random(self.rng.random()), size, guild=self.guild, **options)
+        self.audit.watch(party)
+        if kind is not Hunters and party.by == "buttons":
+            party.on_panels = party.people[::2]
+        self.parties.append(party)
+        return party
+
+    async def play(self, party):
+        try:
+            await asyncio.wait_for(party.play(), PATIENCE)
+        except TimeoutError:
+            self.stuck.append(party.board() and party.board().text)
+
+    def endings(self):
+        """How many matches took each of the rarer ways, and the faults in telling the results of races alone."""
+        tables = list(map(self.audit.table, self.parties))
+        pings = [each for party in self.parties for each in self.audit.result_pings(party).items()]
+        counts = {
+            "races alone": sum(len({n for n, _ in self.audit.result_pings(party)}) for party in self.parties),
+            "resignations": sum(player.resigned for table in tables for player in table.players),
+            "claims": sum(map(_was_claimed, tables)),
+        }
+        return counts, {
+            "results not told": [key for key, times in pings if times == 0],
+            "results told twice": [key for key, times in pings if times > 1],
+        }
+
+    def report(self, **faults):
+        audit, races = self.audit, [race for party in self.parties for race in party.grabs_on.values()]
+        faults |= {
+            "stuck tables": self.stuck,
+            "lost moves": [move for party in self.parties for move in audit.lost_moves(party)],
+            "miscounted results": audit.miscounted(),
+            "leaks": audit.leaks,
+            "log lines": [
+                line for line in audit.log_faults(self.bot.output) if not any(words in line for words in self.provoked)
+            ],
+        }
+        return {
+            "tables": len(self.parties),
+            "deals": audit.query("SELECT count(*) FROM deals")[0][0],
+            "accepted moves checked": sum(party.accepted.total() for party in self.parties),
+            "grabs on a panel": sum(race["panel"] for race in races),
+            "races on both board and panels": sum(bool(race["panel"] and race["board"]) for race in races),
+            "requests": self.wire.counts.requests,
+            "requests with cards scanned": audit.scanned,
+            "faults": {name: found for name, found in faults.items() if found},
+        }
+
+
+def _was_claimed(table):
+    return table.stage == "result" and table.deal.phase != "over" and any(p.presence == "gone" for p in table.players)
+
+
+@asynccontextmanager
+async def running(folder, seed=0, *, clock_skew=None, **weather):
+    """The bot on a wire, with its commands registered and its emojis uploaded."""
+    async with Wire(seed=seed, **weather) as wire, BotProcess(wire, folder, clock_skew=clock_skew) as bot:
+        await until(lambda: wire.commands and len(wire.emojis) == 52, 60)
+        await wire.settle()
+        if wire.movable_time:  # or discord.py's `on_ready`, and what follows it, would come at any point of the test
+            await wire.pass_time(6, step=3, quiet=0.05)
+        trial = Trial(wire, bot, seed)
+        with closing(trial.audit):
+            yield trial
+
+
+class Quitters(Party):
+    """One of them resigns along the way."""
+
+    async def step(self):
+        board = self.board()
+        if board and "hand" in verbs(board) and self.active == self.people and self.rng.random() < 0.1:
+            await self.resign(self.active.pop(self.rng.randrange(len(self.active))))
+        return await super().step()
+
+
+async def kills(folder, *, times, tables, seed=0, pace=0.3, beside=KINDS):
+    """`kill -9` at random instants, some during start-up, while tables play one match after another."""
+    async with running(folder, seed, latency=(0.01, 0.1)) as trial:
+        rng, killing = trial.rng, True
+
+        async def keep_playing():
+            while killing:
+                number, by = len(trial.parties), rng.choice(["buttons"] * 3 + ["commands"])
+                clock = rng.choice(SLOW_CLOCKS) if number % 3 == 0 else "60s"
+                kind, least = (Quitters, 3) if number % 4 == 1 else (Party, 2)  # two must be left to finish the deal
+                party = trial.party(rng.randint(least, 5), kind, by=by, pace=pace, turn_time=clock)
+                party.odzacar_share = 0.05
+                await trial.play(party)
+
+        mix = Mix(trial, pace)
+        players = asyncio.gather(*(keep_playing() for _ in range(tables)), mix.play(beside, tables, lambda: killing))
+        for _ in range(times):
+            if rng.random() < 0.9:
+                await trial.bot.wait_connected()
+            await asyncio.sleep(rng.expovariate(1 / 2.5))
+            await trial.bot.kill()
+            await trial.bot.start(wait=False)
+        killing = False
+        await players
+        await _results_told(trial)
+        counts, faults = trial.endings()
+        short = [party.board().text for party in trial.parties if len(trial.audit.records(party)) != 1]
+        damage = [row for row in trial.audit.query("PRAGMA integrity_check") if row != ("ok",)]
+        faults |= mix.faults() | {"unfinished": short, "database damage": damage}
+        return {"kills": times} | counts | mix.counts() | trial.report(**faults)
+
+
+async def _results_told(trial):
+    with suppress(TimeoutError):  # which the report then shows
+        await until(lambda: not trial.endings()[1]["results not told"], 30)
+
+
+class Unruly(Party):
+    """Some mash buttons, old ones too. Some vanish or walk out, and one only watches."""
+
+    walk_out_share = 0.3  # of those who go; the rest just stop answering
+
+    async def play(self):
+        self.odzacar_share = 0.04
+        self.races_alone = self.rng.random() < 0.8
+        self.spectator = self.wire.add_user("Watcher")
+        self._seen = deque(maxlen=12)
+        self._goes_after = self.rng.randrange(10, 120)
+        for person in self.people:
+            person.dms_closed = self.rng.random() < 0.1
+        await super().play()
+
+    async def step(self):
+        rng, board = self.rng, self.board()
+        if board and not board.selects and self.active:
+            self._seen.extend((p, m) for p in self.people if (m := rng.choice([board, self.panel(p)])))
+            if self._seen and rng.random() < 0.1:
+                await asyncio.gather(*(self._mash(*rng.choice(self._seen)) for _ in range(rng.randint(2, 4))))
+            if rng.random() < 0.05:
+                await self._pry(board)
+            self._goes_after -= 1
+            if self._goes_after == 0 and rng.random() < 0.5:
+                gone = self.active.pop(rng.randrange(len(self.active)))
+                if rng.random() < self.walk_out_share or self.options["turn_time"] in SLOW_CLOCKS:
+                    await self.resign(gone)
+        return await super().step()
+
+    async def _mash(self, person, message):
+        spared = [], ["leave"], ["rematch"], ["join"]  # after the result, Join opens a rematch that nobody would play
+        buttons = [b for b in message.buttons if strategy.fields(b)[:1] not in spared]
+        buttons = [b for b in buttons if not b.get("disabled")]
+        if person in self.active and buttons:
+            button = self.rng.choice(buttons)
+            with suppress(NotOffered):
+                await asyncio.gather(*(self.send(person.click(message, button)) for _ in range(2)))
+
+    async def _pry(self, board):
+        option = self.rng.choice(["give", "take"])
+        await self.rng.choice([self.spectator, *self.people]).autocomplete(self.channel, "swap", option)
+        if strategy.enabled(board.buttons, "hand"):
+            await self.spectator.click(board, "My cards")
+
+
+async def storm(folder, *, deals, tables, seed=0, latency=2.0, beside=KINDS):
+    """Failing requests, slow and repeated events, a gateway that drops, and unruly players."""
+    async with running(folder, seed) as trial:
+        rng, wire, audit, stale = trial.rng, trial.wire, trial.audit, []
+        weather = wire.weather
+        weather.latency, weather.failure_share, weather.repeat_share = (0, latency), 0.05, 0.05
+        planned = 0
+
+        async def keep_playing(delay):
+            nonlocal planned
+            await asyncio.sleep(delay)
+            while planned < deals:
+                length = rng.choice([1, 1, 1, 2]) if deals > 20 else 1
+                planned += length
+                size, by = rng.choice([2, 3, 3, 4, 4, 5, 8]), rng.choice(["buttons"] * 3 + ["commands"])
+                clock = rng.choice(SLOW_CLOCKS) if len(trial.parties) % 4 == 0 else "15s"
+                party = trial.party(size, Unruly, by=by, deals=str(length), turn_time=clock)
+                party.glance_every += latency / 8
+                await trial.play(party)
+                planned -= length - len(audit.records(party))
+                for _ in range(120):  # the weather is still bad, so the last edits take their time
+                    if not audit.stale_screens(party):
+                        break
+                    await asyncio.sleep(0.5)
+                stale.extend(message.text for message in audit.stale_screens(party))
+
+        async def drop_gateway():
+            for number in count():
+                await asyncio.sleep(rng.uniform(60, 120))
+                await wire.drop_gateway(rng.uniform(0, 8), resumable=number % 3 < 2)
+
+        dropping = asyncio.create_task(drop_gateway())
+        mix = Mix(trial, pace=0.3)
+        await asyncio.gather(
+            *(keep_playing(number / 3) for number in range(tables)), mix.play(beside, tables, lambda: planned < deals)
+        )
+        dropping.cancel()
+        failed = sum(n for status, n in wire.counts.by_status.items() if status >= 500 or status == 429)
+        await _results_told(trial)
+        counts, faults = trial.endings()
+        faults |= mix.faults() | {"stale screens": stale}
+        return {"failed requests": failed} | counts | mix.counts() | trial.report(**faults)
+
+
+class Rivals(Party):
+    """In Grabac everyone goes at once for a combination, and all of those share a card."""
+
+    races = 0
+    unanswered = ()
+
+    async def race(self):
+        pool, rng = self.pool(), self.rng
+        options = list(combinations_in(pool, "both"))
+        if not options:
+            return False
+        contested = rng.choice(rng.choice(options))
+        options = [cards for cards in options if contested in cards]
+        hands = {person: rng.sample(rng.choice(options), 4) for person in self.people}
+        order = [person for person in self.people for _ in range(4)]
+        rng.shuffle(order)
+        places = {person: pool | self.pool_on_panel(person) for person in self.people}
+        self.grabs_on[self.races].update("panel" if self.pool_on_panel(person) else "board" for person in self.people)
+        taps = await asyncio.gather(*(self.send(p.click(*places[p][hands[p].pop()])) for p in order))
+        self.unanswered += tuple(tap.user.name for tap in taps if tap.missed)
+        self.races += 1
+        await until(lambda: contested not in self.pool(), 30)
+        await asyncio.sleep(0.8)  # a person's pace, which the flood limit allows
+        return True
+
+
+async def races(folder, *, times, tables, seed=0):
+    async with running(folder, seed, latency=(0.01, 0.1)) as trial:
+        trial.wire.on_request.remove(trial.audit.scan)  # every card is face up
+
+        async def keep_playing():
+            while sum(party.races for party in trial.parties) < times:
+                party = trial.party((8, 6)[len(trial.parties) % 2], Rivals)  # only the smaller pool fits a panel
+                await trial.play(party)
+                trial.audit.table(party)  # while it is still stored
+
+        await asyncio.gather(*(keep_playing() for _ in range(tables)))
+        twice, put_out, unequal = [], [], []
+        for party in trial.parties:
+            *_, deal = replay(trial.audit.records(party)[0])
+            grabs = [event for event in deal.events if isinstance(event, Grabbed)]
+            twice += [card for card, n in Counter(c for grab in grabs for c in grab.cards).items() if n > 1]
+            put_out += [event for event in deal.events if isinstance(event, Fumbled)]
+            unequal += [(party.races, len(grabs))] * (party.races != len(grabs))
+        faults = {
+            "scored twice": twice,
+            "put out": put_out,
+            "races without exactly one winner": unequal,
+            "unanswered": [name for party in trial.parties for name in party.unanswered],
+        }
+        return {"races": sum(party.races for party in trial.parties)} | trial.report(**faults)
+
+
+async def taps(folder, *, times, tables, seed=0, share=0.04, calm_seconds=15):
+    """Whole Grabacs whose taps are lost, repeated and refused. Only a wrong four picked in step puts anyone out."""
+    async with running(folder, seed, latency=(0.01, 0.1)) as trial:
+        trial.wire.on_request.remove(trial.audit.scan)  # every card is face up
+        trial.wire.limits.rules["react"] = Rule(50, 1)  # or laying out the letters would take most of the time
+        trial.provoked = ("database is locked",)
+        mishaps = Mishaps(trial, share, calm_seconds)
+
+        def enough():
+            begun = sum(party.races for party in trial.parties)
+            return begun >= times + (3 * tables if mishaps.missing else 0)
+
+        async def keep_playing(number):
+            await asyncio.sleep(number / 3)
+            # Each race on reactions takes 48 requests under the global limit, so few tables can.
+            grabac = "reactions" if number % 5 == 0 else "buttons"
+            while not enough():
+                party = trial.party(11, Hunters, mishaps=mishaps, audit=trial.audit, grabac=grabac, deals="12")
+                party.has_had_enough = enough
+                await trial.play(party)
+                trial.audit.table(party)  # while it is still stored
+
+        await asyncio.gather(*map(keep_playing, range(tables)))
+        await mishaps.recovered()
+        races, put_out, spared = Counter(), [], []
+        for party in trial.parties:
+            races[f"races on {party.options['grabac']}"] += party.races
+            for found, more in zip((put_out, spared), party.fumbles(), strict=True):
+                found += more
+        faults = {"put out": put_out, "not put out by a wrong four": spared, "never happened": mishaps.missing}
+        counts = {"races": races.total(), **races, "happened": dict(sorted(mishaps.happened.items()))}
+        return counts | trial.report(**faults)

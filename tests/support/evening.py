@@ -1,0 +1,49 @@
+"""A tournament at the club."""
+
+import discord
+from simcord.builders import ChannelHandle
+
+from data.store.core.venues import read_venue
+
+
+class Evening:
+    def __init__(self, club):
+        self.club, self.friends = club, []
+        role = club.guild.create_role("Organisers", permissions=discord.Permissions(manage_events=True))
+        self.organiser = club.friend("Gazda", roles=[role])
+
+    @property
+    def state(self):
+        return next(iter(self.club.bot.tournaments.by_venue.values())).tournament
+
+    def message(self):
+        (message,) = [shown for shown in self.club.public() if not shown.content]  # which notices of threads have
+        return message
+
+    async def press(self, friend, verb):
+        return await friend.press_stale(self.message(), f"cup:{self.state.id}:{verb}:0")
+
+    async def sign_up(self, size, names=None, **options):
+        await self.organiser.command("dimnjak tournament", **options)
+        for number in range(size):
+            self.friends.append(self.club.friend(names and names(number)))
+            await self.press(self.friends[-1], "join")
+
+    async def start(self, size, **options):
+        await self.sign_up(size, **{"deals": "1"} | options)
+        await self.press(self.organiser, "start")
+
+    def thread(self, number):
+        thread = self.club.env.backend.get_channel(read_venue(self.state.rooms[number]).channel_id)
+        return ChannelHandle(self.club.env, self.club.guild, thread)
+
+    def thread_of(self, friend):
+        return self.thread(self.state.game_of(friend.id).number)
+
+    async def play(self, thread):
+        seated = [friend for friend in self.friends if friend.id in self.club.table(thread).people]
+        await self.club.play_until("result", seated, channel=thread)
+
+    async def play_round(self):
+        for game in self.state.playing:
+            await self.play(self.thread(game.number))

@@ -1,0 +1,41 @@
+"""One person, who plays on whichever single message they were last answered with."""
+
+from tests.support import strategy
+
+
+async def welcome(club, friend):
+    """The bot's answer to a first word in its DM."""
+    await friend.member.user.send_dm("zdravo")
+    return friend.dms[-1]
+
+
+def game_of(club, friend):
+    live = club.bot.tables.solo_game_of(friend.id)
+    return live and live.table
+
+
+async def step(friend, shown, *, grabs=True):
+    """Do what this message asks for, or else let a second pass."""
+    if ready := strategy.enabled(shown.buttons, "ready"):
+        await friend.press(shown, ready[0]["label"])
+    elif grabs and (cards := strategy.next_grab(strategy.pool_of(shown.buttons))):
+        for card in cards:
+            await friend.press(shown, card)
+    elif move := strategy.next_move(shown.buttons):
+        await friend.move(*move, on=shown)
+    else:
+        await friend.club.wait(1)
+
+
+async def play_out(friend, shown, until=lambda table: table is None, **manner):
+    for _ in range(2000):
+        if until(game_of(friend.club, friend)):
+            return
+        await step(friend, shown, **manner)
+    raise AssertionError(f"It never got there:\n{shown.text}")
+
+
+async def with_a_board(club, friend, **options):
+    await friend.command("dimnjak new", **options)
+    await friend.choose(club.board(), "easy")
+    await club.start(friend)
