@@ -34,7 +34,7 @@ def as_text(card: Card) -> str:
     return label(card) + "\ufe0e"
 
 
-class Faces:
+class CardFaces:
     """Draws cards as the application's emojis, or as text until all of those are uploaded."""
 
     def __init__(self, emoji_ids: dict[Card, int] | None = None) -> None:
@@ -47,7 +47,7 @@ class Faces:
     def __call__(self, cards: Cards) -> str:
         return " ".join([self._inline.get(card) or as_text(card) for card in cards])
 
-    def for_reader(self, say: Voice) -> "Faces":
+    def for_reader(self, say: Voice) -> "CardFaces":
         return _InWords(say) if say.cards_as_words else self
 
     def button(
@@ -59,7 +59,7 @@ class Faces:
         return button(caption, custom_id, Style.PRIMARY if picked else Style.PLAIN, enabled=enabled, emoji=emoji)
 
 
-class _InWords(Faces):
+class _InWords(CardFaces):
     """For a screen reader, to which an emoji is its name and a button's colour is nothing."""
 
     def __init__(self, say: Voice) -> None:

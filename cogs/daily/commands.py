@@ -8,7 +8,7 @@ from discord import Interaction, app_commands
 
 from cogs.common.daily_link import OpenDaily, day_at, moment_of
 from cogs.common.feature import StoreCog, server_of
-from cogs.common.markup import Faces
+from cogs.common.markup import CardFaces
 from cogs.common.sharing import Sharing
 from cogs.daily.clicks import OpenDay, OtherDays, PuzzleTap, ShareAttempt
 from cogs.daily.screens import Sheet, other_days, shared_result
@@ -30,7 +30,7 @@ MOST_PICKING = 1000  # sheets whose picks are remembered
 @dataclass(eq=False)
 class DailyPuzzle(StoreCog):
     puzzles: Puzzles
-    faces: Faces
+    faces: CardFaces
     sharing: Sharing
     _picks: dict[int, tuple[Attempt, Cards]] = field(default_factory=dict, init=False)  # by message, the latest last
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cogs.common.daily_link import OpenDaily, ShowDailyList
-from cogs.common.markup import Faces
+from cogs.common.markup import CardFaces
 from cogs.common.sharing import share_button
 from cogs.daily.clicks import OpenDay, OtherDays, PuzzleTap, ShareAttempt
 from cogs.transport.parts import (
@@ -47,7 +47,7 @@ class Sheet:
     """An attempt as its owner sees it."""
 
     say: Voice
-    faces: Faces
+    faces: CardFaces
     attempt: Attempt
     picks: Cards = ()
 

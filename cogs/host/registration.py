@@ -11,7 +11,7 @@ import msgspec
 from discord import Client, app_commands
 from discord.ext import commands
 
-from cogs.common.markup import Faces, emoji_name
+from cogs.common.markup import CardFaces, emoji_name
 from cogs.transport.budget import Budget, Urgency
 from cogs.transport.commands import Translator
 from cogs.transport.internals import Json, request_as_bot
@@ -34,7 +34,7 @@ class Registration(commands.Cog):
     tree: app_commands.CommandTree[Any]
     store: TableStore
     budget: Budget
-    faces: Faces
+    faces: CardFaces
 
     def __post_init__(self) -> None:
         self.chores = Background()

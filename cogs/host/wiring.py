@@ -10,7 +10,7 @@ from cogs.account.me import Me
 from cogs.account.privacy_page import PrivacyPage
 from cogs.admin.commands import Admin
 from cogs.admin.settings import Settings
-from cogs.common.markup import Faces
+from cogs.common.markup import CardFaces
 from cogs.common.sharing import Sharing
 from cogs.daily.commands import DailyPuzzle
 from cogs.daily.daily_list import DailyLists
@@ -83,7 +83,7 @@ class Bot:
         self._database = database
         ban = self.ban = Ban(clock)
         ban.watch(client.trace)
-        budget, background, store, faces = Budget(clock), Background(), TableStore(database), Faces()
+        budget, background, store, faces = Budget(clock), Background(), TableStore(database), CardFaces()
         budget.last_second.watch(client.trace)
         rest = Rest(client, clock, ban, budget.last_second)
         answers, search = Answers(rest), Search()

@@ -8,7 +8,7 @@ from discord.ext import commands
 from cogs.common.clicks import Learn, ShowRules
 from cogs.common.feature import VoiceFor
 from cogs.common.languages import language_rows
-from cogs.common.markup import Faces
+from cogs.common.markup import CardFaces
 from cogs.common.privacy_link import privacy_button
 from cogs.transport.answers import Answers
 from cogs.transport.commands import UNDER_DIMNJAK, described
@@ -36,7 +36,7 @@ class ReadRulesIn(ShowRules, frozen=True):
 class Rules(commands.Cog):
     answers: Answers
     voice: VoiceFor
-    faces: Faces
+    faces: CardFaces
     people: People
 
     @app_commands.command(description=described("command.rules"), extras=UNDER_DIMNJAK)
@@ -51,7 +51,7 @@ class Rules(commands.Cog):
         await (self.answers.update if switching else self.answers.tell)(interaction, shown)
 
 
-def _screen(say: Voice, faces: Faces, interaction: Interaction) -> Screen:
+def _screen(say: Voice, faces: CardFaces, interaction: Interaction) -> Screen:
     examples = {name: faces.for_reader(say)(cards) for name, cards in EXAMPLES.items()}
     return screen(
         box(

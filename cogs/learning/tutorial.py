@@ -8,7 +8,7 @@ from discord import Interaction
 from msgspec.structs import replace
 
 from cogs.common.clicks import Learn, PlayNow
-from cogs.common.markup import Faces
+from cogs.common.markup import CardFaces
 from cogs.table.clicks import CardTap, MakeMove, PoolTap, Press, TableClick
 from cogs.table.screens import grabac
 from cogs.table.screens.panel import hand_parts
@@ -34,7 +34,7 @@ class _WithoutPrompts(Voice):
 
 
 class LessonScene(Scene):
-    def __init__(self, lesson: Lesson, faces: Faces, say: Voice) -> None:
+    def __init__(self, lesson: Lesson, faces: CardFaces, say: Voice) -> None:
         super().__init__(
             replace(lesson.view, deadline=None), faces, _WithoutPrompts(say.language, cards_as_words=say.cards_as_words)
         )
@@ -61,7 +61,7 @@ class Tutorial:
     """Each press is answered by redrawing the private message that it was on."""
 
     answers: Answers
-    faces: Faces
+    faces: CardFaces
     people: People
 
     async def on_click(self, interaction: Interaction, click: Learn) -> None:

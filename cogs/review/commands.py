@@ -11,7 +11,7 @@ from discord import Interaction, app_commands
 
 from cogs.common.clicks import OpenReview
 from cogs.common.feature import StoreCog, server_of
-from cogs.common.markup import Faces
+from cogs.common.markup import CardFaces
 from cogs.common.result_label import result_label
 from cogs.common.sharing import Sharing, server_name
 from cogs.review.clicks import ChooseDeal, Seat, ShareReport, ShowReport, ShowVerdict, TurnTo
@@ -33,7 +33,7 @@ PROMPT_SECONDS = 1.5  # work that takes longer is promised first, since an answe
 
 @dataclass(eq=False)
 class Replays(StoreCog):
-    faces: Faces
+    faces: CardFaces
     reports: Reports
     sharing: Sharing
 

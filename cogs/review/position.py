@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from cogs.common.markup import Faces, literal
+from cogs.common.markup import CardFaces, literal
 from cogs.transport.parts import MAX_LENGTH, Screen, length
 from data.language.names import player_name
 from data.language.voice import Voice
@@ -25,11 +25,11 @@ def heading(say: Voice, found: ArchivedDeal) -> list[str]:
     return [f"### {title}", *([f"-# {say('review.void')}"] if found.is_void else [])]
 
 
-def centre_line(say: Voice, faces: Faces, deal: Deal) -> str:
+def centre_line(say: Voice, faces: CardFaces, deal: Deal) -> str:
     return f"{faces(deal.centre)} {say('word.centre')}"
 
 
-def fitting(draw: Callable[[Faces], Screen], say: Voice, faces: Faces) -> Screen:
+def fitting(draw: Callable[[CardFaces], Screen], say: Voice, faces: CardFaces) -> Screen:
     """With cards as the reader likes them, unless that is too long: a card's emoji takes 30 characters."""
     shown = draw(faces.for_reader(say))
-    return shown if length(shown.parts) + len(shown.without_files) < MAX_LENGTH else draw(Faces())
+    return shown if length(shown.parts) + len(shown.without_files) < MAX_LENGTH else draw(CardFaces())

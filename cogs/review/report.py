@@ -3,7 +3,7 @@
 from itertools import islice
 
 from cogs.common.clicks import OpenReview
-from cogs.common.markup import Faces
+from cogs.common.markup import CardFaces
 from cogs.common.sharing import share_button
 from cogs.review.clicks import ChooseDeal, Seat, ShareReport, ShowReport, ShowVerdict, TurnTo
 from cogs.review.position import centre_line, heading, listed_names, short_names
@@ -29,7 +29,7 @@ class ReportScreens:
         self._deal, self._names = found.listing.key, short_names(say, found.listing)
         self._worth_seeing = assessment.worth_seeing if assessment else []
 
-    def overview(self, faces: Faces, png: bytes) -> Screen:
+    def overview(self, faces: CardFaces, png: bytes) -> Screen:
         say = self._say
         return self._with_picture(
             png,
@@ -44,7 +44,7 @@ class ReportScreens:
     def verdict_on(self, action: int | None) -> Verdict | None:
         return next((each for each in self._worth_seeing if each.action == action), None)
 
-    def verdict(self, faces: Faces, verdict: Verdict) -> Screen:
+    def verdict(self, faces: CardFaces, verdict: Verdict) -> Screen:
         """Only what its player could see is shown. The stepper opens the other hands."""
         say, seat = self._say, verdict.move.seat
         deal = next(islice(replay(self._found.record), verdict.action, None))
@@ -93,7 +93,7 @@ class ReportScreens:
         assert self._seat != ""
         return word_accuracy(self._say, f"**{self._names[self._seat]}**", self._assessment)
 
-    def _summary(self, faces: Faces) -> list[Part | None]:
+    def _summary(self, faces: CardFaces) -> list[Part | None]:
         say, assessment = self._say, self._assessment
         if assessment is None:
             return [text(say("report.choose"))]

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from cogs.common.markup import Faces
+from cogs.common.markup import CardFaces
 from cogs.review.clicks import Direction, Seat, TurnTo
 from cogs.review.position import centre_line, fitting, heading, short_names
 from cogs.review.report import report_button
@@ -18,12 +18,12 @@ from engine.review import Chance, LeftInPool, MissedSwap, review
 POOL_WIDTH = 8
 
 
-def stepper_screen(say: Voice, faces: Faces, found: ArchivedDeal, position: int, seat: Seat = "") -> Screen:
+def stepper_screen(say: Voice, faces: CardFaces, found: ArchivedDeal, position: int, seat: Seat = "") -> Screen:
     page = _Page(say, found, position, seat)
     return fitting(lambda faces: _drawn(page, faces), say, faces)
 
 
-def _drawn(page: "_Page", faces: Faces) -> Screen:
+def _drawn(page: "_Page", faces: CardFaces) -> Screen:
     say, found, (title, cards, happened) = page.say, page.found, page.blocks(faces)
     name = f"dimnjak-{found.listing.game_id}.json"
     record = replace(found.record, players=tuple(name or say("word.erased") for name in found.record.players))
@@ -54,7 +54,7 @@ class _Page:
             if index == self.position:
                 self.step = step
 
-    def blocks(self, faces: Faces) -> tuple[list[str], list[str], list[str]]:
+    def blocks(self, faces: CardFaces) -> tuple[list[str], list[str], list[str]]:
         say, deal = self.say, self.step.deal
         where = say("review.position", number=self.position, of=self.last)
         happened = [narrate(say, event, self.names, faces) for event in self.step.events] or self._summary()
@@ -78,7 +78,7 @@ class _Page:
             row(report_button(say, self.found, self.seat)),
         ]
 
-    def _table(self, faces: Faces) -> list[str]:
+    def _table(self, faces: CardFaces) -> list[str]:
         say, deal = self.say, self.step.deal
         if deal.centre:
             return [
@@ -88,7 +88,7 @@ class _Page:
         starts = range(0, len(deal.pool), POOL_WIDTH)
         return [f"**{say('word.grabac')}**", *(faces(deal.pool[start : start + POOL_WIDTH]) for start in starts)]
 
-    def _seat(self, faces: Faces, seat: int) -> str:
+    def _seat(self, faces: CardFaces, seat: int) -> str:
         deal = self.step.deal
         acted = any(getattr(event, "seat", None) == seat for event in self.step.events[:1])
         name = f"**{self.names[seat]}**" if acted else self.names[seat]
@@ -106,7 +106,7 @@ class _Page:
             self.say("review.chances", counts=" · ".join(counts)) if counts else self.say("review.flawless"),
         ]
 
-    def _missed(self, faces: Faces, deal: Deal, chance: Chance) -> str:
+    def _missed(self, faces: CardFaces, deal: Deal, chance: Chance) -> str:
         kind = kind_of(chance.cards, deal.rules.ace)
         assert kind
         made = f"{faces(chance.cards)} {self.say(f'kind.{kind}')}, +{POINTS[kind]}"

@@ -7,7 +7,7 @@ from contextlib import suppress
 import msgspec
 from discord import Interaction
 
-from cogs.common.markup import Faces
+from cogs.common.markup import CardFaces
 from cogs.table import reach
 from cogs.table.kinds import Stored
 from cogs.table.messages import TableMessages
@@ -28,7 +28,9 @@ FULL_BACKLOG = 5  # seconds
 
 
 class DiscordLink(Link):
-    def __init__(self, transport: Transport, shards: Shards, store: TableStore, faces: Faces, people: People) -> None:
+    def __init__(
+        self, transport: Transport, shards: Shards, store: TableStore, faces: CardFaces, people: People
+    ) -> None:
         self._transport, self._shards, self._store, self._faces = transport, shards, store, faces
         self.people = people
         self.by_id: dict[str, TableMessages] = {}

@@ -8,7 +8,7 @@ import msgspec
 from discord import Interaction
 from msgspec.structs import replace
 
-from cogs.common.markup import Faces
+from cogs.common.markup import CardFaces
 from cogs.table.burial import Burial
 from cogs.table.dms import open_dm
 from cogs.table.kinds import (
@@ -67,7 +67,7 @@ class TableMessages:
         kept: Stored | None,
         transport: Transport,
         store: TableStore,
-        faces: Faces,
+        faces: CardFaces,
         people: People,
     ) -> None:
         self.live, self.name, self.venue = live, live.name, read_venue(live.table.venue)

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 
-from cogs.common.markup import Faces
+from cogs.common.markup import CardFaces
 from cogs.table.kinds import AwayPing, Board, Invitation, MessageKind, OwnSheet, Panel, Ping, RaceNews, Sheet, Stored
 from cogs.table.screens import board, grabac, panel, pings, result
 from cogs.table.screens.lobby import lobby
@@ -21,7 +21,7 @@ from engine.table.view import TableView
 
 
 class Screens:
-    def __init__(self, live: LiveTable, faces: Faces, people: People, kept: Stored) -> None:
+    def __init__(self, live: LiveTable, faces: CardFaces, people: People, kept: Stored) -> None:
         self._live, self._faces, self._people, self._kept = live, faces, people, kept
         self.is_private = bool(read_venue(live.table.venue).solo)  # then the panel is the only message
         self._names: tuple[object, list[str]] = None, []  # as last shown, since making them safe is slow

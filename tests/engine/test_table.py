@@ -9,7 +9,7 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from cogs.common.markup import Faces
+from cogs.common.markup import CardFaces
 from cogs.table.screens import grabac
 from cogs.table.screens.board import board
 from cogs.table.screens.panel import panel
@@ -108,7 +108,7 @@ def test_an_erased_person_leaves_no_trace_in_a_table(seed):
 @pytest.mark.parametrize("seed", range(10))
 def test_no_screen_depends_on_a_hidden_card(seed):
     def screens(table, seat):
-        scene = Scene(table_view(table, seat), Faces(), Voice("en"))
+        scene = Scene(table_view(table, seat), CardFaces(), Voice("en"))
         if seat is not None:
             return panel(scene, "url", (), None, Picks())
         if table.stage == "play":

@@ -3,7 +3,7 @@
 from typing import Literal, TypeAlias
 
 from cogs.common.clicks import ShowRules
-from cogs.common.markup import NAME_LIMIT, Faces, shown_name
+from cogs.common.markup import NAME_LIMIT, CardFaces, shown_name
 from cogs.table.clicks import BoardVerb, PanelVerb, Press, TableClick
 from cogs.transport.parts import Part, Style, button, link, timestamp
 from data.language.narration import narrate
@@ -30,7 +30,7 @@ class Scene:
     """One audience's view of a table, with the words and cards to draw it."""
 
     def __init__(
-        self, table: TableView, faces: Faces, say: Voice, reach: Reach = "bot", names: list[str] | None = None
+        self, table: TableView, faces: CardFaces, say: Voice, reach: Reach = "bot", names: list[str] | None = None
     ) -> None:
         self.reach = reach
         self.table = table

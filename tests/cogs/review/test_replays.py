@@ -2,7 +2,7 @@ import discord
 import pytest
 from simcord.components import walk_components
 
-from cogs.common.markup import Faces
+from cogs.common.markup import CardFaces
 from cogs.review.stepper import stepper_screen
 from data.language.voice import Voice
 from data.store.games.archive import find_deal
@@ -85,7 +85,7 @@ async def test_a_private_threads_deals_do_not_open_outside_it(club, kind, opens)
 @pytest.mark.parametrize("seed", range(6))
 async def test_every_step_of_a_full_table_with_long_names_fits_a_message(club, seed):
     await played(club, "m", [Participant(number + 1, "*" * 32) for number in range(11)], seeds=(seed,))
-    found, faces = await find_deal(club.database, "m", 1), Faces(dict.fromkeys(DECK, 10**19))
+    found, faces = await find_deal(club.database, "m", 1), CardFaces(dict.fromkeys(DECK, 10**19))
     for position in range(len(found.record.actions) + 1):
         parts = list(walk_components(stepper_screen(Voice("sr"), faces, found, position).parts))
         assert sum(len(part.get("content", "")) + len(part.get("label", "")) for part in parts) <= 4000
