@@ -1,20 +1,23 @@
 """`/dimnjak forget`."""
 
-from collections.abc import Awaitable, Callable
-from contextlib import AbstractAsyncContextManager
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from discord import Interaction, app_commands
 
-from cogs.common.feature import StoreCog
 from cogs.common.privacy_link import privacy_button
+from cogs.common.store_cog import StoreCog
+from cogs.league.upkeep import Upkeep
 from cogs.transport.clicks import Click
 from cogs.transport.commands import UNDER_DIMNJAK, described
 from cogs.transport.parts import Accent, Screen, Style, box, button, note, row, screen, text
 from data.language.voice import Voice
+from data.store.core.people import People
 from data.store.privacy.erasure import erase_person
 from data.store.privacy.personal_data import personal_data
+
+LeaveGames: TypeAlias = Callable[[int], Awaitable[None]]  # takes a user out of one kind of running game
 
 
 class PrivacyClick(Click, frozen=True):
@@ -24,9 +27,9 @@ class PrivacyClick(Click, frozen=True):
 
 @dataclass(eq=False)
 class Forgetting(StoreCog):
-    leave_tables: Callable[[int], Awaitable[None]]
-    erasing: Callable[[int], AbstractAsyncContextManager[None]]
-    on_erased: Callable[[int], None]
+    leave_games: Sequence[LeaveGames]
+    upkeep: Upkeep
+    people: People
 
     @app_commands.command(description=described("command.forget"), extras=UNDER_DIMNJAK)
     async def forget(self, interaction: Interaction) -> None:
@@ -42,10 +45,11 @@ class Forgetting(StoreCog):
         elif click.verb == "erase":
             self.admit_long_job(interaction, click.verb)
             await answers.update(interaction, note(say("privacy.erasing")))
-            await self.leave_tables(user_id)
-            async with self.erasing(user_id):
+            for leave in self.leave_games:
+                await leave(user_id)
+            async with self.upkeep.erasing(user_id):
                 await erase_person(self.database, user_id)
-            self.on_erased(user_id)
+            self.people.drop(user_id)
             await answers.update(interaction, note(say("privacy.erased")))
         else:
             await answers.update(interaction, _offer(say, interaction) if click.verb == "offer" else _confirmation(say))

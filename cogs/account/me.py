@@ -6,8 +6,7 @@ from typing import Literal, TypeAlias, get_args
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from cogs.common.feature import VoiceFor
-from cogs.common.languages import LANGUAGE_CHOICES
+from cogs.common.languages import LANGUAGE_CHOICES, VoiceFor
 from cogs.transport.answers import Answers
 from cogs.transport.clicks import Click
 from cogs.transport.commands import UNDER_DIMNJAK, described

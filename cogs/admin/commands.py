@@ -1,7 +1,8 @@
 """The commands, which only ask, and the buttons, which act."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
 from dataclasses import dataclass
+from typing import Protocol
 
 import discord
 from discord import Interaction, app_commands
@@ -9,7 +10,8 @@ from msgspec.structs import replace
 
 from cogs.admin import match_search, screens
 from cogs.admin.clicks import AdminClick, Bar, ChooseUndo, Reset, ShowLog, Undo, Void
-from cogs.common.feature import StoreCog, server_of
+from cogs.common.places import server_of
+from cogs.common.store_cog import StoreCog
 from cogs.transport.commands import described
 from cogs.transport.installs import is_installed_here
 from cogs.transport.parts import Screen, note
@@ -27,10 +29,15 @@ from data.store.league.moderation_log import (
 from engine.refusal import Refused
 
 
+class RivalCheck(Protocol):
+    def __call__(self, guild_id: int, user_id: int, by: int, /) -> None:
+        """Raises `Refused` if the admin `by` would bar a rival of theirs in a running tournament."""
+
+
 @dataclass(eq=False)
 class Admin(StoreCog):
     moderation: Moderation
-    require_no_rival: Callable[[int, int, int], None]  # given a server, a person, and the admin who would bar them
+    require_no_rival: RivalCheck
 
     group = app_commands.Group(
         name="dimnjak-admin",

@@ -1,7 +1,6 @@
 """`/dimnjak-settings`: a server's language, time zone, table defaults and seasons."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
@@ -11,10 +10,12 @@ from zoneinfo import available_timezones
 from discord import Interaction, app_commands
 
 from cogs.common.daily_link import MorningClick
-from cogs.common.feature import StoreCog, server_of
 from cogs.common.languages import LANGUAGE_CHOICES
 from cogs.common.managing import LeagueClick, SettingsClick, managed_server
+from cogs.common.places import server_of
+from cogs.common.store_cog import StoreCog
 from cogs.common.table_options import chosen_options, options_in_words, with_table_options
+from cogs.league.upkeep import Upkeep
 from cogs.transport.commands import describe_options, described
 from cogs.transport.parts import Accent, Screen, Style, box, button, menu, row, screen, text
 from data.language.typed_cards import plain
@@ -39,8 +40,7 @@ class CloseSeason(SettingsClick, frozen=True):
 
 @dataclass(eq=False)
 class Settings(StoreCog):
-    on_change: Callable[[int], None]
-    announce_close: Callable[[Interaction, int], Awaitable[None]]
+    upkeep: Upkeep
     people: People
 
     @app_commands.command(name="dimnjak-settings", description=described("command.settings"))
@@ -69,7 +69,7 @@ class Settings(StoreCog):
         given: dict[str, Any] = {"language": language, "time_zone": zone, "options": options != usual and options}
         if changes := {name: value for name, value in given.items() if value}:
             await servers.change(guild_id, **changes)
-            self.on_change(guild_id)
+            self.upkeep.standings_changed(guild_id)
         await self.answers.tell(interaction, await self._overview(interaction, "settings.saved" if changes else None))
 
     @settings.autocomplete("time_zone")
@@ -81,7 +81,7 @@ class Settings(StoreCog):
         match click:
             case ChooseLanguage(language) if language in languages():
                 await self.servers.change(guild_id, language=language)
-                self.on_change(guild_id)
+                self.upkeep.standings_changed(guild_id)
                 shown = await self._overview(interaction, "settings.saved")
             case CloseSeason("ask", number):
                 shown = _confirmation(self._managers_voice(interaction), number)
@@ -89,7 +89,7 @@ class Settings(StoreCog):
                 was_open = await close_season(self.database, guild_id, number, self.clock.now())
                 await self.answers.update(interaction, await self._overview(interaction, "settings.closed"))
                 if was_open:
-                    await self.announce_close(interaction, number)
+                    await self.upkeep.announce_close(interaction, number)
                 return
             case _:
                 shown = await self._overview(interaction)

@@ -1,71 +1,17 @@
-"""What the commands about results and settings have in common."""
+"""What each folder's `build` function hands back to `cogs/host/wiring.py`."""
 
-import asyncio
-import io
-from collections import defaultdict
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
-from zipfile import ZIP_DEFLATED, ZipFile
 
-from discord import Interaction
 from discord.ext import commands
 
-from cogs.transport.answers import Answers
-from cogs.transport.installs import in_own_dm, is_forced_private, is_installed_here
-from cogs.transport.parts import download, screen, text
-from data.language.voice import Voice
-from data.store.core.database import Database
-from data.store.core.servers import Servers
-from engine.live.clock import Allowance, Clock
-from engine.options import Language
-from engine.refusal import Refused
-
-LONG_JOBS_A_MINUTE = 3
-UPLOAD_BYTES = 8_000_000  # under Discord's limit for any server
+from cogs.transport.clicks import Handler
 
 
-class VoiceFor(Protocol):
-    def __call__(self, interaction: Interaction, usual: Language | None = None) -> Voice:
-        """For what only this person sees. `usual` is the language of its subject, for one who has chosen none."""
+@dataclass(frozen=True, kw_only=True)
+class Feature:
+    """A feature that others build on returns a subclass, which adds the parts that they need."""
 
-
-@dataclass(eq=False)
-class StoreCog(commands.Cog):
-    answers: Answers
-    voice: VoiceFor
-    database: Database
-    servers: Servers
-    clock: Clock
-
-    def __post_init__(self) -> None:
-        self._long_jobs: dict[str, Allowance] = defaultdict(lambda: Allowance(self.clock, LONG_JOBS_A_MINUTE, 60))
-
-    def public_voice(self, interaction: Interaction, usual: Language | None = None) -> Voice:
-        """For what everyone in the channel sees, which in some places is the caller alone."""
-        if in_own_dm(interaction) or is_forced_private(interaction):
-            return self.voice(interaction, usual)
-        return Voice(self.servers.language(server_of(interaction)))
-
-    def admit_long_job(self, interaction: Interaction, kind: str) -> None:
-        if not self._long_jobs[kind].take(interaction.user.id):
-            raise Refused("too_many_jobs", n=LONG_JOBS_A_MINUTE)
-
-    async def finish_with_file(self, interaction: Interaction, words: str, name: str, content: bytes) -> None:
-        if len(content) > UPLOAD_BYTES:
-            name, content = f"{name}.zip", await asyncio.to_thread(_zipped, name, content)
-        refused = self.voice(interaction)("refused.file")
-        shown = screen(text(words), download(name), files=((name, content),), without_files=refused)
-        await self.answers.update(interaction, shown)
-
-
-def server_of(interaction: Interaction) -> int:
-    """Whose standings and settings apply, as `Venue.guild_id` has it."""
-    place = interaction.guild_id or interaction.channel_id or 0
-    return place if is_installed_here(interaction) else -place
-
-
-def _zipped(name: str, content: bytes) -> bytes:
-    file = io.BytesIO()
-    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
-        archive.writestr(name, content)
-    return file.getvalue()
+    cogs: Sequence[commands.Cog] = ()  # they hold its commands, and listen to the gateway
+    click_handlers: Sequence[Handler] = ()  # each gets the clicks that its `click` parameter is annotated with
+    loaders: Sequence[Callable[[], Awaitable[None]]] = ()  # awaited in order, before the first event

@@ -1,14 +1,20 @@
-"""Switching a screen's language."""
+"""Choosing the language that someone is answered in."""
 
 from collections.abc import Callable
+from typing import Protocol
 
-from discord import app_commands
+from discord import Interaction, app_commands
 
 from cogs.transport.parts import MAX_CHOICES, MAX_ROW, Part, button, menu, row
-from data.language.voice import language_names
+from data.language.voice import Voice, language_names
 from engine.options import Language
 
 LANGUAGE_CHOICES = [app_commands.Choice(name=name, value=code) for code, name in language_names().items()][:MAX_CHOICES]
+
+
+class VoiceFor(Protocol):
+    def __call__(self, interaction: Interaction, usual: Language | None = None) -> Voice:
+        """The voice for a screen that only the caller sees. `usual` applies if they have chosen no language."""
 
 
 def language_rows(

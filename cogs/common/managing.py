@@ -2,7 +2,7 @@
 
 from discord import Interaction
 
-from cogs.common.feature import server_of
+from cogs.common.places import server_of
 from cogs.transport.clicks import Click
 from engine.refusal import Refused
 

@@ -7,9 +7,10 @@ from zoneinfo import ZoneInfo
 from discord import Interaction, app_commands
 
 from cogs.common.daily_link import OpenDaily, day_at, moment_of
-from cogs.common.feature import StoreCog, server_of
 from cogs.common.markup import CardFaces
+from cogs.common.places import server_of
 from cogs.common.sharing import Sharing
+from cogs.common.store_cog import StoreCog
 from cogs.daily.clicks import OpenDay, OtherDays, PuzzleTap, ShareAttempt
 from cogs.daily.screens import Sheet, other_days, shared_result
 from cogs.transport.commands import UNDER_DIMNJAK, described

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from discord import Interaction
 
 from cogs.common.daily_link import OpenDaily, ShowDailyList, day_at
-from cogs.common.feature import StoreCog, server_of
+from cogs.common.names import Names
+from cogs.common.places import server_of
+from cogs.common.roster import Roster
+from cogs.common.store_cog import StoreCog
 from cogs.league.clicks import is_own_message
-from cogs.league.names import Names
-from cogs.league.roster import Roster
 from cogs.transport.installs import is_on_ephemeral
 from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, row, screen, text
 from data.language.puzzles import day_in_words, score_in_words

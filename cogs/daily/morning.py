@@ -7,14 +7,15 @@ from typing import Literal
 from discord import Interaction, Thread
 
 from cogs.common.daily_link import MorningClick, day_at, moment_of
-from cogs.common.feature import StoreCog
 from cogs.common.managing import SettingsClick, managed_server
+from cogs.common.places import FindGuild, joined_guild
+from cogs.common.roster import Roster
+from cogs.common.scheduler import Scheduler
+from cogs.common.store_cog import StoreCog
 from cogs.daily.daily_list import morning_id, morning_screen
-from cogs.league.access import TO_POST, FindGuild, joined, missing_permissions
+from cogs.league.access import TO_POST, missing_permissions
 from cogs.league.announcing import post_once
-from cogs.league.chores import Chores
 from cogs.league.league_settings import access_lines
-from cogs.league.roster import Roster
 from cogs.league.upkeep import LOOK_EVERY, PAUSE, RETRY_SECONDS
 from cogs.transport.parts import Accent, Screen, Style, box, button, row, screen, text
 from cogs.transport.rest import FAILURES, SILENT, describe, is_passing, message
@@ -45,7 +46,7 @@ class MorningPosts(StoreCog):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._runs = Chores("a morning post", self._run, self.transport.clock, self.transport.background, PAUSE)
+        self._runs = Scheduler("a morning post", self._run, self.transport.clock, self.transport.background, PAUSE)
 
     async def cog_load(self) -> None:
         for guild_id in await puzzle_lists.servers_with_morning_posts(self.database):
@@ -63,7 +64,7 @@ class MorningPosts(StoreCog):
         await self.answers.update(interaction, await self._overview(interaction, guild_id))
 
     def _fit_channel(self, interaction: Interaction, guild_id: int) -> int:
-        if (guild := joined(self.find_guild, guild_id)) is None:
+        if (guild := joined_guild(self.find_guild, guild_id)) is None:
             raise Refused("needs_the_bot")
         if isinstance(interaction.channel, Thread):
             raise Refused("not_in_a_thread")
@@ -72,7 +73,7 @@ class MorningPosts(StoreCog):
         return interaction.channel_id or 0
 
     async def _overview(self, interaction: Interaction, guild_id: int) -> Screen:
-        say, guild = self.voice(interaction), joined(self.find_guild, guild_id)
+        say, guild = self.voice(interaction), joined_guild(self.find_guild, guild_id)
         channel_id, _ = await puzzle_lists.morning_post_of(self.database, guild_id)
         explained = say("morning.explained", hour=MORNING_HOUR, zone=self.servers.settings(guild_id).time_zone)
         state = say("morning.on", channel=f"<#{channel_id}>") if channel_id else say("morning.off")
@@ -104,7 +105,7 @@ class MorningPosts(StoreCog):
                 self.roster.check_shown(guild_id, yesterday.rows)
 
     async def _post(self, guild_id: int, channel_id: int, yesterday: DayList) -> None:
-        guild = joined(self.find_guild, guild_id)
+        guild = joined_guild(self.find_guild, guild_id)
         if guild is None or missing_permissions(guild, channel_id, TO_POST) != []:
             self._runs.plan(guild_id, ACCESS_SECONDS)
             return

@@ -9,7 +9,7 @@ from secrets import token_hex
 from discord import Interaction, InteractionType
 from discord.ext import commands
 
-from cogs.common.feature import VoiceFor
+from cogs.common.languages import VoiceFor
 from cogs.common.markup import literal
 from cogs.transport.clicks import Router
 from cogs.transport.parts import note
@@ -30,13 +30,13 @@ REMEMBERED = 10_000
 class Entrance(commands.Cog):
     router: Router
     transport: Transport
+    flood: Allowance  # how many interactions each person may make
     voice: VoiceFor
     where: Callable[[Interaction], str]
     on_dropped: Callable[[Interaction], None]
     on_clock_set: Callable[[], None]
 
     def __post_init__(self) -> None:
-        self.flood = Allowance(self.transport.clock, FLOOD_LIMIT, FLOOD_SECONDS)
         self.closed = False
         self._seen: set[int] = set()
         self._seen_earlier: set[int] = set()

@@ -1,50 +1,27 @@
-"""Every part of the bot, each handed what it needs. A new feature is named here."""
+"""Builds the bot from its features, and hands each what it needs. A new feature is listed here."""
 
 import asyncio
 from random import Random
 
-from discord.ext import commands
-
-from cogs.account.forget import Forgetting
-from cogs.account.me import Me
-from cogs.account.privacy_page import PrivacyPage
-from cogs.admin.commands import Admin
-from cogs.admin.settings import Settings
+from cogs.account import feature as account_feature
+from cogs.admin import feature as admin_feature
+from cogs.common.feature import Feature
 from cogs.common.markup import CardFaces
+from cogs.common.roster import Roster
 from cogs.common.sharing import Sharing
-from cogs.daily.commands import DailyPuzzle
-from cogs.daily.daily_list import DailyLists
-from cogs.daily.morning import MorningPosts
+from cogs.common.store_cog import Basics
+from cogs.daily import feature as daily_feature
 from cogs.host.application import adopt_database
 from cogs.host.client import Client
-from cogs.host.entrance import Entrance
+from cogs.host.entrance import FLOOD_LIMIT, FLOOD_SECONDS, Entrance
 from cogs.host.purge import Purging
 from cogs.host.registration import Registration
-from cogs.league.commands import Leaderboards
-from cogs.league.league_settings import LeagueSettings
-from cogs.league.result_picture import ResultPictures
-from cogs.league.sharing import LeaderboardSharing
-from cogs.league.stats import PlayerStats
-from cogs.league.upkeep import Upkeep
-from cogs.learning.rules import Rules
-from cogs.learning.tutorial import Tutorial
-from cogs.learning.welcome import Welcome
-from cogs.review.commands import Replays
-from cogs.solo.play_now import Solo
-from cogs.table.buttons import Buttons
-from cogs.table.finder import Finder
-from cogs.table.gateway_events import GatewayEvents
-from cogs.table.gathering import Gathering
-from cogs.table.link import DiscordLink
-from cogs.table.lobby import Lobby
-from cogs.table.members import Members
-from cogs.table.move_commands import MoveCommands
-from cogs.table.opening import Opening
-from cogs.table.table_commands import TableCommands
-from cogs.tournament.commands import TournamentCommands
-from cogs.tournament.events import TournamentEvents
-from cogs.tournament.link import TournamentLink
-from cogs.tournament.removing import Removing
+from cogs.league import feature as league_feature
+from cogs.learning import feature as learning_feature
+from cogs.review import feature as review_feature
+from cogs.solo import feature as solo_feature
+from cogs.table import feature as table_feature
+from cogs.tournament import feature as tournament_feature
 from cogs.transport.answers import Answers
 from cogs.transport.ban import Ban
 from cogs.transport.budget import Budget
@@ -56,119 +33,171 @@ from cogs.transport.transport import Transport
 from data.store.core.database import Database
 from data.store.core.people import People
 from data.store.core.servers import Servers
-from data.store.games.notified import Notified
 from data.store.games.tables import TableStore
-from data.store.games.tournaments import StoredTournaments
 from data.store.league.bars import Bars
-from data.store.league.moderation import Moderation
-from data.store.league.recomputation import Recomputations
-from data.store.puzzle.puzzles import Puzzles
 from engine.live.background import Background
-from engine.live.registry import Registry
-from engine.live.reports import Reports
+from engine.live.clock import Allowance
 from engine.live.search import Search
-from engine.live.services import Services
-from engine.live.tournaments import Tournaments
 
 DRAIN_SECONDS = 5
 
 
 class Bot:
-    """No part is handed this. It is for whoever starts and stops them."""
+    """The whole bot, for whoever starts and stops it. No feature is handed this."""
 
     def __init__(
         self, database: Database, servers: Servers, clock: SteadyClock, rng: Random, proxy: str | None = None
     ) -> None:
-        client = self.client = Client(self._prepare, proxy)
         self._database = database
-        ban = self.ban = Ban(clock)
-        ban.watch(client.trace)
-        budget, background, store, faces = Budget(clock), Background(), TableStore(database), CardFaces()
-        budget.last_second.watch(client.trace)
-        rest = Rest(client, clock, ban, budget.last_second)
-        answers, search = Answers(rest), Search()
-        self.transport, self.search = Transport(rest, answers, budget, clock, background), search
-        shards = self.shards = Shards(clock, lambda: client.shard_count or 1)
-        people = self.people = People(database)
-        link = self.link = DiscordLink(self.transport, shards, store, faces, people)
-        tables = self.tables = Registry(Services(store, clock, rng, link, search.decide, background))
-        ban.on_change = lambda: tables.rest_all() if ban.seconds_left else tables.wake_gradually()
-        bars, self._recomputations = Bars(database), Recomputations(database, background)
-        self.bars, moderation = bars, Moderation(database, bars, self._recomputations)
-        upkeep = Upkeep(database, servers, self.transport, client.get_guild)
-        tables.subscribers.append(upkeep.notice_table)
-        moderation.listeners.append(upkeep.standings_changed)
+        self._servers = servers
+        self.client = Client(self._prepare, proxy)
+        self.ban = Ban(clock)
+        self.transport = _build_transport(self.client, clock, self.ban)
+        self.shards = Shards(clock, lambda: self.client.shard_count or 1)
+        self.search = Search()
+        self.people = People(database)
+        self.bars = Bars(database)
+        self._faces = CardFaces()
+        self._flood = Allowance(clock, FLOOD_LIMIT, FLOOD_SECONDS)
+        self._features = self._build_features(rng)
+        self.ban.on_change = self._follow_ban
 
-        def joined_servers() -> set[int] | None:
-            return {guild.id for guild in client.guilds} if client.is_ready() and shards.all_up else None
-
-        finder, lobby = Finder(tables, link, servers), Lobby(tables, answers, search, people, bars.holds)
-        notified, past, members = Notified(database), StoredTournaments(database), Members(finder, self.transport)
-        opening = Opening(tables, link, lobby, self.transport, store, notified)
-        buttons, voice = Buttons(link, lobby, opening, self.transport, search, store), finder.voice
-        rooms = self._rooms = TournamentLink(self.transport, shards, past, servers, client.get_channel, client.is_ready)
-        tournaments = self.tournaments = Tournaments(tables, past, rooms)
-        organising = TournamentCommands(tournaments, rooms, lobby, self.transport, voice, servers, past, store)
-        entrants = TournamentEvents(rooms, joined_servers)
-        bars.listeners += [members.expel, entrants.expel]
-
-        async def leave_games(user_id: int) -> None:
-            await entrants.erase(user_id)  # first, so that no tournament seats them again
-            await link.erase(user_id)
-
-        solo = Solo(tables, link, lobby, answers, servers, database)
-        stored = answers, voice, database, servers, clock
-        sharing, daily_lists = Sharing(answers, clock), DailyLists(*stored, upkeep.roster)
-        features = (
-            *(
-                TableCommands(finder, lobby, opening, solo.new, answers, servers),
-                MoveCommands(finder, answers),
-                buttons,
-            ),
-            *(solo, Welcome(self.transport, servers, people), Me(people, answers, voice)),
-            Gathering(opening, notified, answers, voice, servers, clock),
-            *(organising, Removing(finder, rooms, answers), Admin(*stored, moderation, entrants.require_no_rival)),
-            *(Rules(answers, voice, faces, people), Tutorial(answers, faces, people), PrivacyPage(answers)),
-            *(
-                Leaderboards(*stored, upkeep.roster, daily_lists.screen),
-                PlayerStats(*stored),
-                Replays(*stored, faces, Reports(search), sharing),
-            ),
-            *(
-                Settings(*stored, upkeep.standings_changed, upkeep.announce_close, people),
-                LeagueSettings(*stored, upkeep),
-            ),
-            DailyPuzzle(*stored, Puzzles(database), faces, sharing),
-            *(daily_lists, MorningPosts(*stored, self.transport, client.get_guild, upkeep.roster)),
-            *(LeaderboardSharing(*stored, sharing), ResultPictures(*stored, sharing)),
-            Forgetting(*stored, leave_games, upkeep.erasing, people.drop),
+    def _build_features(self, rng: Random) -> list[Feature]:
+        """They are loaded in the order of the list that is returned."""
+        client, transport = self.client, self.transport
+        database, servers = self._database, self._servers
+        tables = table_feature.build(
+            client=client,
+            transport=transport,
+            shards=self.shards,
+            database=database,
+            servers=servers,
+            people=self.people,
+            bars=self.bars,
+            faces=self._faces,
+            search=self.search,
+            rng=rng,
+            flood=self._flood,
+            joined=self._joined_servers,
+            # Solo games are built on tables, so `solo` is looked up only when someone plays.
+            play_alone=lambda interaction, options: solo.play_alone(interaction, options),
         )
-        router = Router(*(feature.on_click for feature in features if hasattr(feature, "on_click")))
-        entrance = Entrance(router, self.transport, voice, finder.where, buttons.on_dropped, tables.rest_all)
-        self.entrance, client.tree.admit, client.tree.apologise = entrance, entrance.admit, entrance.apologise
-        purging = Purging(database, (servers.drop, bars.drop), clock, background, joined_servers)
-        answers.listeners += [part.notice_answer for part in (link, members, purging, upkeep.roster)]
-        self._cogs = (
-            *(feature for feature in features if isinstance(feature, commands.Cog)),
-            *(entrance, Registration(client.tree, store, budget, faces), purging, upkeep, members, entrants),
-            GatewayEvents(link, shards, entrance.flood, tables.wake_gradually, lambda: client.user, joined_servers),
+        solo: solo_feature.SoloFeature = solo_feature.build(
+            tables=tables, answers=transport.answers, servers=servers, database=database
         )
+        tournaments = tournament_feature.build(
+            tables=tables,
+            client=client,
+            transport=transport,
+            shards=self.shards,
+            database=database,
+            servers=servers,
+            bars=self.bars,
+            joined=self._joined_servers,
+        )
+        self.tables, self.link = tables.registry, tables.link
+        self.tournaments = tournaments.running
+
+        voice = tables.finder.voice
+        basics = Basics(
+            answers=transport.answers, voice=voice, database=database, servers=servers, clock=transport.clock
+        )
+        sharing = Sharing(transport.answers, transport.clock)
+        roster = Roster(database, transport, client.get_guild)
+        transport.answers.listeners.append(roster.notice_answer)
+
+        learning = learning_feature.build(
+            transport=transport, voice=voice, servers=servers, people=self.people, faces=self._faces
+        )
+        review = review_feature.build(basics=basics, faces=self._faces, search=self.search, sharing=sharing)
+        daily = daily_feature.build(
+            basics=basics,
+            transport=transport,
+            find_guild=client.get_guild,
+            roster=roster,
+            faces=self._faces,
+            sharing=sharing,
+        )
+        league = league_feature.build(
+            basics=basics,
+            transport=transport,
+            find_guild=client.get_guild,
+            tables=tables.registry,
+            roster=roster,
+            daily_lists=daily.lists.screen,
+            sharing=sharing,
+        )
+        admin = admin_feature.build(
+            basics=basics,
+            background=transport.background,
+            people=self.people,
+            bars=self.bars,
+            upkeep=league.upkeep,
+            require_no_rival=tournaments.events.require_no_rival,
+        )
+        account = account_feature.build(
+            basics=basics,
+            people=self.people,
+            upkeep=league.upkeep,
+            leave_games=[tournaments.events.erase, tables.link.erase],  # in this order, no tournament seats them again
+        )
+        features = [tables, solo, tournaments, learning, review, daily, league, admin, account, Feature(cogs=[roster])]
+        return [*features, self._build_host(features, tables)]
+
+    def _build_host(self, features: list[Feature], tables: table_feature.TableFeature) -> Feature:
+        """The process's own cogs: the way in for every interaction, registration with Discord, and the purge."""
+        transport, tree = self.transport, self.client.tree
+        self.entrance = Entrance(
+            router=Router(*(handler for feature in features for handler in feature.click_handlers)),
+            transport=transport,
+            flood=self._flood,
+            voice=tables.finder.voice,
+            where=tables.finder.where,
+            on_dropped=tables.on_dropped,
+            on_clock_set=tables.registry.rest_all,
+        )
+        tree.admit = self.entrance.admit
+        tree.apologise = self.entrance.apologise
+        registration = Registration(
+            tree=tree, store=TableStore(self._database), budget=transport.budget, faces=self._faces
+        )
+        purging = Purging(
+            database=self._database,
+            listeners=[self._servers.drop, self.bars.drop],
+            clock=transport.clock,
+            background=transport.background,
+            joined=self._joined_servers,
+        )
+        transport.answers.listeners.append(purging.notice_answer)
+        return Feature(cogs=[self.entrance, registration, purging])
+
+    def _joined_servers(self) -> set[int] | None:
+        is_complete = self.client.is_ready() and self.shards.all_up
+        return {guild.id for guild in self.client.guilds} if is_complete else None
+
+    def _follow_ban(self) -> None:
+        """No screen can be sent while Discord bans this host, so no clock may run."""
+        if self.ban.seconds_left:
+            self.tables.rest_all()
+        else:
+            self.tables.wake_gradually()
 
     async def _prepare(self) -> None:
         await adopt_database(self._database, self.client)
         await self.bars.load()
         await self.people.load()
-        await self._recomputations.resume()
-        await self.link.subscribe(self.tables)
-        await self._rooms.subscribe(self.tournaments)
+        for feature in self._features:
+            for load in feature.loaders:
+                await load()
         await self.add_cogs()
 
     async def add_cogs(self) -> None:
-        for cog in self._cogs:
-            await self.client.add_cog(cog)
+        for feature in self._features:
+            for cog in feature.cogs:
+                await self.client.add_cog(cog)
 
     async def keep_watch(self) -> None:
-        """What goes on by the real time for as long as the process serves."""
+        """Runs the jobs that go by real time, for as long as the process serves."""
         await asyncio.gather(self.transport.load.watch(self.tables.count), self.transport.rest.keep_warm())
 
     async def close(self) -> None:
@@ -179,3 +208,11 @@ class Bot:
         await self.transport.drain(DRAIN_SECONDS)
         await self.client.close()
         await self.transport.rest.close()
+
+
+def _build_transport(client: Client, clock: SteadyClock, ban: Ban) -> Transport:
+    budget = Budget(clock)
+    ban.watch(client.trace)
+    budget.last_second.watch(client.trace)
+    rest = Rest(client, clock, ban, budget.last_second)
+    return Transport(rest, Answers(rest), budget, clock, Background())

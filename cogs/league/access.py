@@ -1,13 +1,11 @@
 """What the bot may do in a server, and which roles are fit for a champion, going by the gateway's cache."""
 
-from collections.abc import Callable
 from typing import Literal, TypeAlias
 
 from discord import Guild, Member, Role, StageChannel, VoiceChannel
 
 from data.store.league.leagues import League
 
-FindGuild: TypeAlias = Callable[[int], Guild | None]
 RoleFault: TypeAlias = Literal[
     "deleted", "automatic", "permissions", "overwrites", "not_yours", "above_chooser", "manage_roles", "above_bot"
 ]
@@ -15,12 +13,6 @@ RoleFault: TypeAlias = Literal[
 TO_EDIT = {"view_channel": "View Channel"}
 TO_READ = TO_EDIT | {"read_message_history": "Read Message History"}
 TO_POST = TO_EDIT | {"send_messages": "Send Messages"}
-
-
-def joined(find: FindGuild, guild_id: int) -> Guild | None:
-    """None without the bot, during an outage, and for the negative ids of user installs."""
-    guild = find(guild_id)
-    return guild if guild and not guild.unavailable and guild.me else None
 
 
 def missing_permissions(guild: Guild, channel_id: int, needed: dict[str, str]) -> list[str] | None:

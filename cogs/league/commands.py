@@ -8,10 +8,11 @@ from typing import cast, get_args
 from discord import Interaction, app_commands
 from msgspec.structs import replace
 
-from cogs.common.feature import StoreCog, server_of
+from cogs.common.places import server_of
+from cogs.common.roster import Roster
 from cogs.common.sharing import server_name
+from cogs.common.store_cog import StoreCog
 from cogs.league.clicks import LeaderboardClick, is_own_message
-from cogs.league.roster import Roster
 from cogs.league.screens import leaderboard_screen, title_of
 from cogs.league.season_screens import champions_screen
 from cogs.transport.commands import choices, describe_options, described

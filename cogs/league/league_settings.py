@@ -6,8 +6,8 @@ from typing import get_args
 from discord import Guild, Interaction, Member, Thread
 from msgspec.structs import replace
 
-from cogs.common.feature import StoreCog
 from cogs.common.managing import LeagueClick, SettingsClick, managed_server
+from cogs.common.store_cog import StoreCog
 from cogs.league.access import TO_EDIT, TO_POST, choice_fault, giving_fault, missing_permissions
 from cogs.league.clicks import ChooseRole, DraftLive, SetLeague
 from cogs.league.live import LiveLeaderboard

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from discord import Guild, Interaction
 
+from cogs.common.roster import Roster
 from cogs.league.access import TO_EDIT, missing_permissions
-from cogs.league.roster import Roster
 from cogs.league.screens import live_screen
 from cogs.transport.budget import Urgency
 from cogs.transport.channel import Channel, Place

@@ -7,10 +7,11 @@ from zoneinfo import ZoneInfo
 
 from discord import Interaction
 
-from cogs.common.feature import StoreCog, server_of
 from cogs.common.markup import shown_rating
+from cogs.common.places import server_of
 from cogs.common.result_link import LEVELS_BY_INITIAL, ShareResult, ShowResult
 from cogs.common.sharing import Sharing, server_name, share_button
+from cogs.common.store_cog import StoreCog
 from cogs.transport.parts import Part, Screen, picture, row, screen
 from data.language.names import player_name
 from data.language.voice import Voice

@@ -4,8 +4,8 @@ import logging
 
 from discord import Guild
 
+from cogs.common.roster import NOT_A_MEMBER, Roster
 from cogs.league.access import bot_fault, giving_fault
-from cogs.league.roster import NOT_A_MEMBER, Roster
 from cogs.transport.budget import Urgency
 from cogs.transport.rest import FAILURES, code_of, describe
 from cogs.transport.transport import Transport

@@ -3,9 +3,9 @@
 from typing import Literal, get_args
 
 from cogs.common.markup import shown_rating
+from cogs.common.names import Names
 from cogs.common.sharing import share_button
 from cogs.league.clicks import LeaderboardClick
-from cogs.league.names import Names
 from cogs.league.season_screens import champions_button, season_champions
 from cogs.transport.clicks import Click
 from cogs.transport.parts import Accent, Part, Screen, box, button, divider, menu, picture, row, screen, text, timestamp

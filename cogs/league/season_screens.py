@@ -1,8 +1,8 @@
 """A season's announcement, and the list of past champions."""
 
 from cogs.common.markup import shown_rating
+from cogs.common.names import Names
 from cogs.league.clicks import LeaderboardClick
-from cogs.league.names import Names
 from cogs.transport.parts import Accent, Part, Screen, box, button, divider, row, screen, text, timestamp
 from data.language.voice import Voice
 from data.store.league.champions import Champions, Medallist, Podium

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from discord import Interaction
 
-from cogs.common.feature import StoreCog, server_of
+from cogs.common.places import server_of
 from cogs.common.sharing import Sharing, server_name
+from cogs.common.store_cog import StoreCog
 from cogs.league.screens import ShareLeaderboard, leaderboard_screen
 from cogs.transport.parts import Screen
 from data.store.league.leaderboard import LeaderboardQuery, page

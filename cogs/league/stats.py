@@ -7,9 +7,10 @@ from zoneinfo import ZoneInfo
 import discord
 from discord import Interaction, app_commands
 
-from cogs.common.feature import StoreCog, server_of
 from cogs.common.markup import shown_name, shown_rating
+from cogs.common.places import server_of
 from cogs.common.sharing import server_name
+from cogs.common.store_cog import StoreCog
 from cogs.transport.commands import UNDER_DIMNJAK, describe_options, described
 from cogs.transport.parts import Accent, Screen, box, divider, picture, screen, text, with_thumbnail
 from data.language.names import player_name, printable

@@ -8,12 +8,12 @@ from datetime import datetime, time, timedelta
 import discord
 from discord.ext import commands
 
-from cogs.league.access import FindGuild, joined
+from cogs.common.places import FindGuild, joined_guild
+from cogs.common.roster import Roster
+from cogs.common.scheduler import Scheduler
 from cogs.league.announcing import Announcer, can_announce
-from cogs.league.chores import Chores
 from cogs.league.live import REST_AFTER_REFUSAL, LiveLeaderboards
 from cogs.league.role import ChampionRole
-from cogs.league.roster import Roster
 from cogs.transport.rest import FAILURES, describe, is_passing
 from cogs.transport.transport import Transport
 from data.store.core.database import Database
@@ -37,14 +37,16 @@ PAUSE = 0.2  # between servers
 class Upkeep(commands.Cog):
     """Each run starts from the database, so one that is missed, repeated or cut short does no harm."""
 
-    def __init__(self, database: Database, servers: Servers, transport: Transport, find_guild: FindGuild) -> None:
+    def __init__(
+        self, database: Database, servers: Servers, transport: Transport, *, find_guild: FindGuild, roster: Roster
+    ) -> None:
         self._database, self._servers, self._find_guild = database, servers, find_guild
         self._clock, self._background = transport.clock, transport.background
-        self.roster = Roster(database, transport, find_guild, self.standings_changed)
-        self.live = LiveLeaderboards(database, servers, transport, self.roster)
-        self._role = ChampionRole(database, transport, self.roster)
+        self._roster = roster
+        self.live = LiveLeaderboards(database, servers, transport, self._roster)
+        self._role = ChampionRole(database, transport, self._roster)
         self._announcer = Announcer(database, servers, transport)
-        self._runs = Chores("the upkeep of a league", self._run, self._clock, self._background, PAUSE)
+        self._runs = Scheduler("the upkeep of a league", self._run, self._clock, self._background, PAUSE)
         self._leagues: set[int] = set()
         self._resting: dict[int, dict[str, float]] = {}  # by server and step: until when, after a refusal
 
@@ -60,7 +62,7 @@ class Upkeep(commands.Cog):
         self._runs.plan(guild_id, PAUSE)
 
     def guild(self, guild_id: int) -> discord.Guild | None:
-        return joined(self._find_guild, guild_id)
+        return joined_guild(self._find_guild, guild_id)
 
     async def announce_close(self, interaction: discord.Interaction, season: int) -> None:
         guild_id = interaction.guild_id or 0
@@ -72,7 +74,7 @@ class Upkeep(commands.Cog):
     def notice_table(self, live: LiveTable, before: Table) -> None:
         if deal_finished(before, live.table) or match_finished(before, live.table):
             guild_id = read_venue(before.venue).guild_id
-            self.roster.notice_result(guild_id, before.people)
+            self._roster.notice_result(guild_id, before.people)
             self.standings_changed(guild_id)
 
     @asynccontextmanager
@@ -82,7 +84,7 @@ class Upkeep(commands.Cog):
         try:
             yield
         finally:
-            self.roster.forget(user_id)
+            self._roster.forget(user_id)
             for guild_id in guild_ids:
                 self.standings_changed(guild_id)
             for holder in held:
@@ -97,7 +99,6 @@ class Upkeep(commands.Cog):
 
     async def cog_unload(self) -> None:
         self._runs.close()
-        self.roster.close()
 
     @commands.Cog.listener("on_guild_available")
     @commands.Cog.listener("on_guild_join")

@@ -6,8 +6,7 @@ from discord import Interaction, app_commands
 from discord.ext import commands
 
 from cogs.common.clicks import Learn, ShowRules
-from cogs.common.feature import VoiceFor
-from cogs.common.languages import language_rows
+from cogs.common.languages import VoiceFor, language_rows
 from cogs.common.markup import CardFaces
 from cogs.common.privacy_link import privacy_button
 from cogs.transport.answers import Answers

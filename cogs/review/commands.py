@@ -10,10 +10,11 @@ import discord
 from discord import Interaction, app_commands
 
 from cogs.common.clicks import OpenReview
-from cogs.common.feature import StoreCog, server_of
 from cogs.common.markup import CardFaces
+from cogs.common.places import server_of
 from cogs.common.result_label import result_label
 from cogs.common.sharing import Sharing, server_name
+from cogs.common.store_cog import StoreCog
 from cogs.review.clicks import ChooseDeal, Seat, ShareReport, ShowReport, ShowVerdict, TurnTo
 from cogs.review.position import fitting, listed_names
 from cogs.review.report import ReportScreens

@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 from discord import Interaction
 
 from cogs.common.clicks import PlayNow
-from cogs.common.feature import server_of
+from cogs.common.places import server_of
 from cogs.table.clicks import Afresh
 from cogs.table.link import DiscordLink
 from cogs.table.lobby import Lobby, person

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from discord import Interaction
 
-from cogs.common.feature import server_of
+from cogs.common.places import server_of
 from cogs.table.clicks import TableClick
 from cogs.table.link import DiscordLink
 from cogs.table.messages import TableMessages

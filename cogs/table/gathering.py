@@ -6,7 +6,8 @@ import discord
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from cogs.common.feature import VoiceFor, server_of
+from cogs.common.languages import VoiceFor
+from cogs.common.places import server_of
 from cogs.table import threads
 from cogs.table.clicks import Notify
 from cogs.table.opening import Opening

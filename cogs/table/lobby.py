@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import discord
 from discord import Interaction
 
-from cogs.common.feature import server_of
+from cogs.common.places import server_of
 from cogs.table.kinds import Occasion
 from cogs.table.messages import TableMessages
 from cogs.transport.answers import Answers

@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 import discord
 from discord import Interaction
 
-from cogs.common.feature import server_of
+from cogs.common.places import server_of
 from cogs.table import threads
 from cogs.table.clicks import Rematch
 from cogs.table.kinds import Occasion

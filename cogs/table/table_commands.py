@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from cogs.common.feature import server_of
+from cogs.common.places import server_of
 from cogs.common.table_options import chosen_options, with_table_options
 from cogs.table import leaving
 from cogs.table.clicks import Press

@@ -8,7 +8,8 @@ from discord import Interaction, app_commands
 from discord.ext import commands
 from msgspec.structs import replace
 
-from cogs.common.feature import VoiceFor, server_of
+from cogs.common.languages import VoiceFor
+from cogs.common.places import server_of
 from cogs.common.table_options import chosen_options, with_table_options
 from cogs.table import threads
 from cogs.table.dms import open_dm

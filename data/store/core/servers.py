@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from data.store.core.database import Database
+from data.store.core.venues import has_app
 from engine.options import Language, Options
 
 Period: TypeAlias = Literal["week", "month", "season", "all"]
@@ -80,7 +81,7 @@ def register_server(db: sqlite3.Connection, guild_id: int, now: float) -> None:
     db.execute(
         "INSERT INTO servers (guild_id, has_bot, played_at) VALUES (?, ?, ?)"
         " ON CONFLICT (guild_id) DO UPDATE SET played_at = excluded.played_at",
-        (guild_id, guild_id > 0, now),
+        (guild_id, has_app(guild_id), now),
     )
 
 

@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from data.store.core.database import Database
+from data.store.core.venues import without_app
 from data.store.league.totals import is_void
 from engine.options import Language
 from engine.record import Record, read_record
@@ -64,8 +65,8 @@ async def find_deal(database: Database, match_id: str, number: int, guild_id: in
 
     def query(db: sqlite3.Connection) -> ArchivedDeal | None:
         row = db.execute(
-            f"{_LISTING} WHERE match_id = ? AND number = ? AND coalesce(guild_id IN (?3, -abs(?3)), TRUE)",
-            (match_id, number, guild_id),
+            f"{_LISTING} WHERE match_id = ? AND number = ? AND coalesce(guild_id IN (?, ?), TRUE)",
+            (match_id, number, guild_id, None if guild_id is None else without_app(guild_id)),
         ).fetchone()
         if row is None:
             return None

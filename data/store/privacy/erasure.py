@@ -4,6 +4,7 @@ import sqlite3
 from functools import partial
 
 from data.store.core.database import Database
+from data.store.core.venues import SQL_WITHOUT_APP
 from data.store.league.leagues import delete_league
 from data.store.privacy.scrub import scrub
 from data.store.puzzle.attempts import drop_spent, erase_attempts, erase_unattached
@@ -13,7 +14,7 @@ UNPLAYED_DAYS = 365  # where it never was
 BATCH = 50  # rows to a transaction, so that a move never waits long
 PURGING = 0  # as `removed_at`: long overdue, and too late to cancel
 # Such as their DM with the bot, whose id would lead to them.
-_PLACES_OF_ONE = """SELECT guild_id FROM players AS own WHERE user_id = ? AND guild_id < 0
+_PLACES_OF_ONE = f"""SELECT guild_id FROM players AS own WHERE user_id = ? AND {SQL_WITHOUT_APP}
     AND NOT EXISTS (SELECT 1 FROM players WHERE guild_id = own.guild_id AND id != own.id)"""
 
 

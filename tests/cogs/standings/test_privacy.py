@@ -5,7 +5,7 @@ from zipfile import ZipFile
 import pytest
 from simcord.backend.serializers import guild_create_payload
 
-from cogs.common import feature
+from cogs.common import store_cog as feature
 from engine.record import read_record
 from tests.data.standings.test_erasure import file_bytes, traces
 from tests.support.history import DAY, person

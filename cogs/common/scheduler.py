@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 K = TypeVar("K", bound=Hashable)
 
 
-class Chores(Generic[K]):
+class Scheduler(Generic[K]):
     """One run for each key at a time. Runs start a `pause` apart, so that thousands never crowd out the tables."""
 
     def __init__(

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from discord import Interaction
+from discord.ext import commands
 
-from cogs.common.feature import server_of
-from cogs.league.access import FindGuild, joined
-from cogs.league.chores import Chores
+from cogs.common.places import FindGuild, joined_guild, server_of
+from cogs.common.scheduler import Scheduler
 from cogs.transport.budget import Urgency
 from cogs.transport.installs import in_own_dm
 from cogs.transport.rest import FAILURES, code_of, describe
@@ -27,14 +27,15 @@ MOST_WAITING = 5000  # checks; a row that finds no room is checked when it is ne
 REMEMBERED_SECONDS = 600
 
 
-class Roster:
-    def __init__(
-        self, database: Database, transport: Transport, find_guild: FindGuild, on_change: Callable[[int], None]
-    ) -> None:
-        self._database, self._transport, self._find_guild, self._on_change = database, transport, find_guild, on_change
+class Roster(commands.Cog):
+    def __init__(self, database: Database, transport: Transport, find_guild: FindGuild) -> None:
+        self._database, self._transport, self._find_guild = database, transport, find_guild
+        self.listeners: list[Callable[[int], None]] = []  # each is told of a server whose lists have changed
         self._stored: dict[tuple[int, int], Identity] = {}  # by server and user, so that a tap costs no query
         self._stored_since = 0.0
-        self._checks = Chores("a check of membership", self._check, transport.clock, transport.background, CHECK_PAUSE)
+        self._checks = Scheduler(
+            "a check of membership", self._check, transport.clock, transport.background, CHECK_PAUSE
+        )
 
     def notice_answer(self, interaction: Interaction) -> None:
         if news := self._news_in(interaction):
@@ -56,7 +57,7 @@ class Roster:
 
     def check_shown(self, guild_id: int, rows: Iterable[Standing | Solver]) -> None:
         now = self._transport.clock.now()
-        if joined(self._find_guild, guild_id) and len(self._checks) < MOST_WAITING:
+        if joined_guild(self._find_guild, guild_id) and len(self._checks) < MOST_WAITING:
             for row in rows:
                 if now - row.checked_at >= CHECK_EVERY:
                     self._checks.plan((guild_id, row.user_id), CHECK_PAUSE)
@@ -69,8 +70,12 @@ class Roster:
     def forget(self, user_id: int) -> None:
         self._stored = {key: identity for key, identity in self._stored.items() if key[1] != user_id}
 
-    def close(self) -> None:
+    async def cog_unload(self) -> None:
         self._checks.close()
+
+    def _on_change(self, guild_id: int) -> None:
+        for listener in self.listeners:
+            listener(guild_id)
 
     def _news_in(self, interaction: Interaction) -> tuple[tuple[int, int], Identity] | None:
         """The bot's own DM is in no server, and knows no nickname."""
