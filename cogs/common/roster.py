@@ -10,8 +10,9 @@ from discord.ext import commands
 from cogs.common.places import FindGuild, joined_guild, server_of
 from cogs.common.scheduler import Scheduler
 from cogs.transport.budget import Urgency
+from cogs.transport.errors import FAILURES, describe
 from cogs.transport.installs import in_own_dm
-from cogs.transport.rest import FAILURES, code_of, describe
+from cogs.transport.membership import look_up
 from cogs.transport.transport import Transport
 from data.store.core.database import Database
 from data.store.league.leaderboard import Page, Standing
@@ -21,7 +22,6 @@ from engine.live.errors import StorageError
 
 log = logging.getLogger(__name__)
 
-NOT_A_MEMBER = (10007, 10013)  # unknown member, unknown user
 CHECK_EVERY, CHECK_PAUSE = 86400, 0.5
 MOST_WAITING = 5000  # checks; a row that finds no room is checked when it is next shown
 REMEMBERED_SECONDS = 600
@@ -98,19 +98,16 @@ class Roster(commands.Cog):
         self._stored.pop(key, None)  # their next tap tries again
 
     async def _check(self, key: tuple[int, int]) -> None:
-        if not await claim_check(self._database, *key, self._transport.clock.now(), CHECK_EVERY):
+        now = self._transport.clock.now()
+        if not await claim_check(self._database, *key, now, CHECK_EVERY):
             return
-        await self._transport.budget.request(Urgency.CHORE)
         try:
-            member = await self._transport.rest.member(*key)
+            found = await look_up(self._transport.rest, *key, now, urgency=Urgency.BACKGROUND)
         except FAILURES as error:
-            if code_of(error) in NOT_A_MEMBER:
-                await self.note_departed(*key)
-            else:
-                log.warning("Cannot check a member of server %d: %s", key[0], describe(error))
+            log.warning("Cannot check a member of server %d: %s", key[0], describe(error))
             return
-        user = member["user"]
-        self._stored.pop(key, None)
-        await self._store(
-            key, Identity(member.get("nick") or user.get("global_name") or user["username"], user["username"])
-        )
+        if found.is_member:
+            self._stored.pop(key, None)
+            await self._store(key, Identity(found.display_name, found.username))
+        else:
+            await self.note_departed(*key)

@@ -17,8 +17,9 @@ from cogs.league.access import TO_POST, missing_permissions
 from cogs.league.announcing import post_once
 from cogs.league.league_settings import access_lines
 from cogs.league.upkeep import LOOK_EVERY, PAUSE, RETRY_SECONDS
+from cogs.transport.errors import FAILURES, describe, is_passing
 from cogs.transport.parts import Accent, Screen, Style, box, button, row, screen, text
-from cogs.transport.rest import FAILURES, SILENT, describe, is_passing, message
+from cogs.transport.rest import SILENT, message
 from cogs.transport.transport import Transport
 from data.language.voice import Voice
 from data.store.puzzle import puzzle_lists

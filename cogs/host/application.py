@@ -4,7 +4,7 @@ import logging
 
 import discord
 
-from cogs.transport.rest import is_passing
+from cogs.transport.errors import is_passing
 from data.store.core.application import newest_dm, record_application, recorded_application
 from data.store.core.database import Database
 

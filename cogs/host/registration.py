@@ -4,24 +4,28 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import partial
 from hashlib import sha256
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 from discord import Client, app_commands
 from discord.ext import commands
 
 from cogs.common.markup import CardFaces, emoji_name
-from cogs.transport.budget import Budget, Urgency
+from cogs.transport.budget import Urgency
 from cogs.transport.commands import Translator
+from cogs.transport.errors import FAILURES, describe
 from cogs.transport.internals import Json, request_as_bot
-from cogs.transport.rest import FAILURES, describe
+from cogs.transport.rest import Rest
 from data.store.games.tables import TableStore
 from engine.cards import DECK, Card
 from engine.live.background import Background
 from engine.live.errors import StorageError
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 COMPARED = (
     *("type", "name", "name_localizations", "description", "description_localizations", "options", "choices"),
@@ -33,7 +37,7 @@ COMPARED = (
 class Registration(commands.Cog):
     tree: app_commands.CommandTree[Any]
     store: TableStore
-    budget: Budget
+    rest: Rest
     faces: CardFaces
 
     def __post_init__(self) -> None:
@@ -50,21 +54,25 @@ class Registration(commands.Cog):
     async def _register(self) -> None:
         tree, payload = self.tree, await wanted_commands(self.tree)
         fingerprint = sha256(msgspec.json.encode([tree.client.application_id, payload], order="sorted")).hexdigest()
-        if fingerprint == await self.store.fact("commands") and not await command_differences(tree.client, payload):
+        find_differences = partial(command_differences, tree.client, payload)
+        if fingerprint == await self.store.fact("commands") and not await self._in_turn(find_differences):
             return
-        await tree.sync()
+        await self._in_turn(tree.sync)
         await self.store.save_fact("commands", fingerprint)
         log.info("Registered the slash commands")
 
     async def _upload(self) -> None:
         """Cards stay text until all 52 are there."""
-        ids = {emoji.name: emoji.id for emoji in await self.tree.client.fetch_application_emojis()}
+        ids = {emoji.name: emoji.id for emoji in await self._in_turn(self.tree.client.fetch_application_emojis)}
         for card in DECK:
             if (name := emoji_name(card)) not in ids:
                 image = await asyncio.to_thread(_draw, card)
-                await self.budget.request(Urgency.CHORE)
-                ids[name] = (await self.tree.client.create_application_emoji(name=name, image=image)).id
+                upload = partial(self.tree.client.create_application_emoji, name=name, image=image)
+                ids[name] = (await self._in_turn(upload)).id
         self.faces.use({card: ids[emoji_name(card)] for card in DECK})
+
+    async def _in_turn(self, request: Callable[[], Awaitable[T]]) -> T:
+        return await self.rest.in_turn(request, urgency=Urgency.BACKGROUND)
 
 
 async def wanted_commands(tree: app_commands.CommandTree[Any]) -> list[Json]:

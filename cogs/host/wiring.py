@@ -158,9 +158,7 @@ class Bot:
         )
         tree.admit = self.entrance.admit
         tree.apologise = self.entrance.apologise
-        registration = Registration(
-            tree=tree, store=TableStore(self._database), budget=transport.budget, faces=self._faces
-        )
+        registration = Registration(tree=tree, store=TableStore(self._database), rest=transport.rest, faces=self._faces)
         purging = Purging(
             database=self._database,
             listeners=[self._servers.drop, self.bars.drop],
@@ -214,5 +212,5 @@ def _build_transport(client: Client, clock: SteadyClock, ban: Ban) -> Transport:
     budget = Budget(clock)
     ban.watch(client.trace)
     budget.last_second.watch(client.trace)
-    rest = Rest(client, clock, ban, budget.last_second)
+    rest = Rest(client, clock, ban, budget)
     return Transport(rest, Answers(rest), budget, clock, Background())

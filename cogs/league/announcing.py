@@ -59,12 +59,11 @@ async def post_once(transport: Transport, guild: Guild, channel_id: int, body: J
     """Unless a message with that button is there. Raises what Discord refuses."""
     # An earlier attempt may have arrived unnoticed, and Discord remembers a nonce only for minutes.
     if not missing_permissions(guild, channel_id, TO_READ):
-        await transport.budget.request(Urgency.CHORE)
-        if any(_has_button(posted, guild, custom_id) for posted in await transport.rest.latest_messages(channel_id)):
+        latest = await transport.rest.latest_messages(channel_id, urgency=Urgency.BACKGROUND)
+        if any(_has_button(posted, guild, custom_id) for posted in latest):
             return
-    await transport.budget.request(Urgency.CHORE)
     nonce = blake2s(f"{channel_id} {custom_id}".encode(), digest_size=12).hexdigest()
-    await transport.rest.post(channel_id, body | {"nonce": nonce, "enforce_nonce": True})
+    await transport.rest.post(channel_id, body | {"nonce": nonce, "enforce_nonce": True}, urgency=Urgency.BACKGROUND)
 
 
 def _has_button(posted: Any, guild: Guild, custom_id: str) -> bool:

@@ -10,7 +10,7 @@ from cogs.league.access import TO_EDIT, missing_permissions
 from cogs.league.screens import live_screen
 from cogs.transport.budget import Urgency
 from cogs.transport.channel import Channel, Place
-from cogs.transport.rest import UNKNOWN_CHANNEL
+from cogs.transport.errors import ErrorCode
 from cogs.transport.synced import SyncedMessage
 from cogs.transport.transport import Transport
 from cogs.transport.wanted import Wanted
@@ -55,7 +55,7 @@ class LiveLeaderboard:
         """Nothing waits for it."""
 
     def gives_up(self, synced: SyncedMessage[Posting], code: int | None, *, reacting: bool) -> bool:
-        if code == UNKNOWN_CHANNEL:
+        if code == ErrorCode.UNKNOWN_CHANNEL:
             synced.lose()
         elif code is not None:
             self.resting_until = self._clock.now() + REST_AFTER_REFUSAL
@@ -112,7 +112,7 @@ class LiveLeaderboards:
             league.closes_at(self._servers.settings(guild_id).zone),
         )
         shown = live_screen(say, first, await reigning(self._database, guild_id), closes_at)
-        return Wanted(shown, 0, Urgency.CHORE, may_post=False)
+        return Wanted(shown, 0, Urgency.BACKGROUND, may_post=False)
 
     def _get(self, posting: Posting) -> LiveLeaderboard:
         here = self._by_server.setdefault(posting.guild_id, {})

@@ -4,10 +4,10 @@ import logging
 
 from discord import Guild
 
-from cogs.common.roster import NOT_A_MEMBER, Roster
+from cogs.common.roster import Roster
 from cogs.league.access import bot_fault, giving_fault
-from cogs.transport.budget import Urgency
-from cogs.transport.rest import FAILURES, code_of, describe
+from cogs.transport.budget import Turn, Urgency
+from cogs.transport.errors import FAILURES, NOT_A_MEMBER, code_of, describe
 from cogs.transport.transport import Transport
 from data.store.core.database import Database
 from data.store.league.champions import Holder, delete_holder, reigning, role_holders, save_holder
@@ -43,11 +43,11 @@ class ChampionRole:
             log.warning("An erased player keeps the champion's role in server %d: %s", guild.id, describe(error))
 
     async def _give(self, guild: Guild, league: League, holder: Holder) -> None:
-        await self._transport.budget.request(Urgency.CHORE)
+        turn = await self._transport.rest.wait_for_turn(Urgency.BACKGROUND)
         # The wait may have been long, so the role is looked at once more.
         if not await save_holder(self._database, holder, given=False) or giving_fault(guild, league):
             return
-        if not await self._set(holder, held=True):
+        if not await self._set(holder, held=True, urgency=turn):
             await self._roster.note_departed(holder.guild_id, holder.user_id)
         elif not await save_holder(self._database, holder, given=True):
             await self.take_from_erased(guild, holder)
@@ -57,14 +57,15 @@ class ChampionRole:
             if bot_fault(role):
                 return
             await save_holder(self._database, holder, given=False)
-            await self._transport.budget.request(Urgency.CHORE)
-            await self._set(holder, held=False)
+            await self._set(holder, held=False, urgency=Urgency.BACKGROUND)
         await delete_holder(self._database, holder)
 
-    async def _set(self, holder: Holder, *, held: bool) -> bool:
+    async def _set(self, holder: Holder, *, held: bool, urgency: Urgency | Turn) -> bool:
         """Whether they are in the server."""
         try:
-            await self._transport.rest.set_role(holder.guild_id, holder.user_id, holder.role_id, held=held)
+            await self._transport.rest.set_role(
+                holder.guild_id, holder.user_id, holder.role_id, held=held, urgency=urgency
+            )
         except FAILURES as error:
             if code_of(error) not in NOT_A_MEMBER:
                 raise

@@ -14,7 +14,7 @@ from cogs.common.scheduler import Scheduler
 from cogs.league.announcing import Announcer, can_announce
 from cogs.league.live import REST_AFTER_REFUSAL, LiveLeaderboards
 from cogs.league.role import ChampionRole
-from cogs.transport.rest import FAILURES, describe, is_passing
+from cogs.transport.errors import FAILURES, describe, is_passing
 from cogs.transport.transport import Transport
 from data.store.core.database import Database
 from data.store.core.servers import Servers

@@ -12,9 +12,10 @@ from cogs.common.daily_link import OpenDaily
 from cogs.common.languages import language_rows
 from cogs.transport.budget import Urgency
 from cogs.transport.clicks import Click
+from cogs.transport.errors import FAILURES, describe
 from cogs.transport.installs import is_private
 from cogs.transport.parts import Screen, Style, box, button, row, screen, text
-from cogs.transport.rest import FAILURES, describe, message
+from cogs.transport.rest import message
 from cogs.transport.transport import Transport
 from data.language.voice import Voice, languages
 from data.store.core.people import People
@@ -59,9 +60,8 @@ class Welcome(commands.Cog):
         await (answers.update if is_private(interaction) else answers.tell)(interaction, shown)
 
     async def _post(self, channel_id: int, shown: Screen) -> None:
-        await self.transport.budget.request(Urgency.NORMAL)
         try:
-            await self.transport.rest.post(channel_id, message(shown))
+            await self.transport.rest.post(channel_id, message(shown), urgency=Urgency.NORMAL)
         except FAILURES as error:
             log.warning("The welcome did not get through to channel %s: %s", channel_id, describe(error))
 

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
 
 import discord
 from discord.ext import commands
@@ -11,14 +10,14 @@ from cogs.table.finder import Finder
 from cogs.table.lobby import could_put_out
 from cogs.table.messages import TableMessages
 from cogs.transport.budget import Urgency
+from cogs.transport.errors import FAILURES
 from cogs.transport.installs import in_own_dm
-from cogs.transport.rest import FAILURES, code_of
+from cogs.transport.membership import look_up
 from cogs.transport.transport import Transport
 from engine.refusal import Refused
 from engine.table import seating
 from engine.table.state import Table
 
-UNKNOWN_MEMBER = 10007
 # No event tells an unprivileged bot of a kick or a time-out, so it asks, with requests that nothing else needs.
 ASK_EACH_EVERY, ASK_ANYONE_EVERY = 120, 0.5
 
@@ -58,15 +57,11 @@ class Members(commands.Cog):
                 self.transport.background.spawn(self._ask(messages, user.id), messages.name)
 
     async def _ask(self, messages: TableMessages, user_id: int) -> None:
-        await self.transport.budget.request(Urgency.CHORE)
-        try:
-            member = await self.transport.rest.member(messages.venue.guild_id, user_id)
-            until = member.get("communication_disabled_until")
-            if until and datetime.fromisoformat(until).timestamp() > self.transport.clock.now():
-                _unseat(messages, user_id)
-        except FAILURES as error:
-            if code_of(error) == UNKNOWN_MEMBER:  # which a kick looks like too
-                _unseat(messages, user_id, may_have_left=True)
+        rest, now = self.transport.rest, self.transport.clock.now()
+        with suppress(*FAILURES):
+            found = await look_up(rest, messages.venue.guild_id, user_id, now, urgency=Urgency.BACKGROUND)
+            if found.is_timed_out or not found.is_member:
+                _unseat(messages, user_id, may_have_left=not found.is_member)
 
 
 def _unseat(messages: TableMessages, user_id: int, *, may_have_left: bool = False) -> None:

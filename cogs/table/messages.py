@@ -33,9 +33,9 @@ from cogs.table.screens.grabac import fits_panel
 from cogs.table.strays import latest_of_table
 from cogs.table.wanted import Screens
 from cogs.transport.channel import Channel, Place
+from cogs.transport.errors import CHANNEL_GONE, FORBIDDEN, ErrorCode
 from cogs.transport.installs import in_own_dm, is_on_ephemeral
-from cogs.transport.rest import UNKNOWN_CHANNEL
-from cogs.transport.synced import MALFORMED, SyncedMessage
+from cogs.transport.synced import SyncedMessage
 from cogs.transport.transport import Transport
 from cogs.transport.wanted import Wanted
 from data.store.core.people import People
@@ -51,13 +51,19 @@ Synced: TypeAlias = SyncedMessage[MessageKind]
 
 LATE_HAND_SECONDS = 2
 # Gone are an unknown channel or server, an archived thread that posting did not reopen, and a locked one.
-CLOSURES = dict.fromkeys((UNKNOWN_CHANNEL, 10004, 50083, 160005), "gone") | {
-    50001: "view_channel",
-    50013: "send_messages",
+CLOSURES: dict[int, str] = dict.fromkeys(CHANNEL_GONE, "gone") | {
+    ErrorCode.MISSING_ACCESS: "view_channel",
+    ErrorCode.MISSING_PERMISSIONS: "send_messages",
 }
-DM_CLOSED = (UNKNOWN_CHANNEL, 10013, 50001, 50007, 50013, 50278)
-SHUT_OUT = (50001, 50013)
-CANNOT_REACT = (30010, 50001, 50013)  # 30010: someone's stray reaction has taken one of the 20 places
+DM_CLOSED = (
+    ErrorCode.UNKNOWN_CHANNEL,
+    ErrorCode.UNKNOWN_USER,
+    ErrorCode.CANNOT_DM,
+    ErrorCode.NO_MUTUAL_GUILD,
+    *FORBIDDEN,
+)
+# Someone's stray reaction can take one of a message's 20 places.
+CANNOT_REACT = (ErrorCode.TOO_MANY_REACTIONS, *FORBIDDEN)
 
 
 class TableMessages:
@@ -294,11 +300,11 @@ class TableMessages:
         kind = synced.key
         if code is None:
             return self.live.table.stage == "closed"
-        if code == MALFORMED:
+        if code == ErrorCode.INVALID_FORM_BODY:
             synced.version_shown = self.live.table.wait  # this screen is at fault, and the next may not be
         elif reacting and code in CANNOT_REACT:
             self.live.change_soon(lambda table, _: live_race.use_buttons(table))
-        elif synced.channel is self.channel and code in SHUT_OUT and self.kept.guarded:
+        elif synced.channel is self.channel and code in FORBIDDEN and self.kept.guarded:
             self.shut_out()
             self.live.change_soon()
         elif kind in self._public:
@@ -310,7 +316,7 @@ class TableMessages:
             synced.lose()
             if was_edit and code not in DM_CLOSED:
                 return False  # a new message may be taken
-            self._close_dm(kind.user_id, gone=code == UNKNOWN_CHANNEL)
+            self._close_dm(kind.user_id, gone=code == ErrorCode.UNKNOWN_CHANNEL)
         else:
             synced.lose()
             self._dropped |= {kind} if isinstance(kind, Notice | Invitation) else set()

@@ -17,9 +17,9 @@ from cogs.table.lobby import Lobby, has_moved_on, is_moderator, person, require_
 from cogs.table.messages import TableMessages
 from cogs.table.reach import GUARDED
 from cogs.transport.budget import Urgency
+from cogs.transport.errors import FAILURES, is_passing
 from cogs.transport.installs import has_bot, in_own_dm
 from cogs.transport.parts import Screen, link, row, screen, text
-from cogs.transport.rest import FAILURES, is_passing
 from cogs.transport.transport import Transport
 from data.language.names import printable
 from data.language.voice import Voice
@@ -227,14 +227,12 @@ class Opening:
 
     async def _member_in(self, interaction: Interaction, channel_id: int) -> discord.Member:
         """A DM's button outlives its owner's right to play in the channel, so Discord is asked."""
-        budget, client = self.transport.budget, interaction.client
+        rest, client = self.transport.rest, interaction.client
         try:
             if (channel := client.get_channel(channel_id)) is None:
-                await budget.request(Urgency.MUST_ACT)
-                channel = await client.fetch_channel(channel_id)
+                channel = await rest.fetch_channel(channel_id, urgency=Urgency.MUST_ACT)
             if isinstance(channel, discord.abc.GuildChannel | discord.Thread):
-                await budget.request(Urgency.MUST_ACT)
-                member = await channel.guild.fetch_member(interaction.user.id)
+                member = await rest.fetch_member(channel.guild, interaction.user.id, urgency=Urgency.MUST_ACT)
                 if channel.permissions_for(member).use_application_commands:
                     if missing := threads.lacking_to_post(channel, channel.permissions_for(channel.guild.me)):
                         raise Refused("missing_there", names=missing)

@@ -18,10 +18,10 @@ class Priorities:
     def of(self, table: Table, kind: MessageKind) -> Urgency:
         """For its turn on the core."""
         if type(kind) is not Panel or kind in self._racing:
-            return Urgency.CHORE if self.unwatched else Urgency.NORMAL
+            return Urgency.BACKGROUND if self.unwatched else Urgency.NORMAL
         if table.seat_of(kind.user_id) in table.awaited:
-            return Urgency.CHORE if self.unwatched else Urgency.MUST_ACT
-        return Urgency.SPARE if self.unwatched else Urgency.CHORE
+            return Urgency.BACKGROUND if self.unwatched else Urgency.MUST_ACT
+        return Urgency.SPARE if self.unwatched else Urgency.BACKGROUND
 
     def adjust(
         self, wanted: Wanted, table: Table, kind: MessageKind, place: Place | None, twin: Place | None
@@ -31,12 +31,12 @@ class Priorities:
         if is_panel and place and twin and _last_used(twin) > _last_used(place):
             wanted.urgency = Urgency.SPARE
         elif self.unwatched:
-            wanted.urgency = Urgency.SPARE if is_panel and wanted.urgency > Urgency.MUST_ACT else Urgency.CHORE
+            wanted.urgency = Urgency.SPARE if is_panel and wanted.urgency > Urgency.MUST_ACT else Urgency.BACKGROUND
         elif type(kind) is Board and place and table.stage == "play":
-            wanted.urgency = Urgency.CHORE  # it lacks a token only if nobody has used it for a quarter of an hour
+            wanted.urgency = Urgency.BACKGROUND  # it lacks a token only if nobody has used it for a quarter of an hour
         # The panel of someone who only waits then skips the others' moves, as one without a token always does.
         is_short = self._transport.load.is_strained or self._transport.redraws.is_behind
-        wanted.by_gist = is_panel and is_short and kind not in self._racing and not table.against_computers
+        wanted.only_key_facts = is_panel and is_short and kind not in self._racing and not table.against_computers
         return wanted
 
 

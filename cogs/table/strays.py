@@ -4,7 +4,7 @@ import msgspec
 
 from cogs.table.clicks import TableClick
 from cogs.transport.budget import Urgency
-from cogs.transport.rest import FAILURES, is_passing
+from cogs.transport.errors import FAILURES, is_passing
 from cogs.transport.transport import Transport
 
 SEARCHES = 4
@@ -13,9 +13,8 @@ SEARCHES = 4
 async def latest_of_table(transport: Transport, channel_id: int, table_id: str) -> list[int]:
     """The ids of the channel's latest messages that have this table's buttons, earlier results aside."""
     for _ in range(SEARCHES):
-        await transport.budget.request(Urgency.CHORE)
         try:
-            latest = await transport.rest.latest_messages(channel_id)
+            latest = await transport.rest.latest_messages(channel_id, urgency=Urgency.BACKGROUND)
         except FAILURES as error:
             if is_passing(error):
                 continue

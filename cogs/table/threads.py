@@ -7,8 +7,8 @@ import discord
 from discord import Interaction
 
 from cogs.transport.budget import Urgency
+from cogs.transport.errors import FAILURES, FORBIDDEN, ErrorCode, code_of
 from cogs.transport.installs import has_bot
-from cogs.transport.rest import FAILURES, code_of
 from cogs.transport.transport import Transport
 from data.store.core.venues import Venue
 from engine.options import Options
@@ -23,7 +23,6 @@ NEEDED = {
     "send_messages_in_threads": "Send Messages in Threads",
 }
 HOUR, WEEK = 60, 7 * 24 * 60  # minutes of silence, after which Discord archives a thread
-FORBIDDEN, TOO_MANY_THREADS = (50001, 50013), 160006
 
 
 def home(interaction: Interaction) -> int:
@@ -57,18 +56,20 @@ def require_threads(interaction: Interaction) -> None:
 
 async def open_thread(transport: Transport, parent: Venue, name: str, options: Options) -> Venue:
     """Raises a refusal that names the cause, and has Discord's error as its own."""
-    await transport.budget.request(Urgency.MUST_ACT)
     try:
-        thread_id = await transport.rest.open_thread(parent.channel_id, name, HOUR if is_brisk(options) else WEEK)
+        thread_id = await transport.rest.open_thread(
+            parent.channel_id, name, HOUR if is_brisk(options) else WEEK, urgency=Urgency.MUST_ACT
+        )
     except FAILURES as error:
         if code_of(error) in FORBIDDEN:
             raise Refused("missing_permissions", names=NEEDED["create_public_threads"]) from error
-        raise Refused("too_many_threads" if code_of(error) == TOO_MANY_THREADS else "no_thread_now") from error
+        raise Refused(
+            "too_many_threads" if code_of(error) == ErrorCode.TOO_MANY_THREADS else "no_thread_now"
+        ) from error
     return Venue(parent.guild_id, thread_id)
 
 
 async def put_away(transport: Transport, unused: Iterable[Venue]) -> None:
     for thread in unused:
-        await transport.budget.request(Urgency.CHORE)
         with suppress(*FAILURES):  # Discord archives it in time
-            await transport.rest.archive(thread.channel_id)
+            await transport.rest.archive(thread.channel_id, urgency=Urgency.BACKGROUND)

@@ -86,11 +86,11 @@ class Screens:
             case Panel(user_id, dm) if table.deal and (seat := table.seat_of(user_id)) is not None:
                 return self._panel(user_id, seat, board_url, may_post=dm and self.gets_hand_by_dm(user_id))
             case Ping(wait, user_id) if user_id and wait == table.wait and table.seat_of(user_id) in table.awaited:
-                return Wanted(pings.turn_by_dm(self.scene(user_id), user_id, board_url), wait, gist=wait)
+                return Wanted(pings.turn_by_dm(self.scene(user_id), user_id, board_url), wait, key_facts=wait)
             case Ping(wait, 0) if (
                 wait == table.wait and ping_at(table) is not None and (people := self.to_ping_for_turn())
             ):
-                return Wanted(pings.turn(self.scene(), people), wait, gist=table.stage)
+                return Wanted(pings.turn(self.scene(), people), wait, key_facts=table.stage)
             case Sheet(_, index) if kind in self.sheets():
                 return self._sheet(self.scene(), index)
             case OwnSheet(user_id, index):
@@ -106,15 +106,15 @@ class Screens:
                     (player.timeouts, player.turns - player.covered),
                     pings.away(self.scene(user_id), seat),
                 )
-                return Wanted(shown, table.wait, gist=occasion, may_post=seat in unwarned(table))
+                return Wanted(shown, table.wait, key_facts=occasion, may_post=seat in unwarned(table))
             case Invitation(match) if match == table.match and (people := self.invited()):
                 shown = pings.invitation(self.scene(), people, self._kept.occasion)
-                return Wanted(shown, table.wait, gist=kind, once=not self._kept.unreachable)
+                return Wanted(shown, table.wait, key_facts=kind, once=not self._kept.unreachable)
             case RaceNews(match, deal, only) if (
                 RaceNews(match, deal) == self.news() and kind not in self._kept.news_by_dm
             ):
                 people = (only,) if only else self.to_ping(range(len(table.players)))
-                return Wanted(pings.race_news(self.scene(only), people), table.wait, gist=kind, once=True)
+                return Wanted(pings.race_news(self.scene(only), people), table.wait, key_facts=kind, once=True)
         return None
 
     def _board(self) -> Wanted:

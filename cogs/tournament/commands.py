@@ -19,9 +19,9 @@ from cogs.tournament.clicks import TournamentClick
 from cogs.tournament.link import TournamentLink, TournamentMessage
 from cogs.transport.budget import Urgency
 from cogs.transport.commands import UNDER_DIMNJAK, describe_options, described
+from cogs.transport.errors import FAILURES
 from cogs.transport.installs import is_on_ephemeral
 from cogs.transport.parts import Screen, note
-from cogs.transport.rest import FAILURES
 from cogs.transport.transport import Transport
 from data.language.typed_times import read_time
 from data.language.voice import Voice
@@ -121,7 +121,7 @@ class TournamentCommands(commands.Cog):
         await self._confirm(interaction, message, screens.my_table(say, message.tournament, user.id))
         # Discord may block a bot that opens many DMs at once, as at the start of a round. The table tries again.
         with suppress(*FAILURES):
-            await open_dm(self.transport, self.dms, user.id, Urgency.CHORE)
+            await open_dm(self.transport, self.dms, user.id, Urgency.BACKGROUND)
 
     def _own_voice(self, interaction: Interaction, message: TournamentMessage) -> Voice:
         return self.lobby.people.voice(interaction.user.id, message.tournament.language)

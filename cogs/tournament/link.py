@@ -14,7 +14,7 @@ from cogs.tournament import screens
 from cogs.tournament.picture import Picture, draw_ending, final_placings
 from cogs.transport.budget import Urgency
 from cogs.transport.channel import Channel, Place
-from cogs.transport.rest import FAILURES, Limited, code_of, is_passing
+from cogs.transport.errors import FAILURES, Limited, code_of, is_passing
 from cogs.transport.shards import Shards
 from cogs.transport.synced import SyncedMessage
 from cogs.transport.transport import Transport
@@ -163,9 +163,8 @@ class TournamentLink:
                 message.synced.touch()
 
     async def close(self, venue: str) -> None:
-        await self._transport.budget.request(Urgency.CHORE)
         try:
-            await self._transport.rest.archive(read_venue(venue).channel_id)
+            await self._transport.rest.archive(read_venue(venue).channel_id, urgency=Urgency.BACKGROUND)
         except FAILURES as error:
             if is_passing(error):
                 raise _no_room(error) from None

@@ -8,23 +8,14 @@ from typing import Any
 from discord import Interaction
 from discord import InteractionResponseType as Kind
 
+from cogs.transport.errors import FAILURES, ErrorCode, code_of, describe, is_passing
 from cogs.transport.internals import Json, mark_answered
 from cogs.transport.parts import Screen, drop_files
-from cogs.transport.rest import (
-    EPHEMERAL,
-    FAILURES,
-    UNKNOWN_MESSAGE,
-    Rest,
-    code_of,
-    describe,
-    is_passing,
-    message_with_files,
-)
+from cogs.transport.rest import EPHEMERAL, Rest, message_with_files
 
 log = logging.getLogger(__name__)
 
 RETRY_PAUSES = (0.02, 0.1, 0.3, 0.6)  # all within the 3 s that an answer has
-ALREADY_ANSWERED = 40060
 _ORIGINAL = "/messages/@original"
 
 
@@ -43,7 +34,9 @@ class Answers:
         """Change the message that was clicked, or the answer that was already given or promised."""
         later = ("PATCH", _ORIGINAL) if interaction.response.is_done() else None
         sent = await self._show(interaction, later or Kind.message_update, screen)
-        if sent == UNKNOWN_MESSAGE and not later:  # it was deleted under the finger, which is no reason for an error
+        if (
+            sent == ErrorCode.UNKNOWN_MESSAGE and not later
+        ):  # it was deleted under the finger, which is no reason for an error
             await self._respond(interaction, Kind.deferred_message_update, {})
         return isinstance(sent, dict)
 
@@ -108,7 +101,7 @@ async def _persist(interaction: Interaction, request: Callable[[], Awaitable[Any
         try:
             return await request() or {}
         except FAILURES as error:
-            if code_of(error) == ALREADY_ANSWERED:
+            if code_of(error) == ErrorCode.ALREADY_ANSWERED:
                 return {}  # an attempt that seemed to fail did arrive
             if not is_passing(error) or isinstance(error, TimeoutError) or not (pause := next(pauses, 0)):
                 log.warning("An answer in channel %s did not get through: %s", interaction.channel_id, describe(error))

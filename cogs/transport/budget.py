@@ -17,8 +17,20 @@ LONGEST_WAY = 1.5  # seconds that a request may take to reach Discord; one that 
 class Urgency(IntEnum):
     MUST_ACT = 0  # someone cannot play until they see this
     NORMAL = 1
-    CHORE = 2
+    BACKGROUND = 2
     SPARE = 3  # nobody is likely to be looking
+
+
+class Turn:
+    """A place in the budget's queue, which is good for one request.
+
+    It lets its holder wait first, and only then decide what to send.
+    """
+
+    def __init__(self, urgency: Urgency) -> None:
+        self.urgency = urgency
+        self.come: asyncio.Future[None] = asyncio.get_running_loop().create_future()  # cancel it to leave the queue
+        self.is_spent = False
 
 
 class LastSecond:
@@ -62,7 +74,7 @@ class Budget:
         self.per_second, self.burst = per_second, burst
         self._credit = 0.0  # a process that was killed a moment ago may have spent this second's burst
         self._counted_at = self._clock.now()
-        self._queues: list[deque[asyncio.Future[bool]]] = [deque() for _ in Urgency]
+        self._queues: list[deque[Turn]] = [deque() for _ in Urgency]
         self._timer: Timer | None = None
 
     @property
@@ -78,12 +90,19 @@ class Budget:
         """Of the requests that players are waiting for."""
         return (len(self._queues[Urgency.MUST_ACT]) + len(self._queues[Urgency.NORMAL])) / self.per_second
 
-    def request(self, urgency: Urgency) -> asyncio.Future[bool]:
-        """Becomes True when one request may go. A holder who sets it to False gives up its place."""
-        ticket = asyncio.get_running_loop().create_future()
-        self._queues[urgency].append(ticket)
+    def reserve(self, urgency: Urgency) -> Turn:
+        turn = Turn(urgency)
+        self._queues[urgency].append(turn)
         self._serve()
-        return ticket
+        return turn
+
+    async def spend(self, urgency: Urgency | Turn) -> None:
+        """Returns when one request may go. A turn that has been spent before queues again."""
+        turn = urgency if isinstance(urgency, Turn) else self.reserve(urgency)
+        if turn.is_spent:
+            turn = self.reserve(turn.urgency)
+        turn.is_spent = True
+        await turn.come
 
     def _refill(self) -> float:
         moment = self._clock.now()
@@ -95,11 +114,11 @@ class Budget:
         self._refill()
         for urgency, queue in enumerate(self._queues):
             # What can wait leaves some credit for the burst of a table that is dealt.
-            kept = self.burst // 2 if urgency >= Urgency.CHORE else 0
+            kept = self.burst // 2 if urgency >= Urgency.BACKGROUND else 0
             while queue and self._credit >= 1 + kept and not self.last_second.is_full:
-                ticket = queue.popleft()
-                if not ticket.done():
-                    ticket.set_result(True)
+                turn = queue.popleft()
+                if not turn.come.done():
+                    turn.come.set_result(None)
                     self._credit -= 1
         if any(self._queues) and self._timer is None:
             self._timer = self._clock.call_later(1 / self.per_second, self._serve_again)

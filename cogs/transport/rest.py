@@ -3,18 +3,20 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from io import BytesIO
-from typing import Any
+from typing import Any, TypeVar
 
 import aiohttp
 import discord
 import msgspec
 
 from cogs.transport.ban import Ban
-from cogs.transport.budget import LastSecond
+from cogs.transport.budget import Budget, Turn, Urgency
 from cogs.transport.channel import Place, Token
 from cogs.transport.clock import SteadyClock
 from cogs.transport.connections import PATIENCE, Connections, Response
+from cogs.transport.errors import FAILURES, ErrorCode, Limited, ServerFault
 from cogs.transport.internals import (
     Json,
     proxy_of,
@@ -26,51 +28,23 @@ from cogs.transport.internals import (
 )
 from cogs.transport.parts import Screen
 
+T = TypeVar("T")
+
 EPHEMERAL = 1 << 6
 SILENT = 1 << 12
 COMPONENTS_V2 = 1 << 15
-UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, TOO_OLD_TO_EDIT = 10003, 10008, 30046
 LONG_LIMIT = 2  # seconds; a shorter rate limit is waited out
 ANSWER_PATIENCE = 8  # seconds, for which the message's other edits wait
 WARM_EVERY, KEPT_OPEN = 40, 90  # seconds; routers forget a silent connection after a few minutes
 _MESSAGES = "/channels/{channel_id}/messages"
 _MESSAGE = _MESSAGES + "/{message_id}"
-
-
-class ServerFault(Exception):
-    """Discord answered 5xx."""
-
-
-class Limited(Exception):
-    """A rate limit that is worth going another way for."""
-
-    def __init__(self, seconds: float, code: int = 0) -> None:
-        self.seconds, self.code = seconds, code
+_MEMBER = "/guilds/{guild_id}/members/{user}"
 
 
 class _LastAllowed(Limited):
     """The request succeeded, and the next would be limited."""
 
     reply: Any = None
-
-
-FAILURES = (discord.HTTPException, ServerFault, Limited, aiohttp.ClientError, OSError, asyncio.TimeoutError)
-
-
-def is_passing(error: Exception) -> bool:
-    """Whether the same request may succeed later."""
-    return not isinstance(error, discord.HTTPException) or error.status == 429 or error.status >= 500
-
-
-def code_of(error: Exception) -> int:
-    return error.code if isinstance(error, discord.HTTPException | Limited) else 0
-
-
-def describe(error: Exception) -> str:
-    """For the log. The text of a network error can hold a URL, and with it a token."""
-    if isinstance(error, discord.HTTPException):
-        return f"{error.status} (code {error.code}) {error.text}"
-    return type(error).__name__
 
 
 def message(screen: Screen, flags: int = 0) -> Json:
@@ -101,7 +75,9 @@ async def _fail_fast(response: Response) -> None:
         raise ServerFault(response.status)
     if response.status == 429 and "Via" in response.headers:
         limit = await response.json()
-        if limit.get("code") == TOO_OLD_TO_EDIT or (limit["retry_after"] > LONG_LIMIT and not limit.get("global")):
+        if limit.get("code") == ErrorCode.TOO_OLD_TO_EDIT or (
+            limit["retry_after"] > LONG_LIMIT and not limit.get("global")
+        ):
             raise Limited(limit["retry_after"], limit.get("code", 0))
 
 
@@ -130,7 +106,7 @@ class _LimitedChannels:
         try:
             return await request
         except Limited as limit:
-            if limit.code != TOO_OLD_TO_EDIT:
+            if limit.code != ErrorCode.TOO_OLD_TO_EDIT:
                 now = self._now()
                 self._until = {channel: at for channel, at in self._until.items() if at > now}
                 self._until[channel_id] = now + limit.seconds
@@ -140,10 +116,10 @@ class _LimitedChannels:
 
 
 class Rest:
-    """Whoever makes a request as the bot has waited for the budget."""
+    """A request as the bot waits for its turn in the budget, by its `urgency`. One by a token goes at once."""
 
-    def __init__(self, client: discord.Client, clock: SteadyClock, ban: Ban, last_second: LastSecond) -> None:
-        self._client, self._now, self.ban, self._last_second = client, clock.steady, ban, last_second
+    def __init__(self, client: discord.Client, clock: SteadyClock, ban: Ban, budget: Budget) -> None:
+        self._client, self._now, self.ban, self._budget = client, clock.steady, ban, budget
         self._used_at, self.under_way = float("-inf"), 0
         self._tokens_limited, self._threads_limited = _LimitedChannels(self._now), _LimitedChannels(self._now)
         self._session = aiohttp.ClientSession(
@@ -186,51 +162,85 @@ class Rest:
         owner, content = self._client.application_id, request_content(body, screen)
         return await self._exempt(method, "/webhooks/{}/{}" + path, owner, token, channel_id, content)
 
-    async def change(
-        self, method: str, place: Place, token: Token | None, body: Json | None = None, screen: Screen | None = None
+    async def change_by_token(
+        self, method: str, place: Place, token: Token, body: Json | None = None, screen: Screen | None = None
     ) -> Any:
-        if token:
-            name = "@original" if place.original else place.message_id
-            return await self.by_token(method, token.value, place.channel_id, f"/messages/{name}", body, screen)
-        return await self._as_bot(
-            method, _MESSAGE, body, screen, channel_id=place.channel_id, message_id=place.message_id
-        )
+        name = "@original" if place.original else place.message_id
+        return await self.by_token(method, token.value, place.channel_id, f"/messages/{name}", body, screen)
 
-    async def post(self, channel_id: int, body: Json, screen: Screen | None = None) -> Any:
-        return await self._as_bot("POST", _MESSAGES, body, screen, channel_id=channel_id)
+    async def in_turn(self, request: Callable[[], Awaitable[T]], *, urgency: Urgency | Turn) -> T:
+        """Makes one request that counts toward the global limit. Every such request passes here."""
+        await self._budget.spend(urgency)
+        return await request()
 
-    async def latest_messages(self, channel_id: int) -> Any:
-        return await self._as_bot("GET", _MESSAGES, None, channel_id=channel_id)
+    async def wait_for_turn(self, urgency: Urgency) -> Turn:
+        """For a caller that must check something after the wait. It then gives the turn as its request's urgency."""
+        turn = self._budget.reserve(urgency)
+        await turn.come
+        return turn
 
-    async def react(self, place: Place, emoji: str) -> None:
-        path = _MESSAGE + "/reactions/{emoji}/@me"
-        await self._as_bot("PUT", path, None, channel_id=place.channel_id, message_id=place.message_id, emoji=emoji)
+    async def change(
+        self,
+        method: str,
+        place: Place,
+        body: Json | None = None,
+        screen: Screen | None = None,
+        *,
+        urgency: Urgency | Turn,
+    ) -> Any:
+        values = {"channel_id": place.channel_id, "message_id": place.message_id}
+        return await self._as_bot(urgency, method, _MESSAGE, values, body, screen)
 
-    async def open_dm(self, user_id: int) -> int:
-        return int((await self._as_bot("POST", "/users/@me/channels", {"recipient_id": user_id}))["id"])
+    async def post(self, channel_id: int, body: Json, screen: Screen | None = None, *, urgency: Urgency | Turn) -> Any:
+        return await self._as_bot(urgency, "POST", _MESSAGES, {"channel_id": channel_id}, body, screen)
 
-    async def open_thread(self, channel_id: int, name: str, idle_minutes: int) -> int:
+    async def latest_messages(self, channel_id: int, *, urgency: Urgency) -> Any:
+        return await self._as_bot(urgency, "GET", _MESSAGES, {"channel_id": channel_id})
+
+    async def react(self, place: Place, emoji: str, *, urgency: Urgency | Turn) -> None:
+        values = {"channel_id": place.channel_id, "message_id": place.message_id, "emoji": emoji}
+        await self._as_bot(urgency, "PUT", _MESSAGE + "/reactions/{emoji}/@me", values)
+
+    async def open_dm(self, user_id: int, *, urgency: Urgency) -> int:
+        channel = await self._as_bot(urgency, "POST", "/users/@me/channels", {}, {"recipient_id": user_id})
+        return int(channel["id"])
+
+    async def open_thread(self, channel_id: int, name: str, idle_minutes: int, *, urgency: Urgency) -> int:
+        """The limit on new threads can last minutes, so it raises `Limited` where discord.py would wait."""
         body = {"name": name, "type": discord.ChannelType.public_thread.value, "auto_archive_duration": idle_minutes}
         path, values = "/channels/{channel_id}/threads", {"channel_id": channel_id}
-        if seconds := self._threads_limited.seconds_left(channel_id):
-            raise Limited(seconds)
-        await self.ban.wait()
-        note_answer = await self._last_second.enter()
-        try:  # this limit can last minutes
-            request = request_unqueued(self._client, self._session, "POST", path, values, body)
-            return int((await self._threads_limited.reply_to(request, channel_id))["id"])
-        finally:
-            note_answer()
 
-    async def archive(self, thread_id: int) -> None:
-        await self._as_bot("PATCH", "/channels/{channel_id}", {"archived": True}, channel_id=thread_id)
+        async def request() -> Any:
+            if seconds := self._threads_limited.seconds_left(channel_id):
+                raise Limited(seconds)
+            await self.ban.wait()
+            note_answer = await self._budget.last_second.enter()
+            try:
+                opening = request_unqueued(self._client, self._session, "POST", path, values, body)
+                return await self._threads_limited.reply_to(opening, channel_id)
+            finally:
+                note_answer()
 
-    async def member(self, guild_id: int, user_id: int) -> Any:
-        return await self._as_bot("GET", "/guilds/{guild_id}/members/{user}", None, guild_id=guild_id, user=user_id)
+        thread = await self.in_turn(request, urgency=urgency)
+        return int(thread["id"])
 
-    async def set_role(self, guild_id: int, user_id: int, role_id: int, *, held: bool) -> None:
-        path = "/guilds/{guild_id}/members/{user}/roles/{role}"
-        await self._as_bot("PUT" if held else "DELETE", path, None, guild_id=guild_id, user=user_id, role=role_id)
+    async def archive(self, thread_id: int, *, urgency: Urgency) -> None:
+        await self._as_bot(urgency, "PATCH", "/channels/{channel_id}", {"channel_id": thread_id}, {"archived": True})
+
+    async def member(self, guild_id: int, user_id: int, *, urgency: Urgency) -> Any:
+        """Features ask through `membership.look_up`."""
+        return await self._as_bot(urgency, "GET", _MEMBER, {"guild_id": guild_id, "user": user_id})
+
+    async def set_role(self, guild_id: int, user_id: int, role_id: int, *, held: bool, urgency: Urgency | Turn) -> None:
+        values = {"guild_id": guild_id, "user": user_id, "role": role_id}
+        await self._as_bot(urgency, "PUT" if held else "DELETE", _MEMBER + "/roles/{role}", values)
+
+    async def fetch_channel(self, channel_id: int, *, urgency: Urgency) -> Any:
+        return await self.in_turn(lambda: self._client.fetch_channel(channel_id), urgency=urgency)
+
+    async def fetch_member(self, guild: discord.Guild, user_id: int, *, urgency: Urgency) -> discord.Member:
+        """For a caller that needs the member's permissions, which discord.py works out."""
+        return await self.in_turn(lambda: guild.fetch_member(user_id), urgency=urgency)
 
     async def _check(self, response: Response) -> None:
         self._used_at = self._now()
@@ -251,14 +261,21 @@ class Rest:
             self.under_way -= 1
 
     async def _as_bot(
-        self, method: str, path: str, body: Json | None, screen: Screen | None = None, **values: Any
+        self,
+        urgency: Urgency | Turn,
+        method: str,
+        path: str,
+        values: Json,
+        body: Json | None = None,
+        screen: Screen | None = None,
     ) -> Any:
         content: Json = {"json": body} if body else {}
         if screen and screen.files:
             upload = request_content(body, screen)
             content = {"form": upload["multipart"], "files": upload["files"]}
+        request = partial(request_as_bot, self._client, method, path, values, raise_for_status=_fail_fast, **content)
         try:
-            return await request_as_bot(self._client, method, path, values, raise_for_status=_fail_fast, **content)
+            return await self.in_turn(request, urgency=urgency)
         except discord.HTTPException as error:
             if error.status == 401:
                 self._client.dispatch("token_rejected")

@@ -9,35 +9,24 @@ import logging
 from collections.abc import Awaitable, Callable, Hashable
 from functools import partial
 from hashlib import blake2s
-from typing import Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 import msgspec
 from discord import Interaction
 from msgspec import Struct
 
-from cogs.transport.budget import Urgency
+from cogs.transport.budget import Turn, Urgency
 from cogs.transport.channel import Channel, Place, Token
+from cogs.transport.errors import FAILURES, ErrorCode, Limited, code_of, describe, is_passing
 from cogs.transport.installs import token_of
 from cogs.transport.parts import Screen
-from cogs.transport.rest import (
-    FAILURES,
-    LONG_LIMIT,
-    SILENT,
-    TOO_OLD_TO_EDIT,
-    UNKNOWN_MESSAGE,
-    Limited,
-    code_of,
-    describe,
-    is_passing,
-    message,
-)
+from cogs.transport.rest import LONG_LIMIT, SILENT, message
 from cogs.transport.transport import Transport
 from cogs.transport.wanted import Wanted
 
 log = logging.getLogger(__name__)
 
 K = TypeVar("K")
-THREAD_ARCHIVED, MALFORMED, TOO_MANY_FOLLOW_UPS = 50083, 50035, 40094
 MAX_PAUSE, MAX_PAUSE_WHEN_REFUSED = 30, 600  # Discord bans a host that keeps repeating what it refuses
 LAST_TRIES = 8
 
@@ -59,7 +48,7 @@ class Owner(Protocol[K]):
 
 
 class _Request(Struct):
-    send: Callable[[], Awaitable[None]]
+    send: Callable[[Urgency | Turn], Awaitable[None]]
     token: Token | None
     urgency: Urgency
     reacting: bool = False
@@ -84,7 +73,7 @@ class SyncedMessage(Generic[K]):
         self._dirty = False
         self._queued: Urgency | None = None  # among the redraws
         self._working = False
-        self._ticket: tuple[asyncio.Future[bool], Urgency] | None = None
+        self._ticket: Turn | None = None
         self._failures = 0  # in a row
         self._writes = 0  # under way
         self._only_write: object = None  # one that no other has overlapped
@@ -100,10 +89,10 @@ class SyncedMessage(Generic[K]):
     def touch(self, urgency: Urgency = Urgency.NORMAL) -> None:
         """What is wanted may have changed. `urgency` is how soon to find out, when the core is short."""
         self._dirty = True
-        if self._ticket and not self._ticket[0].done():
+        if self._ticket and not self._ticket.come.done():
             request = self._next_request()
-            if request is None or request.token or request.urgency < self._ticket[1]:
-                self._ticket[0].set_result(False)
+            if request is None or request.token or request.urgency < self._ticket.urgency:
+                self._ticket.come.cancel()
         elif self.idle or (self._queued is not None and urgency < self._queued):
             self._queued = urgency
             self._transport.redraws.add(self._redraw, urgency)
@@ -158,13 +147,13 @@ class SyncedMessage(Generic[K]):
             self._go_on()
         return self._working
 
-    def _go_on(self, ticket: asyncio.Future[bool] | None = None) -> None:
+    def _go_on(self, ticket: Turn | None = None) -> None:
         try:
             self._begin_request(ticket)
         except Exception:  # a fault in one screen must hold up no other
             log.exception("Unexpected error in %s", self._owner.name)
 
-    def _begin_request(self, ticket: asyncio.Future[bool] | None) -> None:
+    def _begin_request(self, ticket: Turn | None) -> None:
         """Only a request under way has a task, since tens of thousands of messages can be waiting after an outage."""
         self._ticket = None
         if self._writes:  # an answer, which looks again when it is done
@@ -174,20 +163,20 @@ class SyncedMessage(Generic[K]):
         if request is None:
             self._failures = 0
             self._owner.settled(self)
-        elif request.token or (ticket and ticket.result()):
+        elif request.token or (ticket and not ticket.come.cancelled()):
             self._working = True
-            self._transport.background.spawn(self._send(request), self._owner.name)
+            self._transport.background.spawn(self._send(request, ticket or request.urgency), self._owner.name)
         else:
-            self._ticket = self._transport.budget.request(request.urgency), request.urgency
-            self._ticket[0].add_done_callback(self._go_on)
+            self._ticket = turn = self._transport.budget.reserve(request.urgency)
+            turn.come.add_done_callback(lambda _: self._go_on(turn))
 
-    async def _send(self, request: _Request) -> None:
+    async def _send(self, request: _Request, urgency: Urgency | Turn) -> None:
         place = self.place
         try:
             if self._writes:
                 self._dirty = True
             else:
-                await request.send()
+                await request.send(urgency)
                 self._failures = 0
                 self._dirty |= not (request.last and self._shown)
         except FAILURES as error:
@@ -212,13 +201,13 @@ class SyncedMessage(Generic[K]):
             return request
         if self._owed and self._can_reach(old := self._owed[0]) and not (wanted and old is place):
             token = self._token_for(old)
-            return _Request(partial(self._show_owed, *self._owed, token), token, Urgency.CHORE, is_tidying=True)
+            return _Request(partial(self._show_owed, *self._owed, token), token, Urgency.BACKGROUND, is_tidying=True)
         self._owed = None
         self.leftovers = list(filter(self._can_reach, self.leftovers))
         if not self.leftovers:
             return None
         token = self._token_for(self.leftovers[0])
-        return _Request(partial(self._delete, self.leftovers[0], token), token, Urgency.CHORE, is_tidying=True)
+        return _Request(partial(self._delete, self.leftovers[0], token), token, Urgency.BACKGROUND, is_tidying=True)
 
     def _towards(self, wanted: Wanted, place: Place | None) -> _Request | None:
         """None if it is all there, and also if no way is open until someone lends a token."""
@@ -231,8 +220,10 @@ class SyncedMessage(Generic[K]):
         if place is None:
             return None
         token = self._token_for(place)
-        by_gist = wanted.gist is not None and (wanted.by_gist or not token)
-        if not self._shown or (wanted.gist != self._shown[1] if by_gist else _digest(wanted) != self._shown[0]):
+        only_key_facts = wanted.key_facts is not None and (wanted.only_key_facts or not token)
+        if not self._shown or (
+            wanted.key_facts != self._shown[1] if only_key_facts else _digest(wanted) != self._shown[0]
+        ):
             if wanted.may_move and lent and not token:
                 return post
             last = not (wanted.reactions or self.leftovers or self._owed)
@@ -243,7 +234,7 @@ class SyncedMessage(Generic[K]):
         self.version_shown = wanted.version
         return None
 
-    async def _post(self, wanted: Wanted, token: Token | None) -> None:
+    async def _post(self, wanted: Wanted, token: Token | None, urgency: Urgency | Turn) -> None:
         channel_id, rest = await self.channel.open(), self._transport.rest
         before, maybe_posted = self.place.message_id if self.place else self._last_post[0], self._last_post[1]
         body = message(wanted.screen, SILENT * bool(self.place))
@@ -255,18 +246,20 @@ class SyncedMessage(Generic[K]):
                 sent = await rest.by_token("POST", token.value, channel_id, "", body, wanted.screen)
             else:
                 # With the same nonce, a second attempt returns the first one's message instead of a twin.
-                about = f"{self._owner.name} {self.key} {before} {self._temporary and wanted.gist}"
+                about = f"{self._owner.name} {self.key} {before} {self._temporary and wanted.key_facts}"
                 nonce = blake2s(about.encode(), digest_size=12).hexdigest()
-                sent = await rest.post(channel_id, body | {"nonce": nonce, "enforce_nonce": True}, wanted.screen)
+                sent = await rest.post(
+                    channel_id, body | {"nonce": nonce, "enforce_nonce": True}, wanted.screen, urgency=urgency
+                )
             self._last_post = before, False
             place = Place(channel_id, int(sent["id"]), token)
             return self._settle_at(place) and bool(token or not maybe_posted)
 
         await self._write(wanted, send)
 
-    async def _edit(self, wanted: Wanted, place: Place, token: Token | None) -> None:
+    async def _edit(self, wanted: Wanted, place: Place, token: Token | None, urgency: Urgency | Turn) -> None:
         async def send() -> bool:
-            sent = await self._transport.rest.change("PATCH", place, token, message(wanted.screen), wanted.screen)
+            sent = await self._change("PATCH", place, token, wanted.screen, urgency)
             if self.place is place and not place.message_id:
                 place.message_id = int(sent["id"])
                 self.channel.know(place)
@@ -275,27 +268,35 @@ class SyncedMessage(Generic[K]):
 
         await self._write(wanted, send)
 
-    async def _react(self, wanted: Wanted, place: Place) -> None:
+    async def _react(self, wanted: Wanted, place: Place, urgency: Urgency | Turn) -> None:
         added = place.reactions
-        await self._transport.rest.react(place, wanted.reactions[added])
+        await self._transport.rest.react(place, wanted.reactions[added], urgency=urgency)
         place.reactions += place.reactions == added  # unless they were all removed meanwhile
 
-    async def _delete(self, place: Place, token: Token | None) -> None:
-        if await _is_done_with(self._transport.rest.change("DELETE", place, token), token):
+    async def _delete(self, place: Place, token: Token | None, urgency: Urgency | Turn) -> None:
+        if await _is_done_with(self._change("DELETE", place, token, None, urgency), token):
             self.leftovers = [old for old in self.leftovers if old is not place]
 
-    async def _show_owed(self, place: Place, screen: Screen, token: Token | None) -> None:
-        if await _is_done_with(self._transport.rest.change("PATCH", place, token, message(screen), screen), token):
+    async def _show_owed(self, place: Place, screen: Screen, token: Token | None, urgency: Urgency | Turn) -> None:
+        if await _is_done_with(self._change("PATCH", place, token, screen, urgency), token):
             self._owed, self._shown = None, None if place is self.place else self._shown
+
+    async def _change(
+        self, method: str, place: Place, token: Token | None, screen: Screen | None, urgency: Urgency | Turn
+    ) -> Any:
+        body = message(screen) if screen else None
+        if token:
+            return await self._transport.rest.change_by_token(method, place, token, body, screen)
+        return await self._transport.rest.change(method, place, body, screen, urgency=urgency)
 
     async def _write(self, wanted: Wanted, send: Callable[[], Awaitable[bool]]) -> None:
         """Discord may apply overlapping writes in either order, so after those the screen is sent once more."""
         self._shown, self._only_write = None, None if self._writes else send
-        digest = 0 if wanted.by_gist else _digest(wanted)
+        digest = 0 if wanted.only_key_facts else _digest(wanted)
         self._writes += 1
         try:
             if await send():
-                self._shown = (digest, wanted.gist) if self._only_write is send else None
+                self._shown = (digest, wanted.key_facts) if self._only_write is send else None
                 self.version_shown = self.version_shown if wanted.reactions else wanted.version
         finally:
             self._writes -= 1
@@ -306,18 +307,18 @@ class SyncedMessage(Generic[K]):
         code, passing = code_of(error), is_passing(error)
         self.channel.doubtful |= passing and self._last_post[1] and not isinstance(error, Limited)
         lent = self._alive(self.channel.token)
-        if code == UNKNOWN_MESSAGE and place:
+        if code == ErrorCode.UNKNOWN_MESSAGE and place:
             if self.place is place:
                 self.lose()
-        elif code in (TOO_OLD_TO_EDIT, THREAD_ARCHIVED) and not self.moving:
+        elif code in (ErrorCode.TOO_OLD_TO_EDIT, ErrorCode.THREAD_ARCHIVED) and not self.moving:
             self.moving = True  # posting also reopens an archived thread
-        elif isinstance(error, Limited) and request.token and code != TOO_OLD_TO_EDIT:
+        elif isinstance(error, Limited) and request.token and code != ErrorCode.TOO_OLD_TO_EDIT:
             pass  # the next request goes another way, or waits
         elif isinstance(error, Limited) and lent and self._shown is None and place and not self.moving:
             self.moving = True
-        elif request.token and code == TOO_MANY_FOLLOW_UPS:
+        elif request.token and code == ErrorCode.TOO_MANY_FOLLOW_UPS:
             request.token.follow_ups = 0
-        elif request.token and not passing and code != MALFORMED:
+        elif request.token and not passing and code != ErrorCode.INVALID_FORM_BODY:
             request.token.until = 0
         else:
             if not passing:
@@ -387,11 +388,11 @@ async def _is_done_with(request: Awaitable[object], token: Token | None) -> bool
     try:
         await request
     except FAILURES as error:
-        if code_of(error) == TOO_OLD_TO_EDIT:
+        if code_of(error) == ErrorCode.TOO_OLD_TO_EDIT:
             return True
         if is_passing(error):
             raise
-        if token and code_of(error) != UNKNOWN_MESSAGE:
+        if token and code_of(error) != ErrorCode.UNKNOWN_MESSAGE:
             token.until = 0
             return False
     return True

@@ -8,9 +8,7 @@ from cogs.transport.budget import Budget
 from cogs.transport.clock import SteadyClock
 from cogs.transport.load import Load
 from cogs.transport.redraws import Redraws
-from cogs.transport.rest import (
-    Rest,
-)
+from cogs.transport.rest import Rest
 from engine.live.background import Background
 
 

@@ -11,11 +11,11 @@ from cogs.transport.parts import Screen
 class Wanted(Struct):
     """What a message should show."""
 
-    shows: Screen | Callable[[], Screen]  # a function is not called if the gist rules out an edit
+    shows: Screen | Callable[[], Screen]  # a function is not called if the key facts rule out an edit
     version: int  # which `version_shown` becomes once all of this is there
     urgency: Urgency = Urgency.NORMAL
-    gist: Hashable = None  # if set, an edit under the global limit is worth it only when this changes
-    by_gist: bool = False  # and then so is any other edit
+    key_facts: Hashable = None  # if set, an edit under the global limit is worth it only when this changes
+    only_key_facts: bool = False  # and then so is any other edit
     may_post: bool = True
     may_move: bool = False  # posting anew with a borrowed token beats editing under the global limit
     reactions: tuple[str, ...] = ()

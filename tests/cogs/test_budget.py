@@ -25,7 +25,7 @@ def at_the_limit(club):
 async def test_the_most_urgent_request_goes_first():
     budget, served = Budget(SteadyClock(), per_second=1000, burst=1), []
     budget._credit = -20
-    tickets = [budget.request(urgency) for urgency in (Urgency.CHORE, Urgency.NORMAL, Urgency.MUST_ACT)]
+    tickets = [budget.reserve(urgency).come for urgency in (Urgency.BACKGROUND, Urgency.NORMAL, Urgency.MUST_ACT)]
     for number, ticket in enumerate(tickets):
         ticket.add_done_callback(lambda _, number=number: served.append(number))
     await asyncio.gather(*tickets)
@@ -35,7 +35,7 @@ async def test_the_most_urgent_request_goes_first():
 async def test_a_new_process_has_no_burst_to_add_to_that_of_one_that_was_just_killed():
     clock = SteppedClock()
     budget = Budget(clock)
-    tickets = [budget.request(Urgency.MUST_ACT) for _ in range(50)]
+    tickets = [budget.reserve(Urgency.MUST_ACT).come for _ in range(50)]
     while clock.now() < 0.5:
         await clock.step(Background())
     assert sum(ticket.done() for ticket in tickets) <= 25

@@ -8,7 +8,7 @@ import pytest
 
 from cogs.transport.answers import Answers
 from cogs.transport.ban import Ban
-from cogs.transport.budget import Budget
+from cogs.transport.budget import Budget, Urgency
 from cogs.transport.channel import Channel, Place, Token
 from cogs.transport.clock import SteadyClock
 from cogs.transport.parts import note
@@ -59,7 +59,7 @@ async def counter(monkeypatch):
     async with Wire(latency=0.1) as wire, discord.Client(intents=discord.Intents.none(), http_trace=trace) as client:
         monkeypatch.setattr(discord.http.Route, "BASE", f"http://127.0.0.1:{wire.port}/api/v10")
         await client.login(wire.token)
-        rest = Rest(client, clock, Ban(clock), budget.last_second)
+        rest = Rest(client, clock, Ban(clock), budget)
         yield Counter(wire, Transport(rest, Answers(rest), budget, clock, Background()))
         await rest.close()
 
@@ -103,5 +103,6 @@ async def test_a_private_message_whose_token_ran_out_is_taken_up_again_by_a_clic
 
 async def test_requests_that_bunch_up_behind_the_budget_meet_no_global_limit(counter):
     channels = [counter.wire.add_channel(counter.channel.guild) for _ in range(80)]
-    await asyncio.gather(*(counter.transport.rest.post(channel.id, {"content": "x"}) for channel in channels))
+    rest, counter.transport.budget.per_second = counter.transport.rest, 10_000
+    await asyncio.gather(*(rest.post(channel.id, {"content": "x"}, urgency=Urgency.NORMAL) for channel in channels))
     assert not counter.wire.counts.rate_limited

@@ -11,8 +11,8 @@ from discord import Interaction
 
 from cogs.host.doctor.made import Made
 from cogs.host.doctor.sending import Sender
+from cogs.transport.errors import FAILURES
 from cogs.transport.parts import Part, Screen, button, note, row, screen, text
-from cogs.transport.rest import FAILURES
 
 Show: TypeAlias = Callable[[Screen], Awaitable[object]]
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from discord import HTTPException
 
 from cogs.host.connecting import FAILURES, diagnose
-from cogs.transport.rest import describe
+from cogs.transport.errors import describe
 
 NEEDS_ATTENTION, INCOMPLETE = 2, 3  # exit codes
 _DISCORD_ID = re.compile(r"\d{17,20}")

@@ -11,8 +11,8 @@ import discord
 
 from cogs.host.doctor.findings import Finding, ok, problem
 from cogs.host.doctor.sending import Sender
+from cogs.transport.errors import FAILURES
 from cogs.transport.parts import Screen
-from cogs.transport.rest import FAILURES
 
 T = TypeVar("T")
 Channel: TypeAlias = discord.TextChannel | discord.Thread | discord.VoiceChannel | discord.StageChannel

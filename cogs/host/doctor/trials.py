@@ -19,6 +19,7 @@ from cogs.host.doctor.made import Channel, Made
 from cogs.host.doctor.portal import lacking
 from cogs.host.doctor.rate_limits import TokenEdits
 from cogs.host.doctor.sending import Sender
+from cogs.transport.errors import ErrorCode
 from cogs.transport.parts import Part, Screen, button, note, picture, row, screen, text
 from data.pictures.cards import card_png
 from engine.cards import DECK
@@ -27,7 +28,6 @@ EDITS = 35  # five more than a channel's webhooks are said to get in a minute
 PING_DELAY = 10
 UPLOAD_PATIENCE = 180
 SAMPLE_CARD = "AS"
-UNKNOWN_INTERACTION = 10062
 
 
 @dataclass
@@ -206,6 +206,6 @@ async def _answer(press: Interaction, words: str) -> int:
 
 def _refusal(error: discord.HTTPException) -> str:
     """Discord's no to what was tried. An outage, a ban or a late answer settles nothing, and is raised again."""
-    if error.status == 429 or error.status >= 500 or error.code == UNKNOWN_INTERACTION:
+    if error.status == 429 or error.status >= 500 or error.code == ErrorCode.UNKNOWN_INTERACTION:
         raise error
     return explain(error)
