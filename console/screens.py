@@ -11,6 +11,7 @@ from engine import events
 from engine.actions import Odzacar, Sulundar
 from engine.cards import Cards, label, labels
 from engine.combinations import POINTS, Kind, kind_of
+from engine.play import call_obstacle
 from engine.rules import Level
 from engine.view import View
 
@@ -55,7 +56,7 @@ def board(say: Voice, view: View, layout: Cards, names: Sequence[str]) -> list[T
         _row(say("word.centre"), view.centre[:2]).append(reserve),
         _row("", view.centre[2:]),
         BLANK,
-        _row(say("word.hand"), view.hand),
+        _row(say("word.hand"), view.hand).append(f"    {_own_call(say, view)}"),
         prose(_question(say, view, names)),
     ]
 
@@ -71,6 +72,12 @@ def _basics(say: Voice) -> list[Text]:
     return [prose(say("terminal.goal")), BLANK, *examples(say), BLANK, prose(say("terminal.commands"))]
 
 
+def _own_call(say: Voice, view: View) -> str:
+    """Whether the player has their call of Odžačar, or else when they will."""
+    assert view.seat is not None
+    return say(f"terminal.call.{call_obstacle(view, view.seat) or 'ready'}")
+
+
 def _question(say: Voice, view: View, names: Sequence[str]) -> str:
     assert view.seat is not None
     awaited = view.seat in view.awaited
@@ -84,7 +91,7 @@ def _question(say: Voice, view: View, names: Sequence[str]) -> str:
         return say("terminal.ask.give", name=names[view.seat - 1], card=_typed(say, view.hand[:1]))
     if view.phase == "remont":
         return say("terminal.ask.remont", cards=_typed(say, view.centre[:2]))
-    choice = "turn" if Odzacar in view.legal else "turn_after_odzacar"
+    choice = "turn" if Odzacar in view.legal else "turn_without_call"
     return say(f"terminal.ask.{choice}", cards=_typed(say, (view.hand[0], view.centre[0])))
 
 

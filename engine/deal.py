@@ -23,8 +23,11 @@ class PublicDeal(Struct, frozen=True, kw_only=True):
     phase: Phase = "turn"
     swapped: bool = False  # the seat on turn has completed its hand and owes a Sulundar or a Dalje
     passes: int = 0
-    dry_turns: int = 0
-    callers: frozenset[int] = frozenset()  # called Odžačar, and have not ended a turn since
+    turns_ended: int = 0  # in this deal
+    dry_turns: int = 0  # turns that have ended since the last Sulundar
+    # The seats that have used their call of Odžačar. Under `per_hand` a seat gets it back with its next
+    # Sulundar, and under the other house rules when a turn of its own ends.
+    callers: frozenset[int] = frozenset()
     pool: Cards = ()
     out: frozenset[int] = frozenset()
 

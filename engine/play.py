@@ -9,44 +9,59 @@ from engine import events
 from engine.actions import Action, Dalje, Give, Grab, Move, Odzacar, Remont, Stop, Sulundar, Swap
 from engine.cards import HAND_SIZE, Card, Cards, in_order, swapped
 from engine.combinations import POINTS, best_in, kind_of
-from engine.deal import Deal
+from engine.deal import Deal, PublicDeal
 from engine.refusal import Refused
 from engine.rules import DRY_ROUNDS
 
 T = TypeVar("T")
+AnyDeal = TypeVar("AnyDeal", bound=PublicDeal)
 MOVES: tuple[type[Move], ...] = (Swap, Dalje, Sulundar, Odzacar, Give, Remont, Grab)
 REMONT_SIZE = 2
 
 
 def obstacle(deal: Deal, seat: int, move: type[Move]) -> str | None:
     """The code of what keeps a seat from this kind of move, whichever cards it names."""
-    phase = deal.phase
-    if phase == "over":
+    if deal.phase == "over":
         return "deal_over"
+    if deal.phase == "grabac":
+        if move is not Grab:
+            return "during_grabac"
+        return "out" if seat in deal.out else None
     if move is Grab:
-        return "no_grabac" if phase != "grabac" else "out" if seat in deal.out else None
-    if phase == "grabac":
-        return "during_grabac"
+        return "no_grabac"
+    if deal.phase == "remont":
+        if move is not Remont:
+            return "during_remont"
+        return None if seat == deal.dealer else "not_dealer"
     if move is Remont:
-        return "no_remont" if phase != "remont" else "not_dealer" if seat != deal.dealer else None
-    if phase == "remont":
-        return "during_remont"
-    has_given = phase == "odzacar" and deal.given[seat] is not None
-    if move is Give:
-        return "no_odzacar" if phase != "odzacar" else "already_gave" if has_given else None
+        return "no_remont"
+    if deal.phase == "odzacar" and deal.given[seat] is not None:
+        return "already_gave"
     if move is Sulundar:
-        if has_given:
-            return "already_gave"
         return None if kind_of(deal.hands[seat], deal.rules.ace) else "no_combination"
-    if phase == "odzacar":
-        return "already_gave" if has_given else "during_odzacar"
+    if deal.phase == "odzacar":
+        return None if move is Give else "during_odzacar"
+    if move is Give:
+        return "no_odzacar"
     if move is Odzacar:
-        if deal.rules.odzacar == "limited" and seat in deal.callers:
-            return "odzacar_used"
-        return "odzacar_off" if deal.rules.odzacar == "off" else None
+        return call_obstacle(deal, seat)
     if seat != deal.turn:
         return "not_your_turn"
     return "already_swapped" if move is Swap and deal.swapped else None
+
+
+def call_obstacle(deal: PublicDeal, seat: int) -> str | None:
+    """The code of why the house rule keeps a seat from calling Odžačar. The phase is not considered."""
+    match deal.rules.odzacar:
+        case "off":
+            return "odzacar_off"
+        case "per_hand" if deal.turns_ended < deal.seats:
+            return "odzacar_early"
+        case "per_hand" if seat in deal.callers:
+            return "odzacar_spent"
+        case "limited" if seat in deal.callers:
+            return "odzacar_used"
+    return None
 
 
 def legal_moves(deal: Deal, seat: int) -> frozenset[type[Move]]:
@@ -107,10 +122,11 @@ def _sulundar(deal: Deal, seat: int) -> Deal:
         scores=_put(deal.scores, seat, deal.scores[seat] + POINTS[kind]),
         passes=0,
         dry_turns=0,
+        callers=deal.callers - {seat} if deal.rules.odzacar == "per_hand" else deal.callers,
     )
     if not (drawn if deal.rules.grabac_start == "late" else deal.reserve):
         return _start_grabac(deal, "empty")
-    return _end_turn(deal) if seat == deal.turn else deal
+    return end_turn(deal) if seat == deal.turn else deal
 
 
 def _call_odzacar(deal: Deal, seat: int) -> Deal:
@@ -162,14 +178,17 @@ def _grab(deal: Deal, seat: int, cards: Cards) -> Deal:
     )
 
 
-def _end_turn(deal: Deal) -> Deal:
+def end_turn(deal: AnyDeal) -> AnyDeal:
+    """Pass the turn to the left. This takes a view too, so that a computer player can look one turn ahead."""
     assert deal.turn is not None
-    return replace(deal, turn=(deal.turn + 1) % deal.seats, swapped=False, callers=deal.callers - {deal.turn})
+    callers = deal.callers if deal.rules.odzacar == "per_hand" else deal.callers - {deal.turn}
+    next_seat = (deal.turn + 1) % deal.seats
+    return replace(deal, turn=next_seat, swapped=False, turns_ended=deal.turns_ended + 1, callers=callers)
 
 
 def _end_dry_turn(deal: Deal) -> Deal:
     """End a turn that brought no Sulundar, and start whatever that makes due."""
-    deal = replace(_end_turn(deal), dry_turns=deal.dry_turns + 1)
+    deal = replace(end_turn(deal), dry_turns=deal.dry_turns + 1)
     if deal.dry_turns >= DRY_ROUNDS * deal.seats:
         return _start_grabac(deal, "dry")
     if deal.passes < deal.seats:

@@ -8,6 +8,7 @@ from typing import Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.actions import Action, Give, Grab, Remont, Swap
 from engine.cards import DECK, INDEX, Cards
@@ -94,7 +95,8 @@ def replay(record: Record) -> Iterator[Deal]:
 def _decode(content: str | bytes) -> Record:
     try:
         # Unlike msgspec's own decoder, `json` takes a byte order mark and names the line of an error.
-        return msgspec.convert(json.loads(content), Record)
+        fields = json.loads(content)
+        record = msgspec.convert(fields, Record)
     except UnicodeError as error:
         raise NotARecord("not_text") from error
     except json.JSONDecodeError as error:
@@ -106,6 +108,10 @@ def _decode(content: str | bytes) -> Record:
             if fault := re.fullmatch(pattern, str(error)):
                 raise NotARecord(code, **fault.groupdict("$")) from error
         raise NotARecord("malformed", cause=str(error)) from error
+    if "odzacar" in fields.get("rules", {}):
+        return record
+    # The record format fixes what the missing key means, whatever a new table defaults to.
+    return replace(record, rules=replace(record.rules, odzacar="limited"))
 
 
 def _check_deck(deck: Cards) -> None:

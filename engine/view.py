@@ -26,6 +26,7 @@ def view_of(deal: Deal, seat: int | None = None) -> View:
         awaited=deal.awaited,
         swapped=deal.swapped,
         passes=deal.passes,
+        turns_ended=deal.turns_ended,
         dry_turns=deal.dry_turns,
         callers=deal.callers,
         centre=deal.centre,

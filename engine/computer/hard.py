@@ -11,7 +11,7 @@ from engine.computer.plain import may_call, may_call_after_turn
 from engine.computer.search import Plan, Search
 from engine.computer.tables import Array
 from engine.events import Declared, Event, Kept, Passed, Renewed, Swapped
-from engine.play import REMONT_SIZE
+from engine.play import REMONT_SIZE, call_obstacle, end_turn
 from engine.view import View
 
 PATIENCE = 3  # own turns since a Sulundar or a remont
@@ -23,7 +23,7 @@ def hard(view: View, seat: int, seed: int, *, may_call_next: bool) -> Move | Non
     """With `may_call_next`, a move may be chosen for the Odžačar that it prepares."""
     options = _options(view, seat)
     if may_call_next and not _is_a_long_lull(view):
-        options |= _followed_by_a_call(view, options)
+        options |= _followed_by_a_call(view, seat, options)
     plans = list(options)
     return options[plans[0] if len(plans) == 1 else Search(view, seat, seed).best(plans)]
 
@@ -50,7 +50,8 @@ def weigh(
     straight after it, if that makes it better.
     """
     options = {plan: move for plan, move in _legal(view, seat).items() if moves is None or move in moves}
-    options |= _followed_by_a_call(view, {plan: move for plan, move in options.items() if move == before_a_call})
+    preparing = {plan: move for plan, move in options.items() if move == before_a_call}
+    options |= _followed_by_a_call(view, seat, preparing)
     results = Search(view, seat, seed).chances(list(options), layouts)
     # A call has a plan for each card that might be given, and the best comes last.
     return dict(sorted(zip(options.values(), results, strict=True), key=lambda pair: pair[1].mean()))
@@ -106,10 +107,9 @@ def _calls(seat: int) -> dict[Plan, Move | None]:
     return {Plan(Odzacar, place): Odzacar(seat) for place in range(HAND_SIZE)}
 
 
-def _followed_by_a_call(view: View, options: dict[Plan, Move | None]) -> dict[Plan, Move | None]:
+def _followed_by_a_call(view: View, seat: int, options: dict[Plan, Move | None]) -> dict[Plan, Move | None]:
     """Those swaps and passes after which the seat could call Odžačar, each with that call."""
-    # A call that has been used comes back when the turn ends.
-    if Swap not in view.legal or not (Odzacar in view.legal or view.seat in view.callers):
+    if Swap not in view.legal or call_obstacle(end_turn(view), seat):
         return {}
     brings_remont = view.passes == view.seats - 1
     kinds = (Swap,) if brings_remont else (Swap, Dalje)

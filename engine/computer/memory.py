@@ -36,7 +36,8 @@ class Memory:
     def __init__(self, view: View, seat: int) -> None:
         self.seat = seat
         self.stretches: list[Stretch] = []
-        self.calls, self.passes = [0] * view.seats, [0] * view.seats  # by seat; not the pass that follows its call
+        self.calls = [0] * view.seats  # by seat: how often it has called Odžačar
+        self.passes = [0] * view.seats  # by seat: how often it has passed when it could have called
         self._held: list[set[Card]] = [set() for _ in range(view.seats)]
         self._choices: list[list[Choice]] = [[] for _ in range(view.seats)]
         self._drew = set(range(view.seats))
@@ -53,17 +54,19 @@ class Memory:
         self.buried: Cards = tuple(card for card in self._reserve if card)  # the bottom of the reserve
 
     def _replay(self, view: View, own_hands: list[Cards]) -> None:
+        one_call_per_hand = view.rules.odzacar == "per_hand"
+        # These seats cannot call just now, so a pass of theirs says nothing about their liking for Odžačar.
         callers: set[int] = set()
+        yet_to_move = set(range(view.seats)) if one_call_per_hand else set()
         for event in view.events:
             match event:
                 case Swapped(seat, give, take):
                     self._chose(seat, self._centre, give, take)
                     self._centre = swapped(self._centre, take, give)
-                    callers.discard(seat)
                 case Passed(seat):
                     self._chose_nothing(seat)
-                    self.passes[seat] += seat not in callers
-                    callers.discard(seat)
+                    if seat not in callers | yet_to_move:
+                        self.passes[seat] += 1
                 case Called(seat):
                     self._chose_nothing(seat)
                     self.calls[seat] += 1
@@ -84,6 +87,10 @@ class Memory:
                     self._draw(len(drawn_cards))
                     self._reserve.extend(buried)
                     self._centre = _replaced(self._centre, buried, drawn_cards)
+            if isinstance(event, Swapped | Passed):
+                yet_to_move.discard(event.seat)
+                if not one_call_per_hand:
+                    callers.discard(event.seat)
 
     def _exchange(self, side: Received) -> None:
         seats = len(self._held)

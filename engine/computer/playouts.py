@@ -37,6 +37,11 @@ class Playouts:
         self._luck = worlds.luck.take(picks)
         self._tie_breaks = _SWAP_NUMBERS ^ self._luck
         self._calling = worlds.calling.take(picks, axis=1)
+        # A rival calls at most once in a turn anyway, so only `per_hand` needs a record of who has called.
+        self._one_call_per_hand = view.rules.odzacar == "per_hand"
+        self._has_call = np.ones((view.seats, count), bool)
+        if self._one_call_per_hand:
+            self._has_call[sorted(view.callers)] = False
         self._exposed = np.repeat(worlds.exposed[:, None], count, axis=1)
         self._next = (seat + 1) % view.seats
         self._reserve = np.zeros((count, _RING), np.int8)
@@ -64,6 +69,7 @@ class Playouts:
             self.hands[seat][rows] = self._table.hand_of(self._draw(rows, HAND_SIZE, seat == self._seat).T)
             self.left[rows] -= 1
             self._exposed[seat][rows] = False
+            self._has_call[seat][rows] = True
             self.passes[rows] = 0
             self.declare(seat, rows)
 
@@ -111,13 +117,15 @@ class Playouts:
             now += pass_blocks * BLOCK_WORTH
         best, number = self._best(worths, rows)
         gains = best > now
-        calls = self._calling[seat].take(rows) & ~(gains | complete) & (may_call and seat != self._seat)
+        would_call = self._calling[seat].take(rows) & self._has_call[seat].take(rows)
+        calls = would_call & ~(gains | complete) & (may_call and seat != self._seat)
         swaps = np.flatnonzero(gains)
         self.swap(seat, rows.take(swaps), number.take(swaps) >> 2, number.take(swaps) & 3)
         self.dalje(rows[~(gains | complete | calls)])
         self._exposed[seat][rows] = True
         self.declare(seat, rows)
         if len(callers := rows[calls]):
+            self._has_call[seat][callers] = not self._one_call_per_hand
             self.exchange(callers)
             self.declare_before(seat, callers)
             self.take_turn(seat, callers)

@@ -18,7 +18,9 @@ NAMES = [name or "Ana" for name in AWKWARD]
 
 
 async def table_of_eleven(club, save):
-    friends = await club.seat(11, deck=decks.ELEVEN, friends=[club.friend(name) for name in NAMES], deals="2")
+    friends = await club.seat(
+        11, deck=decks.ELEVEN, friends=[club.friend(name) for name in NAMES], deals="2", odzacar="limited"
+    )
     first, second, *_, last = friends
 
     async def shoot(friend, *messages):

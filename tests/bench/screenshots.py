@@ -32,7 +32,7 @@ async def main(folder):
             save("lobby", lobby, await shoot(ana, await ana.press(club.board(), "How to play")))
             await ana.command("dimnjak stop")
 
-            await club.seat(3, deck=DECK, friends=friends)
+            await club.seat(3, deck=DECK, friends=friends, odzacar="limited")
             panels = [await shoot(ana, ana.panel())]
             await ana.press(ana.panel(), "KC")
             panels.append(await shoot(ana, ana.panel()))

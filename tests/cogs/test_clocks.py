@@ -19,7 +19,7 @@ async def test_a_turn_times_out_into_dalje_or_sulundar(club):
 
 
 async def test_the_turn_clock_pauses_during_an_odzacar(club):
-    _, boris, _ = await club.seat(3, deck=THREE)
+    _, boris, _ = await club.seat(3, deck=THREE, odzacar="limited")
     await club.wait(40)
     await boris.move("odzacar")
     await club.wait(30.1)

@@ -11,7 +11,7 @@ def lit(shown):
 
 
 async def test_a_table_of_eleven_names_only_those_who_matter(club):
-    ana, *_, kosta = friends = await club.seat(11, deck=ELEVEN)
+    ana, *_, kosta = friends = await club.seat(11, deck=ELEVEN, odzacar="limited")
     assert "Kosta" not in ana.panel().text
     await kosta.move("odzacar")
     assert "Ana, Boris, Ceca and 8 more" in club.board().text
@@ -21,7 +21,7 @@ async def test_a_table_of_eleven_names_only_those_who_matter(club):
 
 
 async def test_an_odzacar_reminds_its_holder_of_a_combination(club):
-    ana, _, ceca = await club.seat(3, deck=THREE_WITH_A_RUN)
+    ana, _, ceca = await club.seat(3, deck=THREE_WITH_A_RUN, odzacar="limited")
     await ana.move("odzacar")
     assert "Press **Sulundar**" in ceca.panel().text
     assert "Press **Sulundar**" not in ana.panel().text

@@ -13,7 +13,7 @@ async def test_a_swap_is_two_taps_in_either_order(club, taps):
 
 
 async def test_only_what_is_legal_is_enabled(club):
-    ana, boris, ceca = await club.seat(3, deck=THREE_WITH_A_RUN)
+    ana, boris, ceca = await club.seat(3, deck=THREE_WITH_A_RUN, odzacar="limited")
     calls = {"Dalje", "Sulundar", "Odžačar"}
     assert [calls & set(friend.panel().labels) for friend in (ana, boris, ceca)] == [
         {"Dalje", "Odžačar"},
@@ -42,7 +42,7 @@ async def test_only_what_is_legal_is_enabled(club):
     ],
 )
 async def test_bad_input_gets_a_private_reason_and_changes_nothing(club, who, command, options, reason):
-    friends = await club.seat(3, deck=THREE)
+    friends = await club.seat(3, deck=THREE, odzacar="limited")
     before = club.table()
     answer = await friends[who].command(command, **options)
     assert answer.ephemeral
@@ -67,7 +67,7 @@ async def test_typed_cards_in_words(club):
 
 
 async def test_odzacar_with_a_card_calls_and_gives(club):
-    ana, boris, _ = await club.seat(3, deck=THREE)
+    ana, boris, _ = await club.seat(3, deck=THREE, odzacar="limited")
     await boris.command("odzacar", card="2c")
     await ana.command("odzacar", card="kc")
     assert club.table().deal.given == ("KC", "2C", None)

@@ -120,7 +120,7 @@ def test_the_first_screen_and_the_help_fit_a_small_terminal(language):
 
 
 def test_refusals_and_hints_change_nothing():
-    deal = dealt(2, 2)
+    deal = replace(dealt(2, 2), turns_ended=2)
     not_mine = label(deal.reserve[0])
     sitting = Sitting(deal, script("sulundar", "xyz", f"odzacar {not_mine}", "hint", ""))
     assert sitting.run() == deal
@@ -129,9 +129,24 @@ def test_refusals_and_hints_change_nothing():
     assert word_hint(Voice("en"), advise(view_of(deal, play.YOU), 1), ["You", "Iskra"]) in sitting.text
 
 
+@pytest.mark.parametrize(
+    ("changes", "shown", "refusal"),
+    [
+        ({}, "Odžačar: once all have had a turn", "once everyone has had a turn"),
+        ({"turns_ended": 2, "callers": frozenset({0})}, "Odžačar: after your next Sulundar", "You get a new call"),
+        ({"turns_ended": 2}, "Odžačar: you have your call", None),
+    ],
+)
+def test_the_board_and_the_refusal_say_when_you_have_your_call(changes, shown, refusal):
+    sitting = Sitting(replace(dealt(2, 2), **changes), script("odzacar"))
+    assert (Odzacar(0) in sitting.run().actions) == (refusal is None)
+    assert shown in sitting.text
+    assert refusal is None or refusal in sitting.text
+
+
 @pytest.mark.parametrize(("line", "moves"), [("sulundar", (Sulundar(0),)), ("odzacar ah", (Odzacar(0), Give(0, "AH")))])
 def test_calls_out_of_turn(line, moves):
-    sitting = Sitting(new_deal(DECK, 2, 0, Rules()), script(line))
+    sitting = Sitting(new_deal(DECK, 2, 0, Rules(odzacar="limited")), script(line))
     assert sitting.run().actions[: len(moves)] == moves
     assert "out of turn" in sitting.text
 

@@ -58,6 +58,7 @@ HOLES = {
     "standings.by.*": [literal("Measure")],
     "standings.period.*": [literal("Period")],
     "standings.score.*": [literal("Measure") - {"rating"}],
+    "terminal.call.*": [["ready", "odzacar_early", "odzacar_spent", "odzacar_used", "odzacar_off"]],
     "terminal.kind.*": [literal("Kind")],
     "terminal.suit_letter.*": [SUITS],
     "tutorial.*": [LESSON_SLIPS],

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from engine.actions import Dalje, Give, Odzacar, Sulundar, Swap
 from engine.cards import DECK, in_order, shuffled
 from engine.computer import advise, decide, plan_grab
+from engine.computer.hard import weigh
 from engine.deal import new_deal
 from engine.events import Fumbled, GrabacBegan
 from engine.play import apply
@@ -23,6 +24,7 @@ from tests.bench.strength import measure, player, positions
 
 LEVELS = get_args(Level)
 RULES = Rules()
+LIMITED = Rules(odzacar="limited")  # allows a call on the first turn
 
 
 def staged(*groups, seats=2, rules=RULES):
@@ -42,6 +44,8 @@ def played(levels, seed, rules=RULES):
         (["hard", "hard"], Rules(odzacar="free", grabac_start="late")),
         (["hard", "easy", "normal"], Rules(ace="low", odzacar="free")),
         (["normal", "hard", "easy", "hard", "easy"], Rules(odzacar="off", grabac_start="late")),
+        (["hard", "hard"], Rules(odzacar="per_hand", grabac_start="late")),
+        (["hard", "easy", "hard", "normal"], Rules(odzacar="per_hand")),
         (["hard"] * 11, Rules(odzacar="free", grabac_start="late")),
         *[((["easy", "normal"] * 6)[:seats], Rules("high", "free", "late")) for seats in range(2, 12)],
     ],
@@ -80,7 +84,7 @@ def test_reshuffling_hidden_cards_never_changes_a_decision(level):
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_a_run_is_declared_out_of_turn_and_before_giving(level):
-    deal = staged("2S 6H 9D QC", "3S 3H 4D 5C")
+    deal = staged("2S 6H 9D QC", "3S 3H 4D 5C", rules=LIMITED)
     assert decide(view_of(deal, 1), level, 0) == Sulundar(1)
     assert decide(view_of(apply(deal, Odzacar(0)), 1), level, 0) == Sulundar(1)
 
@@ -107,7 +111,7 @@ def test_out_of_turn_only_hard_calls_and_only_after_its_own_move_once_between_tu
 
 def with_a_known_spare_card():
     """Seat 1 is seen to hold 8♦ beside three cards that it will keep. After 2♣ for 7♥, that card completes seat 0."""
-    deal = staged("9S 10H 2C KD", "AC 8D 4S JS", "3H 4D 5C 7H", "AS 5H 8S JC 2D 6S 9H QC")
+    deal = staged("9S 10H 2C KD", "AC 8D 4S JS", "3H 4D 5C 7H", "AS 5H 8S JC 2D 6S 9H QC", rules=LIMITED)
     for swap in (Swap(1, "8D", "3H"), Swap(1, "AC", "8D"), Swap(1, "JS", "4D")):
         deal = apply(replace(deal, turn=1), swap)
     return replace(deal, callers=frozenset({0}))  # so that the call cannot come first
@@ -120,6 +124,16 @@ def test_hard_prepares_a_call_with_its_swap_and_then_makes_it():
         deal = apply(deal, decide(view_of(deal, seat), "normal" if seat else "hard", 0))
     assert list(map(type, deal.actions[-5:])) == [Swap, Odzacar, Give, Give, Sulundar]
     assert deal.scores == (2, 0)
+
+
+@pytest.mark.parametrize(
+    ("turns_ended", "callers", "prepares"), [(0, set(), False), (1, set(), True), (4, {0}, False), (4, {1}, True)]
+)
+def test_hard_prepares_only_a_call_that_per_hand_will_allow(turns_ended, callers, prepares):
+    deal = replace(with_a_known_spare_card(), rules=RULES, turns_ended=turns_ended, callers=frozenset(callers))
+    view, swap = view_of(deal, 0), Swap(0, "2C", "7H")
+    alone, with_a_call = (weigh(view, 0, 1, [swap], before_a_call=move)[swap].mean() for move in (None, swap))
+    assert (with_a_call > alone + 0.02) == prepares
 
 
 def test_hard_keeps_a_card_that_the_rival_is_seen_to_need():

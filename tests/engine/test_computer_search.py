@@ -134,9 +134,10 @@ def test_what_memory_holds_at_a_larger_table_is_certain(seats):
         assert all(held <= set(hand) for held, hand in zip(memory.held, deal.hands, strict=True))
 
 
+@pytest.mark.parametrize("rule", ["per_hand", "limited"])
 @pytest.mark.parametrize(("rival", "least", "most"), [(greedy, 0, 0), (caller, 0.75, 1)])
-def test_a_rival_is_imagined_to_call_as_often_as_it_has(rival, least, most):
-    *_, deal, _ = positions(new_deal(shuffled(Random(0)), 2, 0, Rules()), [greedy, rival], 0)
+def test_a_rival_is_imagined_to_call_as_often_as_it_has(rival, least, most, rule):
+    *_, deal, _ = positions(new_deal(shuffled(Random(0)), 2, 0, Rules(odzacar=rule)), [greedy, rival], 0)
     worlds = imagine(Memory(view_of(deal, 0), 0), "both", 200, np.random.default_rng(0))
     assert least <= worlds.calling[1].mean() <= most
 
@@ -244,6 +245,14 @@ def test_a_stuck_rival_calls_in_a_playout_and_then_takes_its_turn(calling):
     playouts.take_turn(1, playouts.rows, may_call=True)
     assert ("KH" in cards_of(playouts.hands[0, 0])) == calling
     assert playouts.scores[:, 0].tolist() == [0, 2 * calling]
+
+
+@pytest.mark.parametrize(("rule", "calls"), [("per_hand", False), ("limited", True)])
+def test_a_rival_that_has_used_the_call_of_its_hand_makes_none_in_a_playout(rule, calls):
+    deal = staged("2C 3C 3D 7H", "5S 6D 7C KH", "10S 10H QC QD", "AS 4H 8D JC", rules=Rules(odzacar=rule))
+    playouts = mirrored(replace(deal, turns_ended=2, callers=frozenset({1})), 0, True)
+    playouts.take_turn(1, playouts.rows, may_call=True)
+    assert ("KH" in cards_of(playouts.hands[0, 0])) == calls
 
 
 @pytest.mark.parametrize("has_moved", [False, True])

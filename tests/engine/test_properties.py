@@ -1,7 +1,8 @@
+import json
 import re
 from collections import deque
 from copy import deepcopy
-from itertools import combinations, islice
+from itertools import combinations, islice, pairwise
 from random import Random
 from typing import get_args
 
@@ -12,7 +13,7 @@ from engine import events
 from engine.actions import Dalje, Give, Grab, Odzacar, Remont, Stop, Sulundar, Swap
 from engine.cards import DECK, in_order
 from engine.combinations import POINTS, best_in, combinations_in, kind_of, points_of
-from engine.play import apply, legal_moves, obstacle
+from engine.play import apply, call_obstacle, legal_moves, obstacle
 from engine.record import MAX_ACTIONS, read_record, record_of, replay, write_record
 from engine.refusal import Refused
 from engine.rules import DRY_ROUNDS, Ace, Rules
@@ -71,15 +72,49 @@ STALLERS = [staller(Swap, Odzacar), staller(), staller(Odzacar), staller(Swap)]
 
 
 @every_table
-def test_every_deal_ends_under_the_default_rules(seats):
+@pytest.mark.parametrize("rule", ["per_hand", "limited"])
+def test_every_deal_ends_while_calls_are_limited(seats, rule):
     # A turn is at most a swap, a Dalje, a remont, and the one Odžačar that its end allows again.
     turns = (12 - seats) * (DRY_ROUNDS * seats + 1) + seats
     limit = turns * (4 + seats) + len(DECK)
     # Stalling makes long deals, so the bigger tables take the ways of it in turn.
     for player in (eager, *(STALLERS if seats <= 3 else [STALLERS[seats % len(STALLERS)]])):
-        (last,) = deque(islice(playout(seats, Rules(), player, seats), limit), maxlen=1)
+        (last,) = deque(islice(playout(seats, Rules(odzacar=rule), player, seats), limit), maxlen=1)
         assert last.phase == "over"
     assert limit <= MAX_ACTIONS, "every such deal must fit in a record"
+
+
+@every_table
+def test_per_hand_allows_one_call_for_each_hand_once_everyone_has_had_a_turn(seats):
+    for history in (history for history in deals_for(seats) if history[0].rules.odzacar == "per_hand"):
+        turns, used = 0, set()
+        for before, deal in pairwise(history):
+            if deal.turn is None:
+                break
+            turns += deal.turn != before.turn
+            match deal.actions[-1]:
+                case Odzacar(seat):
+                    used.add(seat)
+                case Sulundar(seat):
+                    used.discard(seat)
+            for seat in range(seats):
+                expected = "odzacar_early" if turns < seats else "odzacar_spent" if seat in used else None
+                assert call_obstacle(view_of(deal), seat) == expected
+
+
+@pytest.mark.parametrize(
+    ("rules", "meant"),
+    [
+        ({}, "limited"),
+        ({"rules": {}}, "limited"),
+        ({"rules": {"ace": "low"}}, "limited"),
+        ({"rules": {"odzacar": "per_hand"}}, "per_hand"),
+    ],
+)
+def test_a_record_that_names_no_odzacar_rule_means_limited(rules, meant):
+    fields = {"format": 1, "players": ["a", "b"], "dealer": 0, "deck": DECK, "actions": [], **rules}
+    assert read_record(json.dumps(fields)).rules.odzacar == meant
+    assert Rules().odzacar == "per_hand"
 
 
 def test_free_odzacar_can_hold_up_a_deal():

@@ -92,7 +92,7 @@ def test_throwing_away_two_points_is_named_whatever_the_score(hand, move, reason
 def test_a_swap_counts_with_the_call_that_its_player_made_straight_after_it():
     view, swap = view_of(with_a_known_spare_card(), 0), Swap(0, "2C", "7H")
     assert judge(Decision(0, view, swap, then_called=True)).chance > judge(Decision(0, view, swap)).chance + 0.02
-    deal = staged("2S 6H 9D QC", "3S 6D 9H KC", "AS 4H 7D JC")
+    deal = staged("2S 6H 9D QC", "3S 6D 9H KC", "AS 4H 7D JC", rules=Rules(odzacar="limited"))
     record = recorded(deal, Dalje(0), Odzacar(1), Give(0, "2S"), Give(1, "3S"), Dalje(1), Dalje(0))
     assert not any(each.then_called for each in decisions(record, 0)[0])
     assert decisions(recorded(deal, Dalje(0), Odzacar(0)), 0)[0][0].then_called

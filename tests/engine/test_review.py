@@ -3,6 +3,7 @@ from engine.cards import DECK
 from engine.combinations import best_in, kind_of
 from engine.record import Record, record_of
 from engine.review import LeftInPool, MissedSulundar, MissedSwap, review
+from engine.rules import Rules
 from tests.support.history import finished_deal
 
 JUNK = "2S 6D 9C QD"
@@ -13,7 +14,7 @@ def missed(hand, *actions):
     """The chances missed by each action, where seat 0 holds `hand` and starts."""
     dealt = f"{hand} {JUNK} {CENTRE}".split()
     deck = (*dealt, *(card for card in DECK if card not in dealt))
-    record = Record(format=1, players=("a", "b"), dealer=1, deck=deck, actions=actions)
+    record = Record(format=1, players=("a", "b"), dealer=1, rules=Rules(odzacar="limited"), deck=deck, actions=actions)
     return [step.missed for step in review(record)][1:]
 
 

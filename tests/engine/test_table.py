@@ -241,7 +241,7 @@ def test_a_match_in_which_nobody_moves_counts_for_nobody():
 
 
 def test_on_a_slow_table_an_odzacar_cannot_choose_when_a_turn_runs_out():
-    table = started(2, Random(1), turn_seconds=86400)
+    table = started(2, Random(1), turn_seconds=86400, rules=Rules(odzacar="limited"))
     table = match.move(table, [Odzacar(1 - table.deal.turn)], 86000)
     table = match.move(table, [Give(seat, hand[0]) for seat, hand in enumerate(table.deal.hands)], 120000)
     assert table.deadline == 120000 + 86400

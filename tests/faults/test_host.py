@@ -61,7 +61,7 @@ async def test_first_start_second_copy_signals_and_backup(tmp_path):
         wire, bot = trial.wire, trial.bot
         assert "permissions=309237763136" in bot.output
         assert wire.commands["swap"]["description_localizations"]["hr"].startswith("Zameni")
-        party, mover = await started(trial)
+        party, mover = await started(trial, odzacar="limited")
         await mover.click(party.panel(mover), "Dalje")
 
         elsewhere = tmp_path / "elsewhere"

@@ -20,7 +20,7 @@ async def test_everyone_walks_away(club, phase):
     if phase == "lobby":
         await friends[0].command("dimnjak new")
     else:
-        await club.seat(3, deck=THREE, friends=friends, deals="1" if phase == "result" else "3")
+        await club.seat(3, deck=THREE, friends=friends, deals="1" if phase == "result" else "3", odzacar="limited")
     if phase == "odzacar":
         await friends[0].move("odzacar")
     elif phase == "remont":
@@ -54,7 +54,7 @@ async def test_closed_dms_are_tried_once_and_the_board_says_so_once(club, from_t
 @pytest.mark.parametrize("owing", ["odzacar", "remont"])
 @pytest.mark.parametrize("removed", [False, True])
 async def test_a_player_goes_while_owing_a_card(club, owing, removed):
-    friends = ana, boris, ceca = await club.seat(3, deck=THREE)
+    friends = ana, boris, ceca = await club.seat(3, deck=THREE, odzacar="limited")
     for friend in friends if owing == "remont" else [ana]:
         await friend.move("dalje" if owing == "remont" else "odzacar")
     if removed:
@@ -119,7 +119,7 @@ async def test_buttons_of_an_earlier_turn_deal_or_table_move_nothing(club):
 
 @pytest.mark.parametrize("saw_the_odzacar", [False, True])
 async def test_a_tap_meant_for_a_swap_gives_no_card_away(club, saw_the_odzacar):
-    ana, boris, _ = await club.seat(3, deck=THREE)
+    ana, boris, _ = await club.seat(3, deck=THREE, odzacar="limited")
     await ana.press(ana.panel(), "4C")
     aimed = ana.panel().id_of("KC")
     await boris.move("odzacar")

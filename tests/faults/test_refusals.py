@@ -72,7 +72,7 @@ async def test_a_message_too_old_to_edit_is_posted_again(trial):
 
 async def test_a_ban_is_waited_out_by_every_transport_and_costs_nobody_a_turn(trial):
     wire = trial.wire
-    party, mover = await started(trial)
+    party, mover = await started(trial, odzacar="limited")
     await wire.settle()
     wire.weather.block(3600)
     trial.provoked = ("Attempting a reconnect",)
@@ -134,7 +134,7 @@ async def test_someone_who_is_out_of_the_server_loses_their_seat(trial, how):
 
 async def test_a_ping_whose_post_seemed_to_fail_is_tidied_away_though_its_event_was_lost(trial):
     wire = trial.wire
-    party, mover = await started(trial, turn_time="1h")
+    party, mover = await started(trial, turn_time="1h", odzacar="limited")
     await wire.settle()
     session, send = wire.gateway.sessions[0], wire.gateway.sessions[0].send
     session.send = lambda event, *rest: None if event == "MESSAGE_CREATE" else send(event, *rest)

@@ -38,7 +38,7 @@ def actions(trial, party):
 
 
 async def test_simultaneous_repeated_and_late_clicks(trial):
-    party, mover = await started(trial)
+    party, mover = await started(trial, odzacar="limited")
     panel = party.panel(mover)
     taps = [mover.click(panel, "Dalje") for _ in range(2)]
     taps[0].dispatch()
@@ -78,7 +78,7 @@ async def test_a_move_and_its_timeout_count_once(trial):
 
 
 async def test_failing_slow_and_reordered_requests_end_on_the_newest_state(trial):
-    party, mover = await started(trial)
+    party, mover = await started(trial, odzacar="limited")
     weather = trial.wire.weather
     weather.fail("POST", "/callback", 500, times=2)
     weather.fail("PATCH", "/channels/", 503)

@@ -122,7 +122,7 @@ async def test_a_turn_that_nobody_can_be_told_of_has_no_clock_until_the_next_pre
 
 
 async def test_whoever_plays_from_their_dm_is_pinged_there(trial):
-    party = await party_in(trial, "private thread", dms=True, turn_time="24h").begin()
+    party = await party_in(trial, "private thread", dms=True, turn_time="24h", odzacar="limited").begin()
     await trial.wire.pass_time(TOKEN_DEAD)
     mover = awaited(trial, party)
     await mover.click(mover.dm.messages[0], "Dalje")

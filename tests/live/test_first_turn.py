@@ -8,6 +8,7 @@ from engine.live.clock import SteppedClock
 from engine.live.services import Services, Store
 from engine.live.table import LiveTable
 from engine.options import Options
+from engine.rules import Rules
 from engine.table import seating
 from engine.table.state import Player
 from engine.view import view_of
@@ -18,7 +19,7 @@ async def test_no_computer_calls_odzacar_before_everyone_has_had_a_turn():
     tempted = 0
     for seed in range(400):
         services = Services(Store(), SteppedClock(), Random(seed))
-        table = seating.deal_to("", players, "en", Options(), 0, services.rng)
+        table = seating.deal_to("", players, "en", Options(rules=Rules(odzacar="limited")), 0, services.rng)
         live = LiveTable(table, services, lambda *_: None)
         live.show(table)
         while live.table.stage == "play" and 0 not in live.table.awaited:

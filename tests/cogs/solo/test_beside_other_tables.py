@@ -17,7 +17,7 @@ async def test_an_out_of_turn_call_in_the_dm_does_not_go_to_a_waiting_solo_game(
     ana, boris = club.friend(), club.friend()
     await boris.dm_command("dimnjak new")
     await club.wait(48 * HOUR)
-    await club.seat(2, friends=[ana, boris], deck="2H 5S 9D KC")
+    await club.seat(2, friends=[ana, boris], deck="2H 5S 9D KC", odzacar="limited")
     assert club.table().awaited == (0,)
     before = game_of(club, boris).deal
     answer = await boris.dm_command("odzacar")
