@@ -5,7 +5,7 @@ import pytest
 from tests.faults.test_without_the_bot import DAY, TOKEN_DEAD, awaited, party_in
 from tests.support import strategy
 from tests.support.crowd import trials
-from tests.support.crowd.party import verbs
+from tests.support.screens import verbs
 from tests.support.wire import Permission, until
 
 

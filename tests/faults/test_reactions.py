@@ -5,7 +5,7 @@ import pytest
 from tests.support import strategy
 from tests.support.crowd import trials
 from tests.support.crowd.hunters import Hunters
-from tests.support.crowd.party import line_of, with_codes
+from tests.support.screens import line_of, with_codes
 from tests.support.wire import until
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from tests.faults.test_wire import actions, on_turn, started
 from tests.support.crowd import trials
-from tests.support.crowd.party import verbs
+from tests.support.screens import verbs
 from tests.support.wire import Permission, Rule, until
 
 

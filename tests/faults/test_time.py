@@ -7,8 +7,8 @@ import pytest
 
 from tests.faults.test_wire import actions, on_turn
 from tests.support.crowd import trials
-from tests.support.crowd.party import verbs
 from tests.support.crowd.passing_time import moment_of, pass_until, reached, shown_deadline
+from tests.support.screens import verbs
 from tests.support.wire import until
 
 TURN, COUNTDOWN, HOUR = 15, 3, 3600

@@ -7,7 +7,7 @@ from tests.faults.test_wire import started
 from tests.support.crowd import trials
 from tests.support.crowd.mishaps import EXPECTED
 from tests.support.crowd.mix import Mix
-from tests.support.crowd.party import asks_for_move, offers, pool_on
+from tests.support.screens import asks_for_move, offers, pool_on
 from tests.support.wire.message import COMPONENTS_V2, PUBLIC
 
 

@@ -8,7 +8,7 @@ import pytest
 from engine.actions import Dalje, Give
 from tests.support import strategy
 from tests.support.crowd import trials
-from tests.support.crowd.party import verbs
+from tests.support.screens import verbs
 from tests.support.wire import Permission, until
 
 

@@ -7,7 +7,8 @@ import pytest
 
 from tests.support import strategy
 from tests.support.crowd import trials
-from tests.support.crowd.party import Party, pool_on, verbs
+from tests.support.crowd.party import Party
+from tests.support.screens import pool_on, verbs
 from tests.support.wire import BotProcess, NotOffered, Permission, Wire, until
 from tests.support.wire.application import USER_INSTALL
 
@@ -42,7 +43,7 @@ class Correspondents(Party):
         await self.look(awaited)
         with suppress(NotOffered):
             if (panel := self.panel(awaited)) and (move := strategy.next_move(panel.buttons)):
-                self.note(await self._move(awaited, panel, *move), *move)
+                self.note(awaited, await self.move(awaited, panel, *move), *move)
 
 
 def party_in(trial, place, size=2, *, dms=False, **options):

@@ -1,13 +1,14 @@
 """The real bot under simcord, and friends who play at it through what Discord shows them."""
 
-import re
 import sqlite3
 from contextlib import asynccontextmanager, closing
 from fnmatch import fnmatch
 from functools import cache, partial
 from random import Random
+from typing import NamedTuple
 
 import discord
+import orjson
 import simcord
 from simcord.backend.serializers import guild_create_payload
 from simcord.components import walk_components
@@ -18,9 +19,11 @@ from cogs.host.wiring import Bot
 from cogs.transport.clock import SteadyClock
 from data.store.core.database import Database
 from data.store.core.servers import Servers
-from engine.cards import DECK, label
+from engine.cards import DECK
 from engine.refusal import Refused
 from tests.support import strategy
+from tests.support.player import Player
+from tests.support.screens import is_board, legend_on, pool_on, verbs
 
 NAMES = ("Ana", "Boris", "Ceca", "Dejan", "Ema", "Filip", "Goca", "Hana", "Ivan", "Jelena", "Kosta", "Lena")
 
@@ -28,7 +31,24 @@ registration._draw = cache(registration._draw)  # every test starts a new applic
 
 
 class Shown(ResponseMessage):
-    """A message as it stands now."""
+    """A message as it stands now. It reads like one of the wire's, so that `screens` serves both."""
+
+    @property
+    def latest(self):
+        return self
+
+    @property
+    def readings(self):
+        """It changes in place, so nothing that is read from it may be remembered."""
+        return {}
+
+    @property
+    def components_json(self):
+        return orjson.dumps(self._message.components)
+
+    @property
+    def enabled_ids(self):
+        return "\n".join(part.get("custom_id", "") for part in self.parts if not part.get("disabled"))
 
     @property
     def parts(self):
@@ -69,7 +89,10 @@ class Friend:
         return await self.club.answered(await self.member.user.slash(name, **options))
 
     async def press(self, message, name):
-        return await self.club.answered(await self._actor(message).click(message, custom_id=message.id_of(name)))
+        return await self.click(message, message.id_of(name))
+
+    async def click(self, message, custom_id):
+        return await self.club.answered(await self._actor(message).click(message, custom_id=custom_id))
 
     async def press_stale(self, message, custom_id):
         """A button that this friend's client still shows, whatever the message has become."""
@@ -97,63 +120,100 @@ class Friend:
         return strategy.centre_and_hand(self.panel().buttons)[1]
 
     async def move(self, verb, cards=(), *, by="buttons", channel=None, on=None):
-        if by == "commands":
-            names = {"swap": ("give", "take"), "give": ("card",), "remont": ("first", "second")}.get(verb, ())
-            options = dict(zip(names, map(label, cards), strict=True))
-            return await self.command("odzacar" if verb == "give" else verb, channel=channel, **options)
-        panel = on or self.panel(channel)
-        for card in strategy.unpicked(panel.buttons, cards):
-            answer = await self.press(panel, card)
-        if verb not in ("swap", "remont"):
-            answer = await self.club.answered(
-                await self._actor(panel).click(panel, custom_id=strategy.enabled(panel.buttons, verb)[0]["custom_id"])
-            )
-        return answer
+        player = ClubPlayer(self.club, [self], by, channel)
+        return (await player.move(self, on or self.panel(channel), verb, cards)).message
 
     async def grab(self, cards, *, by="buttons", channel=None):
-        if by == "commands":
-            return await self.command("grabac", channel=channel, cards=" ".join(map(label, cards)))
-        for card in cards:
-            if by == "reactions":
-                sheet, letter = self.club.legend(channel)[card]
-                reacted = self.id in getattr(sheet._message.reaction_for(letter), "user_ids", ())
-                await self.member.set_reaction(sheet, letter, reacted=not reacted)
-            else:
-                sheet = next(s for s in self.club.public(channel) if card in map(strategy.card_of, _pool(s)))
-                answer = await self.press(sheet, card)
-        return None if by == "reactions" else answer
+        """Returns the last answer, or None on reactions."""
+        player = ClubPlayer(self.club, [self], by, channel)
+        await (player.type_grab(self, cards) if by == "commands" else player.grab(self, cards, player.pool()))
+        return player.last_shown
+
+    async def pick(self, cards, *, channel=None):
+        """Tap these cards of the pool, and nothing else."""
+        player = ClubPlayer(self.club, [self], "buttons", channel)
+        await player.pick(self, cards, player.pool())
+        return player.last_shown
 
     async def resign(self):
         return await self.press(await self.command("dimnjak leave"), "Resign")
 
     def own_sheets(self, channel=None):
         """Of a race alone that was opened in the channel."""
-        return [shown for shown in self.club.messages((channel or self.club.channel).id, self) if _pool(shown)]
+        own = self.club.messages((channel or self.club.channel).id, self)
+        return [shown for shown in own if "pool" in verbs(shown)]
 
     def own_pool(self, channel=None):
-        return [card for sheet in self.own_sheets(channel) for card in strategy.pool_of(sheet.buttons)]
+        return list(pool_on(self.own_sheets(channel)))
 
     async def grab_alone(self, cards, channel=None):
-        for card in cards:
-            sheet = next(sheet for sheet in self.own_sheets(channel) if card in strategy.pool_of(sheet.buttons))
-            answer = await self.press(sheet, card)
-        return answer
+        player = ClubPlayer(self.club, [self], "buttons", channel)
+        return (await player.grab(self, cards, pool_on(self.own_sheets(channel)))).message
 
     async def race_alone(self, seconds=1, channel=None):
         """To the end of their pool, taking so many seconds for each grab."""
-        board = self.club.board(channel)
-        await self.press(board, strategy.enabled(board.buttons, "alone")[0]["label"])
-        while cards := strategy.next_grab(self.own_pool(channel)):
+        player = ClubPlayer(self.club, [self], "buttons", channel)
+        await player.open_own_pool(self)
+        while self.own_pool(channel):
             await self.club.wait(seconds)
-            await self.grab_alone(cards, channel)
+            if not await player.race_alone(self):
+                break
 
     def _actor(self, message):
         in_dm = self.club.env.backend.get_channel(message.channel_id).guild_id is None
         return self.member.user if in_dm else self.member
 
 
-def _pool(shown):
-    return [button for button in shown.buttons if strategy.fields(button)[:1] == ["pool"]]
+class Answer(NamedTuple):
+    message: Shown | None
+    missed: bool = False  # never, since `Club.answered` fails the test
+
+
+class ClubPlayer(Player):
+    """The simulated player on simcord. It chooses nothing at random, and takes no time over a move."""
+
+    def __init__(self, club, friends, by="buttons", channel=None):
+        super().__init__(friends, by)
+        self.club, self.channel = club, channel or club.channel
+        self.last_shown = None  # in answer to a press or a command
+
+    def board(self):
+        return self.club.board(self.channel)
+
+    def panel(self, friend):
+        return friend.panel(self.channel)
+
+    def public(self):
+        return self.club.public(self.channel)
+
+    def private(self, friend):
+        return self.club.messages(self.channel.id, friend)
+
+    async def press(self, friend, message, button, role):
+        self.last_shown = await friend.click(message, button["custom_id"])
+        return Answer(self.last_shown)
+
+    async def command(self, friend, name, role, /, **options):
+        self.last_shown = await friend.command(name, channel=self.channel, **options)
+        return Answer(self.last_shown)
+
+    async def toggle_reaction(self, friend, message, letter):
+        reacted = friend.id in getattr(message._message.reaction_for(letter), "user_ids", ())
+        await friend.member.set_reaction(message, letter, reacted=not reacted)
+
+    async def think(self):
+        pass
+
+    def choose_racer(self, racers, pool):
+        return racers[len(pool) // 4 % len(racers)]
+
+    def note(self, friend, answer, verb, cards):
+        pass
+
+    async def race_alone_for(self, friends):
+        """A second passes before each grab, since those who race alone are ranked by their times."""
+        await self.club.wait(1)
+        return await super().race_alone_for(friends)
 
 
 class Club:
@@ -232,23 +292,14 @@ class Club:
 
     def board(self, channel=None):
         """The table's own message: the newest that is neither a ping nor a further sheet of Grabac."""
-        return next(
-            shown
-            for shown in reversed(self.public(channel))
-            if not shown.content and all(strategy.fields(button)[2] == "0" for button in _pool(shown))
-        )
+        return next(shown for shown in reversed(self.public(channel)) if not shown.content and is_board(shown))
 
     def legend(self, channel=None):
         """Each card that can be grabbed by reaction, with its message and letter."""
-        return {
-            card: (sheet, letter)
-            for sheet in self.public(channel)
-            for letter, card in re.findall(r"([🇦-🇹]) <:card_(\w+):", sheet.text)
-        }
+        return legend_on(self.public(channel))
 
     def pool(self, channel=None):
-        on_buttons = [card for shown in self.public(channel) for card in strategy.pool_of(shown.buttons)]
-        return on_buttons or list(self.legend(channel))
+        return list(ClubPlayer(self, [], channel=channel).pool())
 
     async def answered(self, result):
         assert result.acknowledged, "It was not acknowledged"
@@ -294,29 +345,11 @@ class Club:
         self.rng.deck = None
 
     async def step(self, friends, *, by="buttons", channel=None):
-        """Do the next thing that the screens ask of anyone, or else let a second pass."""
-        if pool := self.pool(channel):
-            racers = [f for f in friends if self.table(channel).seat_of(f.id) not in self.table(channel).deal.out]
-            if racers and self.table(channel).stage == "race":
-                grab_by = "reactions" if self.legend(channel) else by
-                return await racers[len(pool) // 4 % len(racers)].grab(
-                    strategy.next_grab(pool), by=grab_by, channel=channel
-                )
-        board = self.board(channel)
-        for friend in friends:
-            table = self.table(channel)
-            seat = table.seat_of(friend.id)
-            if table.stage == "alone" and seat in table.awaited:
-                return await friend.race_alone(channel=channel)
-            if table.stage == "call" and seat in table.awaited and table.players[seat].ready_at is None:
-                ready = strategy.enabled(board.buttons, "ready")[0]["label"]
-                return await (
-                    friend.command("grabac", channel=channel) if by == "commands" else friend.press(board, ready)
-                )
-            panel = friend.panel(channel)
-            if panel and (move := strategy.next_move(panel.buttons)):
-                return await friend.move(*move, by=by, channel=channel)
-        return await self.wait(1)
+        """Do the next thing that the screens ask of anyone and return its answer, or else let a second pass."""
+        player = ClubPlayer(self, friends, by, channel)
+        if not await player.step():
+            await self.wait(1)
+        return player.last_shown
 
     async def play_until(self, stage, friends, *, by="buttons", channel=None):
         for _ in range(3000):

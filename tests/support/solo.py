@@ -1,6 +1,24 @@
 """One person, who plays on whichever single message they were last answered with."""
 
-from tests.support import strategy
+from tests.support.club import ClubPlayer
+
+
+class OnOneMessage(ClubPlayer):
+    def __init__(self, friend, shown, grabs):
+        super().__init__(friend.club, [friend])
+        self._shown, self._grabs = shown, grabs
+
+    def board(self):
+        return self._shown
+
+    def panel(self, friend):
+        return self._shown
+
+    def public(self):
+        return [self._shown]
+
+    async def race(self):
+        return self._grabs and await super().race()
 
 
 async def welcome(club, friend):
@@ -16,14 +34,7 @@ def game_of(club, friend):
 
 async def step(friend, shown, *, grabs=True):
     """Do what this message asks for, or else let a second pass."""
-    if ready := strategy.enabled(shown.buttons, "ready"):
-        await friend.press(shown, ready[0]["label"])
-    elif grabs and (cards := strategy.next_grab(strategy.pool_of(shown.buttons))):
-        for card in cards:
-            await friend.press(shown, card)
-    elif move := strategy.next_move(shown.buttons):
-        await friend.move(*move, on=shown)
-    else:
+    if not await OnOneMessage(friend, shown, grabs).step():
         await friend.club.wait(1)
 
 

@@ -1,26 +1,22 @@
 """Start-up and every command, button and autocomplete, on a small and a large input."""
 
 import asyncio
-import re
 import time
 from random import Random
 
-from cogs.table.screens.grabac import LETTERS
-from engine.cards import DECK
 from tests.bench import standings
 from tests.bench.load import alone
 from tests.bench.load.long_deals import long_deals
 from tests.bench.load.measure import DATABASE, bench
 from tests.bench.load.timings import Timings
 from tests.support import strategy
-from tests.support.crowd.party import Party, with_codes
+from tests.support.crowd.party import Party
 from tests.support.history import GUILD
 from tests.support.wire import Permission, until
 
 ENTRANTS = {"small": 8, "large": 200}
 SOLVERS = {"small": 10, "large": 10_000}
 SIZES = {"small": (2, 20, 10), "large": (11, 200_000, 50_000)}  # seats, stored matches, stored players
-LEGEND_ENTRY = re.compile(f"([{''.join(LETTERS)}]) ({'|'.join(DECK)})")
 
 
 async def features(rounds=3):
@@ -59,19 +55,12 @@ class Passers(Party):
         super().__init__(wire, rng, size, grabac="reactions", **options)
         self._timings = timings
 
-    async def _move(self, person, panel, verb, cards):
-        return await super()._move(person, panel, *((verb, cards) if verb == "remont" else ("dalje", ())))
-
-    def pool(self):
-        return {
-            card: (message, letter)
-            for message in self.channel.messages
-            for letter, card in LEGEND_ENTRY.findall(with_codes(message.text))
-        }
+    async def move(self, person, panel, verb, cards):
+        return await super().move(person, panel, *((verb, cards) if verb == "remont" else ("dalje", ())))
 
     async def race(self):
         pool, person, board = self.pool(), self.rng.choice(self.people), self.board()
-        await self.send(person.click(board, "Clear"))
+        await self.put_back(person, board)
         for card in strategy.next_grab(pool) or ():
             await self.wire.settle()
             if self.pool().get(card) is None:  # the other tables kept the wire busy until the race was over

@@ -5,7 +5,8 @@ from collections import Counter
 from random import Random
 
 from tests.bench.load.measure import bench
-from tests.support.crowd.party import Party, verbs
+from tests.support.crowd.party import Party
+from tests.support.screens import verbs
 
 
 async def quiet(seconds=60):

@@ -6,7 +6,8 @@ from array import array
 from collections import Counter, defaultdict, deque
 
 from tests.bench.load.measure import LATENCY, milliseconds
-from tests.support.crowd.party import asks_for_move, says_busy, verbs
+from tests.support.crowd.party import says_busy
+from tests.support.screens import asks_for_move, verbs
 from tests.support.wire import Answer
 
 GIVE_UP = 5  # seconds, after which a board or a must-act panel is missed. It then counts as having taken that long

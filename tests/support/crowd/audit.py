@@ -14,7 +14,7 @@ from engine.cards import in_order
 from engine.record import Record, replay
 from engine.table.state import RACING, Table
 from tests.support.crowd.own_time import secrets_told
-from tests.support.crowd.party import pool_on, verbs, with_codes
+from tests.support.screens import pool_on, verbs, with_codes
 from tests.support.wire import NOBODY, TOKEN_PREFIX
 from tests.support.wire.message import PUBLIC, walk
 

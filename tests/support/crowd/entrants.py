@@ -11,7 +11,8 @@ import msgspec
 
 from engine.table.state import Table
 from engine.tournament.state import Tournament
-from tests.support.crowd.party import Party, verbs
+from tests.support.crowd.party import Party
+from tests.support.screens import is_board
 from tests.support.wire import NotOffered, Permission
 
 
@@ -30,9 +31,7 @@ class Seated(Party):
 
     def board(self):
         boards = [message for message in self._own(self.channel.messages) if not message.content]
-        return next(
-            (m for m in reversed(boards) if "pool" not in verbs(m) or "Clear" in m.components_json.decode()), None
-        )
+        return next((m for m in reversed(boards) if is_board(m)), None)
 
     def panel(self, person):
         return next(reversed(self._own(person.dm.messages)), None)

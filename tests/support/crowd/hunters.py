@@ -1,7 +1,6 @@
 """A table of eleven, whose Grabac comes with the first Sulundar, and who tap in fours without looking up."""
 
 import asyncio
-import re
 import time
 from collections import Counter, defaultdict
 from contextlib import suppress
@@ -13,10 +12,10 @@ from engine.events import Fumbled, Grabbed
 from engine.record import replay
 from engine.table.state import RACING
 from tests.support import strategy
-from tests.support.crowd.party import Party, line_of, with_codes
+from tests.support.crowd.party import Party
+from tests.support.screens import line_of, offers, with_codes
 from tests.support.wire import until
 
-_LEGEND_ENTRY = re.compile(r"([🇦-🇹]) ((?:10|[2-9AJQK])[SHDC])")
 KEEN = 2  # the next four is one of so many people's, so that the same ones tap on
 
 
@@ -46,12 +45,6 @@ class Hunters(Party):
     @property
     def over(self):
         return super().over or (self.has_had_enough() and not self.pool())
-
-    def pool(self):
-        if not self.on_reactions:
-            return super().pool()
-        legends = [message for message in self.channel.messages if "🇦 ".encode() in message.components_json]
-        return {card: (m, letter) for m in legends for letter, card in _LEGEND_ENTRY.findall(with_codes(m.text))}
 
     def touch(self, person, place):
         """One tap: the interaction, or None on reactions."""
@@ -164,7 +157,7 @@ class Hunters(Party):
 
     async def _clear(self, person):
         board = self.board()
-        return strategy.enabled(board.buttons, "pool") and not (await person.click(board, "Clear")).missed
+        return offers(board, "pool") and not (await self.put_back(person, board)).missed
 
     async def _tap_wrong(self, person, cards, pool, line):
         self._order.remove(person)
@@ -178,21 +171,21 @@ class Hunters(Party):
             await until(lambda: "❌" in line_of(person, self.board().text))
         self.trail(person).append(f"(then: {with_codes(line_of(person, self.board().text))})")
 
-    async def _use(self, person, board, button, command, role):
+    async def use(self, person, board, verb, command, role):
         # A board can still offer Ready after an outage that has hit the countdown, and so protected everyone.
-        if button == "Ready" and self._audit.table(self).stage == "call":
+        if verb == "ready" and self._audit.table(self).stage == "call":
             self._ready_at = time.monotonic()
         self.count_presses(person)
-        await super()._use(person, board, button, command, role)
+        return await super().use(person, board, verb, command, role)
 
     async def _fill_lobby(self, board):
         await super()._fill_lobby(board)
         return self.board() is not board  # with no pause between eleven joins
 
-    async def _take_turn(self, person, board):
+    async def take_turn(self, person, board):
         if f"👉 **{person.name}" not in board.text:
             return False
-        moved = await super()._take_turn(person, board)
+        moved = await super().take_turn(person, board)
         self.count_presses(person, 2)
         if (panel := self.panel(person)) and not strategy.next_move(panel.buttons):
             person.delete(panel)  # or all eleven would follow every move

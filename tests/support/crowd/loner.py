@@ -5,7 +5,8 @@ from collections import Counter
 
 from cogs.common.clicks import PlayNow
 from engine.record import replay
-from tests.support.crowd.party import Party, offers, pool_on, verbs
+from tests.support.crowd.party import Party
+from tests.support.screens import verbs
 from tests.support.wire.message import COMPONENTS_V2
 
 STILL_SECONDS = 90  # no computer thinks, and no race waits, for so long
@@ -35,8 +36,8 @@ class Loner(Party):
     def panel(self, person):
         return self.board()
 
-    def pool(self):
-        return pool_on([self.board()])
+    def public(self):
+        return [self.board()]
 
     @property
     def over(self):
@@ -51,25 +52,19 @@ class Loner(Party):
             self._shown = None
             await self.send(self.person.click(self._welcome, "Play now"), "setup")
             return False
-        if offers(shown, "ready"):
-            await self.send(self.person.click(shown, "Ready"), "ready")
-            return False
-        if self.pool():
-            await self._wait_for_pace()
-            return await self.race()
-        return await self._take_turn(self.person, shown)
+        return await super().step()
 
-    async def _move(self, person, panel, verb, cards):
+    async def move(self, person, panel, verb, cards):
         self.sent[person.name, verb, tuple(cards)] += 1
         self.sent[person.name, "dalje", ()] += verb == "swap"  # which may end the turn
-        return await super()._move(person, panel, verb, cards)
+        return await super().move(person, panel, verb, cards)
 
-    def note(self, answer, verb, cards):
+    def note(self, person, answer, verb, cards):
         """While it is their turn, Hint stands where Refresh was."""
         if verb in ("swap", "remont", "grab") or not answer.message or "⚠️" in answer.message.text:
-            super().note(answer, verb, cards)
+            super().note(person, answer, verb, cards)
         elif _is_game(answer.message):
-            self.accepted[answer.user.name, verb, tuple(cards)] += 1
+            self.accepted[person.name, verb, tuple(cards)] += 1
 
     def faults(self, audit):
         name, records = self.person.name, audit.records(self)

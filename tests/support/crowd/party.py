@@ -1,87 +1,47 @@
-"""Friends who play one match on the wire, going by nothing but their screens."""
+"""The simulated player on the wire: a party of friends who open a table, play one match, and note what they saw."""
 
 import asyncio
-import re
 import time
 from collections import Counter, defaultdict, deque
 from contextlib import suppress
 from itertools import count
 
 from cogs.host.entrance import FLOOD_LIMIT, FLOOD_SECONDS
-from engine.cards import SYMBOLS, label
+from cogs.table.clicks import ON_PANEL
 from tests.support import strategy
-from tests.support.wire import NotOffered
-from tests.support.wire.message import once_a_version
+from tests.support.player import Player
+from tests.support.screens import asks_for_move, is_board, line_of, offers, verbs, with_codes
+from tests.support.wire import NotOffered, until
 
 _numbers = count(1)
-_SUIT_OF = {symbol: suit for suit, symbol in SYMBOLS.items()}
-_DRAWN = re.compile(r"<:card_(\w+):\d+>|(10|[2-9AJQK])([♠♥♦♣])\ufe0e?")
-_VERB = re.compile(rb'"custom_id":"[^:"]*:[^:"]*:([^:"]*)')
 RETRY_SECONDS = 20, 60  # after the bot has said that it is busy
-OPTION_NAMES = {"swap": ("give", "take"), "give": ("card",), "remont": ("first", "second")}
-
-
-def with_codes(text):
-    """The text with each card, emoji or not, as its code."""
-    return _DRAWN.sub(lambda card: card[1] or card[2] + _SUIT_OF[card[3]], text)
-
-
-@once_a_version
-def verbs(message):
-    return frozenset(map(bytes.decode, _VERB.findall(message.components_json)))
-
-
-@once_a_version
-def _is_board(message):
-    """Or else it is a further sheet of Grabac, or a sheet's last word."""
-    buttons = message.buttons if "pool" in verbs(message) else ()
-    sheets = {fields[2] for fields in map(strategy.fields, buttons) if fields[:1] == ["pool"]}
-    return sheets <= {"0"} and not message.text.startswith("-#")
-
-
-def asks_for_move(panel):
-    return ":dalje:" in panel.enabled_ids or ":card:" in panel.enabled_ids
+RACING_ALONE_AT_ONCE = 3
 
 
 def says_busy(answer):
     return bool(answer.message) and answer.message.ephemeral and "busy" in answer.message.text.lower()
 
 
-def offers(message, verb):
-    return verb in verbs(message) and bool(strategy.enabled(message.buttons, verb))
-
-
-def pool_on(messages):
-    return {
-        strategy.card_of(button): (message, button)
-        for message in messages
-        if "pool" in verbs(message)
-        for button in strategy.enabled(message.buttons, "pool")
-        if len(strategy.fields(button)) == 4
-    }
-
-
-class Party:
+class Party(Player):
     """`pace` is the seconds from one action of the game record to the next."""
 
     table_id = None  # where one channel has several tables in turn
     is_private = False
+    races_alone = True
 
     def __init__(self, wire, rng, size=4, *, by="buttons", pace=0.0, computers=(), guild=None, channel=None, **options):
-        self.wire, self.rng, self.by, self.pace, self.options = wire, rng, by, pace, options
+        self.wire, self.rng, self.pace, self.options = wire, rng, pace, options
         self.computers = computers
         self.channel = channel or wire.add_channel(guild)
         self._earlier = set(self.channel.by_id)  # other parties' messages
         self.people = [wire.add_user(f"P{next(_numbers)}x") for _ in range(size)]
-        self.active = list(self.people)
+        super().__init__(self.people, by)
         self.accepted = Counter()  # (name, verb, cards) of each move that its player saw accepted
         self.grabbed_alone = set()  # (deal number, name, cards), likewise, which a faster rival may yet take
         self.typed = set()  # cards, which a refusal may repeat
         self.on_interaction = []  # each is called with the party, an interaction as it is made, and its role
         self.odzacar_share = 0.0
         self.autocompletes = False  # once for each option of a move's command
-        self.races_alone = True  # where the table offers it; otherwise they press Ready
-        self.on_panels = []  # those who press Ready and race on their panel
         self.grabs_on = defaultdict(Counter)  # by race, the grabs on the "board" and on a "panel"
         self.glance_every = 0.05 + pace / 25
         self._next_action = 0.0
@@ -92,7 +52,7 @@ class Party:
         for message in reversed(self.channel.messages):
             if message.id in self._earlier:
                 break
-            if not message.content and _is_board(message):
+            if not message.content and is_board(message):
                 return message
         return None
 
@@ -108,6 +68,45 @@ class Party:
             if not message.ephemeral:
                 return message
         return None
+
+    def public(self):
+        return self.channel.messages
+
+    def private(self, person):
+        return sorted(person.ephemerals(self.channel) + person.ephemerals(person.dm), key=lambda message: message.id)
+
+    async def press(self, person, message, button, role):
+        return await self.send(person.click(message, button), role)
+
+    async def command(self, person, name, role, /, **options):
+        for option in options if self.autocompletes and name != "grabac" else ():
+            await self.send(person.autocomplete(self.channel, name, option), "autocomplete")
+        return await self.send(person.command(self.channel, name, **options), role)
+
+    async def toggle_reaction(self, person, message, letter):
+        board = self.board()
+        (person.unreact if person.id in message.reactions.get(letter, ()) else person.react)(message, letter)
+        with suppress(TimeoutError):  # the tap was lost
+            await until(lambda: self.board() is not board, 3)
+
+    async def think(self):
+        if self.pace:
+            now = time.monotonic()
+            due = max(now, self._next_action)
+            self._next_action = due + self.pace
+            await asyncio.sleep(due - now)
+
+    def in_looking_order(self):
+        return self.rng.sample(self.active, len(self.active))
+
+    def choose_racer(self, racers, pool):
+        return self.rng.choice(racers)
+
+    def choose_move(self, panel):
+        move = super().choose_move(panel)
+        if move and ":odzacar:" in panel.enabled_ids and self.rng.random() < self.odzacar_share:
+            return "odzacar", ()
+        return move
 
     @property
     def over(self):
@@ -138,71 +137,46 @@ class Party:
         if b'"options":' in board.components_json:
             return await self._fill_lobby(board)
         if self.active and offers(board, "claim"):
-            await self._use(self.active[0], board, "Claim the win", "dimnjak claim", "claim")
+            await self.use(self.active[0], board, "claim", "dimnjak claim", "claim")
             return False
-        if "alone" in verbs(board) and (self.races_alone or not offers(board, "ready")):
-            awaited = [person for person in self.active if f"⏳ {person.name}" in board.text]
-            await self._wait_for_pace()
-            return any(await asyncio.gather(*map(self.race_alone, awaited[:3])))
-        if offers(board, "ready"):
-            late = [person for person in self.active if f"⏳ {person.name}" in board.text]
-            for person in late:
-                panel = person in self.on_panels and self.panel(person)
-                await self._use(
-                    person, panel if panel and offers(panel, "ready") else board, "Ready", "grabac", "ready"
-                )
+        return await super().step()
+
+    async def take_turn(self, person, board):
+        if f"👉 **{person.name}" in board.text and self._may_have_lost_panel(person):
+            panel = self.panel(person)
+            if not panel or not asks_for_move(panel):
+                await self.use(person, board, "hand", "dimnjak hand", "tap")
+                self._next_action = time.monotonic()
+        return await super().take_turn(person, board)
+
+    async def get_ready(self, people, board):
+        for person in people:
+            await super().get_ready([person], board)
+            if self.pace:
                 await asyncio.sleep(self.pace / 20)
-            return bool(late) and not self.pace
-        if self.pool():
-            await self._wait_for_pace()
-            return await self.race()
-        for person in self.rng.sample(self.active, len(self.active)):
-            if await self._take_turn(person, board):
-                return True
-        return False
+        return bool(people) and not self.pace
 
-    def pool(self):
-        """Each card that can be grabbed, with its message and button."""
-        return pool_on(self.channel.messages)
-
-    async def race(self):
-        pool, board = self.pool(), self.board()
-        racers = [person for person in self.active if "❌" not in line_of(person, board.text)]
-        if not racers:
-            return False
-        person, place = self.rng.choice(racers), "board"
-        if own := self.pool_on_panel(person):
-            pool, board, place = own, self.panel(person), "panel"
-        if not (cards := strategy.next_grab(pool)):
-            return False
+    async def move(self, person, panel, verb, cards):
         if self.by == "commands":
-            typed = " ".join(map(label, cards))
             self.typed.update(cards)
-            answer = await self.send(person.command(self.channel, "grabac", cards=typed), "action")
-        else:
-            if "✋" in line_of(person, board.text) and (await self.send(person.click(board, "Clear"))).missed:
-                return False
-            for card in cards:
-                answer = await self.send(person.click(*pool[card]), "action" if card == cards[-1] else "tap")
-                if answer.missed:
-                    return False
-        before = self.accepted.total()
-        self.note(answer, "grab", cards)
-        if self.by == "buttons":
-            self.grabs_on[strategy.fields(pool[cards[0]][1])[1]][place] += self.accepted.total() - before
-        return True
+        return await super().move(person, panel, verb, cards)
 
-    def pool_on_panel(self, person):
-        panel = person in self.on_panels and self.panel(person)
-        return pool_on([panel]) if panel else {}
+    async def type_grab(self, person, cards):
+        self.typed.update(cards)
+        return await super().type_grab(person, cards)
 
-    def own_sheets(self, person):
-        """The newest of each private sheet of a race alone, wherever it was opened."""
-        private = sorted(person.ephemerals(self.channel) + person.ephemerals(person.dm), key=lambda m: m.id)
-        # A panel in a live race has the pool too, and a link to its table.
-        sheets = [m for m in private if "pool" in verbs(m) and not any("url" in button for button in m.buttons)]
-        newest = {strategy.fields(m.buttons[0])[2]: m for m in sheets}
-        return [newest[number] for number in sorted(newest)]
+    async def grab(self, person, cards, pool, role="action"):
+        answer = await super().grab(person, cards, pool, role)
+        if answer and answer.message and _shows_accepted(answer, "grab", cards):
+            sheet, button = pool[cards[0]]
+            _, race, sheet_number, _ = strategy.fields(button)
+            if int(sheet_number) == ON_PANEL:
+                self.grabs_on[race]["panel"] += 1
+            elif sheet.ephemeral:
+                self.grabbed_alone.add((int(race.partition(".")[2]), person.name, cards))
+            else:
+                self.grabs_on[race]["board"] += 1
+        return answer
 
     def ways_to_race(self, person):
         """The messages that offer Race alone, by name."""
@@ -210,27 +184,19 @@ class Party:
         ways = {"board": self.board(), "ping": ping, "panel": self.panel(person)}
         return {name: message for name, message in ways.items() if message and "alone" in verbs(message)}
 
+    async def open_own_pool(self, person):
+        if ways := list(self.ways_to_race(person).values()):
+            await self.press(person, self.rng.choice(ways), "Race alone", "alone")
+
+    async def race_alone_for(self, people):
+        await self.think()
+        return any(await asyncio.gather(*map(self.race_alone, people[:RACING_ALONE_AT_ONCE])))
+
     async def race_alone(self, person):
-        """One grab in this person's own pool, or else the press that opens it. Whether there was a grab."""
-        sheets = self.own_sheets(person)
-        pool = pool_on(sheets)
-        if not (cards := strategy.next_grab(pool)):
-            if ways := list(self.ways_to_race(person).values()):
-                await self.send(person.click(self.rng.choice(ways), "Race alone"), "alone")
+        try:
+            return await super().race_alone(person)
+        except NotOffered:  # the race has ended, which must not cut short the others' fours
             return False
-        clear = [(sheets[0], "Clear")] if any("✋" in sheet.text for sheet in sheets) else []
-        for place in clear + [pool[card] for card in cards]:
-            try:
-                answer = await self.send(person.click(*place))
-            except NotOffered:  # the race has ended, which must not cut short the others' fours
-                return False
-            if not answer.message or "pool" not in verbs(answer.message):
-                await asyncio.sleep(0.5)  # as a refusal asks
-                return False
-        if f"✅ {' '.join(cards)}" in with_codes(answer.message.text):
-            number = int(strategy.fields(pool[cards[0]][1])[1].partition(".")[2])
-            self.grabbed_alone.add((number, person.name, cards))
-        return True
 
     async def resign(self, person):
         while not self.over and not await self._resigned(person):
@@ -259,86 +225,37 @@ class Party:
         while len(pressed) == pressed.maxlen and now() < pressed[0] + FLOOD_SECONDS:
             await asyncio.sleep(0.02)
 
-    def note(self, answer, verb, cards):
+    def note(self, person, answer, verb, cards):
         """Count the move if its answer shows it accepted."""
-        if answer.message is None:
-            return
-        name, text, listed = answer.user.name, with_codes(answer.message.text), " ".join(cards)
-        if verb == "grab":
-            accepted = f"{name} grabs {listed} " in text or f"✅ {listed}" in line_of(answer.user, text)
-        elif verb == "swap":
-            accepted = f"{name} takes {cards[1]} and leaves {cards[0]}" in text
-        elif verb == "remont":
-            accepted = f"{name} replaces {listed}" in text
-        else:
-            accepted = "refresh" in verbs(answer.message)
-        if accepted and "⚠️" not in text:
-            key = name, verb, tuple(cards)
+        if verb != "grab alone" and answer.message and _shows_accepted(answer, verb, cards):
+            key = person.name, verb, tuple(cards)
             # A swap or a grab is told by a line that stays on screen, so a repeat of it proves nothing new.
             self.accepted[key] = 1 if verb in ("swap", "remont", "grab") else self.accepted[key] + 1
 
     async def _fill_lobby(self, board):
         host = self.people[0]
         if missing := [person for person in self.people if person.name not in board.text]:
-            await self._use(missing[0], board, "Join", "dimnjak join", "setup")
+            await self.use(missing[0], board, "join", "dimnjak join", "setup")
         elif (seated := board.text.count("🤖")) < len(self.computers):
             await self.send(host.select(board, "Add computer", self.computers[seated]), "setup")
         else:
-            await self._use(host, board, "Start", "dimnjak start", "setup")
+            await self.use(host, board, "start", "dimnjak start", "setup")
             self._next_action = time.monotonic() + self.pace * self.rng.random()
         return False
-
-    async def _use(self, person, board, button, command, role):
-        by_command = self.by == "commands"
-        await self.send(person.command(self.channel, command) if by_command else person.click(board, button), role)
-
-    async def _take_turn(self, person, board):
-        panel = self.panel(person)
-        if panel and asks_for_move(panel):
-            await self._wait_for_pace()
-            panel = self.panel(person)
-        elif f"👉 **{person.name}" in board.text and self._may_have_lost_panel(person):
-            await self._use(person, board, "My cards", "dimnjak hand", "tap")
-            self._next_action = time.monotonic()
-            panel = self.panel(person)
-        if not panel or not (move := asks_for_move(panel) and strategy.next_move(panel.buttons)):
-            return False
-        if ":odzacar:" in panel.enabled_ids and self.rng.random() < self.odzacar_share:
-            move = "odzacar", ()
-        self.note(await self._move(person, panel, *move), *move)
-        return True
 
     def _may_have_lost_panel(self, person):
         """A private panel dies with its token, and then its owner opens another."""
         return (person.dms_closed or self.by == "commands") and time.monotonic() > self._next_action + 2
 
-    async def _move(self, person, panel, verb, cards):
-        if self.by == "commands":
-            self.typed.update(cards)
-            options = dict(zip(OPTION_NAMES.get(verb, ()), map(label, cards), strict=True))
-            name = verb.replace("give", "odzacar")
-            for option in options if self.autocompletes else ():
-                await self.send(person.autocomplete(self.channel, name, option), "autocomplete")
-            return await self.send(person.command(self.channel, name, **options), "action")
-        by_card = {strategy.card_of(button): button for button in strategy.enabled(panel.buttons, "card")}
-        for card in strategy.unpicked(panel.buttons, cards):
-            last = verb != "give" and card == strategy.unpicked(panel.buttons, cards)[-1]
-            answer = await self.send(person.click(panel, by_card[card]), "action" if last else "tap")
-            if last or not answer.message:
-                return answer
-        if verb == "give":
-            panel = self.panel(person) or panel
-        offered = [b for b in strategy.enabled(panel.buttons, verb) if strategy.fields(b)[2:] == list(cards)]
-        if not offered:
-            raise NotOffered(verb)
-        return await self.send(person.click(panel, offered[0]), "action")
 
-    async def _wait_for_pace(self):
-        now = time.monotonic()
-        due = max(now, self._next_action)
-        self._next_action = due + self.pace
-        await asyncio.sleep(due - now)
-
-
-def line_of(person, text):
-    return next((line for line in text.splitlines() if line.startswith(f"**{person.name}")), "")
+def _shows_accepted(answer, verb, cards):
+    name, text, listed = answer.user.name, with_codes(answer.message.text), " ".join(cards)
+    if "⚠️" in text:
+        return False
+    if verb == "grab":
+        return f"{name} grabs {listed} " in text or f"✅ {listed}" in line_of(answer.user, text)
+    if verb == "swap":
+        return f"{name} takes {cards[1]} and leaves {cards[0]}" in text
+    if verb == "remont":
+        return f"{name} replaces {listed}" in text
+    return "refresh" in verbs(answer.message)

@@ -14,7 +14,8 @@ from tests.support.crowd.audit import Audit
 from tests.support.crowd.hunters import Hunters
 from tests.support.crowd.mishaps import Mishaps
 from tests.support.crowd.mix import KINDS, Mix
-from tests.support.crowd.party import Party, verbs
+from tests.support.crowd.party import Party
+from tests.support.screens import verbs
 from tests.support.wire import BotProcess, NotOffered, Rule, Wire, until
 
 PATIENCE = 900  # seconds, after which a table counts as stuck

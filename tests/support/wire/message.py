@@ -62,9 +62,10 @@ def once_a_version(read):
 
     @wraps(read)
     def remembered(message):
-        if read not in message.readings:
-            message.readings[read] = read(message)
-        return message.readings[read]
+        readings = message.readings
+        if read not in readings:
+            readings[read] = read(message)
+        return readings[read]
 
     return remembered
 
