@@ -13,8 +13,8 @@ from zipfile import ZipFile
 
 import psutil
 
-from tests.cogs.test_privacy_page import read_privacy_page
 from tests.support.crowd.party import Party
+from tests.support.privacy_page import read_privacy_page
 from tests.support.wire import BotProcess, NotOffered, Wire, allow_only_loopback, until
 
 RECORD = Path(__file__).parent / "fixtures" / "cases" / "whole-deal-1.json"

@@ -13,7 +13,7 @@ from PIL import Image
 
 from engine.results import Participant
 from tests.bench.camera import capture, side_by_side
-from tests.bench.chances import whole_deal
+from tests.support.chances import whole_deal
 from tests.support.club import open_club
 from tests.support.review import archived, moves_offered
 from tests.support.standings import attached

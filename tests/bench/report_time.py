@@ -5,21 +5,19 @@ A cold report is the first of a bot that has just started, so it waits for the s
 
 import asyncio
 import json
-import sqlite3
 import time
-from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from data.store.games.results import record_deal
 from engine.actions import Give, Odzacar
 from engine.play import apply
-from engine.results import DealResult, Participant
 from engine.rules import Rules
 from engine.table.match import LAST_CALL
-from tests.bench.chances import player, positions, raced, whole_deal
-from tests.engine.test_computer import staged
+from tests.bench.chances import player, positions
+from tests.support.chances import raced, whole_deal
+from tests.support.computers import staged
 from tests.support.crowd import trials
+from tests.support.crowd.matches import store_deal
 from tests.support.wire import until
 
 RUNS = 5
@@ -32,14 +30,6 @@ def longest_deal():
             deal = apply(deal, action)
     *_, deal = positions(deal, [player("normal")] * 2, 0)
     return [deal, *raced(deal, {0: "normal"}, 0)][-1]
-
-
-def store_deal(trial, person, channel, name, deal):
-    rivals = [Participant(seat, f"Rival {seat}") for seat in range(1, deal.seats)]
-    players, venue = (Participant(person.id, person.name), *rivals), f"{trial.guild.id}/{channel.id}"
-    result = DealResult(match_id=name, number=1, venue=venue, finished_at=time.time(), players=players, deal=deal)
-    with closing(sqlite3.connect(trial.bot.cwd / "dimnjak.db")) as db, db:
-        record_deal(db, result)
 
 
 async def seconds_for(trial, person, channel, name, deal):

@@ -7,10 +7,10 @@ from functools import partial
 from pathlib import Path
 
 from tests.bench.camera import capture, side_by_side
-from tests.cogs.test_tutorial import begin, follow
 from tests.support import strategy
 from tests.support.club import open_club
 from tests.support.solo import play_out, welcome
+from tests.support.tutorial import begin, follow
 
 
 async def photograph(club, folder, theme):

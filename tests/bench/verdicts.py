@@ -21,7 +21,7 @@ from engine.record import record_of
 from engine.report.verdicts import Assessment, Decision, assess, judge
 from engine.rules import Rules
 from engine.view import view_of
-from tests.bench.strength import player, positions
+from tests.support.computers import player, positions
 
 PLANTS = 3  # of each kind in a deal, one at a time
 

@@ -18,11 +18,11 @@ from data.store.core.database import migrate, migrations
 from data.store.core.servers import period_keys
 from data.store.league.totals import TABLES, rebuild
 from engine.record import record_of, write_record
-from tests.bench.load.measure import LATENCY, bench, megabytes
-from tests.bench.load.stopwatch import Stopwatch
+from tests.bench.load.measure import bench, megabytes
 from tests.bench.standings import user_id
 from tests.support.crowd.party import Party
 from tests.support.history import CHANNEL, DAY, GUILD, finished_deal
+from tests.support.stopwatch import LATENCY, Stopwatch
 from tests.support.wire import Permission, until
 
 PACE = 0.5

@@ -3,10 +3,7 @@ import pytest
 from engine.actions import Dalje, Give, Remont, Stop, Sulundar
 from tests.support import strategy
 from tests.support.decks import ELEVEN, THREE
-
-
-def pings(club):
-    return [shown._message.ping_user_ids for shown in club.public() if shown.content]
+from tests.support.scenes import pings
 
 
 async def test_a_turn_times_out_into_dalje_or_sulundar(club):

@@ -4,9 +4,9 @@ import discord
 import pytest
 
 from data.language.voice import Voice
-from engine.actions import Grab, Sulundar
-from tests.cogs.test_clocks import pings
+from engine.actions import Grab
 from tests.support.decks import ELEVEN, THREE
+from tests.support.scenes import pings, play_two_sulundars
 
 DAY = 86400
 
@@ -14,11 +14,6 @@ DAY = 86400
 async def standings(club):
     sql = "SELECT name, round(mu), rated_matches, wins FROM players JOIN careers ON player = id"
     return {name: rest for name, *rest in await club.database.read(sql)}
-
-
-async def play_two_sulundars(club, friends):
-    while sum(isinstance(action, Sulundar) for action in club.table().deal.actions) < 2:
-        await club.step(friends)
 
 
 async def play_until_away(club, friends, seat):

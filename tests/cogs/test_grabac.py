@@ -8,15 +8,7 @@ import pytest
 from engine.combinations import kind_of
 from tests.support import strategy
 from tests.support.decks import ELEVEN
-
-JACKS, QUEENS = ("JS", "JH", "JD", "JC"), ("QS", "QH", "QD", "QC")
-
-
-async def race_of_eleven(club, **options):
-    friends = await club.seat(11, deck=ELEVEN, **options)
-    await friends[0].move("sulundar")
-    await club.play_until("race", friends)
-    return friends
+from tests.support.scenes import JACKS, QUEENS, race_of_eleven
 
 
 def layout(club):

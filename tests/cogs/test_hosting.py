@@ -7,6 +7,7 @@ import pytest
 from cogs.common.table_options import read_deals, read_turn_time
 from engine.refusal import Refused
 from tests.support.decks import THREE
+from tests.support.scenes import seat_with_a_computer
 
 
 async def test_only_the_host_starts_and_the_role_passes_on(club):
@@ -50,16 +51,6 @@ async def test_a_moderator_stops_a_game_only_from_outside_it(club):
     assert club.table().stage == "play"
     await watching.command("dimnjak stop")
     assert club.table() is None
-
-
-async def seat_with_a_computer(club, count):
-    friends = [club.friend() for _ in range(count)]
-    await friends[0].command("dimnjak new")
-    for friend in friends[1:]:
-        await friend.press(club.board(), "Join")
-    await friends[0].choose(club.board(), "easy")
-    await club.start(friends[0], deck=THREE)
-    return friends
 
 
 async def test_a_majority_stops_a_match_that_is_not_rated(club):

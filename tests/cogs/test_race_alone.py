@@ -6,9 +6,9 @@ import pytest
 
 from engine.actions import Grab
 from engine.combinations import kind_of
-from tests.cogs.test_clocks import pings
 from tests.support import strategy
 from tests.support.decks import ELEVEN
+from tests.support.scenes import pings
 
 HOUR = 3600
 

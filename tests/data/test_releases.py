@@ -25,8 +25,7 @@ from engine.refusal import Refused
 from engine.table import live_race, seating
 from engine.table.clock import due_at, resume
 from engine.table.timeouts import expire
-
-RELEASES = sorted((Path(__file__).parents[1] / "fixtures" / "releases").iterdir())
+from tests.support.releases import FIRST, RELEASES
 
 
 def holds(now, then):
@@ -103,7 +102,6 @@ def test_game_record(release):
     assert msgspec.json.decode(msgspec.json.encode(deal.actions)) == json.loads(saved)["actions"]
 
 
-FIRST = RELEASES[0]
 THEN = 1767225604.0  # when its tables were last played on
 LEFT = {"away": True, "left": True}
 TIMED_OUT = {"away": True, "timeouts": 3}

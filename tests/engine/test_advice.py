@@ -20,7 +20,7 @@ from engine.events import Declared
 from engine.play import apply
 from engine.rules import Rules
 from engine.view import view_of
-from tests.engine.test_computer import played, staged
+from tests.support.computers import played, staged
 
 
 def outs(deal, hand, least=1):

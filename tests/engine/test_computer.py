@@ -12,30 +12,16 @@ import pytest
 from msgspec.structs import replace
 
 from engine.actions import Dalje, Give, Odzacar, Sulundar, Swap
-from engine.cards import DECK, in_order, shuffled
+from engine.cards import in_order, shuffled
 from engine.computer import advise, decide, plan_grab
 from engine.computer.hard import weigh
-from engine.deal import new_deal
 from engine.events import Fumbled, GrabacBegan
 from engine.play import apply
 from engine.rules import Level, Rules
 from engine.view import view_of
-from tests.bench.strength import measure, player, positions
+from tests.support.computers import LIMITED, RULES, measure, played, staged, with_a_known_spare_card
 
 LEVELS = get_args(Level)
-RULES = Rules()
-LIMITED = Rules(odzacar="limited")  # allows a call on the first turn
-
-
-def staged(*groups, seats=2, rules=RULES):
-    """A deal from the top of its deck: each hand, the centre, then the reserve. Seat 0 starts."""
-    top = tuple(" ".join(groups).split())
-    return new_deal(top + tuple(card for card in DECK if card not in top), seats, seats - 1, rules)
-
-
-def played(levels, seed, rules=RULES):
-    deal = new_deal(shuffled(Random(seed)), len(levels), 0, rules)
-    return list(positions(deal, [player(level) for level in levels], seed))
 
 
 @pytest.mark.parametrize(
@@ -109,14 +95,6 @@ def test_out_of_turn_only_hard_calls_and_only_after_its_own_move_once_between_tu
     assert calls
 
 
-def with_a_known_spare_card():
-    """Seat 1 is seen to hold 8♦ beside three cards that it will keep. After 2♣ for 7♥, that card completes seat 0."""
-    deal = staged("9S 10H 2C KD", "AC 8D 4S JS", "3H 4D 5C 7H", "AS 5H 8S JC 2D 6S 9H QC", rules=LIMITED)
-    for swap in (Swap(1, "8D", "3H"), Swap(1, "AC", "8D"), Swap(1, "JS", "4D")):
-        deal = apply(replace(deal, turn=1), swap)
-    return replace(deal, callers=frozenset({0}))  # so that the call cannot come first
-
-
 def test_hard_prepares_a_call_with_its_swap_and_then_makes_it():
     deal = with_a_known_spare_card()
     for _ in range(5):
@@ -162,7 +140,7 @@ def test_only_hard_loads_numpy():
 import sys
 import data.language.hints
 from engine.computer import decide, plan_grab
-from tests.bench.strength import Random, Rules, new_deal, player, positions, shuffled, view_of
+from tests.support.computers import Random, Rules, new_deal, player, positions, shuffled, view_of
 first, *_, last = positions(new_deal(shuffled(Random(1)), 6, 0, Rules()), [player("easy"), player("normal")] * 3, 1)
 assert plan_grab(view_of(last, 0), "hard", 0) and "numpy" not in sys.modules
 decide(view_of(first, 0), "hard", 0)

@@ -23,9 +23,8 @@ from engine.events import Declared, Exchanged, Swapped
 from engine.play import apply
 from engine.rules import Ace, Rules
 from engine.view import view_of
-from tests.bench.strength import player, positions
-from tests.bench.yardstick import caller, greedy
-from tests.engine.test_computer import staged
+from tests.support.computers import player, positions, staged
+from tests.support.yardstick import caller, greedy
 
 
 def cards_of(hand):

@@ -7,7 +7,6 @@ from random import Random
 from typing import get_args
 
 import pytest
-from msgspec.structs import replace
 
 from engine import events
 from engine.actions import Dalje, Give, Grab, Odzacar, Remont, Stop, Sulundar, Swap
@@ -19,6 +18,7 @@ from engine.refusal import Refused
 from engine.rules import DRY_ROUNDS, Ace, Rules
 from engine.view import view_of
 from tests.support.playouts import TABLE_SIZES, deals_for, eager, playout, with_cards
+from tests.support.reshuffling import reshuffled
 
 every_table = pytest.mark.parametrize("seats", TABLE_SIZES)
 
@@ -168,35 +168,6 @@ def test_combinations_in_equals_brute_force(ace):
             assert bool(best_in(pool, ace)) == bool(expected)
             points = [points_of(four, ace) for four in found]
             assert points == sorted(points, reverse=True)
-
-
-def reshuffled(deal, viewer, rng):
-    """The same deal to this viewer, with the other hands, the reserve and every secret choice drawn anew."""
-    others = [seat for seat in range(deal.seats) if seat != viewer]
-    hidden = [card for seat in others for card in deal.hands[seat]] + list(deal.reserve)
-    rng.shuffle(hidden)
-    hands = tuple(
-        in_order(hidden.pop() for _ in hand) if seat in others else hand for seat, hand in enumerate(deal.hands)
-    )
-
-    def anew(item):
-        if isinstance(item, Give) and item.seat in others:
-            return Give(item.seat, rng.choice(DECK))
-        if isinstance(item, events.Received) and item.seat in others:
-            return events.Received(item.seat, *rng.sample(DECK, 2))
-        return item
-
-    return replace(
-        deal,
-        deck=tuple(rng.sample(DECK, len(DECK))),
-        hands=hands,
-        reserve=tuple(hidden),
-        given=tuple(
-            rng.choice(hands[seat]) if card and seat in others else card for seat, card in enumerate(deal.given)
-        ),
-        actions=tuple(map(anew, deal.actions)),
-        events=tuple(map(anew, deal.events)),
-    )
 
 
 @every_table

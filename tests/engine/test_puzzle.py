@@ -10,8 +10,8 @@ from engine.puzzle.difficulty import falls_to_sorting
 from engine.puzzle.making import make_puzzle
 from engine.puzzle.solving import fours_in, solution_of, solutions
 from engine.refusal import Refused
-from tests.bench.puzzles import FIRST_MONDAY, judge, make, rises
 from tests.support import puzzle_checker as checker
+from tests.support.puzzles import FIRST_MONDAY, judge, make, rises
 
 LAYOUT = tuple("JS 7C 9S AS 10C AD 3C 10S 4C KC 4S JH KS JC 10D 6C".split())  # noqa: SIM905
 DECOY, WRONG = ("JS", "9S", "AS", "KS"), ("JS", "7C", "9S", "AD")

@@ -15,8 +15,8 @@ from engine.report.timeline import MOST_MOMENTS, timeline
 from engine.report.verdicts import MOST_JUDGED, Decision, assess, decisions, judge
 from engine.rules import Rules
 from engine.view import view_of
-from tests.bench.chances import check, whole_deal
-from tests.engine.test_computer import played, staged, with_a_known_spare_card
+from tests.support.chances import check, whole_deal
+from tests.support.computers import played, staged, with_a_known_spare_card
 from tests.support.playouts import HOUSE_RULES, eager, playout
 
 

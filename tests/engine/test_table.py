@@ -26,8 +26,8 @@ from engine.table.picks import Picks
 from engine.table.state import BEFORE_RACE, Player, Table, with_player
 from engine.table.timeouts import expire
 from engine.table.view import table_view
-from tests.engine.test_properties import reshuffled
 from tests.support.playouts import eager
+from tests.support.reshuffling import reshuffled
 
 
 def person(number):

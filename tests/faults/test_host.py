@@ -11,8 +11,8 @@ import pytest
 
 from cogs.host.logs import Discreet
 from data import settings
-from tests.faults.test_wire import actions, started
 from tests.support.crowd import trials
+from tests.support.crowd.matches import actions, started
 from tests.support.wire import BotProcess, Wire, until
 from tests.support.wire.process import BOT_SCRIPT, LAUNCHER
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.faults.test_without_the_bot import DAY, TOKEN_DEAD, awaited, party_in
 from tests.support import strategy
 from tests.support.crowd import trials
+from tests.support.crowd.correspondents import DAY, TOKEN_DEAD, awaited, party_in
 from tests.support.screens import verbs
 from tests.support.wire import Permission, until
 

@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from tests.faults.test_wire import actions, on_turn, started
 from tests.support.crowd import trials
+from tests.support.crowd.matches import actions, on_turn, started
 from tests.support.screens import verbs
 from tests.support.wire import Permission, Rule, until
 

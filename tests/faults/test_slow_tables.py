@@ -10,9 +10,9 @@ from math import inf
 import pytest
 
 from engine.combinations import kind_of
-from tests.faults.test_wire import started
 from tests.support import strategy
 from tests.support.crowd import trials
+from tests.support.crowd.matches import started
 from tests.support.crowd.passing_time import pass_until
 from tests.support.screens import pool_on, verbs
 from tests.support.wire import PUBLIC, until

@@ -5,8 +5,8 @@ from math import inf
 
 import pytest
 
-from tests.faults.test_wire import actions, on_turn
 from tests.support.crowd import trials
+from tests.support.crowd.matches import actions, on_turn
 from tests.support.crowd.passing_time import moment_of, pass_until, reached, shown_deadline
 from tests.support.screens import verbs
 from tests.support.wire import until

@@ -3,8 +3,8 @@
 import asyncio
 from copy import copy
 
-from tests.faults.test_wire import started
 from tests.support.crowd import trials
+from tests.support.crowd.matches import started
 from tests.support.crowd.mishaps import EXPECTED
 from tests.support.crowd.mix import Mix
 from tests.support.screens import asks_for_move, offers, pool_on

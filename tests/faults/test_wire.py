@@ -8,7 +8,7 @@ import pytest
 from engine.actions import Dalje, Give
 from tests.support import strategy
 from tests.support.crowd import trials
-from tests.support.screens import verbs
+from tests.support.crowd.matches import actions, on_turn, started
 from tests.support.wire import Permission, until
 
 
@@ -17,24 +17,6 @@ async def trial(tmp_path):
     async with trials.running(tmp_path, latency=0.02) as trial:
         yield trial
         assert not trial.report()["faults"]
-
-
-async def started(trial, size=3, **options):
-    """A party whose first panels have arrived, and the player on turn."""
-    party = trial.party(size, **options)
-    while not (party.board() and "hand" in verbs(party.board())):
-        await party.step()
-    await until(lambda: all(map(party.panel, party.people)))
-    return party, on_turn(trial, party)
-
-
-def on_turn(trial, party):
-    table = trial.audit.table(party)
-    return trial.wire.users[table.players[table.deal.turn].id]
-
-
-def actions(trial, party):
-    return trial.audit.table(party).deal.actions
 
 
 async def test_simultaneous_repeated_and_late_clicks(trial):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.faults.test_wire import actions, started
 from tests.support.crowd import trials
+from tests.support.crowd.matches import actions, started
 from tests.support.wire import until
 
 

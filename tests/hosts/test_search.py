@@ -7,8 +7,8 @@ import psutil
 import pytest
 
 from engine.live.search_process import SearchFailed, SearchProcess
-from tests.bench.report_time import store_deal
 from tests.support.crowd import trials
+from tests.support.crowd.matches import store_deal
 from tests.support.history import finished_deal
 from tests.support.wire import NotOffered, until
 

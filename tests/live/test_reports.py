@@ -13,7 +13,7 @@ from engine.record import record_of
 from engine.refusal import Refused
 from engine.report.verdicts import assess
 from engine.view import view_of
-from tests.engine.test_computer import played
+from tests.support.computers import played
 from tests.support.wire import until
 
 STATES = played(["easy", "easy"], 1)[:12]

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from tests.bench.load import stopwatch
+from tests.support import stopwatch
 from tests.support.crowd.party import Party
 from tests.support.wire.message import COMPONENTS_V2
 

@@ -6,11 +6,11 @@ from array import array
 from collections import Counter
 from random import Random
 
-from tests.bench.load.measure import DATABASE, bench, cpu_seconds, milliseconds, own_megabytes, pin, search_megabytes
-from tests.bench.load.stopwatch import Stopwatch
+from tests.bench.load.measure import DATABASE, bench, cpu_seconds, own_megabytes, pin, search_megabytes
 from tests.bench.load.stored import Store
 from tests.support import strategy
 from tests.support.crowd.party import Party
+from tests.support.stopwatch import Stopwatch, milliseconds
 
 PACE = 10
 TABLES_A_SERVER = 10

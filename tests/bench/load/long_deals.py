@@ -12,9 +12,10 @@ import msgspec
 from engine.actions import Give, Odzacar
 from engine.table import match
 from engine.table.state import Table
-from tests.bench.chances import whole_deal
-from tests.bench.load.measure import DATABASE, bench, cpu_seconds, milliseconds
+from tests.bench.load.measure import DATABASE, bench, cpu_seconds
+from tests.support.chances import whole_deal
 from tests.support.crowd.party import Party
+from tests.support.stopwatch import milliseconds
 from tests.support.wire import NotOffered
 
 SEATS, MOVES = 4, 20

@@ -6,12 +6,11 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import numpy as np
 import psutil
 
+from tests.support.stopwatch import LATENCY
 from tests.support.wire import BotProcess, Wire, until
 
-LATENCY = 0.05
 DATABASE = "dimnjak.db"
 
 
@@ -28,16 +27,6 @@ async def bench(shards=1, prepare=None):
                 gc.disable()  # the wire leaves few cycles, and its pauses would be charged to the bot
                 yield wire, bot
                 assert "Traceback" not in bot.output, bot.output[-5000:]
-
-
-def milliseconds(samples):
-    ordered = np.sort(samples)
-    at = {"p50": 0.5, "p99": 0.99, "max": 1}
-    return {"n": len(ordered)} | {
-        name: round(1000 * float(ordered[round(share * (len(ordered) - 1))]), 1)
-        for name, share in at.items()
-        if len(ordered)
-    }
 
 
 def family(bot):

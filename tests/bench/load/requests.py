@@ -4,9 +4,9 @@ import asyncio
 from random import Random
 
 from tests.bench.load.measure import bench
-from tests.bench.load.stopwatch import Stopwatch
 from tests.support.crowd.party import Party
 from tests.support.crowd.trials import Rivals
+from tests.support.stopwatch import Stopwatch
 
 PACE = 0.8
 TOKEN_ACTIONS = 90  # a token lasts this many actions at the real pace of one every 10 s

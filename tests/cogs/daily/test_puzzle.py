@@ -5,7 +5,6 @@ from cogs.common.daily_link import OpenDaily
 from data.store.privacy.erasure import note_membership, purge_overdue
 from data.store.puzzle import puzzles
 from engine.cards import DECK
-from tests.data.standings.test_erasure import file_bytes
 from tests.support.club import open_club
 from tests.support.daily import (
     DAY,
@@ -22,6 +21,7 @@ from tests.support.daily import (
 )
 from tests.support.league import erase
 from tests.support.standings import attached, manager, pick
+from tests.support.stored import file_bytes
 
 
 async def test_a_puzzle_with_a_mistake_an_undo_and_a_restart(club, monkeypatch):

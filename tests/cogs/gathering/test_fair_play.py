@@ -6,9 +6,9 @@ import pytest
 from cogs.host.entrance import FLOOD_LIMIT
 from engine.actions import Sulundar
 from engine.live.registry import NEW_TABLES
-from tests.cogs.test_endings import play_two_sulundars
 from tests.support.evening import Evening
 from tests.support.gathering import challenge, times_pinged
+from tests.support.scenes import play_two_sulundars
 from tests.support.solo import play_out
 from tests.support.standings import manager
 

@@ -9,7 +9,7 @@ from engine.actions import Dalje, Stop
 from engine.live import reports
 from engine.play import apply
 from engine.results import Participant
-from tests.engine.test_computer import staged
+from tests.support.computers import staged
 from tests.support.history import person
 from tests.support.playouts import eager
 from tests.support.review import archived, moves_offered, stepper

@@ -2,30 +2,14 @@
 
 import json
 import re
-from functools import cache
 
 import pytest
 
-from data.language.voice import Voice, _text, languages
+from data.language.voice import Voice, languages
 from tests.support import strategy
-from tests.support.catalogues import ENGLISH_TEXTS
 from tests.support.solo import play_out, step
 from tests.support.standings import attached
-
-WORD = re.compile(r"[^\W\d_]{2,}")
-NOT_WORDS = re.compile(r"<[^<>]*>|`[^`]*`")
-
-
-@cache
-def vocabulary(language):
-    forms = [form for key in ENGLISH_TEXTS for form in _text(language, key)[0] if not key.startswith("typed.")]
-    return {word.lower() for form in forms for word in WORD.findall(re.sub(r"\{.*?\}|`.*?`", " ", form))}
-
-
-def foreign_words(shown, language, names):
-    written = " ".join([shown.text, *(button.get("label", "") for button in shown.buttons)])
-    known = vocabulary(language) | {name.lower() for name in names}
-    return {word for word in WORD.findall(NOT_WORDS.sub(" ", written)) if word.lower() not in known}
+from tests.support.vocabulary import foreign_words
 
 
 @pytest.mark.parametrize("by", ["buttons", "commands"])

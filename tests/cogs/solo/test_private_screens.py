@@ -5,10 +5,10 @@ import re
 import pytest
 
 from data.language.voice import Voice
-from tests.cogs.solo.test_own_settings import foreign_words
 from tests.support import strategy
 from tests.support.evening import Evening
 from tests.support.solo import play_out
+from tests.support.vocabulary import foreign_words
 
 NAMES = ["Ana", "Boris", "Ceca", "CSV"]
 

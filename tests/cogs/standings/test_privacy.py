@@ -7,9 +7,9 @@ from simcord.backend.serializers import guild_create_payload
 
 from cogs.common import store_cog as feature
 from engine.record import read_record
-from tests.data.standings.test_erasure import file_bytes, traces
 from tests.support.history import DAY, person
 from tests.support.standings import attached, manager, played, seat
+from tests.support.stored import file_bytes, traces
 
 
 async def erase(friend):

@@ -1,7 +1,5 @@
 import asyncio
 import json
-import subprocess
-import sys
 from random import Random
 
 from msgspec.structs import replace
@@ -16,25 +14,9 @@ from data.store.privacy.erasure import erase_person, note_membership, purge_over
 from data.store.privacy.personal_data import personal_data
 from engine.results import Participant
 from tests.support.history import DAY, GUILD, NOON, OTHER_GUILD, person, play
+from tests.support.stored import everything, file_bytes, traces
 
 ANA, BOBA, CECA = map(person, range(3))
-
-
-def file_bytes(folder):
-    # Read by another process, because closing a file here would drop SQLite's locks on it.
-    script = "import sys; [sys.stdout.buffer.write(open(path, 'rb').read()) for path in sys.argv[1:]]"
-    return subprocess.check_output([sys.executable, "-c", script, *folder.glob("*.db"), *folder.glob("*-wal")])
-
-
-def traces(who, content):
-    forms = who.user_id.to_bytes(8, "big"), str(who.user_id).encode(), who.name.encode()
-    return [form for form in forms if form in content]
-
-
-async def everything(database):
-    tables = await database.read("SELECT name FROM sqlite_master WHERE type = 'table'")
-    names = [name for (name,) in tables if name != "sqlite_sequence"]
-    return {name: await database.read(f"SELECT * FROM {name}") for name in names}
 
 
 async def test_an_erased_person_is_in_neither_the_file_nor_its_log(database, tmp_path, monkeypatch):

@@ -15,8 +15,8 @@ from data.store.privacy.erasure import erase_person
 from engine.events import Declared, Fumbled, Grabbed
 from engine.rating import Skill, rate_with_forfeits
 from tests.support.history import COMPUTER, DAY, ERASED, GUILD, NOON, OTHER_GUILD, person, results, store
+from tests.support.stored import totals
 
-TOTALS = ("standings", "careers", "rating_changes", "rivalries")
 PEOPLE = [person(number) for number in range(9)]
 
 
@@ -83,10 +83,6 @@ class Ledger:
             assert {name: getattr(found.career, name) for name in known[user]["stats"]} == known[user]["stats"]
             versus = found.versus.ahead, found.versus.level, found.versus.behind
             assert versus == tuple(self.meetings[user, rival, sign] for sign in (-1, 0, 1))
-
-
-async def totals(database):
-    return [await database.read(f"SELECT * FROM {table} ORDER BY 1, 2") for table in TOTALS]
 
 
 @pytest.mark.parametrize("seed", range(3))

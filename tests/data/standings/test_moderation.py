@@ -23,10 +23,10 @@ from data.store.privacy.erasure import erase_person, note_membership, purge_over
 from data.store.privacy.personal_data import personal_data
 from engine.live.background import Background
 from engine.refusal import Refused
-from tests.data.standings.test_erasure import everything, file_bytes, traces
-from tests.data.standings.test_history import totals as stored_totals
-from tests.data.test_releases import FIRST
 from tests.support.history import COMPUTER, DAY, ERASED, GUILD, NOON, OTHER_GUILD, person, play
+from tests.support.releases import FIRST
+from tests.support.stored import everything, file_bytes, traces
+from tests.support.stored import totals as stored_totals
 from tests.support.wire import until
 
 ANA, BOBA, CECA, *_ = PEOPLE = [person(number) for number in range(8)]

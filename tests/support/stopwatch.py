@@ -5,13 +5,15 @@ import re
 from array import array
 from collections import Counter, defaultdict, deque
 
-from tests.bench.load.measure import LATENCY, milliseconds
+import numpy as np
+
 from tests.support.crowd.party import says_busy
 from tests.support.screens import asks_for_move, verbs
 from tests.support.wire import Answer
 
 GIVE_UP = 5  # seconds, after which a board or a must-act panel is missed. It then counts as having taken that long
 _CARD_ID = re.compile(rb':card:[^:"]*:(\w+)"')
+LATENCY = 0.05
 
 
 class Aftermath:
@@ -208,3 +210,13 @@ def _came_after(action, request):
 
 def _centre(panel):
     return _CARD_ID.findall(panel.components_json)[:4]
+
+
+def milliseconds(samples):
+    ordered = np.sort(samples)
+    at = {"p50": 0.5, "p99": 0.99, "max": 1}
+    return {"n": len(ordered)} | {
+        name: round(1000 * float(ordered[round(share * (len(ordered) - 1))]), 1)
+        for name, share in at.items()
+        if len(ordered)
+    }
