@@ -25,7 +25,7 @@ class BadSetting(Exception):
 class Settings:
     token: str = field(repr=False)
     database: Path
-    backups: Path | None  # the folder of the daily ones
+    backups: Path | None  # the folder of the daily backups; None if they are switched off
     language: Language
     proxy: str = field(repr=False)  # as typed, with any password
     no_proxy: str
@@ -42,23 +42,24 @@ def load() -> Settings:
     def value(name: str) -> str:
         return _unquoted(os.environ.get(name) or saved.get(name) or "")
 
-    typed, backups = value("DIMNJAK_DB") or "dimnjak.db", value("DIMNJAK_BACKUPS")
+    typed = value("DIMNJAK_DB") or "dimnjak.db"
     database = _read_path("DIMNJAK_DB", typed)
     if typed.endswith(("/", os.sep)):
         raise BadSetting(f"DIMNJAK_DB is a folder. Set it to a file, such as {database / 'dimnjak.db'}.")
+    backups = value("DIMNJAK_BACKUPS")
     folder = _read_path("DIMNJAK_BACKUPS", backups) if backups else Path(f"{database}.backups")
     return Settings(
-        value("DISCORD_TOKEN"),
-        database,
-        None if backups.lower() in OFF else folder,
-        read_language(value("DIMNJAK_LANGUAGE") or ENGLISH),
-        value("https_proxy") or value("HTTPS_PROXY"),
-        value("no_proxy") or value("NO_PROXY"),
+        token=value("DISCORD_TOKEN"),
+        database=database,
+        backups=None if backups.lower() in OFF else folder,
+        language=read_language(value("DIMNJAK_LANGUAGE") or ENGLISH),
+        proxy=value("https_proxy") or value("HTTPS_PROXY"),
+        no_proxy=value("no_proxy") or value("NO_PROXY"),
     )
 
 
 def proxy_url(chosen: Settings) -> str | None:
-    """The proxy for everything that goes to Discord. No message repeats it, as it may hold a password."""
+    """Returns the proxy for everything that goes to Discord. No error repeats it, as it may hold a password."""
     from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
 
     if not chosen.proxy or proxy_bypass_environment(DISCORD_HOST, {"no": chosen.no_proxy}):
@@ -66,7 +67,7 @@ def proxy_url(chosen: Settings) -> str | None:
     url = chosen.proxy if "://" in chosen.proxy else f"http://{chosen.proxy}"
     with suppress(ValueError):
         parts = urlsplit(url)
-        unquote(url).encode("latin-1")  # as the password is sent
+        unquote(url).encode("latin-1")  # the password is sent in Latin-1, so this must not fail
         ends_at_port = parts.port != 0 and parts.path in ("", "/") and not (parts.query or parts.fragment)
         if parts.scheme in ("http", "https") and parts.hostname and ends_at_port:
             return url
@@ -78,7 +79,7 @@ def proxy_url(chosen: Settings) -> str | None:
 
 def read_language(typed: str) -> Language:
     if typed in languages():
-        return typed  # without the time that it takes to read catalogues
+        return typed  # this spares the time that it takes to read the catalogues
     for language in languages():
         say = Voice(language)
         spellings = [language, say("language.name"), *say("language.spellings").split()]
@@ -89,7 +90,9 @@ def read_language(typed: str) -> Language:
 
 def clean_token(typed: str) -> str:
     words = _unquoted(typed).split()
-    token = " ".join(words[1:] if words and words[0].lower() == "bot" else words)
+    if words and words[0].lower() == "bot":  # as copied from an Authorization header
+        del words[0]
+    token = " ".join(words)
     if not (token.isascii() and token.isprintable()) or " " in token:
         raise BadSetting("DISCORD_TOKEN holds characters that no token has. Copy it again from the developer portal.")
     return token
@@ -105,7 +108,7 @@ def save_token(token: str) -> None:
 
 
 def _read_path(name: str, typed: str) -> Path:
-    """No shell has expanded what comes from a file, so that is done here."""
+    """Expands `~` and variables, since no shell has done that for a value from `.env`."""
     if not typed.isprintable():
         raise BadSetting(f"{name} has a backslash inside double quotes. Remove the quotes, or use / instead.")
     expanded = os.path.expanduser(os.path.expandvars(typed))  # noqa: PTH111

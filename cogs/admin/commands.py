@@ -16,16 +16,9 @@ from cogs.transport.commands import described
 from cogs.transport.installs import is_installed_here
 from cogs.transport.parts import Screen, note
 from data.store.league.bars import bar_on
+from data.store.league.matches import FinishedMatch, Person, last_match_in, match_to_void
 from data.store.league.moderation import Author, Moderation, player_to_reset, require_unbarred
-from data.store.league.moderation_log import (
-    Action,
-    FinishedMatch,
-    Person,
-    action_in_force,
-    last_match_in,
-    log_page,
-    match_to_void,
-)
+from data.store.league.moderation_log import Action, action_in_force, log_page
 from engine.refusal import Refused
 
 
@@ -66,9 +59,9 @@ class Admin(StoreCog):
     @app_commands.describe(match=described("option.match_to_restore"))
     async def restore(self, interaction: Interaction, match: str | None = None) -> None:
         found = await self._search(interaction, match or "", void=True)
-        if not found or not found[0].void:
+        if not found or not found[0].voided_by:
             raise Refused("no_void_match")
-        await self.answers.tell(interaction, await self._undo_question(interaction, found[0].void))
+        await self.answers.tell(interaction, await self._undo_question(interaction, found[0].voided_by))
 
     @void.autocomplete("match")
     @restore.autocomplete("match")

@@ -12,7 +12,8 @@ from cogs.transport.parts import MAX_CHOICES
 from data.language.typed_cards import plain
 from data.language.voice import Voice
 from data.store.games.archive import GAME_ID
-from data.store.league.moderation_log import FinishedMatch, counted_matches, find_match, void_matches
+from data.store.league.matches import FinishedMatch, counted_matches, find_match_in
+from data.store.league.moderation_log import void_matches
 
 SEARCHED = 300  # the latest matches, or those up to a typed day
 
@@ -22,7 +23,7 @@ def search(
 ) -> list[FinishedMatch]:
     """Among the void matches, or among those that count. One that is named by its id is found in either case."""
     game = GAME_ID.fullmatch(typed)
-    if named := find_match(db, guild_id, typed.strip()) or (game and find_match(db, guild_id, game[1])):
+    if named := find_match_in(db, guild_id, typed.strip()) or (game and find_match_in(db, guild_id, game[1])):
         return [named]
     words = _words(typed[:100])
     before = min((_end_of_day(word, zone) for word in words), default=math.inf)

@@ -7,7 +7,8 @@ from cogs.common.markup import shown_name
 from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, menu, row, screen, text, timestamp
 from data.language.names import player_name, printable
 from data.language.voice import Voice
-from data.store.league.moderation_log import Action, FinishedMatch, LogPage, Person, Signature
+from data.store.league.matches import FinishedMatch, Person
+from data.store.league.moderation_log import Action, LogPage, Signature
 
 Deed: TypeAlias = Literal["void", "restore", "bar", "unbar", "reset", "unreset", "reset_all", "unreset_all"]
 
@@ -80,7 +81,7 @@ def log_screen(say: Voice, page: LogPage) -> Screen:
 
 
 def scores(say: Voice, match: FinishedMatch) -> list[tuple[str, int]]:
-    return [(player_name(say, seat.person.name, computer=seat.is_computer), seat.points) for seat in match.seats]
+    return [(player_name(say, seat.person.name, computer=seat.is_computer), seat.points) for seat in match.by_place]
 
 
 def _question(

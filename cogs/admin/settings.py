@@ -21,7 +21,7 @@ from cogs.transport.parts import Accent, Screen, Style, box, button, menu, row, 
 from data.language.typed_cards import plain
 from data.language.voice import Voice, language_names, languages
 from data.store.core.people import People
-from data.store.league.leaderboard import close_season, current_season
+from data.store.league.seasons import close_season, current_season
 from engine.refusal import Refused
 
 HOME_ZONE = "Europe/Belgrade"

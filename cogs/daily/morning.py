@@ -22,8 +22,8 @@ from cogs.transport.parts import Accent, Screen, Style, box, button, row, screen
 from cogs.transport.rest import SILENT, message
 from cogs.transport.transport import Transport
 from data.language.voice import Voice
-from data.store.puzzle import puzzle_lists
-from data.store.puzzle.puzzle_lists import DayList
+from data.store.puzzle import morning_posts
+from data.store.puzzle.puzzle_lists import DayList, day_list
 from engine.refusal import Refused
 
 log = logging.getLogger(__name__)
@@ -50,7 +50,7 @@ class MorningPosts(StoreCog):
         self._runs = Scheduler("a morning post", self._run, self.transport.clock, self.transport.background, PAUSE)
 
     async def cog_load(self) -> None:
-        for guild_id in await puzzle_lists.servers_with_morning_posts(self.database):
+        for guild_id in await morning_posts.servers_with_morning_posts(self.database):
             self._runs.plan(guild_id, RETRY_SECONDS)  # by when the gateway has told of the server
 
     async def cog_unload(self) -> None:
@@ -60,7 +60,7 @@ class MorningPosts(StoreCog):
         guild_id = managed_server(interaction)
         if isinstance(click, SetMorning):
             channel_id = self._fit_channel(interaction, guild_id) if click.verb == "here" else None
-            await puzzle_lists.set_morning_channel(self.database, guild_id, channel_id, self.clock.now())
+            await morning_posts.set_morning_channel(self.database, guild_id, channel_id, self.clock.now())
             self._runs.plan(guild_id, PAUSE)
         await self.answers.update(interaction, await self._overview(interaction, guild_id))
 
@@ -75,7 +75,7 @@ class MorningPosts(StoreCog):
 
     async def _overview(self, interaction: Interaction, guild_id: int) -> Screen:
         say, guild = self.voice(interaction), joined_guild(self.find_guild, guild_id)
-        channel_id, _ = await puzzle_lists.morning_post_of(self.database, guild_id)
+        channel_id, _ = await morning_posts.morning_post_of(self.database, guild_id)
         explained = say("morning.explained", hour=MORNING_HOUR, zone=self.servers.settings(guild_id).time_zone)
         state = say("morning.on", channel=f"<#{channel_id}>") if channel_id else say("morning.off")
         warnings = access_lines(say, guild, channel_id, TO_POST) if guild and channel_id else []
@@ -95,11 +95,11 @@ class MorningPosts(StoreCog):
         is_morning_past = now >= moment_of(today, zone, MORNING_HOUR)
         until_next = moment_of(today + is_morning_past, zone, MORNING_HOUR) - now
         self._runs.plan(guild_id, min(LOOK_EVERY, until_next + 1))
-        channel_id, posted_day = await puzzle_lists.morning_post_of(self.database, guild_id)
+        channel_id, posted_day = await morning_posts.morning_post_of(self.database, guild_id)
         if channel_id is None:
             self._runs.cancel(guild_id)
         elif today > posted_day and (is_morning_past or until_next <= LOOK_EVERY):
-            yesterday = await puzzle_lists.day_list(self.database, guild_id, today - 1)
+            yesterday = await day_list(self.database, guild_id, today - 1)
             if is_morning_past:
                 await self._post(guild_id, channel_id, yesterday)
             else:  # in time to leave out whoever has left
@@ -118,4 +118,4 @@ class MorningPosts(StoreCog):
             if is_passing(error):
                 self._runs.plan(guild_id, RETRY_SECONDS)
         else:
-            await puzzle_lists.note_morning_posted(self.database, guild_id, yesterday.day + 1)
+            await morning_posts.note_morning_posted(self.database, guild_id, yesterday.day + 1)

@@ -10,7 +10,7 @@ from discord.ext import commands
 
 from cogs.transport.installs import has_bot, is_installed_here
 from data.store.core.database import Database
-from data.store.privacy.erasure import note_install_without_bot, note_membership, purge_overdue
+from data.store.privacy.departures import note_install_without_bot, note_membership, purge_overdue
 from engine.live.background import Background
 from engine.live.clock import Clock, Timer
 from engine.live.errors import StorageError

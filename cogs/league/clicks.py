@@ -6,8 +6,8 @@ from discord import Interaction
 
 from cogs.common.managing import LeagueClick
 from cogs.transport.clicks import Click
-from data.store.core.servers import Period
 from data.store.league.leaderboard import Measure
+from data.store.league.periods import Period
 
 
 class LeaderboardClick(Click, frozen=True):

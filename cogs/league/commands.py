@@ -18,10 +18,12 @@ from cogs.league.season_screens import champions_screen
 from cogs.transport.commands import choices, describe_options, described
 from cogs.transport.installs import is_on_ephemeral
 from cogs.transport.parts import Screen
-from data.store.core.servers import Period
-from data.store.league import leaderboard as standings
+from data.store.league import leaderboard
 from data.store.league.champions import past_champions
 from data.store.league.leaderboard import LeaderboardQuery, Measure
+from data.store.league.leaderboard_csv import as_csv
+from data.store.league.periods import Period
+from data.store.league.seasons import current_season
 from engine.refusal import Refused
 
 
@@ -50,7 +52,7 @@ class Leaderboards(StoreCog):
             await self.answers.tell(interaction, shown, public=True)
             return
         if season:
-            latest = await standings.current_season(self.database, server_of(interaction))
+            latest = await current_season(self.database, server_of(interaction))
             if season > latest:
                 raise Refused("no_season", number=season, latest=latest)
         query = LeaderboardQuery(server_of(interaction), cast(Measure, by), season or cast(Period, period))
@@ -81,8 +83,8 @@ class Leaderboards(StoreCog):
     async def _export(self, interaction: Interaction, query: LeaderboardQuery) -> None:
         self.admit_long_job(interaction, "export")
         await self.answers.defer(interaction)
-        season = await standings.current_season(self.database, query.guild_id)
-        sheet = await standings.as_csv(self.database, query, self.clock.now())
+        season = await current_season(self.database, query.guild_id)
+        sheet = await as_csv(self.database, query, self.clock.now())
         title = title_of(self.voice(interaction), query, season)
         await self.finish_with_file(interaction, title, f"dimnjak-{query.by}-{query.period}.csv", sheet)
 
@@ -90,7 +92,7 @@ class Leaderboards(StoreCog):
         self, interaction: Interaction, query: LeaderboardQuery, number: int, *, private: bool = False
     ) -> Screen:
         await self.roster.refresh(interaction)
-        page = await standings.page(self.database, query, number, interaction.user.id, self.clock.now())
+        page = await leaderboard.page(self.database, query, number, interaction.user.id, self.clock.now())
         self.roster.notice_shown(page)
         say, server = (self.voice if private else self.public_voice)(interaction), server_name(interaction)
         return await asyncio.to_thread(leaderboard_screen, say, page, server, private=private)

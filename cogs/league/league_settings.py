@@ -28,9 +28,9 @@ from cogs.transport.parts import (
     timestamp,
 )
 from data.language.voice import Voice
-from data.store.core.servers import Period
 from data.store.league.leaderboard import Measure
-from data.store.league.leagues import League, Posting, change_league, close_monthly, league_of
+from data.store.league.leagues import League, Posting, change_league, league_of, make_monthly
+from data.store.league.periods import Period
 from engine.refusal import Refused
 
 
@@ -48,7 +48,7 @@ class LeagueSettings(StoreCog):
             case SetLeague("monthly"):
                 channel = interaction.channel
                 here = channel.parent_id if isinstance(channel, Thread) else interaction.channel_id
-                await close_monthly(self.database, guild_id, here or 0, now)
+                await make_monthly(self.database, guild_id, here or 0, now)
             case SetLeague("by_hand"):
                 await change_league(self.database, guild_id, now, open_month=None)
             case SetLeague("announce_here"):

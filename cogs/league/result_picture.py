@@ -16,7 +16,7 @@ from cogs.transport.parts import Part, Screen, picture, row, screen
 from data.language.names import player_name
 from data.language.voice import Voice
 from data.pictures.placings import Placing, in_words
-from data.store.games.matches import FinishedMatch, find_match
+from data.store.league.matches import FinishedMatch, find_match
 from engine.live.clock import Allowance
 from engine.refusal import Refused
 
@@ -33,7 +33,7 @@ class ResultPictures(StoreCog):
         self._allowance = Allowance(self.clock, PICTURES_A_MINUTE, 60)
 
     async def on_click(self, interaction: Interaction, click: ShowResult) -> None:
-        match = await find_match(self.database, click.match_id)
+        match = await self.database.query(lambda db: find_match(db, click.match_id))
         if match is None or not _may_see(interaction, match):
             raise Refused("no_result")
         if not self._allowance.take(interaction.user.id):
@@ -54,7 +54,7 @@ class ResultPictures(StoreCog):
 
 
 def _may_see(interaction: Interaction, match: FinishedMatch) -> bool:
-    has_played = any(finisher.user_id == interaction.user.id for finisher in match.finishers)
+    has_played = any(finisher.person.user_id == interaction.user.id for finisher in match.finishers)
     return has_played or match.channel_id == interaction.channel_id
 
 
@@ -66,7 +66,7 @@ def result_screen(
 
     placings = _placings(say, match, levels)
     winners = [placing.name for placing in placings if placing.rank == 1]
-    if match.is_void:
+    if match.voided_by:
         title = say("picture.void")
     elif len(winners) > 1:
         title = say("picture.tie")
@@ -80,12 +80,15 @@ def result_screen(
 
 
 def _placings(say: Voice, match: FinishedMatch, levels: str) -> list[Placing]:
-    computers, placings = iter(match.computers), []
+    """`levels` has a letter for each seat, as in `ShowResult`."""
+    placings = []
     for seat, finisher in enumerate(match.finishers):
-        name, note = player_name(say, finisher.name), say("picture.forfeit") if finisher.forfeited else ""
         if level := LEVELS_BY_INITIAL.get(levels[seat : seat + 1]):
-            name = player_name(say, next(computers, say("picture.computer")), computer=True)
+            name = player_name(say, finisher.person.name or say("picture.computer"), computer=True)
             note = say("picture.level", level=say(f"level.{level}"))
+        else:
+            name = player_name(say, finisher.person.name)
+            note = say("picture.forfeit") if finisher.forfeited else ""
         rating = "" if finisher.rating is None else shown_rating(finisher.rating, finisher.provisional)
         placings.append(Placing(finisher.place, name, str(finisher.points), note, rating, finisher.change))
     return sorted(placings, key=lambda placing: placing.rank or 0)

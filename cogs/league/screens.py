@@ -11,9 +11,9 @@ from cogs.transport.clicks import Click
 from cogs.transport.parts import Accent, Part, Screen, box, button, divider, menu, picture, row, screen, text, timestamp
 from data.language.voice import Voice
 from data.pictures.placings import Placing, in_words
-from data.store.core.servers import Period
 from data.store.league.champions import Podium
 from data.store.league.leaderboard import LeaderboardQuery, Measure, Page, Standing
+from data.store.league.periods import Period
 from engine.rating import PROVISIONAL_MATCHES
 
 PICTURE = "dimnjak-leaderboard.png"

@@ -20,8 +20,9 @@ from data.store.core.database import Database
 from data.store.core.servers import Servers
 from data.store.core.venues import read_venue
 from data.store.league.champions import roles_held_by
-from data.store.league.leagues import League, close_overdue, league_of, servers_with_leagues
+from data.store.league.leagues import League, league_of, servers_with_leagues
 from data.store.league.roster import servers_of
+from data.store.league.seasons import close_overdue
 from engine.live.table import LiveTable
 from engine.table.outcome import deal_finished, match_finished
 from engine.table.state import Table

@@ -18,7 +18,7 @@ from random import Random
 
 import msgspec
 
-from data.store.core.database import migrations
+from data.store.core.migrating import migrations
 from data.store.games.results import record_match
 from engine.actions import Grab, Odzacar
 from engine.combinations import combinations_in

@@ -17,8 +17,8 @@ from cogs.league.screens import leaderboard_screen
 from cogs.league.stats import draw_card
 from cogs.tournament.picture import draw_ending
 from data.language.voice import Voice
-from data.store.games.matches import FinishedMatch, Finisher
 from data.store.league.leaderboard import LeaderboardQuery, Page, Rank, Standing
+from data.store.league.matches import FinishedMatch, Finisher, Person
 from data.store.league.stats import Career, RatedMatch, Stats
 from engine.options import Options
 from engine.table.outcome import places
@@ -44,12 +44,14 @@ SERVER, UTC, SAMPLES = "Kafana kod Žike", ZoneInfo("UTC"), 30
 
 def result(say, names, points, *, levels="", forfeited=(), server=SERVER):
     ranks = places([-1 if seat in forfeited else score for seat, score in enumerate(points)])
-    finishers = []
+    finishers, computers = [], iter(["Iskra", "Žar", "Čađa"])
     for seat, (name, score, rank) in enumerate(zip(names, points, ranks, strict=False)):
         change = None if levels else round(22 - 44 * (rank - 1) / (len(points) - 1))
         rating = None if levels else 1480 + 13 * seat + change
-        finishers.append(Finisher(seat, name, score, rank, seat in forfeited, rating, change, seat % 3 == 1))
-    match = FinishedMatch(1, 1, NOON, False, 2, finishers, ["Iskra", "Žar", "Čađa"])
+        is_computer = levels[seat : seat + 1] not in ("", ".")
+        person = Person(None, None, next(computers, "")) if is_computer else Person(seat, seat, name)
+        finishers.append(Finisher(person, is_computer, score, rank, seat in forfeited, rating, change, seat % 3 == 1))
+    match = FinishedMatch("match", 1, 1, NOON, None, 2, finishers)
     return result_screen(say, server, UTC, match, levels, None).files[0][1]
 
 

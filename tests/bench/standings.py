@@ -20,14 +20,18 @@ from time import perf_counter
 
 import psutil
 
-from data.store.core.database import Database, migrate, migrations
-from data.store.core.servers import period_keys
+from data.store.core.database import Database
+from data.store.core.migrating import migrate, migrations
 from data.store.games.archive import find_deal, latest_deals
 from data.store.games.results import record_deal, record_match
-from data.store.league.leaderboard import PAGE_SIZE, LeaderboardQuery, as_csv, close_season, page
+from data.store.league.leaderboard import PAGE_SIZE, LeaderboardQuery, page
+from data.store.league.leaderboard_csv import as_csv
+from data.store.league.periods import period_keys
+from data.store.league.seasons import close_season
 from data.store.league.stats import stats
 from data.store.league.totals import PROVISIONAL_HANDICAP
-from data.store.privacy.erasure import erase_person, note_membership, purge_overdue
+from data.store.privacy.departures import note_membership, purge_overdue
+from data.store.privacy.erasure import erase_person
 from data.store.privacy.personal_data import personal_data
 from engine.record import record_of, write_record
 from engine.results import Participant

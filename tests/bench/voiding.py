@@ -14,8 +14,8 @@ from random import Random
 
 import psutil
 
-from data.store.core.database import migrate, migrations
-from data.store.core.servers import period_keys
+from data.store.core.migrating import migrate, migrations
+from data.store.league.periods import period_keys
 from data.store.league.totals import TABLES, rebuild
 from engine.record import record_of, write_record
 from tests.bench.load.measure import bench, megabytes

@@ -6,8 +6,9 @@ from pathlib import Path
 import aiosqlite
 import pytest
 
-from data.store.core import database
-from data.store.core.database import Database, migrations
+from data.store.core import database, migrating
+from data.store.core.database import Database
+from data.store.core.migrating import migrations
 
 ROOT = Path(__file__).parents[2]
 
@@ -30,10 +31,10 @@ def test_only_the_database_knows_aiosqlite():
 
 async def test_stray_files_beside_the_migrations_do_not_matter(tmp_path, monkeypatch):
     scripts = migrations()
-    folder = shutil.copytree(database.MIGRATIONS, tmp_path / "migrations")
+    folder = shutil.copytree(migrating.MIGRATIONS, tmp_path / "migrations")
     for name in (".gitkeep", ".DS_Store", "._001_tables.sql", "001_tables.sql~", "001_tables copy.sql", "#001_a.sql#"):
         (folder / name).write_bytes(b"\x00\x05\x16\x07\xff")
-    monkeypatch.setattr(database, "MIGRATIONS", folder)
+    monkeypatch.setattr(migrating, "MIGRATIONS", folder)
     opened = await Database.open(tmp_path / "new.db")
     try:
         assert await opened.read("PRAGMA user_version") == [(len(scripts),)]

@@ -11,7 +11,8 @@ import msgspec
 import pytest
 
 from cogs.table.kinds import BOARD, Panel, Ping, Sheet, Stored
-from data.store.core.database import Database, migrate, migrations
+from data.store.core.database import Database
+from data.store.core.migrating import migrate, migrations
 from data.store.core.servers import Servers
 from data.store.core.venues import read_venue
 from data.store.games.archive import find_deal

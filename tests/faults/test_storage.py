@@ -8,7 +8,8 @@ import msgspec
 import pytest
 
 from data.store.core.backups import backup
-from data.store.core.database import Database, StorageError, migrate, migrations
+from data.store.core.database import Database, StorageError
+from data.store.core.migrating import migrate, migrations
 from engine.table.state import Table
 from tests.support.decks import THREE
 

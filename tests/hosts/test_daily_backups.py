@@ -9,8 +9,8 @@ from types import SimpleNamespace
 import pytest
 
 from data.store.core.daily_backups import back_up_if_due
-from data.store.core.database import migrate, migrations
 from data.store.core.integrity import check
+from data.store.core.migrating import migrate, migrations
 from tests.support.hosts import zero_page
 from tests.support.wire import BotProcess, Wire, until
 

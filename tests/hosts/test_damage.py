@@ -9,9 +9,10 @@ from random import Random
 import pytest
 
 from data.store.core.backups import backup
-from data.store.core.database import Database, migrate, migrations
+from data.store.core.database import Database
 from data.store.core.errors import Damaged
 from data.store.core.integrity import check
+from data.store.core.migrating import migrate, migrations
 from engine.live.errors import StorageError
 from tests.support.hosts import PAGE, outcome, zero_page
 from tests.support.wire import BotProcess

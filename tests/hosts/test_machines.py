@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from data.store.core.database import migrate, migrations
+from data.store.core.migrating import migrate, migrations
 from tests.support.hosts import ODD_HOST, outcome
 from tests.support.wire import BotProcess, until
 

@@ -10,8 +10,8 @@ from cogs.host.doctor.findings import Finding, advice, ok, problem
 from data.settings import Settings
 from data.store.core import integrity
 from data.store.core.backups import SPARE_BYTES, last_good_backup, restoring_advice
-from data.store.core.database import migrations, stored_format
 from data.store.core.errors import Damaged
+from data.store.core.migrating import migrations, stored_format
 from engine.live.errors import StorageError
 
 MEGABYTE, HOUR = 1_000_000, 3600

@@ -10,7 +10,7 @@ from data.store.core.errors import explained
 from data.store.core.integrity import check_pages, check_rows, require_existing, version_of
 from engine.live.errors import StorageError
 
-SPARE_BYTES = 50_000_000  # that a copy must leave free, or the bot could not save moves while it is made
+SPARE_BYTES = 50_000_000  # a copy must leave this much free, so that the bot can still save moves
 
 
 def backup(path: Path, target: Path, *, overwrite: bool = False) -> None:
@@ -28,7 +28,7 @@ def backup(path: Path, target: Path, *, overwrite: bool = False) -> None:
             with closing(sqlite3.connect(unfinished)) as copy:
                 copy.execute("PRAGMA journal_mode=OFF").fetchall()  # a full disk would leave the journal behind
                 db.backup(copy)
-                copy.execute("PRAGMA journal_mode=DELETE").fetchall()  # or reading it would make files beside it
+                copy.execute("PRAGMA journal_mode=DELETE").fetchall()  # in WAL mode, reading would make side files
                 check_rows(copy)
             unfinished.replace(target)
         finally:
@@ -36,8 +36,9 @@ def backup(path: Path, target: Path, *, overwrite: bool = False) -> None:
 
 
 def last_good_backup(path: Path, folder: Path | None) -> Path | None:
-    """Of the daily ones in `folder`, and those made before a migration."""
-    found = [each for place in (path.parent, folder) if place for each in place.glob(f"{escape(path.name)}.*.backup")]
+    """Finds the newest sound one among the daily backups in `folder` and those made before a migration."""
+    places = [path.parent, folder] if folder else [path.parent]
+    found = [file for place in places for file in place.glob(f"{escape(path.name)}.*.backup")]
     for candidate in sorted(found, key=lambda each: (each.stat().st_mtime, each.name), reverse=True):
         with suppress(sqlite3.Error, StorageError), closing(sqlite3.connect(candidate)) as db:
             check_pages(db)

@@ -1,4 +1,4 @@
-"""One backup for each day on which the bot runs. The files' names are all that it remembers."""
+"""Makes one backup for each day on which the bot runs. The files' names tell which days have one."""
 
 import asyncio
 import logging
@@ -15,8 +15,8 @@ from engine.live.errors import StorageError
 log = logging.getLogger(__name__)
 
 KEPT_DAYS = 7
-ALWAYS_KEPT = 2  # or the first backup after a long pause would be the only one, whatever it holds
-LOOK_EVERY = 3600
+ALWAYS_KEPT = 2  # however old, so that the first backup after a long pause does not replace all the others
+LOOK_EVERY = 3600  # seconds
 _DAY = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]"
 
 
@@ -24,7 +24,7 @@ async def keep_backing_up(path: Path, folder: Path, *, at_once: bool) -> None:
     await asyncio.sleep(0 if at_once else LOOK_EVERY)
     while True:
         today = datetime.fromtimestamp(time.time(), UTC).date()
-        # A daemon, so that a stop does not wait for a large copy. The next start removes what it left.
+        # It is a daemon so that a stop does not wait for a large copy. The next start removes the partial file.
         worker = Thread(target=back_up_if_due, args=(path, folder, today), daemon=True)
         worker.start()
         await asyncio.sleep(LOOK_EVERY)
@@ -34,7 +34,7 @@ async def keep_backing_up(path: Path, folder: Path, *, at_once: bool) -> None:
 
 def back_up_if_due(path: Path, folder: Path, today: date) -> None:
     """Never raises: a failure is logged, and the bot plays on."""
-    target = _named(path, folder, today)
+    target = _backup_of(path, folder, today)
     try:
         with explained(f"Cannot back up to {folder}"):
             folder.mkdir(mode=0o700, exist_ok=True)
@@ -53,13 +53,14 @@ def back_up_if_due(path: Path, folder: Path, today: date) -> None:
 
 
 def _remove_old(path: Path, folder: Path, today: date) -> None:
-    """Those dated after today stay, since it may be today's date that is wrong."""
-    newest, last_expired = (_named(path, folder, day) for day in (today, today - timedelta(KEPT_DAYS)))
+    """Backups dated after today stay, since it may be today's date that is wrong."""
+    newest = _backup_of(path, folder, today)
+    last_expired = _backup_of(path, folder, today - timedelta(KEPT_DAYS))
     made = sorted(each for each in folder.glob(f"{escape(path.name)}.{_DAY}.backup") if each <= newest)
     for old in made[:-ALWAYS_KEPT]:
         if old <= last_expired:
             old.unlink()
 
 
-def _named(path: Path, folder: Path, day: date) -> Path:
+def _backup_of(path: Path, folder: Path, day: date) -> Path:
     return folder / f"{path.name}.{day}.backup"

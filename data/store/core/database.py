@@ -1,42 +1,38 @@
-"""The SQLite file: opening, migrating and transactions."""
+"""The open SQLite file, with its reads, writes and transactions."""
 
 import asyncio
-import logging
-import re
 import sqlite3
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, closing
+from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 from pathlib import Path
-from runpy import run_path
-from typing import Any, Protocol, TypeAlias, TypeVar, cast
+from typing import Any, Protocol, TypeVar, cast
 
 import aiosqlite
 from filelock import FileLock, Timeout
 
-from data.store.core.backups import backup
 from data.store.core.errors import explained
-from data.store.core.integrity import APPLICATION_ID, check_pages, version_of
+from data.store.core.migrating import migrate, migrations
 from engine.live.errors import StorageError
 
-log = logging.getLogger(__name__)
-
 T = TypeVar("T")
-Migration: TypeAlias = str | Callable[[sqlite3.Connection], None]
 
-MIGRATIONS = Path(__file__).with_name("migrations")
-BUSY_SECONDS = 0.5  # well inside Discord's 3 s, so a locked database still gets its refusal out
+BUSY_SECONDS = 0.5  # how long to wait for a locked file; the player must still be told within Discord's 3 s
 
 
 class Runner(Protocol):
+    """Runs a function on a connection's own thread."""
+
     def __call__(self, work: Callable[[sqlite3.Connection], T], /) -> Awaitable[T]: ...
 
 
 class _Batch:
+    """Statements that were written while another write was under way, and that share one commit."""
+
     def __init__(self, statements: list[tuple[str, Sequence[Any]]]) -> None:
         self.statements = statements
         self.done = asyncio.Event()
-        self.failure = "The write was interrupted."
+        self.failure = "The write was interrupted."  # emptied once the commit has succeeded
 
     def commit(self, db: sqlite3.Connection) -> None:
         with db:
@@ -60,14 +56,14 @@ def _atomically(begin: str, work: Callable[[sqlite3.Connection], T], db: sqlite3
 
 
 class Database:
-    """One writer, and a reader on a thread of its own so that no query holds up a move."""
+    """Has one connection that writes, and another that reads, so that no query holds up a move."""
 
     def __init__(
         self,
         path: Path,
         writer: aiosqlite.Connection,
         reader: aiosqlite.Connection,
-        held: AsyncExitStack,
+        resources: AsyncExitStack,
         *,
         is_new: bool,
     ) -> None:
@@ -75,36 +71,36 @@ class Database:
         self._path = path
         self._writer = writer
         self._reader = reader
-        self._held = held
+        self._resources = resources
         self._writing = asyncio.Lock()
-        self._lockouts = 0
-        self._batch: _Batch | None = None
+        self._lockouts = 0  # how often another program's lock has made a write fail
+        self._batch: _Batch | None = None  # the one that further statements may still join
 
     @classmethod
     async def open(cls, path: Path) -> "Database":
-        async with AsyncExitStack() as held:
+        """Locks the file against a second copy of the bot, and migrates it if it is in an earlier format."""
+        async with AsyncExitStack() as resources:
             with explained(f"Cannot open the database {path}"):
                 _require_a_place(path)
                 try:
-                    held.enter_context(FileLock(f"{path.resolve()}.lock", blocking=False, thread_local=False))
+                    resources.enter_context(FileLock(f"{path.resolve()}.lock", blocking=False, thread_local=False))
                 except Timeout:
                     raise StorageError(
                         f"Another copy of Dimnjak is running on {path}. Stop it, or set DIMNJAK_DB to another file."
                     ) from None
                 earlier_format = await asyncio.to_thread(migrate, path, migrations())
-                writer, reader = [
-                    await held.enter_async_context(aiosqlite.connect(path, timeout=BUSY_SECONDS, isolation_level=None))
-                    for _ in range(2)
-                ]
+                connect = partial(aiosqlite.connect, path, timeout=BUSY_SECONDS, isolation_level=None)
+                writer = await resources.enter_async_context(connect())
+                reader = await resources.enter_async_context(connect())
                 await writer.executescript(
-                    "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON;"
+                    "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON;"
                 )
                 await reader.executescript("PRAGMA query_only=ON")
-            return cls(path.resolve(), writer, reader, held.pop_all(), is_new=earlier_format == 0)
+            return cls(path.resolve(), writer, reader, resources.pop_all(), is_new=earlier_format == 0)
 
     async def close(self) -> None:
         async with self._writing:
-            await self._held.aclose()
+            await self._resources.aclose()
 
     async def read(self, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
         with explained("Cannot read the database"):
@@ -121,23 +117,23 @@ class Database:
         batch = self._batch = _Batch([(sql, parameters)])
         try:
             async with self._turn_to_write():
-                self._close(batch)
+                self._seal(batch)
                 await _run(self._writer, batch.commit)
             batch.failure = ""
         except StorageError as error:
             batch.failure = str(error)
             raise
         finally:
-            self._close(batch)
+            self._seal(batch)
             batch.done.set()
 
     async def query(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        """Read one consistent moment, on the reader's thread."""
+        """Runs `work` on the reader's thread, where it sees one consistent moment."""
         with explained("Cannot read the database"):
             return await _run(self._reader, partial(_atomically, "BEGIN", work))
 
     async def transact(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        """All or nothing. Every table's next move waits meanwhile, so keep it to milliseconds."""
+        """Commits all of `work` or none. Every table's next move waits meanwhile, so keep it to milliseconds."""
         self._batch = None  # later statements must not overtake this
         async with self._turn_to_write():
             return await _run(self._writer, partial(_atomically, "BEGIN IMMEDIATE", work))
@@ -151,7 +147,8 @@ class Database:
                 await db.executescript("PRAGMA temp_store=MEMORY")
                 yield lambda work: _run(db, partial(_atomically, "BEGIN", work))
 
-    def _close(self, batch: _Batch) -> None:
+    def _seal(self, batch: _Batch) -> None:
+        """Lets no more statements join this batch."""
         if self._batch is batch:
             self._batch = None
 
@@ -166,67 +163,9 @@ class Database:
                 try:
                     yield
                 except sqlite3.OperationalError as error:
-                    self._lockouts += error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+                    if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                        self._lockouts += 1
                     raise
-
-
-def migrations() -> list[Migration]:
-    """One for each format, in order: the text of an SQL file, or the function `upgrade` of a Python file."""
-    paths = [path for path in sorted(MIGRATIONS.iterdir()) if re.fullmatch(r"\d{3}_\w+\.(sql|py)", path.name)]
-    return [path.read_text("utf-8") if path.suffix == ".sql" else run_path(str(path))["upgrade"] for path in paths]
-
-
-def apply_migration(db: sqlite3.Connection, migration: Migration) -> None:
-    """Begins a transaction, and leaves it to the caller to commit."""
-    if isinstance(migration, str):
-        db.executescript(f"BEGIN IMMEDIATE; {migration}")
-    else:
-        db.execute("BEGIN IMMEDIATE")
-        migration(db)
-
-
-def migrate(path: Path, scripts: Sequence[Migration]) -> int:
-    """Bring the file up to date after a backup, and return its earlier format. One that is refused stays as it is."""
-    if not path.exists():
-        path.touch(mode=0o600)
-    with closing(sqlite3.connect(path, isolation_level=None)) as db:
-        version = _readable_version(db, path, len(scripts))
-        check_pages(db)
-        _keep_private(path)
-        if 0 < version < len(scripts):
-            backup(path, path.with_name(f"{path.name}.v{version}.backup"), overwrite=True)
-        for number, script in enumerate(scripts[version:], version + 1):
-            with db:
-                apply_migration(db, script)
-                db.execute(f"PRAGMA application_id={APPLICATION_ID}")
-                db.execute(f"PRAGMA user_version={number}")
-    return version
-
-
-def stored_format(path: Path) -> int:
-    """Of an existing file, also while the bot runs on it. Raises `StorageError` if this release cannot read it."""
-    with explained(f"Cannot read the database {path}"), closing(sqlite3.connect(path)) as db:
-        return _readable_version(db, path, len(migrations()))
-
-
-def _readable_version(db: sqlite3.Connection, path: Path, newest: int) -> int:
-    if (version := version_of(db, path)) > newest:
-        raise StorageError(
-            f"{path} was written by a newer release of Dimnjak (format {version}; this one reads up to "
-            f"{newest}). Upgrade, or restore a backup made by this release."
-        )
-    return version
-
-
-def _keep_private(path: Path) -> None:
-    """It holds hidden cards. SQLite gives the files that it makes beside it the same mode."""
-    for suffix in ("", "-wal", "-shm"):
-        try:
-            Path(f"{path.resolve()}{suffix}").chmod(0o600)
-        except FileNotFoundError:
-            pass
-        except OSError as error:
-            log.warning("Cannot keep other users from reading %s%s: %s", path, suffix, error.strerror)
 
 
 def _require_a_place(path: Path) -> None:

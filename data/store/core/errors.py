@@ -8,15 +8,16 @@ from engine.live.errors import StorageError
 
 
 class Damaged(StorageError):
-    """Only a backup can help."""
+    """The file is corrupt, and only a backup can help."""
 
 
 @contextmanager
 def explained(doing: str) -> Iterator[None]:
+    """Turns a failure in the block into a `StorageError` whose message starts with `doing`."""
     try:
         yield
     except (sqlite3.Error, OSError) as error:
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # the low byte is the primary result code
         if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             raise Damaged(f"{doing}: it is damaged ({error}).") from error
         raise StorageError(f"{doing}: {error}.") from error

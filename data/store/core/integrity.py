@@ -9,8 +9,8 @@ from data.store.core.errors import explained
 from engine.live.errors import StorageError
 
 APPLICATION_ID = 0x44494D4E  # "DIMN"
-# Rows that can outgrow a page, whose last page SQLite cannot check. For each: its last column, and a number of zero
-# bytes that it never ends in.
+# A row of these tables can be longer than a page, and SQLite does not notice if its last page has been zeroed.
+# So each is listed with its last column, and a number of zero bytes that a sound value never ends in.
 LONG_VALUES = {"live_tables": ("messages", 1), "deals": ("record", 16)}
 
 
@@ -29,6 +29,7 @@ def require_existing(path: Path) -> None:
 
 
 def version_of(db: sqlite3.Connection, path: Path) -> int:
+    """Returns the file's format, which is 0 for an empty one. Refuses another program's database."""
     ours = db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
     if not ours and db.execute("SELECT 1 FROM sqlite_master").fetchone():
         raise StorageError(f"{path} is another program's database. Set DIMNJAK_DB to another file.")
@@ -36,19 +37,19 @@ def version_of(db: sqlite3.Connection, path: Path) -> int:
 
 
 def check_rows(db: sqlite3.Connection) -> None:
-    """Every row against its indexes. That takes seconds for a gigabyte."""
+    """Checks every row against its indexes, which takes seconds for a gigabyte."""
     _require_ok(db, "integrity_check(1)")
     _check_long_values(db)
 
 
 def check_pages(db: sqlite3.Connection) -> None:
     """Read every page in use without decoding its rows, which is quick enough for each start."""
-    _require_ok(db, "quick_check(sqlite_master)")  # and the list of free pages
+    _require_ok(db, "quick_check(sqlite_master)")  # this checks the list of free pages too
     for kind, name, table, sql in db.execute("SELECT type, name, tbl_name, sql FROM sqlite_master WHERE rootpage"):
         if kind == "table":
             db.execute(f'SELECT count(*) FROM "{table}" NOT INDEXED').fetchall()
         else:
-            # SQLite would answer count(*) from an index of its own choice.
+            # SQLite would answer count(*) from an index of its own choice. A partial index needs its own condition.
             condition = "".join(re.findall(r"(?is)\bWHERE\b.*", sql or ""))
             db.execute(f'SELECT count(1) FROM "{table}" INDEXED BY "{name}" {condition}').fetchall()
     _check_long_values(db)

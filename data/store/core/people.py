@@ -28,17 +28,18 @@ class People:
         self._database = database
         self._chosen: dict[int, Preferences] = {}
         self._changing = asyncio.Lock()
-        self.listeners: list[Callable[[int], None]] = []  # told whose settings have changed
+        self.listeners: list[Callable[[int], None]] = []  # each is told whose settings have changed
 
     async def load(self) -> None:
-        decoder, rows = msgspec.json.Decoder(Preferences), await self._database.read("SELECT * FROM preferences")
+        decoder = msgspec.json.Decoder(Preferences)
+        rows = await self._database.read("SELECT * FROM preferences")
         self._chosen = {user_id: decoder.decode(chosen) for user_id, chosen in rows}
 
     def __getitem__(self, user_id: int) -> Preferences:
         return self._chosen.get(user_id, DEFAULTS)
 
     def voice(self, user_id: int, otherwise: Language) -> Voice:
-        """For what only this person sees."""
+        """The voice for a screen that only this person sees. `otherwise` applies if they have chosen no language."""
         own = self[user_id]
         return Voice(own.language or otherwise, cards_as_words=own.cards_as_words)
 
@@ -62,6 +63,6 @@ class People:
 
 
 async def preferences_data(database: Database, user_id: int) -> dict[str, Any]:
-    """For a person's export."""
+    """Returns a person's settings for the export of their data."""
     rows = await database.read("SELECT chosen FROM preferences WHERE user_id = ?", (user_id,))
     return msgspec.structs.asdict(msgspec.json.decode(rows[0][0], type=Preferences) if rows else DEFAULTS)

@@ -1,9 +1,8 @@
-"""Each server's settings, kept in memory because every answer needs its language, and its periods of standings."""
+"""Each server's settings, kept in memory because every answer needs its language."""
 
 import asyncio
 import sqlite3
-from datetime import datetime
-from typing import Any, Literal, TypeAlias
+from typing import Any
 from zoneinfo import ZoneInfo
 
 import msgspec
@@ -13,8 +12,6 @@ from msgspec.structs import replace
 from data.store.core.database import Database
 from data.store.core.venues import has_app
 from engine.options import Language, Options
-
-Period: TypeAlias = Literal["week", "month", "season", "all"]
 
 
 class ServerSettings(Struct, frozen=True):
@@ -64,7 +61,8 @@ class Servers:
             self._known[guild_id] = new
 
     async def note_joining(self, guild_id: int, now: float) -> bool:
-        """Whether it is news. Discord may repeat the event."""
+        """Notes that the bot has been added, and returns whether that is news. Discord may repeat the event."""
+        # A `removed_at` of 0 marks a purge that is under way, which is not cancelled.
         noting = (
             "INSERT INTO servers (guild_id, has_bot, played_at) VALUES (?, TRUE, ?) ON CONFLICT (guild_id)"
             " DO UPDATE SET has_bot = TRUE, removed_at = NULL WHERE coalesce(removed_at > 0, NOT has_bot) RETURNING 1"
@@ -83,29 +81,3 @@ def register_server(db: sqlite3.Connection, guild_id: int, now: float) -> None:
         " ON CONFLICT (guild_id) DO UPDATE SET played_at = excluded.played_at",
         (guild_id, has_app(guild_id), now),
     )
-
-
-def is_recomputing(db: sqlite3.Connection, guild_id: int) -> bool:
-    """While it is, the standings are not yet what an admin's change has made them."""
-    return db.execute("SELECT 1 FROM recomputations WHERE guild_id = ?", (guild_id,)).fetchone() is not None
-
-
-def season_key(number: int) -> str:
-    return f"season-{number}"
-
-
-def open_season(db: sqlite3.Connection, guild_id: int) -> int:
-    query = "SELECT coalesce(max(number), 0) + 1 FROM closed_seasons WHERE guild_id = ?"
-    return int(db.execute(query, (guild_id,)).fetchone()[0])
-
-
-def period_keys(db: sqlite3.Connection, guild_id: int, moment: float) -> dict[Period, str]:
-    """The periods under way, by keys such as `2027-W01` or `season-2`. Weeks start on Monday in the server's zone."""
-    (zone,) = db.execute("SELECT time_zone FROM servers WHERE guild_id = ?", (guild_id,)).fetchone() or ["UTC"]
-    local = datetime.fromtimestamp(moment, ZoneInfo(zone))
-    return {
-        "week": f"{local:%G-W%V}",
-        "month": f"{local:%Y-%m}",
-        "season": season_key(open_season(db, guild_id)),
-        "all": "all",
-    }

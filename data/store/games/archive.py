@@ -4,7 +4,6 @@ import json
 import re
 import sqlite3
 import zlib
-from itertools import compress, count
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,12 +14,14 @@ from data.store.league.totals import is_void
 from engine.options import Language
 from engine.record import Record, read_record
 
-# A deal's `game_id`, or the name of its record's file.
+# Matches a deal's `game_id` or the name of its record's file, and captures the match's id and the deal's number.
 GAME_ID = re.compile(r"\W*(?:dimnjak-)?([\w-]{1,60})-(\d{1,3})(?:\.json)?\W*", re.ASCII)
 _LISTING = "SELECT id, match_id, number, channel_id, finished_at FROM deals"
 
 
 class Listing(Struct, frozen=True):
+    """What a list of deals shows of each, which needs no record to be read."""
+
     match_id: str
     number: int
     channel_id: int
@@ -49,7 +50,7 @@ class ArchivedDeal(Struct, frozen=True):
 
 
 async def latest_deals(database: Database, guild_id: int, channel_id: int, reader: int, limit: int) -> list[Listing]:
-    """Newest first, without other people's private games."""
+    """Lists a channel's deals, the newest first. Of the private games, it has only the `reader`'s own."""
     own = "SELECT 1 FROM deal_seats JOIN players ON players.id = player WHERE deal = deals.id AND user_id = ?"
     listed = f"guild_id = ? AND channel_id = ? AND (NOT private OR EXISTS ({own}))"
     latest = f"{_LISTING} WHERE {listed} ORDER BY id DESC LIMIT ?"
@@ -58,9 +59,10 @@ async def latest_deals(database: Database, guild_id: int, channel_id: int, reade
 
 
 async def find_deal(database: Database, match_id: str, number: int, guild_id: int | None = None) -> ArchivedDeal | None:
-    """The caller must check that whoever asks can see the channel where it was played.
+    """Finds a deal in the place `guild_id`, or anywhere if that is None.
 
-    A server can open what was played there by user installs, and they cannot open what is the server's.
+    A server also finds what was played there through people's own installs, but not the other way round. The
+    caller must check that whoever asks can see the channel where the deal was played.
     """
 
     def query(db: sqlite3.Connection) -> ArchivedDeal | None:
@@ -70,9 +72,9 @@ async def find_deal(database: Database, match_id: str, number: int, guild_id: in
         ).fetchone()
         if row is None:
             return None
-        listing = _listing(db, *row)
+        deal, listing = row[0], _listing(db, *row)
         details = f"SELECT record, {is_void('deals')}, unattended, language FROM deals WHERE id = ?"
-        packed, void, unattended, language = db.execute(details, row[:1]).fetchone()
+        packed, void, unattended, language = db.execute(details, (deal,)).fetchone()
         record = replace(read_record(zlib.decompress(packed)), players=listing.names)
         numbers = db.execute("SELECT number FROM deals WHERE match_id = ? ORDER BY number", (match_id,))
         seats = "SELECT user_id FROM deal_seats LEFT JOIN players ON id = player WHERE deal = ? ORDER BY seat"
@@ -81,7 +83,7 @@ async def find_deal(database: Database, match_id: str, number: int, guild_id: in
             record,
             numbers=tuple(number for (number,) in numbers),
             is_void=bool(void),
-            user_ids=tuple(user_id for (user_id,) in db.execute(seats, row[:1])),
+            user_ids=tuple(user_id for (user_id,) in db.execute(seats, (deal,))),
             unattended=frozenset(json.loads(unattended)),
             language=language,
         )
@@ -98,5 +100,5 @@ def _listing(
         (deal,),
     )
     names, points, is_computer = zip(*seats, strict=True)
-    computers = tuple(compress(count(), is_computer))
+    computers = tuple(seat for seat in range(len(names)) if is_computer[seat])
     return Listing(match_id, number, channel_id, finished_at, names, points, computers)

@@ -7,7 +7,7 @@ from data.store.core.database import Database
 from data.store.core.servers import register_server
 
 COOLDOWN_SECONDS = 3600
-MOST_AT_ONCE = 50  # whose mentions fit one message
+MOST_AT_ONCE = 50  # so many mentions fit one message
 
 
 @dataclass
@@ -26,7 +26,7 @@ class Notified:
         await self.database.transact(change)
 
     async def take_due(self, channel_id: int, opener: int, now: float) -> list[int]:
-        """Whom to ping now, the longest unpinged first. Their cooldown begins."""
+        """Returns whom to ping now, and begins their cooldown. Those who have waited longest come first."""
         due = (
             "SELECT user_id FROM notified WHERE channel_id = :channel AND user_id != :opener"
             f" AND pinged_at <= :now - {COOLDOWN_SECONDS} ORDER BY pinged_at LIMIT {MOST_AT_ONCE}"
@@ -41,7 +41,7 @@ class Notified:
 
 
 async def notified_data(database: Database, user_id: int) -> list[dict[str, str | None]]:
-    """For a person's export."""
+    """Lists the channels where a person has asked for pings, for the export of their data."""
     pinged = "strftime('%Y-%m-%dT%H:%M:%SZ', nullif(pinged_at, 0), 'unixepoch')"
     rows = await database.read(f"SELECT guild_id, channel_id, {pinged} FROM notified WHERE user_id = ?", (user_id,))
     return [{"server_id": str(guild), "channel_id": str(channel), "last_pinged_at": at} for guild, channel, at in rows]

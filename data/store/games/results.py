@@ -5,11 +5,12 @@ import sqlite3
 import zlib
 from collections import Counter
 
-from data.store.core.servers import period_keys, register_server
+from data.store.core.servers import register_server
 from data.store.core.venues import read_venue
 from data.store.league import totals
-from data.store.league.leagues import close_if_due
+from data.store.league.periods import period_keys
 from data.store.league.players import enrol
+from data.store.league.seasons import close_if_due
 from engine.deal import Deal
 from engine.events import Declared, Fumbled, Grabbed
 from engine.record import record_of, write_record

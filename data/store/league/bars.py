@@ -9,10 +9,10 @@ from data.store.core.database import Database
 
 
 class Bars:
-    """A copy in memory, for tables to ask at every Join. `Moderation` keeps it up to date."""
+    """Keeps the bars in memory, for tables to ask at every Join. `Moderation` keeps it up to date."""
 
     def __init__(self, database: Database) -> None:
-        self.listeners: list[Callable[[int, int], None]] = []  # told the server and the user of each new bar
+        self.listeners: list[Callable[[int, int], None]] = []  # each is told the server and the user of a new bar
         self._database = database
         self._keys: dict[int, bytes] = {}
         self._hashes: dict[int, set[bytes]] = {}
@@ -56,11 +56,12 @@ def key_for_new_bar(db: sqlite3.Connection, guild_id: int) -> bytes:
 
 
 def bar_on(db: sqlite3.Connection, guild_id: int, user_id: int) -> int | None:
-    """The number in the server's log of the bar that is in force."""
-    for (key,) in db.execute("SELECT key FROM bar_keys WHERE guild_id = ?", (guild_id,)):
-        for (number,) in db.execute("SELECT number FROM admin_actions WHERE user_hash = ?", (user_hash(key, user_id),)):
-            return int(number)
-    return None
+    """Returns the number that the bar on this person has in the server's log, or None if they are not barred."""
+    key = db.execute("SELECT key FROM bar_keys WHERE guild_id = ?", (guild_id,)).fetchone()
+    if key is None:
+        return None
+    bar = db.execute("SELECT number FROM admin_actions WHERE user_hash = ?", (user_hash(key[0], user_id),)).fetchone()
+    return int(bar[0]) if bar else None
 
 
 def carry_over_bar(db: sqlite3.Connection, guild_id: int, user_id: int, player: int) -> None:

@@ -5,8 +5,9 @@ import sqlite3
 from msgspec import Struct
 
 from data.store.core.database import Database
-from data.store.core.servers import season_key
-from data.store.league.leaderboard import PAGE_SIZE, UNLISTED, page_count
+from data.store.core.paging import nearest_page, page_count
+from data.store.league.leaderboard import PAGE_SIZE, UNLISTED
+from data.store.league.periods import season_key
 
 
 class Medallist(Struct, frozen=True):
@@ -31,12 +32,16 @@ class Podium(Struct, frozen=True):
 
 
 class Champions(Struct, frozen=True):
+    """One page of the list of past champions."""
+
     number: int  # of the page, from 0
     pages: int
     podiums: list[Podium]  # newest first
 
 
 class Holder(Struct, frozen=True):
+    """A member who has the champion's role, or is being given it."""
+
     guild_id: int
     user_id: int
     role_id: int
@@ -47,7 +52,7 @@ async def podium_of(database: Database, guild_id: int, season: int) -> Podium:
 
 
 async def reigning(database: Database, guild_id: int) -> Podium | None:
-    """That of the last season that had a champion."""
+    """Returns the podium of the last season that had a champion."""
 
     def read(db: sqlite3.Connection) -> Podium | None:
         (season,) = db.execute("SELECT max(season) FROM podiums WHERE guild_id = ?", (guild_id,)).fetchone()
@@ -57,21 +62,21 @@ async def reigning(database: Database, guild_id: int) -> Podium | None:
 
 
 async def past_champions(database: Database, guild_id: int, number: int) -> Champions:
-    """A page of the seasons that had one, or the nearest page that exists."""
+    """Reads a page of the seasons that had a champion, or the nearest page that exists."""
 
     def read(db: sqlite3.Connection) -> Champions:
         sql = "SELECT DISTINCT season FROM podiums WHERE guild_id = ? ORDER BY season DESC"
         seasons = [season for (season,) in db.execute(sql, (guild_id,))]
         pages = page_count(len(seasons), PAGE_SIZE)
-        nearest = max(0, min(number, pages - 1))
-        shown = seasons[nearest * PAGE_SIZE :][:PAGE_SIZE]
+        nearest = nearest_page(number, pages)
+        shown = seasons[nearest * PAGE_SIZE : (nearest + 1) * PAGE_SIZE]
         return Champions(nearest, pages, [_podium(db, guild_id, season) for season in shown])
 
     return await database.query(read)
 
 
 async def role_holders(database: Database, guild_id: int) -> dict[Holder, bool]:
-    """With whether Discord is known to have given each the role."""
+    """Maps each holder to whether Discord is known to have given them the role."""
     rows = await database.read(
         "SELECT user_id, role_id, given FROM role_holders JOIN players ON id = player WHERE role_holders.guild_id = ?",
         (guild_id,),
@@ -85,7 +90,7 @@ async def roles_held_by(database: Database, user_id: int) -> list[Holder]:
 
 
 async def save_holder(database: Database, holder: Holder, *, given: bool) -> bool:
-    """False if they have been erased meanwhile."""
+    """Returns False, and stores nothing, if the person has been erased meanwhile."""
     sql = "REPLACE INTO role_holders SELECT id, ?, guild_id, ? FROM players WHERE user_id = ? AND guild_id = ?"
     values = holder.role_id, given, holder.user_id, holder.guild_id
     return await database.transact(lambda db: db.execute(sql, values).rowcount > 0)

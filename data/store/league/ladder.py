@@ -7,7 +7,7 @@ from engine.ladder import LEVELS, LevelRecord
 
 
 def record_game(db: sqlite3.Connection, user_id: int, game: LevelRecord) -> LevelRecord:
-    """Returns the record with this game in it."""
+    """Adds a game to a person's record at its level, and returns that record."""
     row = db.execute(
         "INSERT INTO ladder (user_id, level, played, won) VALUES (?, ?, ?, ?) ON CONFLICT (user_id, level)"
         " DO UPDATE SET played = played + excluded.played, won = won + excluded.won RETURNING level, played, won",
@@ -17,6 +17,6 @@ def record_game(db: sqlite3.Connection, user_id: int, game: LevelRecord) -> Leve
 
 
 async def ladder_of(database: Database, user_id: int) -> list[LevelRecord]:
-    """The levels that they have played, the weakest first."""
+    """Returns a person's record at each level that they have played, the weakest first."""
     rows = await database.read("SELECT level, played, won FROM ladder WHERE user_id = ?", (user_id,))
     return sorted((LevelRecord(*row) for row in rows), key=lambda record: LEVELS.index(record.level))

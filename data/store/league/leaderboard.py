@@ -1,34 +1,25 @@
-"""One server's standings: a page of them, all of them as CSV, and its seasons."""
+"""Reads one server's standings in order of rank."""
 
-import csv
-import io
 import json
-import re
 import sqlite3
-from itertools import count
-from operator import attrgetter
 from typing import Literal, TypeAlias, get_args
 
 from msgspec import Struct
 
-from data.language.names import printable
 from data.store.core.database import Database
-from data.store.core.servers import Period, is_recomputing, open_season, period_keys, register_server, season_key
-from engine.refusal import Refused
+from data.store.core.paging import nearest_page, page_count
+from data.store.league.periods import Period, open_season, period_keys, season_key
 
 Measure: TypeAlias = Literal["rating", "wins", "points", "grabs"]
 
 PAGE_SIZE = 10
-CSV_BATCH = 500  # moves and other queries get their turn between batches
-PODIUM_RANKS = 3
-NAMESAKE_ROWS = 200  # a page's names are compared with so many from the top of the list
-# Who is kept off every list. The index `players_unlisted` must have the same condition, or the queries fail.
+NAMESAKE_ROWS = 200  # a page's namesakes are looked for among this many rows from the top
+# This SQL says who is kept off every list. The index `players_unlisted` must have the same condition.
 UNLISTED = "departed OR barred"
 _UNLISTED_IDS = f"SELECT id FROM players INDEXED BY players_unlisted WHERE guild_id = :guild AND ({UNLISTED})"
 _COLUMNS = {measure: measure for measure in get_args(Measure)} | {"rating": "rating_order"}
-_SCORES = ("rating", "provisional", "rating_gain", "matches", "wins", "points", "grabs")
-_FIELDS = f"user_id, name, username, checked_at, {', '.join(_SCORES)}"
-_FORMULA_START = re.compile(r"(^|[,;])(?=[\s\"]*[-=+@＝＋－＠])")
+SCORES = ("rating", "provisional", "rating_gain", "matches", "wins", "points", "grabs")
+_FIELDS = f"user_id, name, username, checked_at, {', '.join(SCORES)}"
 
 
 class LeaderboardQuery(Struct, frozen=True):
@@ -38,11 +29,13 @@ class LeaderboardQuery(Struct, frozen=True):
 
 
 class Standing(Struct, frozen=True):
+    """One player's row in a leaderboard."""
+
     rank: int  # shared by equals
     user_id: int
     name: str
     username: str
-    checked_at: float
+    checked_at: float  # when Discord was last asked whether they are still a member
     rating: int | None
     provisional: bool
     rating_gain: int
@@ -57,12 +50,13 @@ class Page(Struct, frozen=True):
     number: int  # from 0
     players: int
     rows: list[Standing]
-    own: Standing | None
+    own: Standing | None  # the row of whoever asked, on whichever page it is
     open_season: int
     names_elsewhere: list[str]  # those of its names that someone on another page has too
-    ranks_provisional: bool  # so it does by any measure but rating, and by rating while nobody's is settled
+    ranks_provisional: bool  # false in a list by rating once somebody's rating is settled
 
     def rank_of(self, standing: Standing) -> int | None:
+        """Returns None for a provisional rating that is listed apart, without a rank."""
         return standing.rank if self.ranks_provisional or not standing.provisional else None
 
     @property
@@ -71,14 +65,14 @@ class Page(Struct, frozen=True):
 
 
 class Rank(Struct, frozen=True):
-    """By rating."""
+    """A player's rank by rating."""
 
     rank: int
     players: int
     season: int | None  # None for all time
 
 
-class _Ranking:
+class Ranking:
     """The queries of one leaderboard. They count along an index, and look up only the rows they return."""
 
     def __init__(self, db: sqlite3.Connection, query: LeaderboardQuery, period_key: str) -> None:
@@ -97,6 +91,7 @@ class _Ranking:
         ).fetchall()
         if not found:
             return []
+        # Equals share a rank, and the first row may have equals on the page before.
         first, best, *_ = found[0]
         ranks = {best: start + 1 - self._count("= :score AND player < :first", score=best, first=first)}
         return [
@@ -104,11 +99,11 @@ class _Ranking:
             for position, (_, score, *fields) in enumerate(found, start + 1)
         ]
 
-    def size_and_row_of(self, user_id: int) -> tuple[int, Standing | None]:
-        return self.row_of(user_id) or (self._count("IS NOT NULL"), None)
+    def size(self) -> int:
+        return self._count("IS NOT NULL")
 
-    def row_of(self, user_id: int) -> tuple[int, Standing] | None:
-        """The list's size too, both from one pass along the index."""
+    def size_and_row_of(self, user_id: int) -> tuple[int, Standing] | None:
+        """Returns the list's size and this person's row, or None if they are not on it. One pass finds both."""
         found = self._db.execute(
             f"""SELECT {self._column}, {_FIELDS} FROM players CROSS JOIN standings USING (guild_id)
                 WHERE user_id = :user AND player = id AND {self._where} AND NOT ({UNLISTED})""",
@@ -122,9 +117,11 @@ class _Ranking:
     def ranks_provisional(self) -> bool:
         """Settled ratings come first, so the list's first row tells whether there are any."""
         first = f"SELECT provisional FROM ({self._keys(0, 1)}) CROSS JOIN standings USING (player, period)"
-        return self._column != _COLUMNS["rating"] or self._db.execute(first, self._values).fetchone() != (False,)
+        has_settled = self._column == _COLUMNS["rating"] and self._db.execute(first, self._values).fetchone() == (0,)
+        return not has_settled
 
     def names_elsewhere(self, shown: list[Standing]) -> list[str]:
+        """Returns those of the shown names that also belong to someone who is not shown."""
         found = self._db.execute(
             f"""SELECT DISTINCT name FROM ({self._keys(0, NAMESAKE_ROWS)}) CROSS JOIN players ON id = player
                 WHERE name IN (SELECT value FROM json_each(:names))
@@ -135,6 +132,7 @@ class _Ranking:
         return [name for (name,) in found]
 
     def _keys(self, start: int, limit: int) -> str:
+        """Returns SQL that selects the keys of a slice of the list."""
         listed = f"AND player NOT IN ({_UNLISTED_IDS})" if self._has_unlisted else ""
         return f"""SELECT player, period FROM standings WHERE {self._where} {listed}
             ORDER BY {self._column} DESC, player LIMIT {limit} OFFSET {start}"""
@@ -148,12 +146,12 @@ class _Ranking:
 
 
 async def page(database: Database, query: LeaderboardQuery, number: int, user_id: int, now: float) -> Page:
-    """A page, or the nearest one that exists, with the row of whoever asks."""
+    """Reads that page, or the nearest one that exists, with the row of whoever asks."""
 
     def read(db: sqlite3.Connection) -> Page:
-        ranking = _Ranking(db, query, _period_key(db, query, now))
-        players, own = ranking.size_and_row_of(user_id)
-        nearest = max(0, min(number, (players - 1) // PAGE_SIZE))
+        ranking = Ranking(db, query, period_key_of(db, query, now))
+        players, own = ranking.size_and_row_of(user_id) or (ranking.size(), None)
+        nearest = nearest_page(number, page_count(players, PAGE_SIZE))
         rows = ranking.rows(nearest * PAGE_SIZE, PAGE_SIZE)
         namesakes = ranking.names_elsewhere([*rows, own] if own else rows)
         season = open_season(db, query.guild_id)
@@ -163,70 +161,18 @@ async def page(database: Database, query: LeaderboardQuery, number: int, user_id
 
 
 def rating_rank(db: sqlite3.Connection, guild_id: int, user_id: int) -> Rank | None:
-    """As the leaderboard has it: in the open season, or else of all time."""
+    """Returns a player's rank in the open season, or of all time if they have none in the season."""
     season = open_season(db, guild_id)
     for number, key in ((season, season_key(season)), (None, "all")):
-        ranking = _Ranking(db, LeaderboardQuery(guild_id), key)
-        if (found := ranking.row_of(user_id)) and (not found[1].provisional or ranking.ranks_provisional()):
-            return Rank(found[1].rank, found[0], number)
+        ranking = Ranking(db, LeaderboardQuery(guild_id), key)
+        if found := ranking.size_and_row_of(user_id):
+            players, own = found
+            if not own.provisional or ranking.ranks_provisional():
+                return Rank(own.rank, players, number)
     return None
 
 
-async def as_csv(database: Database, query: LeaderboardQuery, now: float) -> bytes:
-    key = await database.query(lambda db: _period_key(db, query, now))
-    sheet = io.StringIO()
-    writer = csv.writer(sheet)
-    writer.writerow(["rank", "name", *_SCORES, "username"])
-    starts, scores = count(0, CSV_BATCH), attrgetter(*_SCORES)
-    while rows := await database.query(lambda db: _Ranking(db, query, key).rows(next(starts), CSV_BATCH)):
-        writer.writerows(
-            [row.rank, _cell(row.name), *scores(row), row.username and _cell(row.username)] for row in rows
-        )
-    return sheet.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles š and ш
-
-
-async def current_season(database: Database, guild_id: int) -> int:
-    return await database.query(lambda db: open_season(db, guild_id))
-
-
-async def close_season(database: Database, guild_id: int, number: int, now: float) -> bool:
-    """Close this season if it is the open one, so that a second tap does not close the next. Whether it was."""
-
-    def close(db: sqlite3.Connection) -> bool:
-        if number != open_season(db, guild_id):
-            return False
-        if is_recomputing(db, guild_id):
-            raise Refused("recomputing")
-        register_server(db, guild_id, now)
-        close_open_season(db, guild_id, now)
-        return True
-
-    return await database.transact(close)
-
-
-def close_open_season(db: sqlite3.Connection, guild_id: int, now: float) -> None:
-    """Its podium is stored, so that nothing that happens later changes who won."""
-    number = open_season(db, guild_id)
-    leaders = _Ranking(db, LeaderboardQuery(guild_id), season_key(number)).rows(0, PAGE_SIZE)
-    db.execute("INSERT INTO closed_seasons VALUES (?, ?, ?)", (guild_id, number, now))
-    db.executemany(
-        "INSERT INTO podiums SELECT guild_id, ?, id, ? FROM players WHERE user_id = ? AND guild_id = ?",
-        [(number, row.rank, row.user_id, guild_id) for row in leaders if row.rank <= PODIUM_RANKS],
-    )
-    db.execute("UPDATE leagues SET unannounced = ? WHERE guild_id = ? AND channel_id", (number, guild_id))
-
-
-def _period_key(db: sqlite3.Connection, query: LeaderboardQuery, now: float) -> str:
+def period_key_of(db: sqlite3.Connection, query: LeaderboardQuery, now: float) -> str:
     if isinstance(query.period, int):
         return season_key(query.period)
     return period_keys(db, query.guild_id, now)[query.period]
-
-
-def _cell(name: str) -> str:
-    """A name that no spreadsheet reads as a formula, even one that splits cells at semicolons."""
-    return _FORMULA_START.sub(r"\1'", printable(name, 100))
-
-
-def page_count(rows: int, page_size: int) -> int:
-    """An empty list has one page too."""
-    return max(1, -(-rows // page_size))

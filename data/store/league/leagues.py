@@ -1,4 +1,4 @@
-"""What a server has asked to be kept up: monthly seasons, their announcement, a role and live leaderboards."""
+"""A server's league settings: monthly seasons, where they are announced, the champion's role and live leaderboards."""
 
 import sqlite3
 from datetime import datetime
@@ -7,18 +7,20 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 
 from data.store.core.database import Database
-from data.store.core.servers import Period, is_recomputing, period_keys, register_server
-from data.store.league.leaderboard import Measure, close_open_season
+from data.store.core.servers import register_server
+from data.store.league.leaderboard import Measure
+from data.store.league.periods import Period, period_keys
 
 
 class League(Struct, frozen=True):
     open_month: str | None = None  # the season closes when this month is over; None if only by hand
-    channel_id: int | None = None  # where a close is announced
-    unannounced: int | None = None  # a closed season's number
-    role_id: int | None = None
+    channel_id: int | None = None  # where a season's end is announced
+    unannounced: int | None = None  # the number of a closed season that has yet to be announced
+    role_id: int | None = None  # the role that the champion is given
     chooser_role_id: int | None = None  # the highest role of the admin who chose it; None for the server's owner
 
     def closes_at(self, zone: ZoneInfo) -> float | None:
+        """Returns the first moment of the next month, or None if seasons are closed by hand."""
         if self.open_month is None:
             return None
         year, month = map(int, self.open_month.split("-"))
@@ -26,7 +28,7 @@ class League(Struct, frozen=True):
 
 
 class Posting(Struct, frozen=True):
-    """Which live leaderboard is where. A channel has each at most once."""
+    """Says which live leaderboard is in which channel. A channel has each at most once."""
 
     guild_id: int
     channel_id: int
@@ -46,7 +48,7 @@ async def league_of(database: Database, guild_id: int) -> League | None:
 
 
 async def change_league(database: Database, guild_id: int, now: float, **changes: int | None) -> None:
-    """With no changes it only makes sure that the server has one."""
+    """Sets these fields of `League`. Without any, it only makes sure that the server has a league."""
 
     def change(db: sqlite3.Connection) -> None:
         _register(db, guild_id, now)
@@ -56,8 +58,8 @@ async def change_league(database: Database, guild_id: int, now: float, **changes
     await database.transact(change)
 
 
-async def close_monthly(database: Database, guild_id: int, channel_id: int, now: float) -> None:
-    """From the end of this month on. Closes are announced in that channel, unless one has been chosen."""
+async def make_monthly(database: Database, guild_id: int, channel_id: int, now: float) -> None:
+    """Has a season close with each month from now on. It is announced in this channel, unless one has been chosen."""
 
     def change(db: sqlite3.Connection) -> None:
         _register(db, guild_id, now)
@@ -70,36 +72,19 @@ async def close_monthly(database: Database, guild_id: int, channel_id: int, now:
     await database.transact(change)
 
 
-def close_if_due(db: sqlite3.Connection, guild_id: int, now: float) -> None:
-    """A result calls this before it is stored, so that it cannot slip into a season whose month is over.
-
-    A season in which nobody has a rated match goes on for another month.
-    """
-    if month := _new_month(db, guild_id, now):
-        db.execute("UPDATE leagues SET open_month = ? WHERE guild_id = ?", (month, guild_id))
-        rated = "SELECT 1 FROM standings WHERE guild_id = ? AND period = ? AND rating_order IS NOT NULL"
-        if db.execute(rated, (guild_id, period_keys(db, guild_id, now)["season"])).fetchone():
-            close_open_season(db, guild_id, now)
-
-
-async def close_overdue(database: Database, guild_id: int, now: float) -> None:
-    if await database.query(lambda db: _new_month(db, guild_id, now)):
-        await database.transact(lambda db: close_if_due(db, guild_id, now))
-
-
 async def note_announced(database: Database, guild_id: int, season: int) -> None:
     sql = "UPDATE leagues SET unannounced = NULL WHERE guild_id = ? AND unannounced = ?"
     await database.write(sql, (guild_id, season))
 
 
 async def postings(database: Database) -> dict[Posting, int]:
-    """With each one's message id."""
+    """Returns every live leaderboard with the id of its message."""
     rows = await database.read("SELECT guild_id, channel_id, measure, period, message_id FROM live_leaderboards")
     return {Posting(*key): message_id for *key, message_id in rows}
 
 
 async def save_posting(database: Database, posting: Posting, message_id: int | None) -> None:
-    """None deletes it."""
+    """Stores which message a live leaderboard is on. A `message_id` of None deletes the leaderboard."""
     key = posting.guild_id, posting.channel_id, posting.by, posting.period
     if message_id is None:
         await database.write(
@@ -117,11 +102,3 @@ async def delete_league(database: Database, guild_id: int) -> None:
 def _register(db: sqlite3.Connection, guild_id: int, now: float) -> None:
     register_server(db, guild_id, now)
     db.execute("INSERT OR IGNORE INTO leagues (guild_id) VALUES (?)", (guild_id,))
-
-
-def _new_month(db: sqlite3.Connection, guild_id: int, now: float) -> str | None:
-    """Only a later one counts, so a clock or a time zone that is set back closes nothing twice."""
-    (open_month,) = db.execute("SELECT open_month FROM leagues WHERE guild_id = ?", (guild_id,)).fetchone() or [None]
-    if open_month and (month := period_keys(db, guild_id, now)["month"]) > open_month:
-        return None if is_recomputing(db, guild_id) else month
-    return None

@@ -6,7 +6,7 @@ from data.store.league.bars import carry_over_bar
 
 
 def enrol(db: sqlite3.Connection, guild_id: int, user_id: int, name: str) -> int:
-    """A person's number in `players`, where their newest name is kept. Every row there is made by this."""
+    """Returns a person's number in `players`, and stores their newest name. Only this adds rows to that table."""
     values = name, user_id, guild_id
     renaming = "UPDATE players SET name = ? WHERE user_id = ? AND guild_id = ? RETURNING id"
     if known := db.execute(renaming, values).fetchone():

@@ -1,6 +1,6 @@
 """Makes one server's totals what a rebuild would give, while its tables play on.
 
-Its history is replayed on a connection of its own, where temporary tables hide the stored totals of the same
+The server's history is replayed on a connection of its own, where temporary tables hide the stored totals of the same
 names. The rows that differ are then written a batch at a time. A result that is stored meanwhile touches only its
 own players' rows, so those are compared again, until a round passes without one. The server's row in
 `recomputations` goes last, so work that was cut short is done again at the next start.
@@ -24,8 +24,9 @@ log = logging.getLogger(__name__)
 
 PLAYERS_COMPARED = 500  # in one reading
 BATCH = 100  # rows to a transaction, so that a move never waits long
-LONGEST_PAUSE = 600
+LONGEST_PAUSE = 600  # seconds between attempts
 
+# These conditions leave out the rows that a replay does not make: closed seasons, and matches it has not reached.
 _COMPARED = {"standings": may_change("period"), "rating_changes": "match > :match AND match <= :last_match"}
 _PLAYED_SINCE = """
     SELECT player FROM deals JOIN deal_seats ON deal = id WHERE guild_id = :guild AND id > :deal AND player
@@ -36,7 +37,7 @@ _PLAYED_SINCE = """
 class Recomputations:
     def __init__(self, database: Database, background: Background) -> None:
         self._database, self._background = database, background
-        self.listeners: list[Callable[[int], None]] = []  # told of each server whose totals are up to date again
+        self.listeners: list[Callable[[int], None]] = []  # each is told of a server whose totals are up to date again
         self._running: dict[int, asyncio.Task[None]] = {}
 
     async def resume(self) -> None:
@@ -45,13 +46,15 @@ class Recomputations:
 
     def start(self, guild_id: int) -> None:
         """Call it once `request_recomputation` is committed."""
-        self._running[guild_id] = self._background.spawn(self._persist(guild_id), f"the totals of server {guild_id}")
+        self._running[guild_id] = self._background.spawn(
+            self._keep_trying(guild_id), f"the totals of server {guild_id}"
+        )
 
     async def finished(self, guild_id: int) -> None:
         if task := self._running.get(guild_id):
             await asyncio.shield(task)
 
-    async def _persist(self, guild_id: int) -> None:
+    async def _keep_trying(self, guild_id: int) -> None:
         pause = 1
         while True:
             try:
@@ -65,8 +68,16 @@ class Recomputations:
             listener(guild_id)
 
 
+def is_recomputing(db: sqlite3.Connection, guild_id: int) -> bool:
+    """Whether the server's standings have yet to follow an admin's latest change."""
+    return db.execute("SELECT 1 FROM recomputations WHERE guild_id = ?", (guild_id,)).fetchone() is not None
+
+
 def request_recomputation(db: sqlite3.Connection, guild_id: int) -> None:
-    """In the transaction that changes what counts. One at a time, since a replay cannot follow such a change."""
+    """Call this in the transaction that changes what counts.
+
+    A replay cannot follow a second such change, so that is refused while one is under way.
+    """
     if not db.execute("INSERT OR IGNORE INTO recomputations VALUES (?)", (guild_id,)).rowcount:
         raise Refused("recomputing")
 
@@ -81,24 +92,25 @@ class _Write(NamedTuple):
 
 async def _recompute(database: Database, guild_id: int) -> None:
     async with database.long_reading() as read:
-        replay = await read(partial(_begin, guild_id=guild_id))
+        replay = await read(partial(_begin_replay, guild_id=guild_id))
         since = {"guild": guild_id, "deal": replay.deal, "match": replay.match}
-        chosen = "SELECT id FROM players WHERE guild_id = :guild ORDER BY id"
+        players_to_compare = "SELECT id FROM players WHERE guild_id = :guild ORDER BY id"
         while True:
             while await read(lambda _: replay.step()):
                 pass
-            players = await read(partial(_column, query=chosen, values=since))
+            players = await read(partial(_column, query=players_to_compare, values=since))
             for start in range(0, len(players), PLAYERS_COMPARED):
                 some = json.dumps(players[start : start + PLAYERS_COMPARED])
                 scope = since | {"players": some, "season": replay.season, "last_match": replay.match}
                 for write in await read(partial(_differences, scope=scope)):
                     await database.transact(write.commit)
-            since, chosen = since | {"deal": replay.deal, "match": replay.match}, _PLAYED_SINCE
+            since = {"guild": guild_id, "deal": replay.deal, "match": replay.match}
             if await database.transact(partial(_finish, since=since)):
                 return
+            players_to_compare = _PLAYED_SINCE
 
 
-def _begin(db: sqlite3.Connection, guild_id: int) -> Replay:
+def _begin_replay(db: sqlite3.Connection, guild_id: int) -> Replay:
     for table in TABLES:
         (schema,) = db.execute("SELECT sql FROM sqlite_master WHERE name = ?", (table,)).fetchone()
         db.execute(schema.replace("CREATE TABLE", "CREATE TEMP TABLE", 1))
@@ -110,28 +122,41 @@ def _column(db: sqlite3.Connection, query: str, values: dict[str, int]) -> list[
 
 
 def _differences(db: sqlite3.Connection, scope: dict[str, Any]) -> list[_Write]:
+    """Returns the writes that make the stored totals (`main`) equal to the replayed ones (`temp`)."""
     writes = []
     for table in TABLES:
-        columns = db.execute("SELECT name, pk FROM pragma_table_info(?)", (table,)).fetchall()
-        key = [name for name, is_key in columns if is_key]
-        slots = {name: f"?{place}" for place, (name, _) in enumerate(columns, 1)}
-        # An erasure may come between the reading and the writing.
+        described = db.execute("SELECT name, pk FROM pragma_table_info(?)", (table,)).fetchall()
+        columns = [name for name, _ in described]
+        key = [name for name, is_key in described if is_key]
+        slots = {name: f"?{place}" for place, name in enumerate(columns, 1)}
+        # A player may be erased between the reading and the writing, and must not come back.
         present = [f"{slots[name]} IN (SELECT id FROM players)" for name in ("player", "rival") if name in slots]
         saving = f"REPLACE INTO {table} SELECT {', '.join(slots.values())} WHERE {' AND '.join(present)}"
         deleting = f"DELETE FROM {table} WHERE {' AND '.join(f'{name} = ?' for name in key)}"
-        for statement, fields, having, lacking in (saving, slots, "temp", "main"), (deleting, key, "main", "temp"):
-            same = " AND ".join(f"other.{name} IS own.{name}" for name in fields)
-            rows = db.execute(
-                f"""SELECT {", ".join(fields)} FROM {having}.{table} AS own
-                    WHERE player IN (SELECT value FROM json_each(:players)) AND {_COMPARED.get(table, "TRUE")}
-                    AND NOT EXISTS (SELECT 1 FROM {lacking}.{table} AS other WHERE {same})""",
-                scope,
-            ).fetchall()
-            writes += [_Write(statement, rows[start : start + BATCH]) for start in range(0, len(rows), BATCH)]
+        writes += _in_batches(saving, _rows_lacking(db, table, columns, scope, source="temp", target="main"))
+        writes += _in_batches(deleting, _rows_lacking(db, table, key, scope, source="main", target="temp"))
     return writes
 
 
+def _rows_lacking(
+    db: sqlite3.Connection, table: str, columns: list[str], scope: dict[str, Any], *, source: str, target: str
+) -> list[Any]:
+    """Returns the rows that the table has in the schema `source` and lacks in `target`, going by these columns."""
+    same = " AND ".join(f"other.{name} IS own.{name}" for name in columns)
+    return db.execute(
+        f"""SELECT {", ".join(columns)} FROM {source}.{table} AS own
+            WHERE player IN (SELECT value FROM json_each(:players)) AND {_COMPARED.get(table, "TRUE")}
+            AND NOT EXISTS (SELECT 1 FROM {target}.{table} AS other WHERE {same})""",
+        scope,
+    ).fetchall()
+
+
+def _in_batches(statement: str, rows: list[Any]) -> list[_Write]:
+    return [_Write(statement, rows[start : start + BATCH]) for start in range(0, len(rows), BATCH)]
+
+
 def _finish(db: sqlite3.Connection, since: dict[str, int]) -> bool:
+    """Ends the recomputation and returns True, unless a result has been stored since the last comparison."""
     if _column(db, _PLAYED_SINCE, since):
         return False
     db.execute("DELETE FROM recomputations WHERE guild_id = :guild", since)

@@ -12,12 +12,12 @@ _PERSON = "guild_id = ? AND user_id = ?"
 
 
 class Identity(NamedTuple):
-    name: str
+    name: str  # the nickname or display name
     username: str
 
 
 async def note_present(database: Database, guild_id: int, user_id: int, identity: Identity) -> bool:
-    """Whether that was news. If not, nothing is written."""
+    """Notes that a player is a member under these names. Returns False, and writes nothing, if that was known."""
     key = guild_id, user_id
     stored = await database.read(f"SELECT name, username, departed FROM players WHERE {_PERSON}", key)
     if not stored or stored[0] == (*identity, False):
@@ -33,7 +33,7 @@ async def note_departed(database: Database, guild_id: int, user_id: int) -> None
 
 
 async def claim_check(database: Database, guild_id: int, user_id: int, now: float, interval: float) -> bool:
-    """Whether Discord may be asked about them now. If so, it may not be again within the interval."""
+    """Returns whether Discord may be asked about this member now. If so, the next check must wait for `interval`."""
     sql = f"UPDATE players SET checked_at = ? WHERE {_PERSON} AND checked_at <= ?"
     return await database.transact(lambda db: db.execute(sql, (now, guild_id, user_id, now - interval)).rowcount > 0)
 
@@ -45,7 +45,7 @@ async def servers_of(database: Database, user_id: int) -> list[int]:
 
 
 async def league_data(database: Database, guild_id: int, player: int) -> dict[str, Any]:
-    """For a person's export."""
+    """Returns what a server's league keeps about a player, for the export of their data."""
     found = await database.read("SELECT username, departed, checked_at FROM players WHERE id = ?", (player,))
     username, departed, checked_at = found[0] if found else ("", False, 0)
     podiums = await database.read(

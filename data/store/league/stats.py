@@ -12,6 +12,7 @@ from engine.ladder import LevelRecord
 
 CHART_MATCHES = 200
 RECENT_DEALS = 10
+# The id of the last match before the latest reset of this player's rating, or of everyone's.
 _LAST_RESET = """
     SELECT coalesce(max(after_match), -1) FROM admin_actions
     WHERE guild_id = :guild AND kind = 'reset' AND undone_at IS NULL AND coalesce(player, :player) = :player
@@ -26,7 +27,7 @@ class Career(Struct, frozen=True):
     best_streak: int
     deals: int
     points: int
-    suits: int
+    suits: int  # this and the next two count the combinations of each kind
     ranks: int
     runs: int
     grabs: int
@@ -56,11 +57,11 @@ class Stats(Struct, frozen=True):
     versus: HeadToHead | None
     tournament_places: list[int]
     rank: Rank | None
-    ladder: list[LevelRecord] = []
+    ladder: list[LevelRecord] = []  # against the computer, which is the same in every server
 
 
 async def stats(database: Database, guild_id: int, user_id: int, rival_id: int | None = None) -> Stats | None:
-    """None for someone who has not finished a deal here."""
+    """Returns None for someone who has not finished a deal in this server."""
 
     def query(db: sqlite3.Connection) -> Stats | None:
         found = db.execute(
@@ -96,10 +97,11 @@ async def stats(database: Database, guild_id: int, user_id: int, rival_id: int |
 
 
 def _head_to_head(db: sqlite3.Connection, player: int, guild_id: int, rival_id: int) -> HeadToHead:
+    """A pair of players has one row, in which either of them may be the `rival`."""
     row = db.execute(
         """WITH other AS (SELECT id FROM players WHERE user_id = :user AND guild_id = :guild)
            SELECT ahead, level, behind FROM rivalries WHERE player = :own AND rival IN other
            UNION ALL SELECT behind, level, ahead FROM rivalries WHERE player IN other AND rival = :own""",
         {"own": player, "user": rival_id, "guild": guild_id},
     ).fetchone()
-    return HeadToHead(*row or ())
+    return HeadToHead(*row) if row else HeadToHead()

@@ -1,32 +1,32 @@
-"""Adds stored deals and matches to the running totals: the same way when they are new and in a rebuild."""
+"""Adds stored deals and matches to the running totals, by the same code when they are new and in a rebuild."""
 
 import sqlite3
 from typing import NamedTuple
 
-from data.store.core.servers import open_season
+from data.store.league.periods import open_season
 from engine.rating import Skill, rate_with_forfeits
 
-PROVISIONAL_HANDICAP = 1_000_000
+PROVISIONAL_HANDICAP = 1_000_000  # is taken off `rating_order`, so that settled ratings are listed first
 TABLES = ("careers", "rating_changes", "rivalries", "standings")
-STEP = 500  # results
+STEP = 500  # deals, and matches, in one step of a replay
 
 
 class Span(NamedTuple):
-    """One server's deals or matches, by their ids."""
+    """A range of one server's deals or matches, from the first id to the last."""
 
     guild: int
     first: int
     last: int
-    season: int = 0  # the standings of those before it are left as they are
+    season: int = 0  # the standings of earlier seasons are left as they are
 
 
 def is_void(results: str) -> str:
-    """SQL, about a row of the table `results`."""
+    """Returns the SQL condition that a row of `results`, which is `deals` or `matches`, has been voided."""
     return f"EXISTS (SELECT 1 FROM admin_actions WHERE match_id = {results}.match_id AND undone_at IS NULL)"
 
 
 def may_change(period: str) -> str:
-    """SQL: the period is not a season before `:season`."""
+    """Returns the SQL condition that the column `period` names no season before the parameter `:season`."""
     return f"NOT ({period} GLOB 'season-*' AND CAST(substr({period}, 8) AS INTEGER) < :season)"
 
 
@@ -97,7 +97,7 @@ _RESETS = """
     SELECT after_match, player, periods FROM admin_actions
     WHERE guild_id = ? AND kind = 'reset' AND undone_at IS NULL ORDER BY number
 """
-# Not from `players`, which lacks those who have been erased since.
+# The one player, or everyone if `:player` is NULL. `players` would lack those who have been erased since.
 _RESET_PLAYERS = """
     player IN (SELECT player FROM standings WHERE guild_id = :guild AND period = 'all' AND :player IS NULL
         UNION ALL SELECT :player)
@@ -123,24 +123,30 @@ def add_matches(db: sqlite3.Connection, span: Span) -> None:
     db.execute(_MATCH_STANDINGS, values)
 
 
+class _Reset(NamedTuple):
+    after_match: int
+    player: int | None  # None for everyone
+    periods: str  # their keys, as JSON
+
+
 class Replay:
     """Adds one server's history to empty totals a step at a time, and then whatever has been stored since."""
 
     def __init__(self, db: sqlite3.Connection, guild_id: int) -> None:
         self._db, self._guild_id = db, guild_id
-        self._resets = db.execute(_RESETS, (guild_id,)).fetchall()
+        self._resets = [_Reset(*row) for row in db.execute(_RESETS, (guild_id,))]  # those still to be applied
         self.season = open_season(db, guild_id)
-        self.deal = self.match = -1  # the last that were added
+        self.deal = self.match = -1  # the ids of the last ones that were added
 
     def step(self) -> bool:
-        """Whether there was anything left to add."""
+        """Adds the next deals and matches, stopping at a reset. Returns whether there was anything left to add."""
         if deals := self._next("deals", self.deal):
             add_deals(self._db, deals)
             self.deal = deals.last
-        while self._resets and self._resets[0][0] <= self.match:
-            self._reset(*self._resets.pop(0)[1:])
+        while self._resets and self._resets[0].after_match <= self.match:
+            self._reset(self._resets.pop(0))
         if matches := self._next("matches", self.match):
-            self.match = min(matches.last, self._resets[0][0]) if self._resets else matches.last
+            self.match = min(matches.last, self._resets[0].after_match) if self._resets else matches.last
             add_matches(self._db, matches._replace(last=self.match))
         return bool(deals or matches)
 
@@ -149,8 +155,8 @@ class Replay:
         (last,) = self._db.execute(f"SELECT max(id) FROM ({ids})", (self._guild_id, after)).fetchone()
         return None if last is None else Span(self._guild_id, after + 1, last, self.season)
 
-    def _reset(self, player: int | None, periods: str) -> None:
-        values = {"guild": self._guild_id, "player": player, "periods": periods, "season": self.season}
+    def _reset(self, reset: _Reset) -> None:
+        values = {"guild": self._guild_id, "player": reset.player, "periods": reset.periods, "season": self.season}
         for statement in _RESET_CAREERS, _RESET_STANDINGS:
             self._db.execute(statement, values)
 

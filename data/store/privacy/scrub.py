@@ -14,7 +14,8 @@ from weakref import WeakKeyDictionary
 
 from data.store.core.database import Database
 
-# Rows to a transaction. Each table has an INTEGER PRIMARY KEY, no foreign key to it, and only small separate indexes.
+# Each table is listed with how many of its rows one transaction copies. To be listed, it must have an INTEGER PRIMARY
+# KEY, no foreign key to it, and only small separate indexes.
 TABLES_NAMING_PEOPLE = {
     "players": 250,
     "dm_channels": 1000,
@@ -27,11 +28,12 @@ TABLES_NAMING_PEOPLE = {
 }
 CHECKPOINT_TRIES = 100
 
+# The bodies of the triggers that repeat in the copy, `spare`, whatever is written to the table meanwhile.
 _REMOVE = "DELETE FROM spare WHERE rowid = {row}.rowid;"
 _COPY = _REMOVE.format(row="new") + "INSERT INTO spare SELECT * FROM {table} WHERE rowid = new.rowid;"
 _MIRRORS = {"INSERT": _COPY, "UPDATE": _COPY, "DELETE": _REMOVE.format(row="old")}
 
-_scrubbing: WeakKeyDictionary[Database, asyncio.Lock] = WeakKeyDictionary()
+_scrubbing: WeakKeyDictionary[Database, asyncio.Lock] = WeakKeyDictionary()  # there is only one `spare`
 log = logging.getLogger(__name__)
 
 
@@ -60,7 +62,7 @@ async def _move_to_fresh_pages(database: Database, table: str, batch: int) -> No
 
 
 def _make_spare(db: sqlite3.Connection, table: str) -> None:
-    """An empty twin of the table, which is kept abreast of whatever is written meanwhile."""
+    """Creates `spare` as an empty twin of the table, with triggers that repeat each write in it."""
     _stop_mirroring(db)
     db.execute("DROP TABLE IF EXISTS spare")  # left by a scrub that was cut short
     (schema,) = db.execute("SELECT sql FROM sqlite_master WHERE name = ?", (table,)).fetchone()
@@ -72,7 +74,7 @@ def _make_spare(db: sqlite3.Connection, table: str) -> None:
 
 
 def _copy_batch(db: sqlite3.Connection, table: str, after: int, batch: int) -> int | None:
-    """The last row copied, or None when there were no more."""
+    """Returns the id of the last row that was copied, or None if there were no more."""
     rows = f"FROM {table} WHERE rowid > {after} ORDER BY rowid LIMIT {batch}"
     db.execute(f"INSERT OR IGNORE INTO spare SELECT * {rows}")
     last: int | None = db.execute(f"SELECT max(key) FROM (SELECT rowid AS key {rows})").fetchone()[0]
@@ -80,10 +82,11 @@ def _copy_batch(db: sqlite3.Connection, table: str, after: int, batch: int) -> i
 
 
 def _swap(db: sqlite3.Connection, table: str) -> None:
+    """Exchanges the names of the table and its copy, and moves the indexes over."""
     _stop_mirroring(db)
     separate = "SELECT name, sql FROM sqlite_master WHERE type = 'index' AND tbl_name = ? AND sql NOT NULL"
     indexes = db.execute(separate, (table,)).fetchall()
-    for old, new in ((table, "worn"), ("spare", table), ("worn", "spare")):
+    for old, new in ((table, "swapping"), ("spare", table), ("swapping", "spare")):
         db.execute(f"ALTER TABLE {old} RENAME TO {new}")
     for name, sql in indexes:
         db.execute(f"DROP INDEX {name}")
@@ -96,6 +99,7 @@ def _stop_mirroring(db: sqlite3.Connection) -> None:
 
 
 def _empty_log(path: str) -> bool:
+    """Empties the -wal file, and returns False if a reader has prevented that."""
     # Its own connection gives up quickly when the file is busy, since moves wait while it does.
     with closing(sqlite3.connect(path, timeout=0.01)) as db:
         db.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()

@@ -1,4 +1,7 @@
-"""People's attempts at the daily puzzle: one for each date, wherever they open it."""
+"""People's attempts at the daily puzzle. Each has one for each date, wherever they open it, and one for practice.
+
+An erasure leaves a keyed hash that marks a recent attempt as spent, so that erasing is no way to a second try.
+"""
 
 import sqlite3
 from collections.abc import Callable
@@ -17,6 +20,7 @@ from engine.puzzle.attempt import Attempt, Grab, as_of
 from engine.puzzle.days import Day, Streak, last_closed, streak_of
 from engine.refusal import Refused
 
+# The first condition finds all of a person's attempts, and the second a single one.
 _OWN = "puzzler = (SELECT id FROM puzzlers WHERE user_id = ?)"
 _ONE = f"{_OWN} AND day = ? AND practice = ?"
 _READ = "SELECT day, layout, started_at, practice, grabs, ending, seconds FROM puzzle_attempts JOIN puzzles USING (day)"
@@ -24,7 +28,7 @@ _LATEST_DAYS = 3  # so many dates can be under way at once, somewhere in the wor
 
 
 async def open_daily(database: Database, guild_id: int, user_id: int, who: Identity, day: Day, now: float) -> Attempt:
-    """Their attempt, which begins now unless it has begun. One that an erasure has taken is replaced by practice."""
+    """Returns their attempt, which begins now unless it has begun. If theirs is spent, they get practice instead."""
 
     def begin(db: sqlite3.Connection) -> Attempt:
         player = _enrol(db, guild_id, user_id, who, now)
@@ -56,7 +60,7 @@ async def find_attempt(database: Database, user_id: int, day: Day, practice: boo
 async def change_attempt(
     database: Database, user_id: int, seen: Attempt, change: Callable[[Attempt], Attempt]
 ) -> Attempt:
-    """Unless it is no longer as it was `seen`, because another tap came first. Returns it as it now is."""
+    """Saves a change and returns the attempt. If another tap has changed it since it was `seen`, that one stands."""
     after = change(seen)
 
     def save(db: sqlite3.Connection) -> Attempt:
@@ -73,7 +77,7 @@ async def change_attempt(
 
 
 async def attempts_since(database: Database, user_id: int, first: Day, now: float) -> dict[Day, Attempt]:
-    """Without practice."""
+    """Returns their attempts from the date `first` on, without practice."""
     rows = await database.read(f"{_READ} WHERE {_OWN} AND practice = FALSE AND day >= ?", (user_id, first))
     return {attempt.day: as_of(attempt, now) for attempt in map(_attempt, rows)}
 
@@ -88,19 +92,20 @@ async def erase_attempts(database: Database, user_id: int) -> None:
 
 
 async def erase_unattached(database: Database) -> None:
-    """After a purge, the attempts of those who are left in no server."""
+    """Erases the attempts of those whom a purge has left in no server."""
     unattached = "SELECT user_id FROM puzzlers WHERE user_id NOT IN (SELECT user_id FROM players)"
     for (user_id,) in await database.read(unattached):
         await erase_attempts(database, user_id)
 
 
 async def drop_spent(database: Database, now: float) -> None:
+    """Forgets the spent attempts at dates that are over everywhere."""
     if await database.read("SELECT 1 FROM spent_attempts WHERE day <= ? LIMIT 1", (last_closed(now),)):
         await database.write("DELETE FROM spent_attempts WHERE day <= ?", (last_closed(now),))
 
 
 async def attempts_data(database: Database, user_id: int) -> list[dict[str, Any]]:
-    """For a person's export."""
+    """Lists a person's attempts for the export of their data."""
     entries = "SELECT day, players.guild_id FROM players JOIN puzzle_entries ON player = id WHERE user_id = ?"
     servers: dict[Day, list[str]] = {}
     for day, guild_id in await database.read(entries, (user_id,)):
@@ -137,7 +142,7 @@ def _begin(db: sqlite3.Connection, user_id: int, day: Day, now: float, *, practi
 
 
 def _begin_practice(db: sqlite3.Connection, user_id: int, day: Day, now: float) -> Attempt:
-    """An unfinished one of the same day goes on."""
+    """Goes on with an unfinished practice of the same day, and replaces any other."""
     earlier = f"DELETE FROM puzzle_attempts WHERE {_OWN} AND practice = TRUE AND (day != ? OR ending NOT NULL)"
     db.execute(earlier, (user_id, day))
     return _begin(db, user_id, day, now, practice=True)

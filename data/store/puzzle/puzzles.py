@@ -20,6 +20,7 @@ class Puzzles:
         return bool(await self._database.read("SELECT 1 FROM puzzles WHERE day = ?", (day,)))
 
     async def provide(self, day: Day) -> None:
+        """Makes and stores that date's puzzle, unless it is there. No two dates get the same pool."""
         async with self._making:
             if await self.has(day):
                 return
@@ -36,8 +37,12 @@ def cards_in(stored: str) -> Cards:
 
 
 def key_for(db: sqlite3.Connection, purpose: str, day: Day) -> bytes:
-    """It tells nothing of the secret or of another day's key. The first one ever needs a writing connection."""
-    found = db.execute("SELECT secret FROM puzzle_secret").fetchone()
-    making = "INSERT INTO puzzle_secret VALUES (1, ?) RETURNING secret"
-    (secret,) = found or db.execute(making, (secrets.token_bytes(32),)).fetchone()
-    return hmac.digest(secret, f"{purpose} {day}".encode(), "sha256")
+    """Derives a key from the database's secret. It tells nothing of the secret, or of another day's key.
+
+    The very first call makes the secret, and so needs a connection that can write.
+    """
+    row = db.execute("SELECT secret FROM puzzle_secret").fetchone()
+    if row is None:
+        making = "INSERT INTO puzzle_secret VALUES (1, ?) RETURNING secret"
+        row = db.execute(making, (secrets.token_bytes(32),)).fetchone()
+    return hmac.digest(row[0], f"{purpose} {day}".encode(), "sha256")

@@ -2,7 +2,7 @@ import json
 import re
 
 from cogs.common.daily_link import OpenDaily
-from data.store.privacy.erasure import note_membership, purge_overdue
+from data.store.privacy.departures import note_membership, purge_overdue
 from data.store.puzzle import puzzles
 from engine.cards import DECK
 from tests.support.club import open_club

@@ -7,7 +7,7 @@ import pytest
 from cogs.common.sharing import REPEAT_SECONDS, SHARES_A_MINUTE
 from cogs.league.result_picture import PICTURES_A_MINUTE
 from cogs.transport.parts import PICTURE
-from data.store.league.leaderboard import close_season
+from data.store.league.seasons import close_season
 from engine.results import Participant
 from tests.support.evening import Evening
 from tests.support.history import COMPUTER, ERASED, person

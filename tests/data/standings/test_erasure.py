@@ -6,11 +6,13 @@ from msgspec.structs import replace
 
 from data.store.core.servers import Servers
 from data.store.games.archive import find_deal
-from data.store.league.leaderboard import LeaderboardQuery, close_season, page
+from data.store.league.leaderboard import LeaderboardQuery, page
+from data.store.league.seasons import close_season
 from data.store.league.stats import stats
 from data.store.privacy import erasure, scrub
 from data.store.privacy import personal_data as personal
-from data.store.privacy.erasure import erase_person, note_membership, purge_overdue
+from data.store.privacy.departures import note_membership, purge_overdue
+from data.store.privacy.erasure import erase_person
 from data.store.privacy.personal_data import personal_data
 from engine.results import Participant
 from tests.support.history import DAY, GUILD, NOON, OTHER_GUILD, person, play

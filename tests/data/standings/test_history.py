@@ -8,7 +8,8 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from data.store.league.leaderboard import LeaderboardQuery, close_season, page
+from data.store.league.leaderboard import LeaderboardQuery, page
+from data.store.league.seasons import close_season
 from data.store.league.stats import stats
 from data.store.league.totals import rebuild
 from data.store.privacy.erasure import erase_person

@@ -7,8 +7,10 @@ import pytest
 
 from data.store.core.servers import Servers, ServerSettings
 from data.store.games.archive import find_deal, latest_deals
-from data.store.league import leaderboard
-from data.store.league.leaderboard import LeaderboardQuery, as_csv, close_season, page
+from data.store.league import leaderboard_csv
+from data.store.league.leaderboard import LeaderboardQuery, page
+from data.store.league.leaderboard_csv import as_csv
+from data.store.league.seasons import close_season
 from data.store.league.stats import HeadToHead, stats
 from engine.options import Options
 from engine.record import replay
@@ -133,7 +135,7 @@ async def test_one_server_never_sees_anothers_data(database):
 
 @pytest.mark.parametrize("delimiter", ",;")
 async def test_no_name_in_the_csv_starts_a_formula(database, monkeypatch, delimiter):
-    monkeypatch.setattr(leaderboard, "CSV_BATCH", 3)
+    monkeypatch.setattr(leaderboard_csv, "CSV_BATCH", 3)
     names = ["=1+1", "+a", "-a", "@a", "\t=a", "\u202e=a", "a;=b", 'a;"=b', "a\r\n=b", "＝a", "Đorđe, Љуба"]
     await play(database, "m", [Participant(i + 1, name) for i, name in enumerate(names)], places=range(1, 12))
     sheet = (await as_csv(database, LeaderboardQuery(GUILD), NOON)).decode("utf-8-sig")

@@ -4,12 +4,15 @@ from itertools import product
 from random import Random
 
 from data.store.core.application import record_application
-from data.store.core.database import Database, migrate, migrations
+from data.store.core.database import Database
+from data.store.core.migrating import migrate, migrations
 from data.store.league.champions import Holder, past_champions, save_holder
-from data.store.league.leaderboard import LeaderboardQuery, close_season, page
-from data.store.league.leagues import Posting, close_monthly, postings, save_posting
+from data.store.league.leaderboard import LeaderboardQuery, page
+from data.store.league.leagues import Posting, make_monthly, postings, save_posting
 from data.store.league.roster import note_departed
-from data.store.privacy.erasure import erase_person, note_membership, purge_overdue
+from data.store.league.seasons import close_season
+from data.store.privacy.departures import note_membership, purge_overdue
+from data.store.privacy.erasure import erase_person
 from tests.support.history import CHANNEL, DAY, GUILD, NOON, OTHER_GUILD, person, play
 
 POSTING = Posting(GUILD, CHANNEL, "wins", "all")
@@ -37,7 +40,7 @@ async def test_a_list_without_the_departed_is_the_list_as_if_they_were_erased(da
 
 async def test_the_purge_takes_the_league_and_another_application_its_messages(database):
     await play(database, "m", [person(0), person(1)])
-    await close_monthly(database, GUILD, CHANNEL, NOON)
+    await make_monthly(database, GUILD, CHANNEL, NOON)
     await close_season(database, GUILD, 1, NOON)
     await save_holder(database, Holder(GUILD, person(0).user_id, 7), given=True)
     await save_posting(database, POSTING, 1)

@@ -14,12 +14,15 @@ from msgspec.structs import replace
 from data.store.core.database import Database
 from data.store.league import recomputation, totals
 from data.store.league.bars import Bars
-from data.store.league.leaderboard import LeaderboardQuery, close_season, page
+from data.store.league.leaderboard import LeaderboardQuery, page
+from data.store.league.matches import last_match_in
 from data.store.league.moderation import Author, Moderation
-from data.store.league.moderation_log import last_match_in, log_page
+from data.store.league.moderation_log import log_page
 from data.store.league.recomputation import Recomputations
+from data.store.league.seasons import close_season
 from data.store.league.stats import stats
-from data.store.privacy.erasure import erase_person, note_membership, purge_overdue
+from data.store.privacy.departures import note_membership, purge_overdue
+from data.store.privacy.erasure import erase_person
 from data.store.privacy.personal_data import personal_data
 from engine.live.background import Background
 from engine.refusal import Refused
