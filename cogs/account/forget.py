@@ -1,4 +1,4 @@
-"""`/dimnjak forget`."""
+"""`/dimnjak forget`, with which a person exports or erases their data."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 from discord import Interaction, app_commands
 
-from cogs.common.privacy_link import privacy_button
+from cogs.account.privacy_page import privacy_button
 from cogs.common.store_cog import StoreCog
 from cogs.league.upkeep import Upkeep
 from cogs.transport.clicks import Click
@@ -36,23 +36,33 @@ class Forgetting(StoreCog):
         await self.answers.tell(interaction, _offer(self.voice(interaction), interaction))
 
     async def on_click(self, interaction: Interaction, click: PrivacyClick) -> None:
-        answers, user_id, say = self.answers, interaction.user.id, self.voice(interaction)
-        if click.verb == "export":
-            self.admit_long_job(interaction, click.verb)
-            await answers.defer(interaction)
-            content = await personal_data(self.database, user_id)
-            await self.finish_with_file(interaction, say("privacy.exported"), "dimnjak-data.json", content)
-        elif click.verb == "erase":
-            self.admit_long_job(interaction, click.verb)
-            await answers.update(interaction, note(say("privacy.erasing")))
-            for leave in self.leave_games:
-                await leave(user_id)
-            async with self.upkeep.erasing(user_id):
-                await erase_person(self.database, user_id)
-            self.people.drop(user_id)
-            await answers.update(interaction, note(say("privacy.erased")))
-        else:
-            await answers.update(interaction, _offer(say, interaction) if click.verb == "offer" else _confirmation(say))
+        say = self.voice(interaction)
+        match click.verb:
+            case "offer":
+                await self.answers.update(interaction, _offer(say, interaction))
+            case "ask":
+                await self.answers.update(interaction, _confirmation(say))
+            case "export":
+                await self._export(interaction, say)
+            case "erase":
+                await self._erase(interaction, say)
+
+    async def _export(self, interaction: Interaction, say: Voice) -> None:
+        self.admit_long_job(interaction, "export")
+        await self.answers.defer(interaction)
+        content = await personal_data(self.database, interaction.user.id)
+        await self.finish_with_file(interaction, say("privacy.exported"), "dimnjak-data.json", content)
+
+    async def _erase(self, interaction: Interaction, say: Voice) -> None:
+        user_id = interaction.user.id
+        self.admit_long_job(interaction, "erase")
+        await self.answers.update(interaction, note(say("privacy.erasing")))
+        for leave in self.leave_games:
+            await leave(user_id)
+        async with self.upkeep.erasing(user_id):
+            await erase_person(self.database, user_id)
+        self.people.drop(user_id)
+        await self.answers.update(interaction, note(say("privacy.erased")))
 
 
 def _offer(say: Voice, interaction: Interaction) -> Screen:

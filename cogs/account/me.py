@@ -15,7 +15,7 @@ from data.language.voice import Voice, language_names, languages
 from data.store.core.people import People, Preferences
 
 Switch: TypeAlias = Literal["cards_as_words", "hands_by_dm", "pings"]
-FOLLOW = "table"
+FOLLOW = "table"  # the choice in the menu that stands for no language of one's own
 
 
 class OwnClick(Click, frozen=True):
@@ -29,7 +29,7 @@ class SetOwnLanguage(OwnClick, frozen=True):
 
 class SetSwitch(OwnClick, frozen=True):
     switch: Switch
-    on: int
+    on: int  # 1 or 0
 
 
 @dataclass(eq=False)
@@ -69,7 +69,7 @@ def _screen(say: Voice, own: Preferences) -> Screen:
 
 
 def _switch(say: Voice, switch: Switch, *, on: bool) -> list[Part | None]:
-    """The text says how it is, and the button what a press does."""
+    """The text says how the switch stands, and the button says what a press would do."""
     now, other = ("on", "off") if on else ("off", "on")
     flip = button(say(f"me.{switch}.turn_{other}"), SetSwitch(switch, int(not on)).id)
     return [divider(), text(say(f"me.{switch}.{now}")), row(flip)]

@@ -13,7 +13,7 @@ NAME_BYTES = 51  # what is left of the 100 characters of a button's id
 
 
 class AdminClick(Click, frozen=True):
-    """By itself, it cancels a question."""
+    """Cancels a question. Its subclasses are all the other controls."""
 
     ID = "admin"
 
@@ -26,7 +26,7 @@ class Void(AdminClick, frozen=True):
 class Bar(AdminClick, frozen=True):
     ID = "admin:bar"
     user_id: Id
-    packed_name: str
+    packed_name: str  # in Base64, since a name may hold a colon
 
     @classmethod
     def of(cls, user_id: int, name: str) -> Self:
@@ -45,12 +45,12 @@ class Reset(AdminClick, frozen=True):
 class Undo(AdminClick, frozen=True):
     ID = "admin:undo"
     verb: Literal["ask", "do"]
-    number: Id
+    number: Id  # of the action, in the server's log
 
 
 class ChooseUndo(AdminClick, frozen=True):
     ID = "admin:choose"
-    number: Id | Literal[""] = ""
+    number: Id | Literal[""] = ""  # is empty in the menu's own id
 
 
 class ShowLog(AdminClick, frozen=True):

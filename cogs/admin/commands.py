@@ -1,4 +1,4 @@
-"""The commands, which only ask, and the buttons, which act."""
+"""`/dimnjak-admin`. A command only asks whether the admin is sure, and the button under its question acts."""
 
 from collections.abc import Awaitable
 from dataclasses import dataclass
@@ -97,7 +97,8 @@ class Admin(StoreCog):
     @group.command(description=described("command.admin_reset"))
     @app_commands.describe(player=described("option.player_to_reset"))
     async def reset(self, interaction: Interaction, player: discord.User | None = None) -> None:
-        guild_id, person = _administered_server(interaction), _person(player) if player else None
+        guild_id = _administered_server(interaction)
+        person = _person(player) if player else None
         await self.database.query(lambda db: player_to_reset(db, guild_id, player.id if player else None))
         question = screens.reset_question(self.voice(interaction), person, interaction.user.id)
         await self.answers.tell(interaction, question)
@@ -127,7 +128,9 @@ class Admin(StoreCog):
                 await self.answers.update(interaction, note(self.voice(interaction)("admin.cancelled")))
 
     async def _carry_out(self, interaction: Interaction, committing: Awaitable[Action]) -> None:
-        action, say = await committing, self.voice(interaction)
+        """Reports an action when it is committed, and again when the standings have caught up with it."""
+        action = await committing
+        say = self.voice(interaction)
         recomputing = action.kind != "bar"
         await self.answers.update(interaction, screens.outcome(say, action, recomputing=recomputing))
         if announcement := screens.announcement(self.public_voice(interaction), action):

@@ -4,12 +4,14 @@ from typing import Literal, TypeAlias
 
 from cogs.admin.clicks import AdminClick, Bar, ChooseUndo, Reset, ShowLog, Undo, Void
 from cogs.common.markup import shown_name
+from cogs.common.paging import page_buttons
 from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, menu, row, screen, text, timestamp
 from data.language.names import player_name, printable
 from data.language.voice import Voice
 from data.store.league.matches import FinishedMatch, Person
 from data.store.league.moderation_log import Action, LogPage, Signature
 
+# What an admin does, as the texts' keys name it. Unlike an action's `kind`, it tells doing from undoing.
 Deed: TypeAlias = Literal["void", "restore", "bar", "unbar", "reset", "unreset", "reset_all", "unreset_all"]
 
 _UNDOING: dict[Deed, Deed] = {"void": "restore", "bar": "unbar", "reset": "unreset", "reset_all": "unreset_all"}
@@ -32,7 +34,8 @@ def reset_question(say: Voice, player: Person | None, admin_id: int) -> Screen:
 
 
 def undo_question(say: Voice, action: Action, admin_id: int) -> Screen:
-    deed, public = _UNDOING[_deed(action)], _is_public(_deed(action), action.people, admin_id)
+    deed = _UNDOING[_deed(action)]
+    public = _is_public(_deed(action), action.people, admin_id)
     return _question(say, deed, Undo("do", action.number), name=_name(action), match=action.match, public=public)
 
 
@@ -47,12 +50,14 @@ def outcome(say: Voice, action: Action, *, recomputing: bool = False) -> Screen:
             text(progress) if action.kind != "bar" else None,
             accent=Accent.GREEN,
         ),
-        # Undo lies where its question has Cancel, so a double tap undoes nothing. Both wait for the last edit.
+        # Undo lies where its question has Cancel, so a double tap undoes nothing. The buttons are off while
+        # recomputing, since the edit that ends it would overwrite whatever they had opened.
         row(None if action.undone else undo, button(say("admin.log"), ShowLog(0).id, enabled=not recomputing)),
     )
 
 
 def announcement(say: Voice, action: Action) -> Screen | None:
+    """What the channel is told of an action or of its undoing, if anything."""
     signature = action.undone or action.made
     if not _is_public(_deed(action), action.people, signature.admin.user_id):
         return None
@@ -63,20 +68,17 @@ def announcement(say: Voice, action: Action) -> Screen | None:
 def log_screen(say: Voice, page: LogPage) -> Screen:
     entries = [part for action in page.actions for part in _entry(say, action)]
     choices = [(str(action.number), _undo_label(say, action)) for action in page.actions if not action.undone]
-
-    def turn(label: str, to: int) -> Part:
-        return button(label, ShowLog(to).id, enabled=0 <= to < page.pages)
-
-    turns = turn(say("admin.newer"), page.number - 1), turn(say("admin.older"), page.number + 1)
+    labels = say("admin.newer"), say("admin.older")
     where = "-# " + say("admin.page", number=page.number + 1, of=page.pages)
     return screen(
         box(
             text(f"### {say('admin.log_title')}", where if page.pages > 1 else None),
-            *entries or [text(say("admin.log_empty"))],
+            *entries,
+            None if entries else text(say("admin.log_empty")),
             accent=Accent.GREY,
         ),
         row(menu(ChooseUndo().id, choices, say("admin.choose"))) if choices else None,
-        row(*turns) if page.pages > 1 else None,
+        row(*page_buttons(labels, page.number, page.pages, lambda to: ShowLog(to).id)),
     )
 
 
@@ -94,7 +96,8 @@ def _question(
     public: bool = False,
 ) -> Screen:
     remarks = [] if deed in ("bar", "unbar") else [say("admin.closed_seasons")]
-    remarks += [say("admin.can_undo")] if deed in _UNDOING else []
+    if deed in _UNDOING:
+        remarks.append(say("admin.can_undo"))
     return screen(
         box(
             text("### " + say(f"admin.ask.{deed}", name=shown_name(say, name))),
@@ -136,21 +139,19 @@ def _match_lines(say: Voice, match: FinishedMatch | None) -> list[str]:
 
 
 def _entry(say: Voice, action: Action) -> list[Part | None]:
-    made, undone = action.made, action.undone
-    return [
+    """One action in the log, with its undoing below it."""
+    heading = f"-# #{action.number} · {timestamp(action.made.at, 'f')}"
+    parts = [
         divider(),
-        text(
-            f"-# #{action.number} · {timestamp(made.at, 'f')}",
-            _report(say, action, _deed(action), made),
-            *_match_lines(say, action.match),
-        ),
-        text(f"-# ↩️ {timestamp(undone.at, 'f')}", _report(say, action, _latest_deed(action), undone))
-        if undone
-        else None,
+        text(heading, _report(say, action, _deed(action), action.made), *_match_lines(say, action.match)),
     ]
+    if undone := action.undone:
+        parts.append(text(f"-# ↩️ {timestamp(undone.at, 'f')}", _report(say, action, _latest_deed(action), undone)))
+    return parts
 
 
 def _report(say: Voice, action: Action, deed: Deed, signature: Signature) -> str:
+    """Says who did what, with a warning if the admin played in that match."""
     admin = f"**{shown_name(say, signature.admin.name)}**"
     words = say(f"admin.did.{deed}", admin=admin, name=f"**{shown_name(say, _name(action))}**")
     return f"{words}\n-# ⚠️ {say('admin.own_match')}" if action.match and signature.admin in action.people else words

@@ -1,31 +1,25 @@
 """`/dimnjak-settings`: a server's language, time zone, table defaults and seasons."""
 
-import asyncio
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
-from typing import Any, Literal
-from zoneinfo import available_timezones
+from typing import Literal
 
 from discord import Interaction, app_commands
 
-from cogs.common.daily_link import MorningClick
+from cogs.admin.time_zones import read_zone, zones_like
 from cogs.common.languages import LANGUAGE_CHOICES
-from cogs.common.managing import LeagueClick, SettingsClick, managed_server
+from cogs.common.managing import SettingsClick, managed_server
 from cogs.common.places import server_of
 from cogs.common.store_cog import StoreCog
 from cogs.common.table_options import chosen_options, options_in_words, with_table_options
+from cogs.daily.clicks import MorningClick
+from cogs.league.clicks import LeagueClick
 from cogs.league.upkeep import Upkeep
 from cogs.transport.commands import describe_options, described
 from cogs.transport.parts import Accent, Screen, Style, box, button, menu, row, screen, text
-from data.language.typed_cards import plain
 from data.language.voice import Voice, language_names, languages
 from data.store.core.people import People
 from data.store.league.seasons import close_season, current_season
-from engine.refusal import Refused
-
-HOME_ZONE = "Europe/Belgrade"
-REGIONS = ("Africa", "America", "Antarctica", "Arctic", "Asia", "Atlantic", "Australia", "Europe", "Indian", "Pacific")
 
 
 class ChooseLanguage(SettingsClick, frozen=True):
@@ -63,10 +57,10 @@ class Settings(StoreCog):
         grabac_start: str | None = None,
     ) -> None:
         servers, guild_id = self.servers, managed_server(interaction)
-        zone = time_zone and await _read_zone(time_zone)
+        zone = await read_zone(time_zone) if time_zone else None
         usual = servers.settings(guild_id).options
         options = chosen_options(usual, deals, turn_time, grabac, ace=ace, odzacar=odzacar, grabac_start=grabac_start)
-        given: dict[str, Any] = {"language": language, "time_zone": zone, "options": options != usual and options}
+        given = {"language": language, "time_zone": zone, "options": None if options == usual else options}
         if changes := {name: value for name, value in given.items() if value}:
             await servers.change(guild_id, **changes)
             self.upkeep.standings_changed(guild_id)
@@ -74,7 +68,7 @@ class Settings(StoreCog):
 
     @settings.autocomplete("time_zone")
     async def offer_zones(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        return await self.answers.suggest(interaction, [(zone, zone) for zone in await _zones_like(typed or "Europe")])
+        return await self.answers.suggest(interaction, [(zone, zone) for zone in await zones_like(typed or "Europe")])
 
     async def on_click(self, interaction: Interaction, click: SettingsClick) -> None:
         guild_id = managed_server(interaction)
@@ -96,17 +90,18 @@ class Settings(StoreCog):
         await self.answers.update(interaction, shown)
 
     def _managers_voice(self, interaction: Interaction) -> Voice:
-        """Never a table's, so that a change of the server's language shows at once."""
+        """Unlike `voice`, it ignores any table's language, so that a change of the server's shows at once."""
         return self.people.voice(interaction.user.id, self.servers.language(server_of(interaction)))
 
     async def _overview(self, interaction: Interaction, news: str | None = None) -> Screen:
+        """Draws the first page. `news` is the key of a text that says what has just been done."""
         guild_id = server_of(interaction)
         say = self._managers_voice(interaction)
         settings, season = self.servers.settings(guild_id), await current_season(self.database, guild_id)
         clock = f"{datetime.fromtimestamp(self.clock.now(), settings.zone):%H:%M}"
         return screen(
             box(
-                text(f"### {say('settings.title')}", news and f"✅ {say(news)}"),
+                text(f"### {say('settings.title')}", f"✅ {say(news)}" if news else None),
                 text(
                     say("settings.time_zone", zone=settings.time_zone, clock=clock), f"-# {say('settings.zone_hint')}"
                 ),
@@ -146,33 +141,3 @@ def _confirmation(say: Voice, season: int) -> Screen:
             button(say("settings.close", number=season), CloseSeason("close", season).id, Style.DANGER),
         ),
     )
-
-
-@cache
-def _zones() -> dict[str, str]:
-    """Each zone's name as it is compared, the game's own first."""
-    # The other names mislead: Etc/GMT+1 is an hour behind Greenwich, and EST knows no summer time.
-    names = [HOME_ZONE, "UTC", *sorted(name for name in available_timezones() if name.split("/")[0] in REGIONS)]
-    return {name: _comparable(name) for name in names}
-
-
-def _comparable(name: str) -> str:
-    return "_".join(plain(name[:100]).split()).replace("beograd", "belgrade")
-
-
-async def _zones_like(typed: str) -> list[str]:
-    """The zones that hold the text, and before them one that it names in full or by its city."""
-    zones, wanted = await asyncio.to_thread(_zones), _comparable(typed)
-    found = [zone for zone, name in zones.items() if wanted in name]
-    return sorted(found, key=lambda zone: (zones[zone] != wanted, not _names(typed, zone)))
-
-
-def _names(typed: str, zone: str) -> bool:
-    return f"/{_comparable(zone)}".endswith(f"/{_comparable(typed)}")
-
-
-async def _read_zone(typed: str) -> str:
-    found = await _zones_like(typed)
-    if not found or not _names(typed, found[0]):
-        raise Refused("bad_time_zone", typed=typed[:40])
-    return found[0]

@@ -1,4 +1,4 @@
-"""The buttons that lead from one feature to another."""
+"""The buttons that lead between features which may not import each other."""
 
 from cogs.transport.clicks import Click
 from engine.cards import Cards
@@ -11,7 +11,7 @@ class ShowRules(Click, frozen=True):
 
 
 class Learn(Click, frozen=True):
-    """It carries the tutorial's position, so a press means the same however late or often it arrives."""
+    """Carries the tutorial's position, so that a press means the same however late or often it arrives."""
 
     ID = "learn"
     language: Language
@@ -29,6 +29,6 @@ class OpenReview(Click, frozen=True):
 
 
 class PlayNow(Click, frozen=True):
-    """By itself, it goes on with one's solo game, or else deals one at the level that is due."""
+    """Goes on with the presser's solo game, or else deals one at the level that is due."""
 
     ID = "solo"

@@ -20,7 +20,10 @@ class VoiceFor(Protocol):
 def language_rows(
     current: Language, id_for: Callable[[Language], str], beside: Part | None = None
 ) -> list[Part | None]:
-    """A button for each other language, or a menu where those would not fit. Its id is that for no language."""
+    """Offers each other language as a button, or all in a menu if they would not fit one row.
+
+    The menu's id is `id_for("")`, to which the router adds the choice.
+    """
     names = language_names()
     if len(names) > MAX_ROW:
         return [row(beside), row(menu(id_for(""), names.items(), names[current], current))]

@@ -10,7 +10,8 @@ from data.language.voice import Voice
 from engine.cards import Card, Cards, label
 from engine.ladder import LevelRecord
 
-NAME_LIMIT = 20
+NAME_LIMIT = 20  # characters
+# The signs of markdown, and what would start a list at the beginning of a line.
 _MARKUP = re.compile(r"[\\*_~`|<>#\[\]()]|^[-+]|(?<=^\d)\.|(?<=^\d\d)\.")
 # A zero-width space after these breaks mentions, links and :emoji: names.
 _TRIGGER = re.compile(r"[@:]|\.(?=\w\w)")
@@ -18,11 +19,11 @@ _TRIGGER = re.compile(r"[@:]|\.(?=\w\w)")
 
 @lru_cache(maxsize=2048)
 def literal(text: str, limit: int = NAME_LIMIT) -> str:
-    """Text that shows as it was written: no formatting, mention or link, and no reordering of its line."""
+    """Escapes text so that it shows as it was written: it formats, mentions and links nothing, and reorders no line."""
     line = printable(text, limit)
     safe = _TRIGGER.sub("\\g<0>\u200b", _MARKUP.sub(r"\\\g<0>", line))
     right_to_left = any(unicodedata.bidirectional(c) in ("R", "AL", "AN") for c in line)
-    return f"\u2068{safe}\u2069" if right_to_left else safe
+    return f"\N{FIRST STRONG ISOLATE}{safe}\N{POP DIRECTIONAL ISOLATE}" if right_to_left else safe
 
 
 def emoji_name(card: Card) -> str:
@@ -30,8 +31,8 @@ def emoji_name(card: Card) -> str:
 
 
 def as_text(card: Card) -> str:
-    """The selector asks for a suit in the text's own colour: as emojis, ♠ and ♣ vanish on the dark theme."""
-    return label(card) + "\ufe0e"
+    """The variation selector keeps a suit in the text's colour. As emojis, ♠ and ♣ vanish on the dark theme."""
+    return label(card) + "\N{VARIATION SELECTOR-15}"
 
 
 class CardFaces:
@@ -60,7 +61,7 @@ class CardFaces:
 
 
 class _InWords(CardFaces):
-    """For a screen reader, to which an emoji is its name and a button's colour is nothing."""
+    """Spells cards out for a screen reader, which reads an emoji as its name and cannot see a button's colour."""
 
     def __init__(self, say: Voice) -> None:
         self._say = say
@@ -72,7 +73,12 @@ class _InWords(CardFaces):
         self, card: Card, custom_id: str, *, words: str = "", picked: bool = False, enabled: bool = True
     ) -> Part:
         name = card_name(self._say, card)
-        caption = f"{words} {name}" if words else self._say("card.picked", card=name) if picked else name
+        if words:
+            caption = f"{words} {name}"
+        elif picked:
+            caption = self._say("card.picked", card=name)
+        else:
+            caption = name
         return button(caption, custom_id, Style.PRIMARY if picked else Style.PLAIN, enabled=enabled)
 
 
@@ -81,6 +87,7 @@ def shown_name(say: Voice, name: str, limit: int = NAME_LIMIT, *, computer: bool
 
 
 def shown_rating(rating: int | None, provisional: bool) -> str:
+    """A question mark follows a rating that rests on only a few matches."""
     return f"{rating}{'?' if provisional else ''}"
 
 

@@ -18,12 +18,13 @@ DISCORD_NAME_LIMIT = 32
 
 
 class Names:
-    """A namesake gets their username, or while that is unknown the end of their id."""
+    """Someone who has a namesake is tagged with their username, or with the end of their id while that is unknown."""
 
     def __init__(self, say: Voice, people: Iterable[Listed], others: Iterable[str] = ()) -> None:
+        """`people` will be shown, and `others` are names elsewhere in the list that they could be taken for."""
         self._say = say
         by_person = {person.user_id: person.name for person in people}
-        self._bearers = Counter(map(_as_read, [*by_person.values(), *others]))
+        self._times_used = Counter(map(_as_read, [*by_person.values(), *others]))
 
     def marked_up(self, person: Listed) -> str:
         name, tag = shown_name(self._say, person.name), self._tag(person)
@@ -34,7 +35,7 @@ class Names:
         return f"{name} ({tag})" if tag else name
 
     def _tag(self, person: Listed) -> str:
-        if not person.user_id or self._bearers[_as_read(person.name)] < 2:
+        if not person.user_id or self._times_used[_as_read(person.name)] < 2:
             return ""
         return f"@{person.username}" if person.username else f"…{person.user_id % 10_000:04}"
 

@@ -1,4 +1,4 @@
-"""Background work that is asked for often and done once."""
+"""Runs a background job for one key after another, such as for each server. Requests close together share a run."""
 
 import logging
 from collections.abc import Awaitable, Callable, Hashable
@@ -13,26 +13,36 @@ log = logging.getLogger(__name__)
 
 K = TypeVar("K", bound=Hashable)
 
+# These are the times, in seconds, that the jobs which look after servers go by.
+SERVER_PAUSE = 0.2  # between one server's run and the next's
+RETRY_SECONDS = 30  # after a failure that may pass
+LOOK_EVERY = 3600  # even with no news, since a long timer does not follow a clock that is set
+
 
 class Scheduler(Generic[K]):
-    """One run for each key at a time. Runs start a `pause` apart, so that thousands never crowd out the tables."""
+    """A key has one run at a time. Runs start `pause` seconds apart, so that thousands never crowd out the tables."""
 
     def __init__(
         self, name: str, work: Callable[[K], Awaitable[None]], clock: SteadyClock, background: Background, pause: float
     ) -> None:
-        self._name, self._work, self._clock, self._background, self._pause = name, work, clock, background, pause
-        self._planned: dict[K, tuple[float, Timer]] = {}
+        self._name = name
+        self._work = work
+        self._clock = clock
+        self._background = background
+        self._pause = pause
+        self._planned: dict[K, tuple[float, Timer]] = {}  # when each falls due, and its timer
         self._due: dict[K, None] = {}  # a queue without repeats
         self._running: set[K] = set()
-        self._pausing: Timer | None = None
+        self._pausing: Timer | None = None  # starts the next run, while any are due
         self._closed = False
 
     def __len__(self) -> int:
         return len(self._planned) + len(self._due)
 
     def plan(self, key: K, seconds: float) -> None:
-        """A run within so many seconds, unless one is planned sooner."""
-        at, planned = self._clock.steady() + seconds, self._planned.get(key)
+        """Plans a run in so many seconds, unless one is planned sooner."""
+        at = self._clock.steady() + seconds
+        planned = self._planned.get(key)
         if self._closed or key in self._due or (planned and planned[0] <= at):
             return
         self.cancel(key)
@@ -56,7 +66,8 @@ class Scheduler(Generic[K]):
 
     def _start_next(self) -> None:
         self._pausing = self._clock.call_later(self._pause, self._start_next) if self._due else None
-        if (key := next((key for key in self._due if key not in self._running), None)) is not None:
+        key = next((key for key in self._due if key not in self._running), None)
+        if key is not None:
             del self._due[key]
             self._running.add(key)
             self._background.spawn(self._run(key), self._name)

@@ -14,7 +14,7 @@ from engine.live.clock import Allowance, Clock
 from engine.refusal import Refused
 
 SHARES_A_MINUTE = 3
-REPEAT_SECONDS = 600
+REPEAT_SECONDS = 600  # before the same thing can be shared in a channel again
 
 
 def share_button(say: Voice, custom_id: str) -> Part:
@@ -22,7 +22,7 @@ def share_button(say: Voice, custom_id: str) -> Part:
 
 
 def server_name(interaction: Interaction) -> str:
-    """For a picture's header. Discord tells it only where the bot is a member."""
+    """Returns the name for a picture's header. Discord gives it only where the bot is a member."""
     return interaction.guild.name if interaction.guild else ""
 
 
@@ -30,7 +30,7 @@ class Sharing:
     def __init__(self, answers: Answers, clock: Clock) -> None:
         self._answers, self._clock = answers, clock
         self._allowance = Allowance(clock, SHARES_A_MINUTE, 60)
-        self._shared_at: dict[tuple[int | None, str], float] = {}  # by channel and subject, oldest first
+        self._shared_at: dict[tuple[int | None, str], float] = {}  # by channel and subject
 
     async def share(
         self, interaction: Interaction, say: Voice, subject: str, draw: Callable[[], Awaitable[Screen]]
@@ -51,13 +51,12 @@ class Sharing:
             remark = say("share.forward") if in_own_dm(interaction) else say("share.by", name=name)
             posted = await self._answers.tell(interaction, _with_remark(await draw(), remark), public=True)
         finally:
-            if posted is None:
+            if posted is None:  # it did not arrive, so they may try again
                 self._shared_at.pop(key, None)
 
     def _claim(self, key: tuple[int | None, str], user_id: int) -> None:
         now = self._clock.now()
-        while self._shared_at and self._shared_at[oldest := next(iter(self._shared_at))] <= now - REPEAT_SECONDS:
-            del self._shared_at[oldest]
+        self._shared_at = {shared: at for shared, at in self._shared_at.items() if now - at < REPEAT_SECONDS}
         if key in self._shared_at:
             raise Refused("shared_already")
         if not self._allowance.take(user_id):

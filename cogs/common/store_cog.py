@@ -49,16 +49,18 @@ class StoreCog(commands.Cog):
         self._long_jobs: dict[str, Allowance] = defaultdict(lambda: Allowance(self.clock, LONG_JOBS_A_MINUTE, 60))
 
     def public_voice(self, interaction: Interaction, usual: Language | None = None) -> Voice:
-        """For what everyone in the channel sees, which in some places is the caller alone."""
+        """The voice for what the whole channel sees. Where only the caller will see it, that is their own."""
         if in_own_dm(interaction) or is_forced_private(interaction):
             return self.voice(interaction, usual)
         return Voice(self.servers.language(server_of(interaction)))
 
     def admit_long_job(self, interaction: Interaction, kind: str) -> None:
+        """Refuses someone who has asked for too many jobs of this kind, such as exports, within a minute."""
         if not self._long_jobs[kind].take(interaction.user.id):
             raise Refused("too_many_jobs", n=LONG_JOBS_A_MINUTE)
 
     async def finish_with_file(self, interaction: Interaction, words: str, name: str, content: bytes) -> None:
+        """Completes a deferred answer with a download, which is zipped if it would be too large."""
         if len(content) > UPLOAD_BYTES:
             name, content = f"{name}.zip", await asyncio.to_thread(_zipped, name, content)
         refused = self.voice(interaction)("refused.file")

@@ -6,13 +6,14 @@ from zoneinfo import ZoneInfo
 
 from discord import Interaction, app_commands
 
-from cogs.common.daily_link import OpenDaily, day_at, moment_of
+from cogs.common.days import day_at, moment_of
 from cogs.common.markup import CardFaces
 from cogs.common.places import server_of
 from cogs.common.sharing import Sharing
 from cogs.common.store_cog import StoreCog
-from cogs.daily.clicks import OpenDay, OtherDays, PuzzleTap, ShareAttempt
-from cogs.daily.screens import Sheet, other_days, shared_result
+from cogs.daily.clicks import OpenDaily, OpenDay, OtherDays, PuzzleTap, ShareAttempt
+from cogs.daily.picks import LatestPicks
+from cogs.daily.screens import AttemptScreens, other_days, shared_result
 from cogs.transport.commands import UNDER_DIMNJAK, described
 from cogs.transport.installs import in_own_dm
 from cogs.transport.parts import MAX_CHOICES, Screen, note
@@ -24,8 +25,7 @@ from engine.puzzle.attempt import Attempt, give_up, grab, undo
 from engine.puzzle.days import Day, last_closed
 from engine.refusal import Refused
 
-PRACTICE_DAYS = 21
-MOST_PICKING = 1000  # sheets whose picks are remembered
+PRACTICE_DAYS = 21  # how many past dates can be practised
 
 
 @dataclass(eq=False)
@@ -33,7 +33,7 @@ class DailyPuzzle(StoreCog):
     puzzles: Puzzles
     faces: CardFaces
     sharing: Sharing
-    _picks: dict[int, tuple[Attempt, Cards]] = field(default_factory=dict, init=False)  # by message, the latest last
+    _picks: LatestPicks = field(default_factory=LatestPicks, init=False)
 
     @app_commands.command(description=described("command.daily"), extras=UNDER_DIMNJAK)
     async def daily(self, interaction: Interaction) -> None:
@@ -58,7 +58,7 @@ class DailyPuzzle(StoreCog):
         await self._provide(interaction, day)
         attempt = await attempts.open_daily(self.database, *_caller(interaction), day, self.clock.now())
         await self._show_anew(interaction, attempt)
-        if attempt.practice:
+        if attempt.practice:  # their real attempt at this date has been erased
             await self.answers.tell(interaction, note(self.voice(interaction)("daily.spent")))
 
     async def _open_other(self, interaction: Interaction, day: Day) -> None:
@@ -70,7 +70,10 @@ class DailyPuzzle(StoreCog):
         await self._show_anew(interaction, await opening(self.database, *_caller(interaction), day, self.clock.now()))
 
     async def _other_days(self, interaction: Interaction) -> tuple[list[Day], dict[Day, Attempt]]:
-        """Newest first: the dates that they have begun and that are not over everywhere, then those for practice."""
+        """Returns the dates on offer, the newest first, and the person's attempts at them.
+
+        Those are the recent dates for practice, and any that the person has begun and that is not over everywhere.
+        """
         now = self.clock.now()
         closed = range(last_closed(now), last_closed(now) - PRACTICE_DAYS, -1)
         own = await attempts.attempts_since(self.database, interaction.user.id, closed[-1], now)
@@ -87,51 +90,43 @@ class DailyPuzzle(StoreCog):
     async def _after_tap(self, interaction: Interaction, tap: PuzzleTap) -> Screen:
         """A tap that is doubled, or made on an outdated screen, only brings that screen up to date."""
         user_id, now = interaction.user.id, self.clock.now()
-        attempt = await attempts.find_attempt(self.database, user_id, tap.day, bool(tap.practice), now)
+        attempt = await attempts.find_attempt(self.database, user_id, tap.day, now, practice=bool(tap.practice))
         if attempt.ending or attempt.stamp != tap.stamp:
             return await self._screen(interaction, attempt)
-        sheet = interaction.message.id if interaction.message else 0
-        picks = self._picks_after(sheet, attempt, tap)
-        if not set(picks) <= set(attempt.pool):  # from an earlier practice of the same day
+        message_id = interaction.message.id if interaction.message else 0
+        picks = self._picks.after(message_id, attempt, tap)
+        if not set(picks) <= set(attempt.pool):  # the screen is from an earlier practice of the same day
             return await self._screen(interaction, attempt)
-        self._note_picks(sheet, attempt, picks if len(picks) < HAND_SIZE else ())
+        self._picks.remember(message_id, attempt, picks if len(picks) < HAND_SIZE else ())
         if len(picks) == HAND_SIZE:
-            change, verb = partial(grab, cards=picks, now=now), "grab"
-        elif tap.verb in ("undo", "give_up"):
-            change, verb = partial(undo if tap.verb == "undo" else give_up, now=now), tap.verb
+            change = partial(grab, cards=picks, now=now)
+        elif tap.verb == "undo":
+            change = partial(undo, now=now)
+        elif tap.verb == "give_up":
+            change = partial(give_up, now=now)
         else:
-            return await self._screen(interaction, attempt, picks, tap.verb)
+            return self._screens(interaction, attempt, picks).playing(asking=tap.verb == "ask")
         attempt = await attempts.change_attempt(self.database, user_id, attempt, change)
-        return await self._screen(interaction, attempt, verb=verb)
+        return await self._screen(interaction, attempt, grabbed=len(picks) == HAND_SIZE)
 
-    def _picks_after(self, sheet: int, attempt: Attempt, tap: PuzzleTap) -> Cards:
-        """A quick tap is made on a screen that does not show the last pick yet."""
-        picked_in, latest = self._picks.get(sheet, (None, ()))
-        picks = latest if picked_in == attempt and tap.verb == "card" else tap.picks
-        others = tuple(card for card in picks if card != tap.card)
-        return (*others, tap.card) if tap.verb == "card" and tap.card not in tap.picks else others
-
-    def _note_picks(self, sheet: int, attempt: Attempt, picks: Cards) -> None:
-        self._picks.pop(sheet, None)
-        self._picks[sheet] = attempt, picks
-        if len(self._picks) > MOST_PICKING:
-            del self._picks[next(iter(self._picks))]
-
-    async def _screen(self, interaction: Interaction, attempt: Attempt, picks: Cards = (), verb: str = "") -> Screen:
+    def _screens(self, interaction: Interaction, attempt: Attempt, picks: Cards = ()) -> AttemptScreens:
         say = self.voice(interaction)
-        sheet = Sheet(say, self.faces.for_reader(say), attempt, picks)
+        return AttemptScreens(say, self.faces.for_reader(say), attempt, picks)
+
+    async def _screen(self, interaction: Interaction, attempt: Attempt, *, grabbed: bool = False) -> Screen:
+        screens = self._screens(interaction, attempt)
         if not attempt.ending:
-            return sheet.playing(verb)
+            return screens.playing(grabbed=grabbed)
         today, user_id = self._today(interaction), interaction.user.id
         begun = await attempts.attempts_since(self.database, user_id, today, self.clock.now())
-        is_done = attempt.day == today or (today in begun and begun[today].ending)
-        next_at = moment_of(today + 1, self._zone(interaction)) if is_done else 0
+        is_today_done = attempt.day == today or (today in begun and begun[today].ending)
+        next_at = moment_of(today + 1, self._zone(interaction)) if is_today_done else None
         streak = await attempts.streak(self.database, user_id, today)
-        return sheet.result(streak, next_at, has_list=not in_own_dm(interaction))
+        return screens.result(streak, next_at, has_list=not in_own_dm(interaction))
 
     async def _share(self, interaction: Interaction, day: Day) -> None:
         say, user_id = self.public_voice(interaction), interaction.user.id
-        attempt = await attempts.find_attempt(self.database, user_id, day, False, self.clock.now())
+        attempt = await attempts.find_attempt(self.database, user_id, day, self.clock.now(), practice=False)
         if not attempt.ending:
             raise Refused("stale")
 
@@ -148,5 +143,6 @@ class DailyPuzzle(StoreCog):
 
 
 def _caller(interaction: Interaction) -> tuple[int, int, Identity]:
+    """Returns the server, the user's id and their names."""
     user = interaction.user
     return server_of(interaction), user.id, Identity(user.display_name, user.name)

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 from discord import Interaction
 
-from cogs.common.daily_link import OpenDaily, ShowDailyList, day_at
+from cogs.common.days import day_at
 from cogs.common.names import Names
+from cogs.common.paging import is_own_message, page_buttons
 from cogs.common.places import server_of
 from cogs.common.roster import Roster
 from cogs.common.store_cog import StoreCog
-from cogs.league.clicks import is_own_message
+from cogs.daily.clicks import OpenDaily, ShowDailyList
 from cogs.transport.installs import is_on_ephemeral
-from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, row, screen, text
+from cogs.transport.parts import Accent, Screen, Style, box, button, divider, row, screen, text
 from data.language.puzzles import day_in_words, score_in_words
 from data.language.voice import Voice
 from data.store.league.leaderboard import NAMESAKE_ROWS
@@ -27,46 +28,39 @@ class DailyLists(StoreCog):
 
     async def on_click(self, interaction: Interaction, click: ShowDailyList) -> None:
         in_place = not click.opens and is_own_message(interaction)
-        shown = await self.screen(interaction, click.day, click.page, in_place=in_place)
-        await (self.answers.update if in_place else self.answers.tell)(interaction, shown)
+        public = in_place and not is_on_ephemeral(interaction)
+        answer = self.answers.update if in_place else self.answers.tell
+        await answer(interaction, await self.screen(interaction, click.day, click.page, public=public))
 
     async def screen(
-        self, interaction: Interaction, day: Day | None = None, number: int = 0, *, in_place: bool = True
+        self, interaction: Interaction, day: Day | None = None, number: int = 0, *, public: bool
     ) -> Screen:
-        """Today's, unless a day is given. It is a command's public answer, or else a private one, or `in_place`."""
+        """Draws a page of that day's list, or of today's, for the whole channel or for the caller alone."""
         await self.roster.refresh(interaction)
         guild_id = server_of(interaction)
         today = day_at(self.clock.now(), self.servers.settings(guild_id).zone)
         results = await day_list(self.database, guild_id, day or today, number)
         self.roster.check_shown(guild_id, [row for row in results.rows if row.user_id != interaction.user.id])
-        is_public = in_place and not is_on_ephemeral(interaction)
-        say = self.public_voice(interaction) if is_public else self.voice(interaction)
+        say = self.public_voice(interaction) if public else self.voice(interaction)
         return list_screen(say, results, today, interaction.user.id)
 
 
 def list_screen(say: Voice, results: DayList, today: Day, user_id: int) -> Screen:
-    day, number = results.day, results.number
-    own = [solver for solver in results.solvers if solver.user_id == user_id and solver not in results.rows]
-
-    def control(label: str, to_day: Day, to_page: int, *, enabled: bool) -> Part:
-        return button(label, ShowDailyList(to_day, to_page).id, enabled=enabled)
-
-    pages = row(
-        control(say("standings.previous"), day, number - 1, enabled=number > 0),
-        control(say("standings.next"), day, number + 1, enabled=number + 1 < results.pages),
-    )
+    day = results.day
+    own_elsewhere = [solver for solver in results.solvers if solver.user_id == user_id and solver not in results.rows]
+    labels = say("standings.previous"), say("standings.next")
     return screen(
         box(
             text(f"### {say('daily.title')}", f"-# {day_in_words(say, day)}"),
-            text(*_lines(say, results, results.rows, user_id) or [say("daily.nobody")]),
-            *([divider(), text(*_lines(say, results, own, user_id))] if own else []),
+            text(*_lines(say, results, results.rows, user_id)) if results.rows else text(say("daily.nobody")),
+            *([divider(), text(*_lines(say, results, own_elsewhere, user_id))] if own_elsewhere else []),
             text(f"-# {_tally(say, results)} {say('daily.order')}"),
             accent=Accent.GOLD,
         ),
-        pages if results.pages > 1 else None,
+        row(*page_buttons(labels, results.number, results.pages, lambda to: ShowDailyList(day, to).id)),
         row(
-            control(say("daily.day_before"), day - 1, 0, enabled=True),
-            control(say("daily.day_after"), day + 1, 0, enabled=day < today),
+            button(say("daily.day_before"), ShowDailyList(day - 1).id),
+            button(say("daily.day_after"), ShowDailyList(day + 1).id, enabled=day < today),
         ),
         row(button(say("daily.play"), OpenDaily().id, Style.PRIMARY)),
     )
@@ -86,7 +80,7 @@ def morning_screen(say: Voice, yesterday: DayList) -> Screen:
 
 
 def morning_id(yesterday: DayList) -> str:
-    """Of the button by which a morning's post is recognised."""
+    """Returns the id of the post's List button, by which a morning's post is recognised in its channel."""
     return ShowDailyList(yesterday.day + 1, opens=1).id
 
 

@@ -4,12 +4,10 @@ While it is played, every line and every button keeps its place.
 """
 
 from dataclasses import dataclass
-from typing import Any
 
-from cogs.common.daily_link import OpenDaily, ShowDailyList
 from cogs.common.markup import CardFaces
 from cogs.common.sharing import share_button
-from cogs.daily.clicks import OpenDay, OtherDays, PuzzleTap, ShareAttempt
+from cogs.daily.clicks import OpenDaily, OpenDay, OtherDays, PuzzleTap, ShareAttempt, ShowDailyList, TapVerb
 from cogs.transport.parts import (
     Accent,
     Part,
@@ -43,37 +41,43 @@ MOST_MARKS = 12  # one line of a phone
 
 
 @dataclass
-class Sheet:
-    """An attempt as its owner sees it."""
+class AttemptScreens:
+    """Draws an attempt as its owner sees it."""
 
     say: Voice
     faces: CardFaces
     attempt: Attempt
     picks: Cards = ()
 
-    def playing(self, verb: str = "") -> Screen:
-        """`verb` is that of the tap which this answers."""
-        say, attempt, asking = self.say, self.attempt, verb == "ask"
+    def playing(self, *, asking: bool = False, grabbed: bool = False) -> Screen:
+        """`asking` shows the question whether to give up, and `grabbed` says how the last grab went."""
+        say, attempt = self.say, self.attempt
         undo = button(say("daily.undo"), self._id("undo"), Style.PRIMARY, enabled=bool(attempt.cleared) and not asking)
         clear = button(say("daily.clear"), self._id("clear"), enabled=bool(self.picks))
         # The confirmation lies under Undo, so a double tap on Give up gives nothing up.
         confirm = button(say("daily.show_solution"), self._id("give_up"), Style.DANGER)
-        stay, ask = button(say("daily.stay"), self._id("stay")), button(say("daily.give_up"), self._id("ask"))
+        stay = button(say("daily.stay"), self._id("stay"))
+        ask = button(say("daily.give_up"), self._id("ask"))
         return screen(
             box(
                 self._heading(),
                 text(say("daily.goal"), f"-# {say('daily.rules')}"),
                 divider(),
-                text(f"**{progress_in_words(say, attempt)}**", self._status(verb)),
+                text(f"**{progress_in_words(say, attempt)}**", self._status(asking=asking, grabbed=grabbed)),
                 accent=Accent.GOLD,
             ),
             *self._cards(enabled=not asking),
             row(confirm, stay) if asking else row(undo, clear, ask),
         )
 
-    def result(self, streak: Streak, next_at: float, *, has_list: bool) -> Screen:
-        """Share is never where the last tap was: a solved one keeps its cards, and any other has Share at the end."""
-        say, attempt, solved = self.say, self.attempt, self.attempt.ending == "solved"
+    def result(self, streak: Streak, next_at: float | None, *, has_list: bool) -> Screen:
+        """`next_at` is when the next puzzle comes out, or None if today's is waiting for them.
+
+        Share must not lie where the last tap was, or a double tap would post. So a solved puzzle keeps its cards
+        above the buttons, and any other has its buttons in reverse.
+        """
+        say, attempt = self.say, self.attempt
+        solved = attempt.ending == "solved"
         counts = not attempt.practice
         controls = [
             share_button(say, ShareAttempt(attempt.day).id) if counts else None,
@@ -92,7 +96,7 @@ class Sheet:
                 accent=Accent.GREEN if solved else Accent.GREY,
             ),
             *(self._cards(enabled=False) if solved else ()),
-            row(*controls if solved else controls[::-1]),
+            row(*controls) if solved else row(*reversed(controls)),
             None if next_at else row(_today_button(say)),
         )
 
@@ -100,17 +104,17 @@ class Sheet:
         title = self.say("daily.practice" if self.attempt.practice else "daily.title")
         return text(f"### {title}", f"-# {day_in_words(self.say, self.attempt.day)}")
 
-    def _status(self, verb: str) -> str:
+    def _status(self, *, asking: bool, grabbed: bool) -> str:
         say, attempt = self.say, self.attempt
-        if verb == "ask":
+        if asking:
             return f"🏳️ {say('daily.sure')}"
         if self.picks:
             return f"✋ {self.faces(self.picks)}"
         if attempt.is_stuck:
             return f"🚧 {say('daily.stuck')}"
-        if verb == "grab" and attempt.grabs and attempt.grabs[-1].fate == "wrong":
+        if grabbed and attempt.grabs and attempt.grabs[-1].fate == "wrong":
             return f"{MARKS['wrong']} {say('daily.wrong')}"
-        return f"{MARKS['kept']} {say('daily.go_on')}" if verb == "grab" else f"👀 {say('daily.pick')}"
+        return f"{MARKS['kept']} {say('daily.go_on')}" if grabbed else f"👀 {say('daily.pick')}"
 
     def _cards(self, *, enabled: bool) -> list[Part | None]:
         pool = self.attempt.pool if enabled else ()
@@ -120,12 +124,12 @@ class Sheet:
         ]
         return rows(buttons, HAND_SIZE)
 
-    def _id(self, *tap: Any) -> str:
-        return PuzzleTap(self.attempt.day, int(self.attempt.practice), self.attempt.stamp, *tap).id
+    def _id(self, verb: TapVerb, picks: Cards = (), card: str = "") -> str:
+        return PuzzleTap(self.attempt.day, int(self.attempt.practice), self.attempt.stamp, verb, picks, card).id
 
 
 def shared_result(say: Voice, attempt: Attempt, streak: Streak) -> Screen:
-    """It has no card and no kind of combination, in its text or in its button's id."""
+    """Gives nothing away: neither its text nor its button's id names a card or a kind of combination."""
     return screen(
         box(
             text(f"### {say('daily.title')}", f"-# {day_in_words(say, attempt.day)}"),
@@ -161,4 +165,5 @@ def _today_button(say: Voice) -> Part:
 
 
 def _marks(attempt: Attempt) -> str:
-    return "…" * (len(attempt.grabs) > MOST_MARKS) + "".join(MARKS[grab.fate] for grab in attempt.grabs[-MOST_MARKS:])
+    marks = "".join(MARKS[grab.fate] for grab in attempt.grabs[-MOST_MARKS:])
+    return f"…{marks}" if len(attempt.grabs) > MOST_MARKS else marks

@@ -124,7 +124,7 @@ class Bot:
             find_guild=client.get_guild,
             tables=tables.registry,
             roster=roster,
-            daily_lists=daily.lists.screen,
+            daily_lists=daily.lists,
             sharing=sharing,
         )
         admin = admin_feature.build(

@@ -2,22 +2,63 @@
 
 from typing import Literal
 
-from discord import Interaction
-
-from cogs.common.managing import LeagueClick
 from cogs.transport.clicks import Click
 from data.store.league.leaderboard import Measure
 from data.store.league.periods import Period
 
 
 class LeaderboardClick(Click, frozen=True):
-    """`open` and `champions` always answer with a new private message."""
+    """Every control of a leaderboard says which list it is on."""
 
     ID = "standings"
-    verb: Literal["by", "period", "page", "csv", "open", "champions", "champions_page"]
     by: Measure = "rating"
     period: Period | int = "season"
-    choice: str = ""  # in a menu, or the page to turn to
+
+
+class OpenLeaderboard(LeaderboardClick, frozen=True):
+    ID = "standings:open"
+
+
+class ChooseMeasure(LeaderboardClick, frozen=True):
+    ID = "standings:by"
+    choice: Measure | Literal["daily", ""] = ""  # is empty in the menu's own id
+
+
+class ChoosePeriod(LeaderboardClick, frozen=True):
+    ID = "standings:period"
+    choice: Period | int | Literal[""] = ""
+
+
+class TurnPage(LeaderboardClick, frozen=True):
+    ID = "standings:page"
+    number: int = 0
+
+
+class ExportCsv(LeaderboardClick, frozen=True):
+    ID = "standings:csv"
+    number: int = 0  # is not read, but the buttons that are already in channels have it
+
+
+class OpenChampions(LeaderboardClick, frozen=True):
+    ID = "standings:champions"
+
+
+class TurnChampions(LeaderboardClick, frozen=True):
+    ID = "standings:champions_page"
+    number: int = 0
+
+
+class ShareLeaderboard(Click, frozen=True):
+    ID = "share_standings"
+    by: Measure
+    period: Period | int
+    number: int  # of the page
+
+
+class LeagueClick(Click, frozen=True):
+    """Shows the league's page of the settings. Its subclasses are that page's controls."""
+
+    ID = "league"
 
 
 class SetLeague(LeagueClick, frozen=True):
@@ -31,16 +72,10 @@ class ChooseRole(LeagueClick, frozen=True):
 
 
 class DraftLive(LeagueClick, frozen=True):
-    """Choosing which leaderboard to post, and posting it."""
+    """The controls for choosing which live leaderboard to post. `choice` is what was picked in a menu."""
 
     ID = "league:live"
     verb: Literal["show", "by", "period", "post"]
     by: Measure = "rating"
     period: Period = "season"
     choice: Measure | Period | Literal[""] = ""
-
-
-def is_own_message(interaction: Interaction) -> bool:
-    """Someone else's list shows their row, so it stays, and whoever presses on it gets a private one."""
-    origin = interaction.message.interaction_metadata if interaction.message else None
-    return origin is not None and origin.user.id == interaction.user.id

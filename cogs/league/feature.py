@@ -1,6 +1,5 @@
 """Builds the leaderboards, the stats, the pictures of results, and the upkeep of each server's league."""
 
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from cogs.common.feature import Feature
@@ -8,13 +7,12 @@ from cogs.common.places import FindGuild
 from cogs.common.roster import Roster
 from cogs.common.sharing import Sharing
 from cogs.common.store_cog import Basics
+from cogs.daily.daily_list import DailyLists
 from cogs.league.commands import Leaderboards
 from cogs.league.league_settings import LeagueSettings
 from cogs.league.result_picture import ResultPictures
-from cogs.league.sharing import LeaderboardSharing
 from cogs.league.stats import PlayerStats
 from cogs.league.upkeep import Upkeep
-from cogs.transport.parts import Screen
 from cogs.transport.transport import Transport
 from engine.live.registry import Registry
 
@@ -31,18 +29,18 @@ def build(
     find_guild: FindGuild,
     tables: Registry,
     roster: Roster,
-    daily_lists: Callable[..., Awaitable[Screen]],
+    daily_lists: DailyLists,
     sharing: Sharing,
 ) -> LeagueFeature:
     upkeep = Upkeep(basics.database, basics.servers, transport, find_guild=find_guild, roster=roster)
     tables.subscribers.append(upkeep.notice_table)
     roster.listeners.append(upkeep.standings_changed)
-    leaderboards = Leaderboards(basics, roster=roster, daily_list=daily_lists)
+    leaderboards = Leaderboards(basics, roster=roster, daily_lists=daily_lists, sharing=sharing)
     return LeagueFeature(
         cogs=[leaderboards, PlayerStats(basics), upkeep],
         click_handlers=[
             leaderboards.on_click,
-            LeaderboardSharing(basics, sharing=sharing).on_click,
+            leaderboards.on_share,
             LeagueSettings(basics, upkeep=upkeep).on_click,
             ResultPictures(basics, sharing=sharing).on_click,
         ],

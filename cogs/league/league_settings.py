@@ -6,11 +6,12 @@ from typing import get_args
 from discord import Guild, Interaction, Member, Thread
 from msgspec.structs import replace
 
-from cogs.common.managing import LeagueClick, SettingsClick, managed_server
+from cogs.common.managing import SettingsClick, lasting_channel, managed_server, require_bot
+from cogs.common.permissions import TO_EDIT, TO_POST, access_warning, require_permissions
 from cogs.common.store_cog import StoreCog
-from cogs.league.access import TO_EDIT, TO_POST, choice_fault, giving_fault, missing_permissions
-from cogs.league.clicks import ChooseRole, DraftLive, SetLeague
+from cogs.league.clicks import ChooseRole, DraftLive, LeagueClick, SetLeague
 from cogs.league.live import LiveLeaderboard
+from cogs.league.role_faults import RoleFault, choice_fault, giving_fault
 from cogs.league.upkeep import Upkeep
 from cogs.transport.parts import (
     Accent,
@@ -31,7 +32,6 @@ from data.language.voice import Voice
 from data.store.league.leaderboard import Measure
 from data.store.league.leagues import League, Posting, change_league, league_of, make_monthly
 from data.store.league.periods import Period
-from engine.refusal import Refused
 
 
 @dataclass(eq=False)
@@ -52,31 +52,33 @@ class LeagueSettings(StoreCog):
             case SetLeague("by_hand"):
                 await change_league(self.database, guild_id, now, open_month=None)
             case SetLeague("announce_here"):
-                await change_league(self.database, guild_id, now, channel_id=self._lasting_channel(interaction))
+                await change_league(self.database, guild_id, now, channel_id=lasting_channel(interaction))
             case SetLeague("no_role"):
                 await change_league(self.database, guild_id, now, role_id=None, chooser_role_id=None)
             case ChooseRole(role_id) if role_id.isdecimal():
-                if refusal := await self._choose_role(interaction, say, self._guild(guild_id), int(role_id)):
-                    await self.answers.tell(interaction, note(refusal))
+                if fault := await self._choose_role(interaction, guild_id, int(role_id)):
+                    await self.answers.tell(interaction, note(say(f"role.{fault}")))
                     return
-        if type(click) is not LeagueClick:
+        if isinstance(click, SetLeague | ChooseRole):
             self.upkeep.league_changed(guild_id)
         await self.answers.update(interaction, await self._overview(say, guild_id, interaction.channel_id))
 
-    async def _choose_role(self, interaction: Interaction, say: Voice, guild: Guild, role_id: int) -> str | None:
-        """Why not, if it is refused. What the bot lacks is no reason: the page names that, and the role waits."""
+    async def _choose_role(self, interaction: Interaction, guild_id: int, role_id: int) -> RoleFault | None:
+        """Stores the choice, or returns why it is refused. What the bot lacks is no reason: the page says that."""
+        guild = require_bot(self.upkeep.guild(guild_id))
         admin, role = interaction.user, guild.get_role(role_id)
         assert isinstance(admin, Member)
-        if fault := choice_fault(role, admin) if role else "deleted":
-            return say(f"role.{fault}")
-        limit = None if admin.id == guild.owner_id else admin.top_role.id
-        await change_league(self.database, guild.id, self.clock.now(), role_id=role_id, chooser_role_id=limit)
-        return None
+        fault = choice_fault(role, admin) if role else "deleted"
+        if fault is None:
+            limit = None if admin.id == guild.owner_id else admin.top_role.id
+            await change_league(self.database, guild_id, self.clock.now(), role_id=role_id, chooser_role_id=limit)
+        return fault
 
     async def _draft(self, interaction: Interaction, say: Voice, guild_id: int, click: DraftLive) -> None:
-        guild, channel_id = self._guild(guild_id), self._lasting_channel(interaction)
-        if missing := missing_permissions(guild, channel_id, TO_EDIT):
-            raise Refused("missing_permissions", names=", ".join(missing))
+        """Handles the page on which an admin chooses a live leaderboard, and posts it."""
+        guild = require_bot(self.upkeep.guild(guild_id))
+        channel_id = lasting_channel(interaction)
+        require_permissions(guild, channel_id, TO_EDIT)
         if click.verb == "post":
             await change_league(self.database, guild_id, self.clock.now())
             league = await league_of(self.database, guild_id) or League()
@@ -86,26 +88,18 @@ class LeagueSettings(StoreCog):
             draft = click if click.verb == "show" else replace(click, **{click.verb: click.choice})
             await self.answers.update(interaction, _draft_screen(say, draft.by, draft.period))
 
-    def _guild(self, guild_id: int) -> Guild:
-        if (guild := self.upkeep.guild(guild_id)) is None:
-            raise Refused("needs_the_bot")
-        return guild
-
-    def _lasting_channel(self, interaction: Interaction) -> int:
-        if isinstance(interaction.channel, Thread):
-            raise Refused("not_in_a_thread")
-        return interaction.channel_id or 0
-
     async def _overview(self, say: Voice, guild_id: int, here: int | None) -> Screen:
-        guild, league = self.upkeep.guild(guild_id), await league_of(self.database, guild_id) or League()
+        guild = self.upkeep.guild(guild_id)
+        league = await league_of(self.database, guild_id) or League()
         closes_at = league.closes_at(self.servers.settings(guild_id).zone)
-        seasons = say("league.monthly", when=timestamp(closes_at, "f")) if closes_at else say("league.by_hand")
-        switch = (
-            button(say("league.set_by_hand"), SetLeague("by_hand").id)
-            if closes_at
-            else button(say("league.set_monthly"), SetLeague("monthly").id)
-        )
-        title, back = text(f"### {say('league.title')}"), row(button(say("league.back"), SettingsClick().id))
+        if closes_at:
+            seasons = say("league.monthly", when=timestamp(closes_at, "f"))
+            switch = button(say("league.set_by_hand"), SetLeague("by_hand").id)
+        else:
+            seasons = say("league.by_hand")
+            switch = button(say("league.set_monthly"), SetLeague("monthly").id)
+        title = text(f"### {say('league.title')}")
+        back = row(button(say("league.back"), SettingsClick().id))
         if guild is None:
             return screen(
                 box(title, text(seasons), row(switch), text(say("league.without_bot")), accent=Accent.GREY), back
@@ -130,25 +124,18 @@ class LeagueSettings(StoreCog):
         )
 
 
-def _live_lines(say: Voice, guild: Guild, live: LiveLeaderboard) -> list[str]:
+def _live_lines(say: Voice, guild: Guild, live: LiveLeaderboard) -> list[str | None]:
     posting = live.posting
     name = f"{say(f'standings.by.{posting.by}')} · {say(f'standings.period.{posting.period}')}"
     url = f"https://discord.com/channels/{guild.id}/{posting.channel_id}/{live.message_id}"
-    return [f"[{name}]({url}) · <#{posting.channel_id}>", *access_lines(say, guild, posting.channel_id, TO_EDIT)]
+    return [f"[{name}]({url}) · <#{posting.channel_id}>", access_warning(say, guild, posting.channel_id, TO_EDIT)]
 
 
-def _announcing_lines(say: Voice, guild: Guild, league: League) -> list[str]:
+def _announcing_lines(say: Voice, guild: Guild, league: League) -> list[str | None]:
     if league.channel_id is None:
         return [f"-# {say('league.announced_in_place')}"]
     where = say("league.announced_in", channel=f"<#{league.channel_id}>")
-    return [where, *access_lines(say, guild, league.channel_id, TO_POST)]
-
-
-def access_lines(say: Voice, guild: Guild, channel_id: int, needed: dict[str, str]) -> list[str]:
-    missing = missing_permissions(guild, channel_id, needed)
-    if missing is None:
-        return [f"⚠️ {say('league.channel_gone')}"]
-    return [f"⚠️ {say('league.missing', names=', '.join(missing))}"] if missing else []
+    return [where, access_warning(say, guild, league.channel_id, TO_POST)]
 
 
 def _role_lines(say: Voice, guild: Guild, league: League) -> list[str]:

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from discord import Guild, Interaction
 
+from cogs.common.permissions import TO_EDIT, has_permissions
 from cogs.common.roster import Roster
-from cogs.league.access import TO_EDIT, missing_permissions
 from cogs.league.screens import live_screen
 from cogs.transport.budget import Urgency
 from cogs.transport.channel import Channel, Place
@@ -26,11 +26,11 @@ from engine.refusal import Refused
 log = logging.getLogger(__name__)
 
 MOST_IN_A_SERVER = 5
-REST_AFTER_REFUSAL = 600  # Discord bans a host that keeps repeating what it refuses
+REST_AFTER_REFUSAL = 600  # seconds; Discord bans a host that keeps repeating a request that it refuses
 
 
 class LiveLeaderboard:
-    """The owner of one synced message. It is never posted again, so deleting it is how to stop it."""
+    """Tells a `SyncedMessage` what to show. It is never posted again, so an admin stops it by deleting it."""
 
     def __init__(self, posting: Posting, transport: Transport, on_moved: Callable[["LiveLeaderboard"], None]) -> None:
         self.posting, self._clock, self._on_moved = posting, transport.clock, on_moved
@@ -75,7 +75,7 @@ class LiveLeaderboards:
         return list(self._by_server.get(guild_id, {}).values())
 
     async def post(self, interaction: Interaction, posting: Posting, league: League) -> None:
-        """As the click's answer, which needs no Send Messages. An earlier one of its kind there is deleted."""
+        """Posts it as the click's answer, which needs no Send Messages. It replaces one of its kind in that channel."""
         wanted = await self._draw(posting, league)
         if len({posting, *self._by_server.get(posting.guild_id, ())}) > MOST_IN_A_SERVER:
             raise Refused("too_many_live", n=MOST_IN_A_SERVER)
@@ -87,10 +87,10 @@ class LiveLeaderboards:
 
     async def refresh(self, guild: Guild, league: League) -> None:
         for live in self.of(guild.id):
-            missing = missing_permissions(guild, live.posting.channel_id, TO_EDIT)
-            if missing is None:
+            channel_id = live.posting.channel_id
+            if guild.get_channel(channel_id) is None:
                 live.synced.lose()
-            elif not missing and live.resting_until <= self._transport.clock.now():
+            elif has_permissions(guild, channel_id, TO_EDIT) and live.resting_until <= self._transport.clock.now():
                 live.newest = await self._draw(live.posting, league)
                 live.synced.touch()
 
@@ -100,17 +100,17 @@ class LiveLeaderboards:
                 live.synced.lose()
 
     def drop(self, guild_id: int) -> None:
-        """For a server whose data has been purged."""
+        """Forgets a server whose data has been purged."""
         self._by_server.pop(guild_id, None)
 
     async def _draw(self, posting: Posting, league: League) -> Wanted:
         guild_id, now = posting.guild_id, self._transport.clock.now()
-        first = await page(self._database, LeaderboardQuery(guild_id, posting.by, posting.period), 0, 0, now)
-        self._roster.notice_shown(first)
-        say, closes_at = (
-            Voice(self._servers.language(guild_id)),
-            league.closes_at(self._servers.settings(guild_id).zone),
+        first = await page(
+            self._database, LeaderboardQuery(guild_id, posting.by, posting.period), number=0, user_id=0, now=now
         )
+        self._roster.check_shown(guild_id, first.rows)
+        say = Voice(self._servers.language(guild_id))
+        closes_at = league.closes_at(self._servers.settings(guild_id).zone)
         shown = live_screen(say, first, await reigning(self._database, guild_id), closes_at)
         return Wanted(shown, 0, Urgency.BACKGROUND, may_post=False)
 
@@ -121,12 +121,13 @@ class LiveLeaderboards:
         return here[posting]
 
     def _moved(self, live: LiveLeaderboard) -> None:
+        """Notes that a leaderboard is on another message now, or on none."""
         here = self._by_server.setdefault(live.posting.guild_id, {})
         if live.message_id is None:
             here.pop(live.posting, None)
         else:
             here[live.posting] = live  # the old message may have been deleted while the new one was on its way
-        if live.message_id != 0:  # which only the next edit will tell
+        if live.message_id != 0:  # 0 means that the id got lost, and the next edit will tell it
             self._transport.background.spawn(self._save(live), live.name)
 
     async def _save(self, live: LiveLeaderboard) -> None:

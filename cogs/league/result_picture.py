@@ -39,10 +39,12 @@ class ResultPictures(StoreCog):
         if not self._allowance.take(interaction.user.id):
             raise Refused("too_many_jobs", n=PICTURES_A_MINUTE)
         is_shared = isinstance(click, ShareResult)
-        say = (self.public_voice if is_shared else self.voice)(interaction, click.language)
+        voice = self.public_voice if is_shared else self.voice
+        say = voice(interaction, click.language)
         share = None if is_shared else share_button(say, ShareResult(click.match_id, click.levels, click.language).id)
         zone = self.servers.settings(match.guild_id).zone
-        server = server_name(interaction) if match.guild_id == server_of(interaction) else ""  # a solo game can move
+        # A solo game follows its player, who may by now be in another server.
+        server = server_name(interaction) if match.guild_id == server_of(interaction) else ""
 
         async def draw() -> Screen:
             return await asyncio.to_thread(result_screen, say, server, zone, match, click.levels, share)

@@ -5,7 +5,7 @@ import logging
 from discord import Guild
 
 from cogs.common.roster import Roster
-from cogs.league.access import bot_fault, giving_fault
+from cogs.league.role_faults import bot_fault, giving_fault
 from cogs.transport.budget import Turn, Urgency
 from cogs.transport.errors import FAILURES, NOT_A_MEMBER, code_of, describe
 from cogs.transport.transport import Transport
@@ -23,7 +23,7 @@ class ChampionRole:
         self._database, self._transport, self._roster = database, transport, roster
 
     async def hand_over(self, guild: Guild, league: League) -> None:
-        """Raises what Discord refuses."""
+        """Takes the role from whoever is no longer champion, and gives it to whoever is. Raises if Discord refuses."""
         holders = await role_holders(self._database, guild.id)
         podium = await reigning(self._database, guild.id) if league.role_id else None
         champions = [champion.user_id for champion in podium.champions if champion.user_id] if podium else []
@@ -32,7 +32,8 @@ class ChampionRole:
             if holder not in rightful:
                 await self._take(guild, holder)
         for holder in rightful:
-            if not holders.get(holder) and not giving_fault(guild, league):
+            is_given = holders.get(holder, False)
+            if not is_given and not giving_fault(guild, league):
                 await self._give(guild, league, holder)
 
     async def take_from_erased(self, guild: Guild, holder: Holder) -> None:
@@ -47,9 +48,9 @@ class ChampionRole:
         # The wait may have been long, so the role is looked at once more.
         if not await save_holder(self._database, holder, given=False) or giving_fault(guild, league):
             return
-        if not await self._set(holder, held=True, urgency=turn):
+        if not await self._set_role(holder, held=True, urgency=turn):
             await self._roster.note_departed(holder.guild_id, holder.user_id)
-        elif not await save_holder(self._database, holder, given=True):
+        elif not await save_holder(self._database, holder, given=True):  # they have been erased meanwhile
             await self.take_from_erased(guild, holder)
 
     async def _take(self, guild: Guild, holder: Holder) -> None:
@@ -57,11 +58,11 @@ class ChampionRole:
             if bot_fault(role):
                 return
             await save_holder(self._database, holder, given=False)
-            await self._set(holder, held=False, urgency=Urgency.BACKGROUND)
+            await self._set_role(holder, held=False, urgency=Urgency.BACKGROUND)
         await delete_holder(self._database, holder)
 
-    async def _set(self, holder: Holder, *, held: bool, urgency: Urgency | Turn) -> bool:
-        """Whether they are in the server."""
+    async def _set_role(self, holder: Holder, *, held: bool, urgency: Urgency | Turn) -> bool:
+        """Gives or takes the role, and returns False if the person has left the server."""
         try:
             await self._transport.rest.set_role(
                 holder.guild_id, holder.user_id, holder.role_id, held=held, urgency=urgency

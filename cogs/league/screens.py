@@ -1,13 +1,13 @@
 """A page of a leaderboard, as an answer and as the message that stays in a channel."""
 
-from typing import Literal, get_args
+from typing import get_args
 
 from cogs.common.markup import shown_rating
 from cogs.common.names import Names
+from cogs.common.paging import page_buttons
 from cogs.common.sharing import share_button
-from cogs.league.clicks import LeaderboardClick
+from cogs.league.clicks import ChooseMeasure, ChoosePeriod, ExportCsv, OpenLeaderboard, ShareLeaderboard, TurnPage
 from cogs.league.season_screens import champions_button, season_champions
-from cogs.transport.clicks import Click
 from cogs.transport.parts import Accent, Part, Screen, box, button, divider, menu, picture, row, screen, text, timestamp
 from data.language.voice import Voice
 from data.pictures.placings import Placing, in_words
@@ -17,29 +17,23 @@ from data.store.league.periods import Period
 from engine.rating import PROVISIONAL_MATCHES
 
 PICTURE = "dimnjak-leaderboard.png"
-MENU_SEASONS = 20
-
-
-class ShareLeaderboard(Click, frozen=True):
-    ID = "share_standings"
-    by: Measure
-    period: Period | int
-    number: int  # of the page
+MENU_SEASONS = 20  # how many past seasons the menu offers
 
 
 def leaderboard_screen(say: Voice, page: Page, server: str, *, private: bool = False) -> Screen:
-    """The first page has a picture, so draw it off the event loop."""
+    """The first page has a picture, which is slow to draw, so call this off the event loop."""
     query, own = page.query, page.own
     title, names = title_of(say, query, page.open_season), _names(say, page)
-    leaders = [_placing(names, page, each) for each in page.rows if page.number == 0 and getattr(each, query.by)]
-    elsewhere = [divider(), text(_line(say, names, page, own))] if own and own not in page.rows else []
+    has_picture = page.number == 0
+    leaders = [_placing(names, page, each) for each in page.rows if has_picture and getattr(each, query.by)]
+    own_elsewhere = [divider(), text(_line(say, names, page, own))] if own and own not in page.rows else []
     share = share_button(say, ShareLeaderboard(query.by, query.period, page.number).id)
     return screen(
         picture(PICTURE, in_words(title, leaders)) if leaders else None,  # a box would make it narrower
         box(
             text(f"### {title}"),
             *_sections(say, names, page),
-            *elsewhere,
+            *own_elsewhere,
             text(*[f"-# {remark}" for remark in _remarks(say, page)]),
             accent=Accent.GOLD,
         ),
@@ -55,7 +49,7 @@ def leaderboard_screen(say: Voice, page: Page, server: str, *, private: bool = F
 
 
 def live_screen(say: Voice, page: Page, reigning: Podium | None, closes_at: float | None) -> Screen:
-    """It has no picture, since it is edited after every game, and its buttons answer privately."""
+    """A live leaderboard has no picture, since it is edited after every game. Its buttons answer privately."""
     query, names = page.query, _names(say, page)
     remarks = [say("live.footer", n=page.players)]
     if closes_at and query.period == "season":
@@ -64,13 +58,13 @@ def live_screen(say: Voice, page: Page, reigning: Podium | None, closes_at: floa
         box(
             text(f"### {title_of(say, query, page.open_season)}"),
             *_sections(say, names, page),
-            text(*[f"-# {remark}" for remark in _provisional(say, page)]),
+            text(*[f"-# {remark}" for remark in _provisional_remark(say, page)]),
             divider(),
             text(season_champions(say, reigning) if reigning else None, *[f"-# {remark}" for remark in remarks]),
             accent=Accent.GOLD,
         ),
         row(
-            button(say("live.open"), LeaderboardClick("open", query.by, query.period).id),
+            button(say("live.open"), OpenLeaderboard(query.by, query.period).id),
             champions_button(say) if reigning else None,
         ),
     )
@@ -101,7 +95,7 @@ def _sections(say: Voice, names: Names, page: Page) -> list[Part | None]:
     ranked = [_line(say, names, page, standing) for standing in page.rows if page.rank_of(standing)]
     apart = [_line(say, names, page, standing) for standing in page.rows if not page.rank_of(standing)]
     return [
-        text(*ranked if page.rows else [say("standings.empty")]),
+        text(*ranked) if page.rows else text(say("standings.empty")),
         divider() if ranked and apart else None,
         text(f"**{say('standings.apart')}**", *apart) if apart else None,
     ]
@@ -126,10 +120,10 @@ def _remarks(say: Voice, page: Page) -> list[str]:
     remarks = [say("standings.page", number=page.number + 1, of=page.pages, n=page.players)]
     if page.own is None:
         remarks.append(say("standings.absent"))
-    return remarks + _provisional(say, page)
+    return remarks + _provisional_remark(say, page)
 
 
-def _provisional(say: Voice, page: Page) -> list[str]:
+def _provisional_remark(say: Voice, page: Page) -> list[str]:
     marked = page.query.by == "rating" and any(standing and standing.provisional for standing in [*page.rows, page.own])
     return [say("standings.provisional", n=PROVISIONAL_MATCHES)] if marked else []
 
@@ -149,26 +143,27 @@ def _picture(say: Voice, server: str, title: str, page: Page, leaders: list[Plac
 def _measure_menu(say: Voice, query: LeaderboardQuery) -> Part:
     choices = [(by, say(f"standings.by.{by}")) for by in get_args(Measure)]
     choices.append(("daily", say("standings.by.daily")))
-    return menu(LeaderboardClick("by", query.by, query.period).id, choices, say("option.by"), query.by)
+    return menu(ChooseMeasure(query.by, query.period).id, choices, say("option.by"), query.by)
 
 
 def _period_menu(say: Voice, page: Page) -> Part:
     query = page.query
     past = list(range(page.open_season - 1, 0, -1)[:MENU_SEASONS])
-    periods = dict.fromkeys([*get_args(Period), *past, query.period])
+    periods = dict.fromkeys([*get_args(Period), *past, query.period])  # the one that is shown may be older still
     choices = [
-        (str(period), say("standings.period.season") if period == "season" else _period_name(say, period, 0))
+        (
+            str(period),
+            say("standings.period.season") if period == "season" else _period_name(say, period, page.open_season),
+        )
         for period in periods
     ]
-    return menu(LeaderboardClick("period", query.by, query.period).id, choices, say("option.period"), str(query.period))
+    return menu(ChoosePeriod(query.by, query.period).id, choices, say("option.period"), str(query.period))
 
 
 def _buttons(say: Voice, page: Page) -> list[Part]:
-    query, number = page.query, page.number
-
-    def control(label: str, verb: Literal["page", "csv"], to: int = 0) -> Part:
-        return button(label, LeaderboardClick(verb, query.by, query.period, str(to)).id, enabled=0 <= to < page.pages)
-
-    back = control(say("standings.previous"), "page", number - 1)
-    on = control(say("standings.next"), "page", number + 1)
-    return [*([back, on] if page.pages > 1 else []), control(say("standings.csv"), "csv")] if page.rows else []
+    if not page.rows:
+        return []
+    by, period = page.query.by, page.query.period
+    labels = say("standings.previous"), say("standings.next")
+    turning = page_buttons(labels, page.number, page.pages, lambda to: TurnPage(by, period, to).id)
+    return [*turning, button(say("standings.csv"), ExportCsv(by, period).id)]

@@ -2,14 +2,15 @@
 
 from cogs.common.markup import shown_rating
 from cogs.common.names import Names
-from cogs.league.clicks import LeaderboardClick
+from cogs.common.paging import page_buttons
+from cogs.league.clicks import OpenChampions, OpenLeaderboard, TurnChampions
 from cogs.transport.parts import Accent, Part, Screen, box, button, divider, row, screen, text, timestamp
 from data.language.voice import Voice
 from data.store.league.champions import Champions, Medallist, Podium
 from engine.rating import PROVISIONAL_MATCHES
 
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
-NAMED_CHAMPIONS = 2  # in a season's one line, so that ten seasons of shared titles fit a message
+NAMED_CHAMPIONS = 2  # a season's line names no more, so that ten seasons of shared titles fit one message
 
 
 def announcement_screen(say: Voice, podium: Podium, role_note: str | None) -> Screen:
@@ -20,7 +21,7 @@ def announcement_screen(say: Voice, podium: Podium, role_note: str | None) -> Sc
     return screen(
         box(
             text(f"### {say('season.over', number=podium.season)}"),
-            text(*lines or [say("season.no_champion")]),
+            text(*lines) or text(say("season.no_champion")),
             divider(),
             text(role_note, f"-# {say('season.next', number=podium.season + 1)}"),
             accent=Accent.GOLD,
@@ -29,12 +30,13 @@ def announcement_screen(say: Voice, podium: Podium, role_note: str | None) -> Sc
     )
 
 
-def final_standings(season: int) -> LeaderboardClick:
-    return LeaderboardClick("open", "rating", season)
+def final_standings(season: int) -> OpenLeaderboard:
+    """The click on an announcement's first button, by which the announcement is recognised in its channel."""
+    return OpenLeaderboard("rating", season)
 
 
 def champions_button(say: Voice) -> Part:
-    return button(say("season.champions"), LeaderboardClick("champions").id)
+    return button(say("season.champions"), OpenChampions().id)
 
 
 def champions_screen(say: Voice, champions: Champions) -> Screen:
@@ -42,19 +44,16 @@ def champions_screen(say: Voice, champions: Champions) -> Screen:
     lines = [
         f"{season_champions(say, podium, names)} · {timestamp(podium.closed_at, 'd')}" for podium in champions.podiums
     ]
-
-    def turn(label: str, to: int) -> Part:
-        return button(label, LeaderboardClick("champions_page", choice=str(to)).id, enabled=0 <= to < champions.pages)
-
-    back, on = turn(say("standings.previous"), champions.number - 1), turn(say("standings.next"), champions.number + 1)
+    labels = say("standings.previous"), say("standings.next")
     return screen(
-        box(text(f"### {say('season.champions')}"), text(*lines or [say("season.none_yet")]), accent=Accent.GOLD),
-        row(back, on) if champions.pages > 1 else None,
+        box(text(f"### {say('season.champions')}"), text(*lines) or text(say("season.none_yet")), accent=Accent.GOLD),
+        row(*page_buttons(labels, champions.number, champions.pages, lambda to: TurnChampions(number=to).id)),
     )
 
 
 def season_champions(say: Voice, podium: Podium, names: Names | None = None) -> str:
-    names, champions = names or Names(say, podium.medallists), podium.champions
+    names = names or Names(say, podium.medallists)
+    champions = podium.champions
     named = ", ".join(f"**{names.marked_up(champion)}**" for champion in champions[:NAMED_CHAMPIONS])
     more = f" +{len(champions) - NAMED_CHAMPIONS}" if len(champions) > NAMED_CHAMPIONS else ""
     return f"🏆 {say('standings.season', number=podium.season)}: {named}{more}"

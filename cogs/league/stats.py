@@ -34,6 +34,7 @@ class PlayerStats(StoreCog):
         if versus and versus.id == who.id:
             raise Refused("same_player")
         record = await stats(self.database, guild_id, who.id, versus.id if versus else None)
+        # Someone who has only played the computer, and elsewhere, is shown that much in private.
         if record is None and who.id == interaction.user.id and (ladder := await ladder_of(self.database, who.id)):
             await self.answers.tell(interaction, screen(box(text(*_ladder_lines(self.voice(interaction), ladder)))))
             return
@@ -41,7 +42,8 @@ class PlayerStats(StoreCog):
             raise Refused("no_stats", name=who.display_name)
         say, zone = self.public_voice(interaction), self.servers.settings(guild_id).zone
         card = await asyncio.to_thread(draw_card, say, record, server_name(interaction), zone)
-        avatar, rival = who.display_avatar.with_size(256).url, versus.display_name if versus else ""
+        avatar = who.display_avatar.with_size(256).url
+        rival = versus.display_name if versus else ""
         await self.answers.tell(interaction, stats_screen(say, record, card, avatar, rival), public=True)
 
 
@@ -63,7 +65,7 @@ def stats_screen(say: Voice, record: Stats, card: bytes, avatar: str, rival: str
                 say("stats.tournaments", won=places.count(1), played=len(places), best=min(places)) if places else None,
                 say("stats.streak", now=career.streak, best=career.best_streak),
                 say("stats.points", n=career.deals, mean=_mean_points(say, career)),
-                recent and f"-# {say('stats.recent', points=recent)}",
+                f"-# {say('stats.recent', points=recent)}" if recent else None,
             ),
             divider(),
             text(
@@ -79,9 +81,10 @@ def stats_screen(say: Voice, record: Stats, card: bytes, avatar: str, rival: str
 def _rating_lines(say: Voice, record: Stats) -> list[str]:
     if not record.ratings:
         return [f"-# {say('stats.unrated')}" if record.ladder else say("stats.unrated")]
-    latest, owed = record.ratings[-1], PROVISIONAL_MATCHES - record.career.rated_matches
+    latest = record.ratings[-1]
+    until_settled = PROVISIONAL_MATCHES - record.career.rated_matches
     lines = [say("stats.rating", rating=shown_rating(latest.after, latest.provisional)), _rank(say, record)]
-    return [*lines, f"-# {say('stats.settles', n=owed)}"] if latest.provisional else lines
+    return [*lines, f"-# {say('stats.settles', n=until_settled)}"] if latest.provisional else lines
 
 
 def _rank(say: Voice, record: Stats) -> str:
@@ -122,11 +125,13 @@ def _mean_points(say: Voice, career: Career) -> str:
 
 
 def draw_card(say: Voice, record: Stats, server: str, zone: ZoneInfo) -> bytes:
+    """Draws the picture at the top of the stats, with the course of the rating. It is slow, so use a thread."""
     from data.pictures.career import Course, career_png  # Pillow is loaded only when first needed
 
     course = None
     if matches := record.ratings:
-        first, last = (str(datetime.fromtimestamp(matches[end].finished_at, zone).date()) for end in (0, -1))
+        first = datetime.fromtimestamp(matches[0].finished_at, zone).date().isoformat()
+        last = datetime.fromtimestamp(matches[-1].finished_at, zone).date().isoformat()
         course = Course(_ratings(record), shown_rating(matches[-1].after, matches[-1].provisional), first, last)
     return career_png(server, player_name(say, record.career.name), _rank(say, record), course, _figures(say, record))
 
@@ -145,6 +150,7 @@ def _figures(say: Voice, record: Stats) -> list[tuple[str, str]]:
 
 
 def _card_words(say: Voice, record: Stats) -> str:
+    """Describes that picture for a screen reader."""
     facts = [printable(player_name(say, record.career.name), 32), _rank(say, record)]
     if record.ratings:
         ratings = _ratings(record)

@@ -3,17 +3,18 @@
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from datetime import datetime, time, timedelta
 
 import discord
 from discord.ext import commands
 
+from cogs.common.days import day_at, moment_of
 from cogs.common.places import FindGuild, joined_guild
 from cogs.common.roster import Roster
-from cogs.common.scheduler import Scheduler
+from cogs.common.scheduler import LOOK_EVERY, RETRY_SECONDS, SERVER_PAUSE, Scheduler
 from cogs.league.announcing import Announcer, can_announce
 from cogs.league.live import REST_AFTER_REFUSAL, LiveLeaderboards
 from cogs.league.role import ChampionRole
+from cogs.transport.deletions import Deletion, deleted_ids
 from cogs.transport.errors import FAILURES, describe, is_passing
 from cogs.transport.transport import Transport
 from data.store.core.database import Database
@@ -29,10 +30,7 @@ from engine.table.state import Table
 
 log = logging.getLogger(__name__)
 
-COALESCE_SECONDS = 10
-RETRY_SECONDS = 30
-LOOK_EVERY = 3600  # also with no news, since a long timer does not follow a clock that is set
-PAUSE = 0.2  # between servers
+COALESCE_SECONDS = 10  # changes within this time share one run
 
 
 class Upkeep(commands.Cog):
@@ -47,27 +45,30 @@ class Upkeep(commands.Cog):
         self.live = LiveLeaderboards(database, servers, transport, self._roster)
         self._role = ChampionRole(database, transport, self._roster)
         self._announcer = Announcer(database, servers, transport)
-        self._runs = Scheduler("the upkeep of a league", self._run, self._clock, self._background, PAUSE)
-        self._leagues: set[int] = set()
-        self._resting: dict[int, dict[str, float]] = {}  # by server and step: until when, after a refusal
+        self._runs = Scheduler("the upkeep of a league", self._run, self._clock, self._background, SERVER_PAUSE)
+        self._leagues: set[int] = set()  # the servers that have one
+        # A step that Discord has refused is left alone for a while. This says until when, by server and step.
+        self._resting: dict[int, dict[str, float]] = {}
 
     def standings_changed(self, guild_id: int) -> None:
-        """For whatever changes a server's lists. It returns at once, and calls close together share one run."""
+        """Call this when a server's lists have changed. It only plans a run, and returns at once."""
         if guild_id in self._leagues:
             self._runs.plan(guild_id, COALESCE_SECONDS)
 
     def league_changed(self, guild_id: int) -> None:
-        """An admin is waiting to see the effect."""
+        """Plans a run right away, since an admin is waiting to see the effect of a setting."""
         self._leagues.add(guild_id)
         self._resting.pop(guild_id, None)
-        self._runs.plan(guild_id, PAUSE)
+        self._runs.plan(guild_id, SERVER_PAUSE)
 
     def guild(self, guild_id: int) -> discord.Guild | None:
         return joined_guild(self._find_guild, guild_id)
 
     async def announce_close(self, interaction: discord.Interaction, season: int) -> None:
+        """Announces a season that an admin has closed: in the league's channel if possible, and else to them."""
         guild_id = interaction.guild_id or 0
-        guild, league = self.guild(guild_id), await league_of(self._database, guild_id) or League()
+        guild = self.guild(guild_id)
+        league = await league_of(self._database, guild_id) or League()
         self.league_changed(guild_id)
         if not can_announce(guild, league):
             await self._announcer.answer_with(interaction, guild, league, season)
@@ -80,8 +81,9 @@ class Upkeep(commands.Cog):
 
     @asynccontextmanager
     async def erasing(self, user_id: int) -> AsyncIterator[None]:
-        """Around an erasure, after which nothing says where the person was listed or held a role."""
-        guild_ids, held = await servers_of(self._database, user_id), await roles_held_by(self._database, user_id)
+        """Wraps an erasure. It looks up first where the person is listed or holds a role, and updates those after."""
+        guild_ids = await servers_of(self._database, user_id)
+        held = await roles_held_by(self._database, user_id)
         try:
             yield
         finally:
@@ -116,13 +118,10 @@ class Upkeep(commands.Cog):
         """What waited for a permission may now go ahead. The only member whose updates arrive is the bot."""
         self.standings_changed(subject.guild.id)
 
-    @commands.Cog.listener()
-    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
-        self.live.notice_deleted(event.guild_id or 0, {event.message_id})
-
-    @commands.Cog.listener()
-    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
-        self.live.notice_deleted(event.guild_id or 0, event.message_ids)
+    @commands.Cog.listener("on_raw_message_delete")
+    @commands.Cog.listener("on_raw_bulk_message_delete")
+    async def on_deleted(self, event: Deletion) -> None:
+        self.live.notice_deleted(event.guild_id or 0, set(deleted_ids(event)))
 
     async def _run(self, guild_id: int) -> None:
         self._runs.plan(guild_id, min(LOOK_EVERY, self._until_midnight(guild_id) + 1))
@@ -140,6 +139,7 @@ class Upkeep(commands.Cog):
     async def _attempt(
         self, name: str, step: Callable[[discord.Guild, League], Awaitable[None]], guild: discord.Guild, league: League
     ) -> None:
+        """Makes one step of a run. If Discord fails it, the step is tried again in a later run."""
         if (wait := self._resting.get(guild.id, {}).get(name, 0) - self._clock.now()) > 0:
             self._runs.plan(guild.id, wait + 1)
             return
@@ -153,7 +153,6 @@ class Upkeep(commands.Cog):
                 self._resting.setdefault(guild.id, {})[name] = self._clock.now() + REST_AFTER_REFUSAL
 
     def _until_midnight(self, guild_id: int) -> float:
-        """Weeks, months and monthly seasons all end at one."""
+        """Weeks, months and monthly seasons all end at midnight in the server's zone."""
         now, zone = self._clock.now(), self._servers.settings(guild_id).zone
-        tomorrow = datetime.fromtimestamp(now, zone).date() + timedelta(days=1)
-        return datetime.combine(tomorrow, time(), zone).timestamp() - now
+        return moment_of(day_at(now, zone) + 1, zone) - now

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from discord import Interaction, app_commands
 from discord.ext import commands
 
+from cogs.account.privacy_page import privacy_button
 from cogs.common.clicks import Learn, ShowRules
 from cogs.common.languages import VoiceFor, language_rows
 from cogs.common.markup import CardFaces
-from cogs.common.privacy_link import privacy_button
 from cogs.transport.answers import Answers
 from cogs.transport.commands import UNDER_DIMNJAK, described
 from cogs.transport.parts import Screen, Style, box, button, divider, row, screen, text
@@ -25,7 +25,7 @@ EXAMPLES = {
 
 
 class ReadRulesIn(ShowRules, frozen=True):
-    """Makes it the presser's own language."""
+    """Makes the chosen language the presser's own, and shows the rules in it."""
 
     ID = "rules:{}:in"
     chosen: str = ""
@@ -43,11 +43,12 @@ class Rules(commands.Cog):
         await self.answers.tell(interaction, _screen(self.voice(interaction), self.faces, interaction))
 
     async def on_click(self, interaction: Interaction, click: ShowRules) -> None:
-        user_id, switching = interaction.user.id, isinstance(click, ReadRulesIn)
+        user_id = interaction.user.id
         if isinstance(click, ReadRulesIn) and click.chosen in languages():
             await self.people.change(user_id, language=click.chosen)
         shown = _screen(self.people.voice(user_id, click.language), self.faces, interaction)
-        await (self.answers.update if switching else self.answers.tell)(interaction, shown)
+        answer = self.answers.update if isinstance(click, ReadRulesIn) else self.answers.tell
+        await answer(interaction, shown)
 
 
 def _screen(say: Voice, faces: CardFaces, interaction: Interaction) -> Screen:

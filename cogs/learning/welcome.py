@@ -8,8 +8,9 @@ from discord import Interaction
 from discord.ext import commands
 
 from cogs.common.clicks import Learn, PlayNow
-from cogs.common.daily_link import OpenDaily
 from cogs.common.languages import language_rows
+from cogs.common.permissions import TO_POST
+from cogs.daily.clicks import OpenDaily
 from cogs.transport.budget import Urgency
 from cogs.transport.clicks import Click
 from cogs.transport.errors import FAILURES, describe
@@ -49,15 +50,17 @@ class Welcome(commands.Cog):
 
     @commands.Cog.listener()
     async def on_message(self, said: discord.Message) -> None:
-        if said.guild is None and not said.author.bot and not said.is_system() and self._answered.take(said.author.id):
+        is_typed_in_dm = said.guild is None and not said.author.bot and not said.is_system()
+        if is_typed_in_dm and self._answered.take(said.author.id):
             say = self.people.voice(said.author.id, self.servers.default_language)
             await self._post(said.channel.id, _screen(say, in_server=False))
 
     async def on_click(self, interaction: Interaction, click: WelcomeIn) -> None:
         if click.language in languages():
             await self.people.change(interaction.user.id, language=click.language)
-        answers, shown = self.transport.answers, _screen(Voice(click.language), in_server=bool(interaction.guild_id))
-        await (answers.update if is_private(interaction) else answers.tell)(interaction, shown)
+        # A welcome that others see keeps its language, and the presser gets a private one.
+        answer = self.transport.answers.update if is_private(interaction) else self.transport.answers.tell
+        await answer(interaction, _screen(Voice(click.language), in_server=bool(interaction.guild_id)))
 
     async def _post(self, channel_id: int, shown: Screen) -> None:
         try:
@@ -67,15 +70,11 @@ class Welcome(commands.Cog):
 
 
 def _first_open_channel(guild: discord.Guild) -> discord.TextChannel | None:
-    """Where members may talk too, so that it lands neither among the rules nor among the moderators."""
-
-    def is_open(channel: discord.TextChannel, to: discord.Member | discord.Role) -> bool:
-        return channel.permissions_for(to).view_channel and channel.permissions_for(to).send_messages
-
-    channels = [
-        c for c in (guild.system_channel, *guild.text_channels) if c and not c.is_news() and is_open(c, guild.me)
-    ]
-    return next((c for c in channels if is_open(c, guild.default_role)), next(iter(channels), None))
+    """Prefers a channel where members may talk too, so that the welcome is not among the rules or the moderators."""
+    candidates = [channel for channel in (guild.system_channel, *guild.text_channels) if channel]
+    usable = [each for each in candidates if not each.is_news() and each.permissions_for(guild.me) >= TO_POST]
+    open_to_all = [each for each in usable if each.permissions_for(guild.default_role) >= TO_POST]
+    return next(iter(open_to_all or usable), None)
 
 
 def _screen(say: Voice, *, in_server: bool) -> Screen:

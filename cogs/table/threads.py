@@ -6,6 +6,7 @@ from contextlib import suppress
 import discord
 from discord import Interaction
 
+from cogs.common.permissions import TO_POST, TO_POST_IN_THREAD, missing_names, to_post_in
 from cogs.transport.budget import Urgency
 from cogs.transport.errors import FAILURES, FORBIDDEN, ErrorCode, code_of
 from cogs.transport.installs import has_bot
@@ -15,13 +16,7 @@ from engine.options import Options
 from engine.refusal import Refused
 from engine.table.state import is_brisk
 
-# Discord's own names, which an admin will look for.
-NEEDED = {
-    "view_channel": "View Channel",
-    "send_messages": "Send Messages",
-    "create_public_threads": "Create Public Threads",
-    "send_messages_in_threads": "Send Messages in Threads",
-}
+NEEDED = TO_POST | TO_POST_IN_THREAD | discord.Permissions(create_public_threads=True)
 HOUR, WEEK = 60, 7 * 24 * 60  # minutes of silence, after which Discord archives a thread
 
 
@@ -30,13 +25,12 @@ def home(interaction: Interaction) -> int:
     return getattr(interaction.channel, "parent_id", interaction.channel_id or 0)
 
 
-def lacking(granted: discord.Permissions, flags: Iterable[str] = NEEDED) -> str:
-    return ", ".join(NEEDED[flag] for flag in flags if not getattr(granted, flag))
+def lacking(granted: discord.Permissions) -> str:
+    return missing_names(NEEDED, granted)
 
 
 def lacking_to_post(channel: object, granted: discord.Permissions) -> str:
-    in_thread = isinstance(channel, discord.Thread)
-    return lacking(granted, ("view_channel", "send_messages_in_threads" if in_thread else "send_messages"))
+    return missing_names(to_post_in(channel), granted)
 
 
 def is_text(channel: object) -> bool:
@@ -62,7 +56,8 @@ async def open_thread(transport: Transport, parent: Venue, name: str, options: O
         )
     except FAILURES as error:
         if code_of(error) in FORBIDDEN:
-            raise Refused("missing_permissions", names=NEEDED["create_public_threads"]) from error
+            names = lacking(NEEDED & ~discord.Permissions(create_public_threads=True))
+            raise Refused("missing_permissions", names=names) from error
         raise Refused(
             "too_many_threads" if code_of(error) == ErrorCode.TOO_MANY_THREADS else "no_thread_now"
         ) from error

@@ -1,7 +1,7 @@
 import pytest
 
 from cogs.common.clicks import Learn
-from cogs.league.clicks import LeaderboardClick
+from cogs.league.clicks import ChooseMeasure, ChoosePeriod, TurnPage
 from cogs.table.clicks import CardTap, MakeMove, PoolTap, Press, Rematch
 from cogs.transport.clicks import decode
 from tests.support.decks import THREE
@@ -17,8 +17,9 @@ from tests.support.decks import THREE
         (Press("ab", "hand"), "t:ab:hand"),
         (Rematch("ab", "sr", 0, 60, "buttons", "both", "off", "late"), "t:ab:rematch:sr:0:60:buttons:both:off:late"),
         (Learn("en", 3, (), ("2H",), "card", ("KC",)), "learn:en:3::2H:card:KC"),
-        (LeaderboardClick("page", "wins", 2, "1"), "standings:page:wins:2:1"),
-        (LeaderboardClick("by", "wins", "all"), "standings:by:wins:all"),
+        (TurnPage("wins", 2, 1), "standings:page:wins:2:1"),
+        (ChooseMeasure("wins", "all"), "standings:by:wins:all"),
+        (ChoosePeriod("wins", "all", 3), "standings:period:wins:all:3"),
     ],
 )
 def test_a_click_is_decoded_as_it_was_declared(click, custom_id):

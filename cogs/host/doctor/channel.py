@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 import aiohttp
 import discord
 
+from cogs.common.permissions import to_enter, to_post_in
 from cogs.host.client import PERMISSIONS
 from cogs.host.doctor.dialogue import PATIENCE, Dialogue, NobodyPressed
 from cogs.host.doctor.findings import Finding, Report, ok, problem, unknown
@@ -63,7 +64,7 @@ async def _find(client: discord.Client, channel_id: int) -> Channel | Finding:
 
 @asynccontextmanager
 async def _connected(client: discord.AutoShardedClient, guild_id: int) -> AsyncIterator[None]:
-    """Only the server's own shard, since each costs one of the day's logins."""
+    """Connects only the server's own shard, since each shard costs one of the day's logins."""
     shards = client.shard_count = (await request_as_bot(client, "GET", "/gateway/bot", {}))["shards"]
     client.shard_ids = [(guild_id >> 22) % shards]
     arrival = asyncio.create_task(client.wait_for("guild_available", check=lambda guild: guild.id == guild_id))
@@ -79,13 +80,7 @@ async def _connected(client: discord.AutoShardedClient, guild_id: int) -> AsyncI
 
 
 def _to_post_in(channel: Channel) -> discord.Permissions:
-    in_thread = isinstance(channel, discord.Thread)
-    return discord.Permissions(
-        view_channel=True,
-        send_messages=not in_thread,
-        send_messages_in_threads=in_thread,
-        connect=isinstance(channel, discord.VoiceChannel | discord.StageChannel),
-    )
+    return to_post_in(channel) | to_enter(channel)
 
 
 def _permissions(channel: Channel, granted: discord.Permissions) -> Finding:

@@ -4,19 +4,17 @@ from collections.abc import Callable
 
 from discord import AppInfo, Permissions
 
+from cogs.common.permissions import missing_names
 from cogs.host.client import PERMISSIONS
 from cogs.host.doctor.findings import Finding, advice, ok, problem
 
 DEFAULT_INSTALL = "In the portal, under Installation > Default Install Settings > Guild Install,"
 CONTEXTS = "In the portal, under Installation > Installation Contexts,"
-# discord.py's names for these are not the ones that Discord shows.
-SHOWN_NAMES = {"read_messages": "View Channels"}
 
 
 def lacking(needed: Permissions, granted: Permissions) -> str:
-    """The names of the permissions that are needed and not granted."""
-    flags = [] if granted.administrator else [flag for flag, missing in needed & ~granted if missing]
-    return ", ".join(SHOWN_NAMES.get(flag) or flag.replace("_", " ").title().replace(" In ", " in ") for flag in flags)
+    """Names the missing permissions as the portal does, where one of them is in the plural."""
+    return missing_names(needed, granted).replace("View Channel", "View Channels")
 
 
 def _endpoint(application: AppInfo) -> Finding:

@@ -53,7 +53,7 @@ async def open_practice(
     return await database.transact(begin)
 
 
-async def find_attempt(database: Database, user_id: int, day: Day, practice: bool, now: float) -> Attempt:
+async def find_attempt(database: Database, user_id: int, day: Day, now: float, *, practice: bool) -> Attempt:
     return as_of(await database.query(lambda db: _find(db, user_id, day, practice)), now)
 
 

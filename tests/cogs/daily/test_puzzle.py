@@ -1,7 +1,7 @@
 import json
 import re
 
-from cogs.common.daily_link import OpenDaily
+from cogs.daily.clicks import OpenDaily
 from data.store.privacy.departures import note_membership, purge_overdue
 from data.store.puzzle import puzzles
 from engine.cards import DECK

@@ -37,8 +37,8 @@ async def test_a_private_leaderboard_is_in_the_readers_language(club):
     public = await boris.command("leaderboard")
     private = await by_wins(ana, public)
     assert private.ephemeral and not foreign_words(private, "sr-Cyrl", NAMES)
-    for verb in ("csv", "champions"):
-        shown = await ana.press_stale(private, f"standings:{verb}:wins:season:0")
+    for custom_id in ("standings:csv:wins:season:0", "standings:champions:rating:season"):
+        shown = await ana.press_stale(private, custom_id)
         assert not foreign_words(shown or club.messages(club.channel.id, ana)[-1], "sr-Cyrl", NAMES)
     own = await ana.command("leaderboard")
     await by_wins(ana, own)

@@ -1,29 +1,18 @@
-"""What the bot may do in a server, and which roles are fit for a champion, going by the gateway's cache."""
+"""Why a role cannot be the champion's, going by the gateway's cache. The text `role.<fault>` words each reason.
+
+Anyone can become champion, so the role may grant nothing. Nor may an admin have the bot give a role that they could
+not give themselves.
+"""
 
 from typing import Literal, TypeAlias
 
-from discord import Guild, Member, Role, StageChannel, VoiceChannel
+from discord import Guild, Member, Role
 
 from data.store.league.leagues import League
 
 RoleFault: TypeAlias = Literal[
     "deleted", "automatic", "permissions", "overwrites", "not_yours", "above_chooser", "manage_roles", "above_bot"
 ]
-
-TO_EDIT = {"view_channel": "View Channel"}
-TO_READ = TO_EDIT | {"read_message_history": "Read Message History"}
-TO_POST = TO_EDIT | {"send_messages": "Send Messages"}
-
-
-def missing_permissions(guild: Guild, channel_id: int, needed: dict[str, str]) -> list[str] | None:
-    """By their names in Discord. None if there is no such channel."""
-    channel = guild.get_channel(channel_id)
-    if channel is None:
-        return None
-    if isinstance(channel, VoiceChannel | StageChannel):
-        needed = needed | {"connect": "Connect"}  # without it the chat is closed to the bot
-    granted = channel.permissions_for(guild.me)
-    return [name for flag, name in needed.items() if not getattr(granted, flag)]
 
 
 def choice_fault(role: Role, admin: Member) -> RoleFault | None:
@@ -33,11 +22,13 @@ def choice_fault(role: Role, admin: Member) -> RoleFault | None:
 
 
 def giving_fault(guild: Guild, league: League) -> RoleFault | None:
-    """The role may have been changed or moved since it was chosen."""
+    """Why the chosen role cannot be given now. It may have been changed or moved since it was chosen."""
     if (role := guild.get_role(league.role_id or 0)) is None:
         return "deleted"
-    if league.chooser_role_id and not ((limit := guild.get_role(league.chooser_role_id)) and role < limit):
-        return "above_chooser"
+    if league.chooser_role_id:
+        limit = guild.get_role(league.chooser_role_id)
+        if limit is None or role >= limit:
+            return "above_chooser"
     return _own_fault(role) or bot_fault(role)
 
 
@@ -49,6 +40,7 @@ def bot_fault(role: Role) -> RoleFault | None:
 
 
 def _own_fault(role: Role) -> RoleFault | None:
+    """Why the role itself is unfit, whoever would give it."""
     if role.is_default() or role.managed:
         return "automatic"
     if role.permissions.value:
