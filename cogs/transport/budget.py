@@ -1,13 +1,13 @@
 """The bot's share of Discord's global limit of 50 requests a second."""
 
 import asyncio
-from collections import deque
 from collections.abc import Callable
 from enum import IntEnum
 from typing import Any
 
 import aiohttp
 
+from cogs.transport.fair_queue import FairQueue
 from engine.live.clock import Clock, Timer
 
 GLOBAL_LIMIT = 50
@@ -37,14 +37,15 @@ class LastSecond:
     """The requests that Discord could count into one second with the next, however they were held up on the way."""
 
     def __init__(self, clock: Clock) -> None:
-        self._clock, self._places = clock, asyncio.Semaphore(GLOBAL_LIMIT)
+        self._clock = clock
+        self._places = asyncio.Semaphore(GLOBAL_LIMIT)
 
     @property
     def is_full(self) -> bool:
         return self._places.locked()
 
     def watch(self, trace: aiohttp.TraceConfig) -> None:
-        """Every request of discord.py's session, those that it makes by itself included."""
+        """Counts every request of discord.py's session, those that it makes by itself included."""
 
         async def start(_: object, request: Any, __: object) -> None:
             request.note_answer = await self.enter()
@@ -67,14 +68,16 @@ class LastSecond:
 
 
 class Budget:
-    """A token bucket whose queue serves the most urgent first. Answers to interactions never pass here."""
+    """Hands out turns at a steady rate, with some credit for a burst. Requests by a token never pass here."""
 
     def __init__(self, clock: Clock, per_second: float = 46, burst: float = 20) -> None:
-        self._clock, self.last_second = clock, LastSecond(clock)
-        self.per_second, self.burst = per_second, burst
+        self._clock = clock
+        self.last_second = LastSecond(clock)
+        self.per_second = per_second
+        self.burst = burst
         self._credit = 0.0  # a process that was killed a moment ago may have spent this second's burst
         self._counted_at = self._clock.now()
-        self._queues: list[deque[Turn]] = [deque() for _ in Urgency]
+        self._queue: FairQueue[Turn] = FairQueue(len(Urgency))
         self._timer: Timer | None = None
 
     @property
@@ -87,12 +90,12 @@ class Budget:
 
     @property
     def backlog_seconds(self) -> float:
-        """Of the requests that players are waiting for."""
-        return (len(self._queues[Urgency.MUST_ACT]) + len(self._queues[Urgency.NORMAL])) / self.per_second
+        """How long it will take to send the requests that players are waiting for."""
+        return (self._queue.waiting_at(Urgency.MUST_ACT) + self._queue.waiting_at(Urgency.NORMAL)) / self.per_second
 
     def reserve(self, urgency: Urgency) -> Turn:
         turn = Turn(urgency)
-        self._queues[urgency].append(turn)
+        self._queue.add(turn, urgency)
         self._serve()
         return turn
 
@@ -112,15 +115,16 @@ class Budget:
 
     def _serve(self) -> None:
         self._refill()
-        for urgency, queue in enumerate(self._queues):
+        while self._credit >= 1 and not self.last_second.is_full:
             # What can wait leaves some credit for the burst of a table that is dealt.
-            kept = self.burst // 2 if urgency >= Urgency.BACKGROUND else 0
-            while queue and self._credit >= 1 + kept and not self.last_second.is_full:
-                turn = queue.popleft()
-                if not turn.come.done():
-                    turn.come.set_result(None)
-                    self._credit -= 1
-        if any(self._queues) and self._timer is None:
+            has_spare_credit = self._credit >= 1 + self.burst // 2
+            turn = self._queue.pop(worst_rank=Urgency.SPARE if has_spare_credit else Urgency.NORMAL)
+            if turn is None:
+                break
+            if not turn.come.cancelled():
+                turn.come.set_result(None)
+                self._credit -= 1
+        if self._queue and self._timer is None:
             self._timer = self._clock.call_later(1 / self.per_second, self._serve_again)
 
     def _serve_again(self) -> None:
