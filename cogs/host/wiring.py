@@ -99,6 +99,7 @@ class Bot:
         self.tournaments = tournaments.running
 
         voice = tables.finder.voice
+        transport.answers.voice = voice
         basics = Basics(
             answers=transport.answers, voice=voice, database=database, servers=servers, clock=transport.clock
         )

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import aiohttp
 
 from cogs.transport.clock import SteadyClock
-from cogs.transport.connections import Response
+from cogs.transport.rate_limits import is_ban, stated_wait
 
 log = logging.getLogger(__name__)
 
@@ -39,12 +39,10 @@ class Ban:
         while seconds := self.seconds_left:
             await asyncio.sleep(seconds)
 
-    def notice(self, response: Response) -> None:
-        # A rate limit comes from behind Discord's proxy, and a ban from the proxy itself.
-        if response.status != 429 or "Via" in response.headers or self.seconds_left:
+    def notice(self, response: aiohttp.ClientResponse) -> None:
+        if not is_ban(response) or self.seconds_left:
             return
-        stated = response.headers.get("Retry-After", "")
-        seconds = int(stated) if stated.isdecimal() else UNSTATED_SECONDS
+        seconds = stated_wait(response) or UNSTATED_SECONDS
         self._until = self._clock.steady() + seconds
         log.warning(
             "Discord has banned this IP address for too many requests, perhaps another program's on a shared host. "

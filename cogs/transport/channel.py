@@ -15,6 +15,14 @@ class Token(Struct, omit_defaults=True):
     follow_ups: int | None = None  # how many more it may post, where Discord counts them
     private: bool = False  # whatever it posts is ephemeral
 
+    def count_follow_up(self) -> None:
+        if self.follow_ups:
+            self.follow_ups -= 1
+
+    def give_up(self) -> None:
+        """A token that Discord has refused must not be used again."""
+        self.until = 0
+
 
 class Place(Struct, omit_defaults=True):
     """Where a message is, and the token that can edit it."""
@@ -26,18 +34,24 @@ class Place(Struct, omit_defaults=True):
     ephemeral: bool = False
     reactions: int = 0  # how many the bot has added
 
+    @property
+    def needs_token(self) -> bool:
+        """Whether the bot cannot change this message by a request of its own."""
+        return self.ephemeral or not self.message_id
+
 
 class Channel:
     """A DM's id is not known until `open` has been awaited, and nobody's token posts in it."""
 
     def __init__(self, channel_id: int, open_dm: Callable[[], Awaitable[int]] | None = None) -> None:
-        self.id, self._open_dm = channel_id, open_dm
+        self.id = channel_id
+        self._open_dm = open_dm
         self.token: Token | None = None  # the newest of an interaction here
         self.reachable = True  # by the bot's own requests
         self.doubtful = False  # a post that failed may have arrived
-        self.discarded: list[int] = []
-        self._known: list[int] = []
-        self._sighted: list[int] = []
+        self.discarded: list[int] = []  # the ids of messages that are being deleted, or have been
+        self._known: list[int] = []  # those of messages that were kept up to date
+        self._sighted: list[int] = []  # those of the bot's messages that were seen here since the last `strays`
 
     @property
     def is_dm(self) -> bool:
@@ -49,11 +63,13 @@ class Channel:
         return self.id
 
     def lend(self, token: Token) -> None:
+        """Offers a token for posting here. The newest that can post in public is kept."""
         is_newer = self.token is None or (token.until >= self.token.until and token.value != self.token.value)
         if is_newer and not token.private:
             self.token = token
 
     def know(self, place: Place) -> None:
+        """Notes that this message is kept up to date, and borrows its token."""
         if place.channel_id == self.id and not self.is_dm:
             if place.token:
                 self.lend(place.token)
@@ -71,5 +87,6 @@ class Channel:
         """The sighted messages that nothing keeps up to date. A post that is under way would pass for one."""
         if not self._sighted or is_posting():
             return set()
-        strays, self._sighted = set(self._sighted).difference(self._known, self.discarded), []
+        strays = set(self._sighted).difference(self._known, self.discarded)
+        self._sighted = []
         return strays

@@ -17,24 +17,27 @@ async def request_as_bot(client: discord.Client, method: str, path: str, values:
     return await client.http.request(Route(method, path, **values), **content)
 
 
-async def request_by_token(session: Any, method: str, path: str, owner: int | None, token: str, **content: Any) -> Any:
-    """`path` has two places, for the id of the interaction or application and for the token.
-
-    `session` is aiohttp's, or `Connections`.
-    """
-    route = Route(method, path.format("{webhook_id}", "{webhook_token}"), webhook_id=owner, webhook_token=token)
+async def request_by_token(
+    session: aiohttp.ClientSession, method: str, path: str, owner: int | None, token: str, **content: Any
+) -> Any:
+    """`path` has two places, for the id of the interaction or application and for the token."""
+    route = Route(method, path.format("{owner}", "{webhook_token}"), owner=owner, webhook_token=token)
+    # The adapter sends requests with the same id and token one at a time, and a repeat must not wait for the first.
+    route.webhook_id = id(session)
     return await async_context.get().request(route, session, **content)
 
 
-async def request_unqueued(
-    client: discord.Client, session: aiohttp.ClientSession, method: str, path: str, values: Json, body: Json
+async def post_unqueued(
+    client: discord.Client, session: aiohttp.ClientSession, path: str, channel_id: int, body: Json
 ) -> Any:
     """As the bot, but outside its client's buckets, which hold back the reply that uses up a limit until it resets."""
-    route, token = Route(method, path, **values), client.http.token
+    route = Route("POST", path, channel_id=channel_id)
+    route.webhook_id = channel_id  # so that only those to the same channel wait for each other
+    token = client.http.token
     return await async_context.get().request(route, session, payload=body, auth_token=token, **proxy_of(client))
 
 
-async def request_anonymously(client: discord.Client, session: Any, path: str) -> Any:
+async def request_anonymously(client: discord.Client, session: aiohttp.ClientSession, path: str) -> Any:
     return await async_context.get().request(Route("GET", path), session, **proxy_of(client))
 
 
@@ -46,8 +49,8 @@ def proxy_of(client: discord.Client) -> Json:
     return {"proxy": client.http.proxy, "proxy_auth": client.http.proxy_auth}
 
 
-def mark_answered(interaction: discord.Interaction, kind: discord.InteractionResponseType) -> None:
-    """Or discord.py would answer an autocomplete again."""
+def mark_answered(interaction: discord.Interaction, kind: discord.InteractionResponseType | None) -> None:
+    """Without this, discord.py would answer an autocomplete again. None marks it as unanswered."""
     response: Any = interaction.response
     response._response_type = kind
     response._parent = None  # a cycle, which would leave every interaction to the garbage collector
@@ -68,5 +71,11 @@ def skip_own_screens(client: discord.Client) -> None:
 def sweep_buckets_seldom(client: discord.Client) -> None:
     """discord.py goes through all its rate limits for each new channel, and here they number ten thousand."""
     http: Any = client.http
-    sweep, calls = http._try_clear_expired_ratelimits, count(1)
-    http._try_clear_expired_ratelimits = lambda: next(calls) % SWEEP_EVERY or sweep()
+    sweep = http._try_clear_expired_ratelimits
+    calls = count(1)
+
+    def sweep_now_and_then() -> None:
+        if next(calls) % SWEEP_EVERY == 0:
+            sweep()
+
+    http._try_clear_expired_ratelimits = sweep_now_and_then

@@ -15,39 +15,36 @@ from cogs.transport.ban import Ban
 from cogs.transport.budget import Budget, Turn, Urgency
 from cogs.transport.channel import Place, Token
 from cogs.transport.clock import SteadyClock
-from cogs.transport.connections import PATIENCE, Connections, Response
-from cogs.transport.errors import FAILURES, ErrorCode, Limited, ServerFault
+from cogs.transport.errors import FAILURES, Limited
 from cogs.transport.internals import (
     Json,
+    post_unqueued,
     proxy_of,
     request_anonymously,
     request_as_bot,
     request_by_token,
-    request_unqueued,
     user_agent,
 )
 from cogs.transport.parts import Screen
+from cogs.transport.rate_limits import LimitedChannels, raise_if_used_up, raise_instead_of_waiting
+from cogs.transport.sessions import PATIENCE, Sessions
 
 T = TypeVar("T")
 
 EPHEMERAL = 1 << 6
 SILENT = 1 << 12
 COMPONENTS_V2 = 1 << 15
-LONG_LIMIT = 2  # seconds; a shorter rate limit is waited out
-ANSWER_PATIENCE = 8  # seconds, for which the message's other edits wait
-WARM_EVERY, KEPT_OPEN = 40, 90  # seconds; routers forget a silent connection after a few minutes
+WARM_EVERY = 30  # seconds, well within the time for which an unused connection is kept
+# discord.py's own session would wait five minutes on a dead connection.
+_BOT_TIMEOUT = aiohttp.ClientTimeout(sock_connect=PATIENCE, sock_read=PATIENCE)
 _MESSAGES = "/channels/{channel_id}/messages"
 _MESSAGE = _MESSAGES + "/{message_id}"
+_THREADS = "/channels/{channel_id}/threads"
 _MEMBER = "/guilds/{guild_id}/members/{user}"
 
 
-class _LastAllowed(Limited):
-    """The request succeeded, and the next would be limited."""
-
-    reply: Any = None
-
-
 def message(screen: Screen, flags: int = 0) -> Json:
+    """The body of a request that shows this screen."""
     mentions = {"parse": [], "users": [str(user_id) for user_id in screen.pings]}
     if screen.pings:
         # A phone's notification previews plain content only.
@@ -69,98 +66,56 @@ def _attachments(screen: Screen) -> Json:
     return {"attachments": [{"id": str(index), "filename": name} for index, (name, _) in enumerate(screen.files)]}
 
 
-async def _fail_fast(response: Response) -> None:
-    """discord.py would sleep, past an answer's deadline, and then resend an outdated screen."""
-    if response.status >= 500:
-        raise ServerFault(response.status)
-    if response.status == 429 and "Via" in response.headers:
-        limit = await response.json()
-        if limit.get("code") == ErrorCode.TOO_OLD_TO_EDIT or (
-            limit["retry_after"] > LONG_LIMIT and not limit.get("global")
-        ):
-            raise Limited(limit["retry_after"], limit.get("code", 0))
-
-
-async def _fail_fast_by_token(response: Response) -> None:
-    """On these routes it also sleeps after the last request that a limit allows."""
-    await _fail_fast(response)
-    if response.status < 400 and response.headers.get("X-RateLimit-Remaining") == "0":
-        last = _LastAllowed(float(response.headers.get("X-RateLimit-Reset-After", 0)))
-        if last.seconds > LONG_LIMIT:
-            last.reply = await response.json(content_type=None)
-            raise last
-
-
-class _LimitedChannels:
-    """Those that Discord has told to wait before another request of some kind."""
-
-    def __init__(self, now: Callable[[], float]) -> None:
-        self._now = now
-        self._until: dict[int, float] = {}
-
-    def seconds_left(self, channel_id: int) -> float:
-        return max(self._until.get(channel_id, 0) - self._now(), 0)
-
-    async def reply_to(self, request: Awaitable[Any], channel_id: int) -> Any:
-        """Notes the limit that the request meets or uses up."""
-        try:
-            return await request
-        except Limited as limit:
-            if limit.code != ErrorCode.TOO_OLD_TO_EDIT:
-                now = self._now()
-                self._until = {channel: at for channel, at in self._until.items() if at > now}
-                self._until[channel_id] = now + limit.seconds
-            if isinstance(limit, _LastAllowed):
-                return limit.reply
-            raise
-
-
 class Rest:
     """A request as the bot waits for its turn in the budget, by its `urgency`. One by a token goes at once."""
 
     def __init__(self, client: discord.Client, clock: SteadyClock, ban: Ban, budget: Budget) -> None:
-        self._client, self._now, self.ban, self._budget = client, clock.steady, ban, budget
-        self._used_at, self.under_way = float("-inf"), 0
-        self._tokens_limited, self._threads_limited = _LimitedChannels(self._now), _LimitedChannels(self._now)
-        self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=KEPT_OPEN, ttl_dns_cache=KEPT_OPEN),
-            headers={"User-Agent": user_agent(client)},
-            cookie_jar=aiohttp.DummyCookieJar(),
-            timeout=aiohttp.ClientTimeout(total=PATIENCE),
-            raise_for_status=self._check,
-        )
-        self._proxy, self._direct = proxy_of(client), Connections(user_agent(client), KEPT_OPEN, self._check)
-        self._for_json = self._session if self._proxy["proxy"] else self._direct
+        self.ban = ban
+        self.under_way = 0  # requests by a token
+        self._client = client
+        self._now = clock.steady
+        self._budget = budget
+        self._sessions = Sessions(user_agent(client), self._check)
+        self._last_reply_at = float("-inf")
+        self._tokens_limited = LimitedChannels(self._now)
+        self._threads_limited = LimitedChannels(self._now)
 
     async def close(self) -> None:
-        self._direct.close()
-        await self._session.close()
+        await self._sessions.close()
 
     async def keep_warm(self) -> None:
-        """Or after a quiet spell an answer would first pay for a new connection, which takes two round trips."""
+        """Keeps a connection open through a quiet spell, since a new one would cost an answer two round trips."""
         while True:
-            if self._now() - self._used_at >= WARM_EVERY and not self.ban.seconds_left:
+            if self._now() - self._last_reply_at >= WARM_EVERY and not self.ban.seconds_left:
                 with suppress(*FAILURES):
-                    await request_anonymously(self._client, self._for_json, "/gateway")
+                    await request_anonymously(self._client, self._sessions.pooled, "/gateway")
             await asyncio.sleep(WARM_EVERY / 3)
 
     def tokens_limited_for(self, channel_id: int) -> float:
+        """The seconds until a token may be used in this channel again."""
         return self._tokens_limited.seconds_left(channel_id)
 
     async def callback(self, interaction: discord.Interaction, body: Json, screen: Screen | None = None) -> Any:
-        creates = body["type"] == discord.InteractionResponseType.channel_message.value
-        content = request_content(body, screen) | {"params": {"with_response": "1"} if creates else None}
-        async with asyncio.timeout(ANSWER_PATIENCE):
-            path, channel_id = "/interactions/{}/{}/callback", interaction.channel_id or 0
-            return await self._exempt("POST", path, interaction.id, interaction.token, channel_id, content)
+        """Sends an interaction's first answer. Discord takes only one, so it is safe to repeat."""
+        path, channel_id = "/interactions/{}/{}/callback", interaction.channel_id or 0
+        creates_message = body["type"] == discord.InteractionResponseType.channel_message.value
+        params = {"with_response": "1"} if creates_message else None
+
+        async def send(session: aiohttp.ClientSession) -> Any:
+            content = request_content(body, screen) | {"params": params}
+            return await self._exempt(session, "POST", path, interaction.id, interaction.token, channel_id, content)
+
+        return await self._sessions.with_one_repeat(send)
 
     async def by_token(
         self, method: str, token: str, channel_id: int, path: str, body: Json | None, screen: Screen | None = None
     ) -> Any:
+        """Posts a follow-up or changes a message, once the interaction has been answered."""
         while seconds := self.tokens_limited_for(channel_id):
             await asyncio.sleep(seconds)
-        owner, content = self._client.application_id, request_content(body, screen)
-        return await self._exempt(method, "/webhooks/{}/{}" + path, owner, token, channel_id, content)
+        session, owner = self._sessions.pooled, self._client.application_id
+        content = request_content(body, screen)
+        return await self._exempt(session, method, "/webhooks/{}/{}" + path, owner, token, channel_id, content)
 
     async def change_by_token(
         self, method: str, place: Place, token: Token, body: Json | None = None, screen: Screen | None = None
@@ -208,7 +163,6 @@ class Rest:
     async def open_thread(self, channel_id: int, name: str, idle_minutes: int, *, urgency: Urgency) -> int:
         """The limit on new threads can last minutes, so it raises `Limited` where discord.py would wait."""
         body = {"name": name, "type": discord.ChannelType.public_thread.value, "auto_archive_duration": idle_minutes}
-        path, values = "/channels/{channel_id}/threads", {"channel_id": channel_id}
 
         async def request() -> Any:
             if seconds := self._threads_limited.seconds_left(channel_id):
@@ -216,7 +170,7 @@ class Rest:
             await self.ban.wait()
             note_answer = await self._budget.last_second.enter()
             try:
-                opening = request_unqueued(self._client, self._session, "POST", path, values, body)
+                opening = post_unqueued(self._client, self._sessions.pooled, _THREADS, channel_id, body)
                 return await self._threads_limited.reply_to(opening, channel_id)
             finally:
                 note_answer()
@@ -242,20 +196,27 @@ class Rest:
         """For a caller that needs the member's permissions, which discord.py works out."""
         return await self.in_turn(lambda: guild.fetch_member(user_id), urgency=urgency)
 
-    async def _check(self, response: Response) -> None:
-        self._used_at = self._now()
+    async def _check(self, response: aiohttp.ClientResponse) -> None:
+        self._last_reply_at = self._now()
         self.ban.notice(response)
-        await _fail_fast_by_token(response)
+        await raise_instead_of_waiting(response)
+        await raise_if_used_up(response)
 
     async def _exempt(
-        self, method: str, path: str, owner: int | None, token: str, channel_id: int, content: Json
+        self,
+        session: aiohttp.ClientSession,
+        method: str,
+        path: str,
+        owner: int | None,
+        token: str,
+        channel_id: int,
+        content: Json,
     ) -> Any:
-        if self.ban.seconds_left:
-            await self.ban.wait()
+        """Makes a request by a token, which is exempt from the global limit."""
+        await self.ban.wait()
         self.under_way += 1
         try:
-            session = self._session if "files" in content else self._for_json
-            request = request_by_token(session, method, path, owner, token, **content, **self._proxy)
+            request = request_by_token(session, method, path, owner, token, **content, **proxy_of(self._client))
             return await self._tokens_limited.reply_to(request, channel_id)
         finally:
             self.under_way -= 1
@@ -273,7 +234,8 @@ class Rest:
         if screen and screen.files:
             upload = request_content(body, screen)
             content = {"form": upload["multipart"], "files": upload["files"]}
-        request = partial(request_as_bot, self._client, method, path, values, raise_for_status=_fail_fast, **content)
+        content |= {"raise_for_status": raise_instead_of_waiting, "timeout": _BOT_TIMEOUT}
+        request = partial(request_as_bot, self._client, method, path, values, **content)
         try:
             return await self.in_turn(request, urgency=urgency)
         except discord.HTTPException as error:
@@ -283,6 +245,7 @@ class Rest:
 
 
 def request_content(body: Json | None, screen: Screen | None) -> Json:
+    """The arguments for discord.py's webhook adapter: JSON alone, or a form with the screen's files."""
     if not (screen and screen.files):
         return {"payload": body}
     files = [discord.File(BytesIO(content), name) for name, content in screen.files]

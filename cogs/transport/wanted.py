@@ -9,17 +9,22 @@ from cogs.transport.parts import Screen
 
 
 class Wanted(Struct):
-    """What a message should show."""
-
-    shows: Screen | Callable[[], Screen]  # a function is not called if the key facts rule out an edit
-    version: int  # which `version_shown` becomes once all of this is there
+    # A function is called only if the screen is needed, which it is not when the key facts rule out an edit.
+    shows: Screen | Callable[[], Screen]
+    # The message's `version_shown` becomes this once the screen and its reactions are there.
+    version: int
     urgency: Urgency = Urgency.NORMAL
-    key_facts: Hashable = None  # if set, an edit under the global limit is worth it only when this changes
-    only_key_facts: bool = False  # and then so is any other edit
+    # What the message must never show wrongly. If these are given, an edit under the global limit is made only
+    # when they change. With `only_key_facts`, that holds for an edit by a token too.
+    key_facts: Hashable = None
+    only_key_facts: bool = False
+    # Without this, only a message that is already there is kept up to date.
     may_post: bool = True
-    may_move: bool = False  # posting anew with a borrowed token beats editing under the global limit
+    # If the message has no token, it may be posted anew with a lent one, which spares the global limit.
+    may_move: bool = False
     reactions: tuple[str, ...] = ()
-    once: bool = False  # posted by the bot itself, whose nonce rules out a twin
+    # A second copy would do harm, so the bot posts it itself: only then can a nonce rule one out.
+    once: bool = False
 
     @property
     def screen(self) -> Screen:

@@ -22,6 +22,10 @@ def test_the_two_transports_take_what_they_are_given():
     assert (route.webhook_id, route.webhook_token, route.url.endswith("/1/t")) == (1, "t", True)
 
 
+def test_the_adapter_queues_requests_by_their_routes_id_and_token():
+    assert "bucket = (route.webhook_id, route.webhook_token)" in inspect.getsource(async_context.get().request)
+
+
 def test_an_interaction_can_be_marked_as_answered():
     response = discord.InteractionResponse(None)
     response._response_type = discord.InteractionResponseType.channel_message

@@ -1,32 +1,35 @@
 """The synced message by itself, with no game, on the wire."""
 
 import asyncio
+from contextlib import asynccontextmanager
+from random import Random
 
 import aiohttp
 import discord
 import pytest
+import yarl
 
+from cogs.transport import recovery
 from cogs.transport.answers import Answers
 from cogs.transport.ban import Ban
 from cogs.transport.budget import Budget, Urgency
 from cogs.transport.channel import Channel, Place, Token
 from cogs.transport.clock import SteadyClock
-from cogs.transport.parts import note
+from cogs.transport.parts import button, note, row, screen, text
 from cogs.transport.rest import Rest
 from cogs.transport.synced import SyncedMessage
 from cogs.transport.transport import Transport
 from cogs.transport.wanted import Wanted
 from engine.live.background import Background
-from tests.support.wire import Permission, Wire
+from tests.support.wire import Permission, Wire, until
 
 
 class Counter:
     """Owns one message, which shows a number."""
 
-    name = "counter"
-
     def __init__(self, wire, transport):
         self.wire, self.transport, self.channel = wire, transport, wire.add_channel()
+        self.name = f"counter {self.channel.id}"
         self.number, self.refusals = None, []
         self.synced = SyncedMessage("only", self, Channel(self.channel.id), transport, temporary=True, restored=False)
 
@@ -51,17 +54,26 @@ class Counter:
         return True
 
 
-@pytest.fixture
-async def counter(monkeypatch):
+@asynccontextmanager
+async def connected(wire, monkeypatch):
     clock, trace = SteadyClock(), aiohttp.TraceConfig()
     budget = Budget(clock)
-    budget.last_second.watch(trace)
-    async with Wire(latency=0.1) as wire, discord.Client(intents=discord.Intents.none(), http_trace=trace) as client:
+    if wire.limits.enabled:
+        budget.last_second.watch(trace)
+    async with wire, discord.Client(intents=discord.Intents.none(), http_trace=trace) as client:
         monkeypatch.setattr(discord.http.Route, "BASE", f"http://127.0.0.1:{wire.port}/api/v10")
+        monkeypatch.setattr(discord.gateway.DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(wire.gateway.url))
         await client.login(wire.token)
         rest = Rest(client, clock, Ban(clock), budget)
-        yield Counter(wire, Transport(rest, Answers(rest), budget, clock, Background()))
+        yield client, Transport(rest, Answers(rest), budget, clock, Background())
         await rest.close()
+
+
+@pytest.fixture
+async def counter(monkeypatch):
+    wire = Wire(latency=0.1)
+    async with connected(wire, monkeypatch) as (_, transport):
+        yield Counter(wire, transport)
 
 
 async def test_only_the_newest_screen_is_sent_and_an_unchanged_one_is_not(counter):
@@ -106,3 +118,67 @@ async def test_requests_that_bunch_up_behind_the_budget_meet_no_global_limit(cou
     rest, counter.transport.budget.per_second = counter.transport.rest, 10_000
     await asyncio.gather(*(rest.post(channel.id, {"content": "x"}, urgency=Urgency.NORMAL) for channel in channels))
     assert not counter.wire.counts.rate_limited
+
+
+async def test_a_screen_that_is_wanted_while_an_older_one_is_being_refused_is_still_sent(counter):
+    await counter.show(1)
+
+    def want_a_newer_one(request):
+        counter.number = 3
+        counter.synced.touch()
+
+    counter.wire.on_request.append(want_a_newer_one)
+    counter.wire.weather.fail("PATCH", "/messages", 400, code=50035)
+    assert await counter.show(2) == ["3"]
+
+
+class Tally(Counter):
+    """Its message has a button, whose press adds one."""
+
+    def wanted(self, _):
+        shown = screen(text(str(self.number)), row(button("More", "more")))
+        return Wanted(shown, self.number, Urgency(self.number % len(Urgency)))
+
+    def gives_up(self, _, code, *, reacting):
+        return False
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_every_message_ends_on_the_newest_state_whatever_fails_or_overlaps(seed, monkeypatch):
+    rng, wire = Random(seed), Wire(seed=seed, rate_limits=False)
+    wire.answer_deadline = 60
+    monkeypatch.setattr(recovery, "MAX_PAUSE", 0.01)
+    async with connected(wire, monkeypatch) as (client, transport):
+        transport.budget.per_second = 10_000
+        ana = wire.add_user("Ana")
+        tallies = {tally.channel.id: tally for tally in (Tally(wire, transport) for _ in range(20))}
+
+        @client.event
+        async def on_interaction(interaction):
+            transport.background.adopt(asyncio.current_task())
+            tally = tallies[interaction.channel_id]
+            tally.number += 1
+            await tally.synced.answer(interaction, tally.wanted(None), new=False)
+
+        async def meddle(tally):
+            clicks = []
+            for _ in range(12):
+                if rng.random() < 0.4 and tally.channel.messages:
+                    clicks.append(ana.click(rng.choice(tally.channel.messages), "More"))
+                else:
+                    tally.number += 1
+                    tally.synced.touch(rng.choice(list(Urgency)))
+                await asyncio.sleep(rng.uniform(0, 0.02))
+            await asyncio.gather(*clicks)
+
+        connection = asyncio.create_task(client.connect())
+        await until(wire.gateway.all_connected)
+        await asyncio.gather(*(tally.show(0) for tally in tallies.values()))
+        wire.weather.latency, wire.weather.failure_statuses = (0, 0.05), (500, 503)
+        wire.weather.failure_share = 0.1
+        await asyncio.gather(*map(meddle, tallies.values()))
+        await transport.drain(60)
+        connection.cancel()
+        for tally in tallies.values():
+            assert [message.text for message in tally.channel.messages] == [str(tally.number)]
+            assert (tally.synced.idle, tally.synced.version_shown) == (True, tally.number)

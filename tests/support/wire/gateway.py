@@ -68,7 +68,8 @@ class Gateway:
 
     @property
     def url(self):
-        return f"ws://127.0.0.1:{self._world.port}/"
+        scheme = "wss" if self._world.authority else "ws"
+        return f"{scheme}://127.0.0.1:{self._world.port}/"
 
     def all_connected(self, after_login=0):
         live = [

@@ -19,6 +19,7 @@ from types import SimpleNamespace
 CLOCK_VARIABLE = "WIRE_CLOCK"  # names the file that holds the offsets of the system and monotonic clocks
 MOVABLE_TIME_VARIABLE = "WIRE_MOVABLE_TIME"
 SEED_VARIABLE = "WIRE_SEED"
+TLS_VARIABLE = "WIRE_TLS"
 LONGEST_SLEEP = 0.02  # seconds before an idle event loop notices that time has been moved
 SENDS = {"socket.connect", "socket.sendto", "socket.sendmsg"}
 LOOKUPS = {"socket.getaddrinfo", "socket.gethostbyname", "socket.gethostbyaddr"}
@@ -103,8 +104,9 @@ def main():
         if os.environ.get(MOVABLE_TIME_VARIABLE):
             offset_monotonic_clock(offsets)
     port, script, *args = sys.argv[1:]
-    discord.http.Route.BASE = f"http://127.0.0.1:{port}/api/v10"
-    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/")
+    http, ws = ("https", "wss") if os.environ.get(TLS_VARIABLE) else ("http", "ws")
+    discord.http.Route.BASE = f"{http}://127.0.0.1:{port}/api/v10"
+    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"{ws}://127.0.0.1:{port}/")
     sys.argv = [script, *args]
     sys.path.insert(0, str(Path(script).parent))
     runpy.run_path(script, run_name="__main__")

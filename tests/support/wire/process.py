@@ -8,7 +8,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from tests.support.wire.launcher import CLOCK_VARIABLE, MOVABLE_TIME_VARIABLE, SEED_VARIABLE
+from tests.support.wire.launcher import CLOCK_VARIABLE, MOVABLE_TIME_VARIABLE, SEED_VARIABLE, TLS_VARIABLE
 from tests.support.wire.waiting import until
 
 LAUNCHER = Path(__file__).with_name("launcher.py")
@@ -86,6 +86,10 @@ class BotProcess:
         self._follows_clock = self.clock_skew is not None or self.wire.movable_time
         if self.wire.movable_time:
             env[MOVABLE_TIME_VARIABLE] = "1"
+        if self.wire.authority:
+            trusted = (self.cwd / "wire-authority.pem").resolve()
+            self.wire.authority.cert_pem.write_to_path(trusted)
+            env |= {TLS_VARIABLE: "1", "SSL_CERT_FILE": str(trusted)}
         if self._follows_clock:
             self.write_clock()
             env[CLOCK_VARIABLE] = str(self._clock_path.resolve())

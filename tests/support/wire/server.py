@@ -68,11 +68,12 @@ class Server:
         app.router.add_get("/", wire.gateway.serve)
         self._gateway = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
 
-    async def start(self):
+    async def start(self, tls=None):
         """Listen on a free port, and return it."""
         await self._gateway.setup()
         self._loop = asyncio.get_running_loop()
-        self._listener = await self._loop.create_server(partial(HttpConnection, self), "127.0.0.1", 0, backlog=1024)
+        accept = partial(HttpConnection, self)
+        self._listener = await self._loop.create_server(accept, "127.0.0.1", 0, backlog=1024, ssl=tls)
         return self._listener.sockets[0].getsockname()[1]
 
     async def stop(self):

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import ssl
 from itertools import count
 from pathlib import Path
 
@@ -19,15 +20,17 @@ from tests.support.wire.waiting import POLL_SECONDS, until
 class Wire(Places, Members):
     """Use it as an async context manager. Leaving it raises what a hook raised during a request."""
 
-    def __init__(self, *, movable_time=False, record=None, seed=0, **settings):
+    def __init__(self, *, movable_time=False, record=None, seed=0, authority=None, **settings):
         """`movable_time` allows `pass_time`, and has bots run on asyncio's own loop in place of uvloop.
 
         Every request is appended to the file `record`, or else to the one that WIRE_RECORD names.
+        With `authority`, a `trustme.CA`, it speaks only TLS, and bots are made to trust that authority.
         """
         super().__init__(seed=seed, **settings)
         record = record or os.environ.get(RECORD_VARIABLE)
         self.record = Path(record).resolve() if record else None
         self.movable_time = movable_time
+        self.authority = authority
         self.idle_limit = 400.0  # true seconds, after which Cloudflare closes an unused connection
         self.bots = []  # each `BotProcess`
         self.bot_seeds = (f"{seed}.{start}" for start in count())
@@ -36,7 +39,11 @@ class Wire(Places, Members):
         self._server = Server(self)
 
     async def __aenter__(self):
-        self.port = await self._server.start()
+        tls = None
+        if self.authority:
+            tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+            self.authority.issue_cert("127.0.0.1").configure_cert(tls)
+        self.port = await self._server.start(tls)
         self._pruner = asyncio.create_task(self._keep_pruning())
         return self
 
