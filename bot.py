@@ -20,7 +20,11 @@ Dimnjak needs a Discord bot token.
   2. On its Bot page, press Reset Token and copy the token.
   3. Put DISCORD_TOKEN=<the token> in a file named .env in this folder.
 To try the game without Discord, add `play` to this command."""
-BAD_SETUP = 2  # starting again will not help, which a service manager may want to know
+
+# The exit codes tell a service manager whether starting again can help.
+UNREACHABLE = 1
+BAD_SETUP = 2
+INTERRUPTED = 130
 
 
 def main() -> None:
@@ -31,7 +35,7 @@ def main() -> None:
     except settings.BadSetting as error:
         sys.exit(_fail(error, BAD_SETUP))
     except KeyboardInterrupt:
-        sys.exit(130)
+        sys.exit(INTERRUPTED)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -66,7 +70,8 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _run(arguments: argparse.Namespace, chosen: settings.Settings) -> int:
-    typed = getattr(arguments, "language", None)
+    """Runs the chosen command, and returns the exit code."""
+    typed = getattr(arguments, "language", None)  # only some commands have this option
     language = settings.read_language(typed) if typed else chosen.language
     if arguments.command == "play":
         from console.play import play
@@ -84,7 +89,11 @@ def _run(arguments: argparse.Namespace, chosen: settings.Settings) -> int:
         from cogs.host.doctor.run import doctor
 
         return doctor(replace(chosen, token=settings.clean_token(chosen.token)), arguments.channel)
+    return _run_on_database(arguments, chosen)
 
+
+def _run_on_database(arguments: argparse.Namespace, chosen: settings.Settings) -> int:
+    """Runs the bot, a backup or a rebuild, and explains a database that cannot be used."""
     from data.store.core.backups import backup, restoring_advice
     from data.store.core.errors import Damaged
     from engine.live.errors import StorageError
@@ -134,11 +143,12 @@ def _serve(chosen: settings.Settings) -> int:
     try:
         serve(replace(chosen, token=token))
     except Unreachable as error:
-        return _fail(error, 1)
+        return _fail(error, UNREACHABLE)
     return 0
 
 
 def _ask_for_token() -> str:
+    """Says how to get a token, and at a terminal takes and saves one. Returns an empty string without one."""
     from getpass import getpass
 
     print(NO_TOKEN, file=sys.stderr)

@@ -21,9 +21,9 @@ from engine.refusal import Refused
 
 log = logging.getLogger(__name__)
 
-ANSWER_SECONDS = 3
-FLOOD_LIMIT, FLOOD_SECONDS = 30, 5
-REMEMBERED = 10_000
+ANSWER_SECONDS = 3  # Discord takes no answer after this
+FLOOD_LIMIT, FLOOD_SECONDS = 30, 5  # so many interactions of one person within so many seconds
+REMEMBERED = 10_000  # ids of interactions, by which a repeat is known
 
 
 @dataclass(eq=False)
@@ -32,20 +32,20 @@ class Entrance(commands.Cog):
     transport: Transport
     flood: Allowance  # how many interactions each person may make
     voice: VoiceFor
-    where: Callable[[Interaction], str]
-    on_dropped: Callable[[Interaction], None]
-    on_clock_set: Callable[[], None]
+    where: Callable[[Interaction], str]  # names the table or the channel, for the log
+    on_dropped: Callable[[Interaction], None]  # is told of each interaction that is not handled
+    on_clock_set: Callable[[], None]  # is told when the bot's clock has been corrected by Discord's
 
     def __post_init__(self) -> None:
-        self.closed = False
+        self.closed = False  # is set when the bot is stopping
         self._seen: set[int] = set()
-        self._seen_earlier: set[int] = set()
+        self._seen_earlier: set[int] = set()  # the last full set, so that no id is forgotten right after it came
 
     async def admit(self, interaction: Interaction) -> bool:
-        """Only if it is not a repeat, not too old, and not part of a flood."""
+        """Returns whether to handle an interaction, which it is not if it is a repeat, too old or part of a flood."""
         self.transport.background.adopt(asyncio.current_task())  # so that a clean stop waits for the answer
         if self.transport.rest.ban.seconds_left:
-            self.on_dropped(interaction)  # it could not be answered
+            self.on_dropped(interaction)  # no answer can be sent while Discord bans this host
             return False
         if self._is_repeat(interaction.id) or not await self._is_fresh(interaction):
             return False
@@ -56,6 +56,7 @@ class Entrance(commands.Cog):
 
     @commands.Cog.listener()
     async def on_interaction(self, interaction: Interaction) -> None:
+        """Handles buttons and menus. Commands go through discord.py's tree, which calls `admit` and `apologise`."""
         try:
             if self.router.owns(interaction) and await self.admit(interaction):
                 await self.router.route(interaction)
@@ -63,6 +64,7 @@ class Entrance(commands.Cog):
             await self.apologise(interaction, error)
 
     async def _is_fresh(self, interaction: Interaction) -> bool:
+        """Returns whether there is still time to answer. On the way, it sets the bot's clock by Discord's."""
         clock = self.transport.clock
         offset = interaction.created_at.timestamp() - clock.steady()
         # Nothing arrives before it is sent, so the fastest arrival is the best measure of Discord's clock.
@@ -83,7 +85,7 @@ class Entrance(commands.Cog):
         return False
 
     async def _turn_away(self, interaction: Interaction, refusal: Refused) -> bool:
-        """Whether Discord took the answer."""
+        """Says why the interaction is not handled, and returns whether Discord took that answer."""
         self.on_dropped(interaction)
         if interaction.type is InteractionType.autocomplete:
             return bool(await self.transport.answers.suggest(interaction, ()))

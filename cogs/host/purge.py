@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import discord
 from discord.ext import commands
 
+from cogs.common.places import JoinedServers
 from cogs.transport.installs import has_bot, is_installed_here
 from data.store.core.database import Database
 from data.store.privacy.departures import note_install_without_bot, note_membership, purge_overdue
@@ -17,7 +18,7 @@ from engine.live.errors import StorageError
 
 log = logging.getLogger(__name__)
 
-PURGE_EVERY = 3600
+PURGE_EVERY = 3600  # seconds
 IN_FLIGHT_SECONDS = 60  # an interaction this soon after a removal may have been made before it
 
 
@@ -26,15 +27,16 @@ class Purging(commands.Cog):
     """Compares the stored servers with those the bot is in, which also finds a removal while it was down."""
 
     database: Database
-    listeners: Sequence[Callable[[int], None]]  # told of each server whose data has been deleted
+    listeners: Sequence[Callable[[int], None]]  # each is told of a server whose data has been deleted
     clock: Clock
     background: Background
-    joined: Callable[[], set[int] | None]  # None while that list may be incomplete
+    joined: JoinedServers
 
     def __post_init__(self) -> None:
         self._timer: Timer | None = None
         self._purging = asyncio.Lock()
-        self._noted_until: dict[int, float] = {}  # by server
+        # Until when each server's interactions are ignored, because it has just been noted or has just removed the bot.
+        self._ignored_until: dict[int, float] = {}
 
     @commands.Cog.listener("on_ready")
     @commands.Cog.listener("on_guild_join")
@@ -44,16 +46,16 @@ class Purging(commands.Cog):
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        self._noted_until[guild.id] = self.clock.now() + IN_FLIGHT_SECONDS
+        self._ignored_until[guild.id] = self.clock.now() + IN_FLIGHT_SECONDS
         self._sweep_in(1)
 
     def notice_answer(self, interaction: discord.Interaction) -> None:
         """A server that has the app but not the bot is in no list, and only its interactions show that it is there."""
         guild_id, now = interaction.guild_id, self.clock.now()
-        if not guild_id or has_bot(interaction) or now < self._noted_until.get(guild_id, 0):
+        if not guild_id or has_bot(interaction) or now < self._ignored_until.get(guild_id, 0):
             return
         if is_installed_here(interaction):
-            self._noted_until[guild_id] = now + PURGE_EVERY
+            self._ignored_until[guild_id] = now + PURGE_EVERY
             self.background.spawn(note_install_without_bot(self.database, guild_id, now), f"server {guild_id}")
 
     async def cog_unload(self) -> None:
@@ -67,8 +69,8 @@ class Purging(commands.Cog):
 
     def _start_sweep(self) -> None:
         self._sweep_in(PURGE_EVERY)
-        self._noted_until = {
-            guild_id: until for guild_id, until in self._noted_until.items() if until > self.clock.now()
+        self._ignored_until = {
+            guild_id: until for guild_id, until in self._ignored_until.items() if until > self.clock.now()
         }
         if (joined := self.joined()) is not None:
             self.background.spawn(self._sweep(joined), "the purge of departed servers")

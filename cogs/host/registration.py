@@ -1,4 +1,4 @@
-"""Giving Discord the application's commands and card emojis, unless it has them."""
+"""Gives Discord the application's commands and card emojis, unless it has them already."""
 
 import asyncio
 import logging
@@ -18,7 +18,8 @@ from cogs.transport.commands import Translator
 from cogs.transport.errors import FAILURES, describe
 from cogs.transport.internals import Json, request_as_bot
 from cogs.transport.rest import Rest
-from data.store.games.tables import TableStore
+from data.store.core.application import record_commands, recorded_commands
+from data.store.core.database import Database
 from engine.cards import DECK, Card
 from engine.live.background import Background
 from engine.live.errors import StorageError
@@ -27,6 +28,8 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
+LONGEST_PAUSE = 3600  # seconds between attempts
+# These fields of a command, of an option or of a choice are compared with what Discord holds.
 COMPARED = (
     *("type", "name", "name_localizations", "description", "description_localizations", "options", "choices"),
     *("value", "required", "autocomplete", "min_value", "max_value", "min_length", "max_length"),
@@ -36,29 +39,32 @@ COMPARED = (
 @dataclass(eq=False)
 class Registration(commands.Cog):
     tree: app_commands.CommandTree[Any]
-    store: TableStore
+    database: Database
     rest: Rest
     faces: CardFaces
 
     def __post_init__(self) -> None:
-        self.chores = Background()
+        self._jobs = Background()  # apart from the bot's other work, since a stop does not wait for these
 
     @commands.Cog.listener()
     async def on_logged_in(self) -> None:
-        for what, chore in ("register the commands", self._register), ("upload the card emojis", self._upload):
-            self.chores.spawn(_until_done(what, chore), what)
+        jobs = {"register the commands": self._register, "upload the card emojis": self._upload}
+        for what, job in jobs.items():
+            self._jobs.spawn(_until_done(what, job), what)
 
     async def cog_unload(self) -> None:
-        await self.chores.drain(0)
+        await self._jobs.drain(0)
 
     async def _register(self) -> None:
-        tree, payload = self.tree, await wanted_commands(self.tree)
+        """The fingerprint shows any change of ours, and the comparison shows one that another program has made."""
+        tree = self.tree
+        payload = await wanted_commands(tree)
         fingerprint = sha256(msgspec.json.encode([tree.client.application_id, payload], order="sorted")).hexdigest()
         find_differences = partial(command_differences, tree.client, payload)
-        if fingerprint == await self.store.fact("commands") and not await self._in_turn(find_differences):
+        if fingerprint == await recorded_commands(self.database) and not await self._in_turn(find_differences):
             return
         await self._in_turn(tree.sync)
-        await self.store.save_fact("commands", fingerprint)
+        await record_commands(self.database, fingerprint)
         log.info("Registered the slash commands")
 
     async def _upload(self) -> None:
@@ -76,17 +82,16 @@ class Registration(commands.Cog):
 
 
 async def wanted_commands(tree: app_commands.CommandTree[Any]) -> list[Json]:
-    await tree.set_translator(translator := Translator())
+    translator = Translator()
+    await tree.set_translator(translator)
     return [await command.get_translated_payload(tree, translator) for command in tree.get_commands()]
 
 
 async def command_differences(client: Client, wanted: list[Json]) -> dict[str, list[str]]:
-    """The names of the commands that Discord does not hold as wanted, by what is wrong with them."""
+    """Lists the names of the commands that Discord does not hold as wanted, under what is wrong with them."""
     path = f"/applications/{client.application_id}/commands?with_localizations=true"
-    held, ours = (
-        {command["name"]: _comparable(command) for command in commands}
-        for commands in (await request_as_bot(client, "GET", path, {}), wanted)
-    )
+    held = {command["name"]: _comparable(command) for command in await request_as_bot(client, "GET", path, {})}
+    ours = {command["name"]: _comparable(command) for command in wanted}
     differences = {
         "missing": ours.keys() - held.keys(),
         "different": {name for name in ours.keys() & held.keys() if ours[name] != held[name]},
@@ -97,23 +102,23 @@ async def command_differences(client: Client, wanted: list[Json]) -> dict[str, l
 
 def _comparable(command: Json) -> Json:
     """Discord adds fields of its own, leaves out those that are empty or false, and makes a string of permissions."""
-    given = {field: command.get(field) for field in COMPARED}
-    return {
-        field: list(map(_comparable, value)) if isinstance(value, list) else value
-        for field, value in given.items()
-        if value is not False and value not in (None, "", [], {})
-    } | {"permissions": str(command.get("default_member_permissions"))}
+    kept: Json = {"permissions": str(command.get("default_member_permissions"))}
+    for field in COMPARED:
+        value = command.get(field)
+        if value is not False and value not in (None, "", [], {}):  # a limit of 0 is kept
+            kept[field] = [_comparable(each) for each in value] if isinstance(value, list) else value
+    return kept
 
 
-async def _until_done(what: str, chore: Callable[[], Awaitable[None]]) -> None:
+async def _until_done(what: str, job: Callable[[], Awaitable[None]]) -> None:
     pause = 1
     while True:
         try:
-            return await chore()
+            return await job()
         except (*FAILURES, StorageError) as error:
             log.warning("Could not %s; trying again in %d s: %s", what, pause, describe(error))
         await asyncio.sleep(pause)
-        pause = min(pause * 4, 3600)
+        pause = min(pause * 4, LONGEST_PAUSE)
 
 
 def _draw(card: Card) -> bytes:

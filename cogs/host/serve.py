@@ -4,10 +4,7 @@ import asyncio
 import gc
 import logging
 import signal
-from collections.abc import AsyncIterator, Coroutine
-from contextlib import asynccontextmanager
 from random import SystemRandom
-from typing import Any
 
 import discord
 
@@ -37,7 +34,7 @@ STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGT
 def serve(settings: Settings) -> None:
     logs.start(settings.token)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # the bot has no use for voice
-    # A full collection pauses every table. Spare it the libraries' objects, and have it come seldom: interactions
+    # A full garbage collection pauses every table. So it skips the libraries' objects, and comes seldom. Interactions
     # and closed tables are freed without it.
     gc.freeze()
     gc.set_threshold(20_000, 10, 10)
@@ -46,15 +43,15 @@ def serve(settings: Settings) -> None:
 
 
 async def _serve(settings: Settings, proxy: str | None) -> None:
-    stop, loop, chores = asyncio.Event(), asyncio.get_running_loop(), Background()
-    for number in STOP_SIGNALS:
-        signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(stop.set))
+    stop = _event_set_by_signals()
+    background = Background()
     database = await Database.open(settings.database)
     try:
         if database.is_new:
             _announce_new_database(settings)
         if settings.backups:
-            chores.spawn(keep_backing_up(settings.database, settings.backups, at_once=not database.is_new), "backups")
+            backing_up = keep_backing_up(settings.database, settings.backups, at_once=not database.is_new)
+            background.spawn(backing_up, "backups")
         servers = await Servers.load(database, settings.language)
         while not stop.is_set():
             # discord.py's client cannot log in twice, so each attempt has its own.
@@ -66,11 +63,25 @@ async def _serve(settings: Settings, proxy: str | None) -> None:
                 if not bot.ban.seconds_left:
                     raise diagnose(error) from None
                 # Exiting would have a service manager start the bot again, and each request can prolong a ban.
-                waiting = chores.spawn(bot.ban.wait(), "a ban")
-                await asyncio.wait([waiting, chores.spawn(stop.wait(), "a stop")], return_when=asyncio.FIRST_COMPLETED)
+                waits = [background.spawn(bot.ban.wait(), "a ban"), background.spawn(stop.wait(), "a stop")]
+                await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
     finally:
-        await chores.drain(0)
+        await background.drain(0)
         await database.close()
+
+
+def _event_set_by_signals() -> asyncio.Event:
+    """Uses `signal.signal`, since the event loop's own handlers do not exist on Windows."""
+    stop = asyncio.Event()
+    loop = asyncio.get_running_loop()
+
+    def handle(*_: object) -> None:
+        if not loop.is_closed():
+            loop.call_soon_threadsafe(stop.set)
+
+    for number in STOP_SIGNALS:
+        signal.signal(number, handle)
+    return stop
 
 
 def _announce_new_database(settings: Settings) -> None:
@@ -84,8 +95,16 @@ def _announce_new_database(settings: Settings) -> None:
 
 
 async def _run(bot: Bot, settings: Settings, stop: asyncio.Event) -> None:
-    async with bot.client as client, _after_first(_connect(bot, settings), _watch_token(client), stop.wait()):
-        await bot.close()  # first, since discord.py ignores a cancellation while it reconnects
+    """Serves until it is told to stop. Raises if the connection fails for good, or the token is rejected."""
+    async with bot.client as client:
+        tasks = [asyncio.create_task(job) for job in (_connect(bot, settings), _watch_token(client), stop.wait())]
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        await bot.close()  # before cancelling, since discord.py ignores a cancellation while it reconnects
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        for task in done:
+            task.result()
 
 
 async def _connect(bot: Bot, settings: Settings) -> None:
@@ -103,16 +122,3 @@ async def _connect(bot: Bot, settings: Settings) -> None:
 async def _watch_token(client: Client) -> None:
     await client.wait_for("token_rejected")
     raise BadSetting(REJECTED)
-
-
-@asynccontextmanager
-async def _after_first(*jobs: Coroutine[Any, Any, object]) -> AsyncIterator[None]:
-    """The block runs once a job has ended. Then the rest are cancelled, and that job's error is raised."""
-    tasks = [asyncio.create_task(job) for job in jobs]
-    done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-    yield
-    for task in tasks:
-        task.cancel()
-    await asyncio.gather(*tasks, return_exceptions=True)
-    for task in done:
-        task.result()

@@ -33,7 +33,6 @@ from cogs.transport.transport import Transport
 from data.store.core.database import Database
 from data.store.core.people import People
 from data.store.core.servers import Servers
-from data.store.games.tables import TableStore
 from data.store.league.bars import Bars
 from engine.live.background import Background
 from engine.live.clock import Allowance
@@ -159,7 +158,7 @@ class Bot:
         )
         tree.admit = self.entrance.admit
         tree.apologise = self.entrance.apologise
-        registration = Registration(tree=tree, store=TableStore(self._database), rest=transport.rest, faces=self._faces)
+        registration = Registration(tree=tree, database=self._database, rest=transport.rest, faces=self._faces)
         purging = Purging(
             database=self._database,
             listeners=[self._servers.drop, self.bars.drop],

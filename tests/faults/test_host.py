@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from cogs.host.logs import Discreet
+from cogs.host.logs import RedactingFormatter
 from data import settings
 from tests.support.crowd import trials
 from tests.support.crowd.matches import actions, started
@@ -134,6 +134,8 @@ def blank_folder(tmp_path, monkeypatch):
 
 def test_the_log_hides_tokens_and_cards_even_in_a_traceback():
     error = KeyError("10H", "K♠", "card_7D", "/webhooks/1/secret-a/messages", "/interactions/2/secret-b", "secret-c")
-    line = Discreet("secret-c").format(logging.makeLogRecord({"msg": "table 3d", "exc_info": (KeyError, error, None)}))
+    line = RedactingFormatter("secret-c").format(
+        logging.makeLogRecord({"msg": "table 3d", "exc_info": (KeyError, error, None)})
+    )
     assert "table 3d" in line
     assert not any(piece in line for piece in ("secret", "10H", "K♠", "7D"))

@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from cogs.host.logs import Discreet
+from cogs.host.logs import RedactingFormatter
 from tests.support.hosts import ODD_HOST, closed_port, outcome, starting
 from tests.support.wire import BotProcess, Proxy, Wire, until
 
@@ -159,5 +159,5 @@ async def test_a_bad_proxy(wire, tmp_path):
 
 def test_the_log_hides_a_proxys_password():
     text = "http://ana:sec@ret@proxy:1 BasicAuth(login='ana', password='secret') 'Basic c2VjcmV0=='"
-    line = Discreet("token").format(logging.makeLogRecord({"msg": text}))
+    line = RedactingFormatter("token").format(logging.makeLogRecord({"msg": text}))
     assert line.endswith("http://[hidden]@proxy:1 BasicAuth([hidden]) 'Basic [hidden]'")

@@ -1,4 +1,4 @@
-"""A channel as people paste it."""
+"""Reads which channel the host has pasted after `--channel`."""
 
 import re
 
@@ -11,7 +11,7 @@ _SPELLINGS = re.compile(
 
 
 def read_channel_id(pasted: str) -> int:
-    """From an id, a mention, or a link to the channel or to a message in it."""
+    """Takes an id, a mention, or a link to the channel or to a message in it."""
     match = _SPELLINGS.fullmatch(pasted.strip().strip("\"'"))
     if not match:
         raise BadSetting("--channel takes a channel's id or link. Right-click or hold its name, and choose Copy Link.")

@@ -26,17 +26,17 @@ class NobodyPressed(BaseException):
 class Dialogue:
     """Its buttons' ids start with a word that no feature of the bot has, so a running bot leaves them alone."""
 
-    press: Interaction  # the latest
+    press: Interaction  # the latest press of one of its buttons
     _message_id: int
 
     def __init__(self, made: Made, sender: Sender) -> None:
         self._made, self._sender = made, sender
         self.prefix = f"doctor:{token_hex(4)}:"
-        self._person: int | None = None
+        self._person: int | None = None  # whoever pressed Start
         self._questions = 0
         self._showing: asyncio.Future[object] | None = None
-        self._answers: dict[str, str] = {}
-        self._also: Callable[[Interaction], bool] | None = None
+        self._answers: dict[str, str] = {}  # the present question's, by the id of the button
+        self._wanted_command: Callable[[Interaction], bool] | None = None
         self._reply: asyncio.Future[Interaction] | None = None
 
     async def begin(self, words: str) -> None:
@@ -58,12 +58,12 @@ class Dialogue:
         return self._answers[_button_id(press)]
 
     async def command_or_skip(self, words: str, wanted: Callable[[Interaction], bool]) -> Interaction | None:
-        """A slash command of the same person's. It is the running bot's to answer."""
-        self._also = wanted
+        """Waits for the person's `wanted` slash command, which the running bot answers. Returns None for Skip."""
+        self._wanted_command = wanted
         try:
             reply = await self.unanswered_press(words, "Skip")
         finally:
-            self._also = None
+            self._wanted_command = None
         if reply is not self.press:
             return reply
         await reply.response.defer()
@@ -72,7 +72,7 @@ class Dialogue:
     async def unanswered_press(
         self, words: str, *answers: str, extras: Sequence[Part | None] = (), show: Show | None = None
     ) -> Interaction:
-        """`show` puts the question on the message, if not by an edit as the bot."""
+        """Asks, and returns the press for the caller to answer. `show` replaces the usual edit of the message."""
         self._questions += 1
         self._answers = {f"{self.prefix}{self._questions}:{place}": answer for place, answer in enumerate(answers)}
         buttons = [button(label, id_) for id_, label in self._answers.items()]
@@ -98,8 +98,8 @@ class Dialogue:
                 return self._reply.set_result(interaction)
             if (
                 interaction.type is discord.InteractionType.application_command
-                and self._also
-                and self._also(interaction)
+                and self._wanted_command
+                and self._wanted_command(interaction)
             ):
                 return self._reply.set_result(interaction)
         # Discord may repeat an event, and that press has its answer coming.

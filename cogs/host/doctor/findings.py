@@ -80,7 +80,7 @@ class Report:
 
     @contextmanager
     def attempt(self, subject: str) -> Iterator[None]:
-        """One check's failure leaves the others to run."""
+        """Reports a failure in the block as a check that could not be made, so that the others still run."""
         try:
             yield
         except Exception as error:
@@ -88,11 +88,15 @@ class Report:
 
     def conclude(self) -> int:
         """Print the sum, and return the exit code."""
-        problems, unknowns = self._verdicts.count(Verdict.PROBLEM), self._verdicts.count(Verdict.UNKNOWN)
+        problems = self._verdicts.count(Verdict.PROBLEM)
+        unknowns = self._verdicts.count(Verdict.UNKNOWN)
         self._print(f"\n{problems or 'Nothing'} to fix" + (f", {unknowns} not checked." if unknowns else "."))
-        return NEEDS_ATTENTION if problems else INCOMPLETE if unknowns else 0
+        if problems:
+            return NEEDS_ATTENTION
+        return INCOMPLETE if unknowns else 0
 
     def _print(self, line: str) -> None:
+        """Hides the token, the home folder's name and Discord's ids."""
         if self._token:
             line = line.replace(self._token, "[hidden]")
         with suppress(RuntimeError):  # a service's account may have no home

@@ -22,6 +22,8 @@ PATIENCE = 10  # seconds, for a request that was under way when the trials were 
 
 
 class Made:
+    """Makes the trials' messages and emojis, and remembers each so that `delete_all` can remove it."""
+
     def __init__(self, client: discord.Client, channel: Channel, sender: Sender) -> None:
         self._client, self._channel, self._sender = client, channel, sender
         self._messages: set[int] = set()
@@ -31,13 +33,14 @@ class Made:
         self._under_way: set[asyncio.Task[Any]] = set()
 
     async def post(self, screen: Screen, nonce: str = "") -> int:
-        self._nonces.add(nonce := nonce or token_hex(8))
-        return await self._to_the_end(self._keep(self._sender.post(screen, nonce)))
+        nonce = nonce or token_hex(8)
+        self._nonces.add(nonce)
+        return await self._shielded(self._keep(self._sender.post(screen, nonce)))
 
     async def reply(self, press: discord.Interaction, posting: Awaitable[int]) -> int:
         """`posting` answers `press`, or follows it up."""
         self._presses.add(press.id)
-        return await self._to_the_end(self._keep(posting))
+        return await self._shielded(self._keep(posting))
 
     async def on_message(self, message: discord.Message) -> None:
         """A post that seemed to fail may have arrived, and then only its event tells of it."""
@@ -48,7 +51,7 @@ class Made:
             self._messages.add(message.id)
 
     async def emoji(self, image: bytes) -> discord.Emoji:
-        return await self._to_the_end(self._client.create_application_emoji(name=f"doctor_{token_hex(6)}", image=image))
+        return await self._shielded(self._client.create_application_emoji(name=f"doctor_{token_hex(6)}", image=image))
 
     async def delete(self, message_id: int) -> None:
         with suppress(discord.NotFound):
@@ -82,10 +85,11 @@ class Made:
         return True
 
     async def _keep(self, posting: Awaitable[int]) -> int:
-        self._messages.add(message_id := await posting)
+        message_id = await posting
+        self._messages.add(message_id)
         return message_id
 
-    async def _to_the_end(self, making: Coroutine[Any, Any, T]) -> T:
+    async def _shielded(self, making: Coroutine[Any, Any, T]) -> T:
         """Cancelling a request would not take it back, and would lose the id of what it made."""
         request = asyncio.create_task(making)
         self._under_way.add(request)

@@ -9,11 +9,13 @@ import aiohttp
 WINDOW = 60  # seconds, of the hidden limit that is being looked for
 
 
-class Answers:
+class EditResponses:
+    """Collects Discord's responses to a series of edits, and sums them up for the report."""
+
     def __init__(self) -> None:
         self._start = time.monotonic()
         self._taken: list[Mapping[str, str]] = []
-        self.refused = ""
+        self.refused = ""  # describes the first 429, once there is one
 
     def add(self, status: int, headers: Mapping[str, str]) -> None:
         if status == 429 and not self.refused:
@@ -42,12 +44,12 @@ class Answers:
 class TokenEdits:
     def __init__(self, trace: aiohttp.TraceConfig) -> None:
         """`trace` is that of a session that has yet to be opened."""
-        self._answers: Answers | None = None
+        self._answers: EditResponses | None = None
         trace.on_request_end.append(self._note)
 
     @contextmanager
-    def watching(self) -> Iterator[Answers]:
-        self._answers = Answers()
+    def watching(self) -> Iterator[EditResponses]:
+        self._answers = EditResponses()
         try:
             yield self._answers
         finally:

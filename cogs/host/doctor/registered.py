@@ -9,8 +9,8 @@ from cogs.host.registration import command_differences
 from cogs.transport.internals import Json
 from engine.cards import DECK
 
-MOST_EMOJIS = 2000
-FEW_LOGINS = 100  # a day's worth of restarts, one every 15 minutes
+MOST_EMOJIS = 2000  # that Discord lets an application have
+FEW_LOGINS = 100  # enough for a day with a restart every 15 minutes
 
 
 async def emojis(client: discord.Client) -> Finding:

@@ -29,7 +29,7 @@ from data.store.core.database import Database
 from data.store.core.servers import Servers
 
 UNREACHABLE, INTERRUPTED = 1, 130  # exit codes
-LOGIN_PATIENCE = 30
+LOGIN_PATIENCE = 30  # seconds
 
 
 def doctor(settings: Settings, pasted_channel: str | None) -> int:
@@ -52,14 +52,15 @@ async def _examine(settings: Settings, channel_id: int | None) -> int:
     report.start_section("Application (the portal is https://discord.com/developers/applications)")
     trace = aiohttp.TraceConfig()
     clock = SystemClock(trace)
-    # Not the bot's own client, which would register commands and answer players.
+    # The bot's own client will not do, since it would register commands and answer players.
     async with discord.AutoShardedClient(
         intents=discord.Intents(guilds=True, guild_messages=True),
         proxy=proxy_url(settings),
         http_trace=trace,
         guild_ready_timeout=0.1,
     ) as client:
-        report.add("Login", login := await _log_in(client, settings.token))
+        login = await _log_in(client, settings.token)
+        report.add("Login", login)
         if login.verdict is not Verdict.OK:
             return NEEDS_ATTENTION if report.conclude() == NEEDS_ATTENTION else UNREACHABLE
         report.check("Clock", clock.check)
@@ -79,7 +80,8 @@ async def _log_in(client: discord.Client, token: str) -> Finding:
     try:
         await asyncio.wait_for(client.login(token), LOGIN_PATIENCE)
     except FAILURES as error:
-        return (problem if isinstance(diagnose(error), BadSetting) else unknown)(explain(error))
+        is_hosts_to_fix = isinstance(diagnose(error), BadSetting)
+        return problem(explain(error)) if is_hosts_to_fix else unknown(explain(error))
     return ok("Discord takes the token.")
 
 
@@ -111,8 +113,10 @@ async def _this_releases_commands() -> list[Json]:
 
 
 def _cancel_at_a_signal() -> None:
-    """The first one leaves time to clean up, and a second ends the process."""
-    task, loop, signals = asyncio.current_task(), asyncio.get_running_loop(), (signal.SIGINT, signal.SIGTERM)
+    """The first signal cancels the doctor, which leaves it time to clean up. A second one ends the process."""
+    signals = signal.SIGINT, signal.SIGTERM
+    loop = asyncio.get_running_loop()
+    task = asyncio.current_task()
     assert task
 
     def cancel(*_: object) -> None:

@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 class StartChecks:
     def __init__(self, client: Client, settings: Settings) -> None:
-        """`client` has not logged in yet."""
+        """`client` must not have logged in yet, since the clock is checked against the login's answers."""
         self._client, self._settings, self._clock = client, settings, SystemClock(client.trace)
         # discord.py has a line of its own for this problem, without the remedy.
         logging.getLogger("discord.client").addFilter(lambda record: "interaction endpoint" not in str(record.msg))

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import stat
 import sys
 import time
 from collections.abc import Callable
@@ -15,11 +16,12 @@ from data.store.core.migrating import migrations, stored_format
 from engine.live.errors import StorageError
 
 MEGABYTE, HOUR = 1_000_000, 3600
-OVERDUE_HOURS = 48
+OVERDUE_HOURS = 48  # for a daily backup
 
 
 def _contents(settings: Settings) -> Finding:
-    path, current = settings.database, len(migrations())
+    path = settings.database
+    current = len(migrations())
     if not path.exists():
         return advice(f"there is none at {path} yet.", "The first start creates it. If you have one, set DIMNJAK_DB.")
     try:
@@ -41,7 +43,7 @@ def _access(settings: Settings) -> Finding:
     for each in path.parent, path, settings.backups:
         if each and each.exists() and not os.access(each, os.R_OK | os.W_OK):
             return problem(f"this user cannot write to {each}.", "Run this as the bot's user, or give that one access.")
-    if sys.platform != "win32" and path.is_file() and path.stat().st_mode & 0o077:
+    if sys.platform != "win32" and path.is_file() and path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
         return problem(
             "other users of this machine have access to the database, which holds names and hidden cards.",
             f"Run: chmod 600 {path}",
@@ -51,7 +53,8 @@ def _access(settings: Settings) -> Finding:
 
 def _space(settings: Settings) -> Finding:
     path = settings.database
-    free = shutil.disk_usage(next(folder for folder in path.resolve().parents if folder.is_dir())).free
+    nearest_folder = next(folder for folder in path.resolve().parents if folder.is_dir())
+    free = shutil.disk_usage(nearest_folder).free
     needed = SPARE_BYTES + (path.stat().st_size if path.is_file() else 0)
     if free < needed:
         return problem(
@@ -73,5 +76,6 @@ def _last_backup(settings: Settings) -> Finding:
     return ok(f"{backup.name}, from {hours:.0f} h ago.")
 
 
+# The cheap checks are made at every start too.
 CHEAP_CHECKS: dict[str, Callable[[Settings], Finding]] = {"File access": _access, "Free space": _space}
 CHECKS = {"Database": _contents, **CHEAP_CHECKS, "Last backup": _last_backup}

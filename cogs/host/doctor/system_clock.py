@@ -12,12 +12,12 @@ from cogs.transport.clock import TOLERANCE
 
 class SystemClock:
     def __init__(self, trace: aiohttp.TraceConfig) -> None:
-        """`trace` is that of a client which has not logged in yet."""
-        self._ahead: list[float] = []
+        """`trace` must belong to a client that has not logged in yet."""
+        self._ahead: list[float] = []  # by how many seconds, going by each answer
         trace.on_request_end.append(self._compare)
 
     async def _compare(self, _session: object, _context: object, end: aiohttp.TraceRequestEndParams) -> None:
-        if len(self._ahead) < 2:  # a login's two requests
+        if len(self._ahead) < 2:  # a login makes two requests, and those are enough
             with suppress(KeyError, ValueError):
                 self._ahead.append(time.time() - parsedate_to_datetime(end.response.headers["Date"]).timestamp())
 

@@ -32,3 +32,13 @@ async def record_application(database: Database, application_id: int, *, owns_me
         db.execute("REPLACE INTO facts VALUES ('application', ?)", (str(application_id),))
 
     await database.transact(record)
+
+
+async def recorded_commands(database: Database) -> str | None:
+    """Returns the fingerprint of the slash commands that were last registered for this application."""
+    rows = await database.read("SELECT value FROM facts WHERE name = 'commands'")
+    return str(rows[0][0]) if rows else None
+
+
+async def record_commands(database: Database, fingerprint: str) -> None:
+    await database.write("REPLACE INTO facts VALUES ('commands', ?)", (fingerprint,))

@@ -1,4 +1,4 @@
-"""Live tables in the database, and the small facts that the bot keeps beside them."""
+"""Live tables in the database, and the DM channels of their players."""
 
 import logging
 import sqlite3
@@ -93,13 +93,6 @@ class TableStore(Store):
 
     async def forget_dm_channel(self, user_id: int) -> None:
         await self._database.write("DELETE FROM dm_channels WHERE user_id = ?", (user_id,))
-
-    async def fact(self, name: str) -> str | None:
-        rows = await self._database.read("SELECT value FROM facts WHERE name = ?", (name,))
-        return str(rows[0][0]) if rows else None
-
-    async def save_fact(self, name: str, value: str) -> None:
-        await self._database.write("REPLACE INTO facts VALUES (?, ?)", (name, value))
 
 
 def _statement(table: Table, messages: bytes) -> tuple[str, tuple[object, ...]]:
