@@ -16,8 +16,8 @@ HAND_SIZE = 4
 
 
 def rank_of(card: Card) -> int:
-    """0 for the ace, up to 12 for the king."""
-    return INDEX[card] // 4
+    """The rank as a number, from 0 for the ace up to 12 for the king."""
+    return INDEX[card] // len(SUITS)
 
 
 def suit_of(card: Card) -> str:

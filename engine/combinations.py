@@ -6,19 +6,21 @@ from functools import cache
 from itertools import combinations
 from typing import Literal, TypeAlias
 
-from engine.cards import HAND_SIZE, SUITS, Card, Cards, in_order, rank_of, suit_of
+from engine.cards import HAND_SIZE, RANKS, SUITS, Card, Cards, in_order, rank_of, suit_of
 from engine.rules import Ace
 
 Kind: TypeAlias = Literal["suit", "rank", "run"]  # Dimnjak, Dvostruki Dimnjak, Vazdušni Dimnjak
 POINTS: dict[Kind, int] = {"suit": 1, "rank": 2, "run": 2}
+ACE = RANKS.index("A")
 
 
 @cache
 def runs(ace: Ace) -> frozenset[frozenset[int]]:
     """Every set of two to four neighbouring ranks."""
-    ladder = [0] * (ace != "high") + list(range(1, 13)) + [0] * (ace != "low")
+    two_to_king = list(range(1, len(RANKS)))
+    order = {"low": [ACE, *two_to_king], "high": [*two_to_king, ACE], "both": [ACE, *two_to_king, ACE]}[ace]
     return frozenset(
-        frozenset(ladder[start : start + length]) for length in (2, 3, 4) for start in range(len(ladder) - length + 1)
+        frozenset(order[start : start + length]) for length in (2, 3, 4) for start in range(len(order) - length + 1)
     )
 
 
@@ -55,4 +57,5 @@ def combinations_in(pool: Iterable[Card], ace: Ace) -> Iterator[Cards]:
 
 
 def best_in(pool: Iterable[Card], ace: Ace) -> Cards | None:
+    """A combination in the pool that is worth the most, if there is any."""
     return next(combinations_in(pool, ace), None)

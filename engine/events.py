@@ -65,7 +65,7 @@ class Renewed(_Event, frozen=True):
 
 
 class GrabacBegan(_Event, frozen=True):
-    cause: Literal["empty", "dry"]
+    cause: Literal["empty", "dry"]  # the reserve is empty, or `DRY_ROUNDS` have gone by without a Sulundar
 
 
 class Grabbed(_Event, frozen=True):
@@ -82,7 +82,7 @@ class Fumbled(_Event, frozen=True):
 
 
 class Ended(_Event, frozen=True):
-    cause: Literal["bare", "all_out", "time"]
+    cause: Literal["bare", "all_out", "time"]  # the pool has no combination, everyone is out, or time is called
 
 
 Event: TypeAlias = (

@@ -21,7 +21,7 @@ def strongest(levels: Iterable[Level]) -> Level:
 
 
 def level_above(level: Level) -> Level | None:
-    return next(iter(LEVELS[LEVELS.index(level) + 1 :]), None)
+    return None if level == LEVELS[-1] else LEVELS[LEVELS.index(level) + 1]
 
 
 def strongest_beaten(records: Iterable[LevelRecord]) -> Level | None:
@@ -30,5 +30,8 @@ def strongest_beaten(records: Iterable[LevelRecord]) -> Level | None:
 
 
 def level_due(records: Iterable[LevelRecord]) -> Level:
+    """The level to offer next, which is the one above the strongest that has been beaten."""
     beaten = strongest_beaten(records)
-    return (level_above(beaten) or beaten) if beaten else LEVELS[0]
+    if beaten is None:
+        return LEVELS[0]
+    return level_above(beaten) or beaten

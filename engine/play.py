@@ -124,7 +124,9 @@ def _sulundar(deal: Deal, seat: int) -> Deal:
         dry_turns=0,
         callers=deal.callers - {seat} if deal.rules.odzacar == "per_hand" else deal.callers,
     )
-    if not (drawn if deal.rules.grabac_start == "late" else deal.reserve):
+    # Under `late`, play goes on with an empty reserve until a Sulundar finds nothing to draw.
+    starts_grabac = not drawn if deal.rules.grabac_start == "late" else not deal.reserve
+    if starts_grabac:
         return _start_grabac(deal, "empty")
     return end_turn(deal) if seat == deal.turn else deal
 
@@ -140,7 +142,8 @@ def _give(deal: Deal, seat: int, card: Card) -> Deal:
     given = [card for card in deal.given if card]
     if len(given) < deal.seats:
         return deal
-    sides = [events.Received(seat, gave, given[(seat + 1) % deal.seats]) for seat, gave in enumerate(given)]
+    # Everyone has chosen, and each seat gets the card of its left-hand neighbour.
+    sides = [events.Received(giver, gave, given[(giver + 1) % deal.seats]) for giver, gave in enumerate(given)]
     hands = tuple(in_order(swapped(deal.hands[side.seat], side.gave, side.got)) for side in sides)
     deal = replace(_log(deal, events.Exchanged(), *sides), phase="turn", hands=hands, given=())
     return _end_dry_turn(deal) if deal.swapped else deal
@@ -212,6 +215,7 @@ def _start_grabac(deal: Deal, cause: Literal["empty", "dry"]) -> Deal:
 
 
 def _end_if_bare(deal: Deal) -> Deal:
+    """End the deal if the pool holds no combination."""
     return deal if best_in(deal.pool, deal.rules.ace) else _end(deal, "bare")
 
 

@@ -6,7 +6,7 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from engine.actions import Action, Dalje, Give, Sulundar, Swap
-from engine.cards import Card, Cards, in_order
+from engine.cards import Card, Cards, in_order, swapped
 from engine.combinations import best_in, points_of
 from engine.deal import Deal
 from engine.events import Event
@@ -49,7 +49,9 @@ def review(record: Record) -> Iterator[ReviewStep]:
     yield ReviewStep(before, (), ())
     for action, after in zip(record.actions, deals, strict=True):
         missed: list[Chance] = [*_missed_swap(before, action, after), *_lost_hands(before, action, after)]
-        yield ReviewStep(after, after.events[len(before.events) :], (*missed, *_left(after)))
+        if after.phase == "over":
+            missed += map(LeftInPool, left_in_pool(after))
+        yield ReviewStep(after, after.events[len(before.events) :], tuple(missed))
         before = after
 
 
@@ -58,7 +60,9 @@ def _missed_swap(before: Deal, action: Action, after: Deal) -> list[MissedSwap]:
         return []
     hand, ace = before.hands[action.seat], before.rules.ace
     swaps = [
-        MissedSwap(action.seat, give, take, in_order({*hand, take} - {give})) for give in hand for take in before.centre
+        MissedSwap(action.seat, give, take, in_order(swapped(hand, give, take)))
+        for give in hand
+        for take in before.centre
     ]
     best = max(swaps, key=lambda swap: points_of(swap.cards, ace))
     # If this turn began Grabac the hand is gone, and a swap that did so had made no combination.
@@ -69,7 +73,7 @@ def _missed_swap(before: Deal, action: Action, after: Deal) -> list[MissedSwap]:
 def _lost_hands(before: Deal, action: Action, after: Deal) -> list[MissedSulundar]:
     """Holding a combination back is no mistake until it is gone."""
     ace = before.rules.ace
-    if after.turn is None:
+    if after.turn is None:  # Grabac has begun, so every hand is gone
         declarer = action.seat if isinstance(action, Sulundar) else None
         seats = [seat for seat in range(before.seats) if seat != declarer and not _has_given(before, seat)]
     elif isinstance(action, Give) or (isinstance(action, Swap) and not after.swapped):
@@ -83,13 +87,10 @@ def _has_given(deal: Deal, seat: int) -> bool:
     return bool(deal.given and deal.given[seat])
 
 
-def _left(deal: Deal) -> list[LeftInPool]:
-    return [LeftInPool(cards) for cards in left_in_pool(deal)] if deal.phase == "over" else []
-
-
 def left_in_pool(deal: Deal) -> list[Cards]:
     """Combinations that could all still be grabbed."""
-    pool, left = set(deal.pool), []
+    pool = set(deal.pool)
+    left = []
     while cards := best_in(pool, deal.rules.ace):
         left.append(cards)
         pool -= set(cards)

@@ -4,6 +4,8 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from engine.cards import HAND_SIZE
+
 MIN_PLAYERS = 2
 MAX_PLAYERS = 11  # a twelfth hand would leave no reserve
 DRY_ROUNDS = 15  # rounds without a Sulundar before Grabac starts anyway
@@ -18,3 +20,9 @@ class Rules(Struct, frozen=True):
     ace: Ace = "both"
     odzacar: OdzacarRule = "per_hand"
     grabac_start: GrabacStart = "empty"
+
+
+def sulundars_until_grabac(reserve_size: int, rules: Rules) -> int:
+    """Each Sulundar draws a new hand, and under `late` one more is played once the reserve is empty."""
+    hands_to_draw = reserve_size // HAND_SIZE
+    return hands_to_draw + 1 if rules.grabac_start == "late" else hands_to_draw

@@ -24,7 +24,8 @@ def decide(view: View, level: Level, seed: int) -> Move | None:
         return _searched(view, seed, may_call_next=True)
     if view.seat is None or not has_a_say(view):
         return None
-    return (plain.easy if level == "easy" else plain.normal)(view, view.seat, _rng(view, seed))
+    player = plain.easy if level == "easy" else plain.normal
+    return player(view, view.seat, _rng(view, seed))
 
 
 def plan_grab(view: View, level: Level, seed: int) -> tuple[float, Grab] | None:
@@ -37,7 +38,7 @@ def plan_grab(view: View, level: Level, seed: int) -> tuple[float, Grab] | None:
 
 
 def first_grab(deal: Deal, levels: Mapping[int, Level], seed: int) -> tuple[float, Grab] | None:
-    """The plan of whichever of these seats is the fastest."""
+    """The seconds and the grab of whichever of these seats is the fastest."""
     plans = [plan_grab(view_of(deal, seat), level, seed) for seat, level in levels.items()]
     return min(filter(None, plans), key=lambda plan: plan[0], default=None)
 
@@ -47,11 +48,13 @@ def advise(view: View, seed: int) -> Advice | None:
 
     A hint names one move, so that move must be good without an Odžačar to follow it.
     """
-    plan = plan_grab(view, "hard", seed)
-    move = plan[1] if plan else _searched(view, seed, may_call_next=False)
+    if plan := plan_grab(view, "hard", seed):
+        _, grab = plan
+        return explain(view, grab.seat, grab, grab)
+    move = _searched(view, seed, may_call_next=False)
     if move is None:
         return None
-    return explain(view, move.seat, move, move if plan else obvious_move(view, move.seat))
+    return explain(view, move.seat, move, obvious_move(view, move.seat))
 
 
 def _searched(view: View, seed: int, *, may_call_next: bool) -> Move | None:
@@ -63,5 +66,5 @@ def _searched(view: View, seed: int, *, may_call_next: bool) -> Move | None:
 
 
 def _rng(view: View, seed: int) -> Random:
-    """Differs by seat and by move, so that a caller may keep one seed for a whole deal."""
+    """The generator differs by seat and by move, so that a caller may keep one seed for a whole deal."""
     return Random(f"{seed} {view.seat} {len(view.events)}")

@@ -10,14 +10,16 @@ from msgspec import Struct
 from engine.actions import Dalje, Give, Grab, Move, Odzacar, Remont, Sulundar, Swap
 from engine.cards import HAND_SIZE, Card, Cards, without
 from engine.combinations import POINTS, Kind, kind_of, points_of
-from engine.computer.aftermath import Rivals, centre_after, completers, hand_after
-from engine.computer.outs import Outs, mask_of
+from engine.computer.aftermath import Rivals, centre_after, hand_after
+from engine.computer.outs import Outs, completers, mask_of
 from engine.computer.plain import best_swap, normal
+from engine.rules import sulundars_until_grabac
 from engine.view import View
 
 CLEARLY_SAFER = 5  # percentage points
 
-# "Outs" are the cards in the game that would complete the hand. `instead` is `n` after the other move.
+# The comments name the fields of `Advice` that each reason fills. "Outs" are the cards in the game that would
+# complete the hand. Unless a comment says otherwise, `instead` is what `n` would be after the other move.
 Reason: TypeAlias = Literal[
     "scores",  # the cards are a combination of `kind`, worth `n`
     "completes",  # the swap makes one
@@ -60,11 +62,13 @@ class Advice(Struct, frozen=True):
 def obvious_move(view: View, seat: int) -> Move | None:
     """What the normal player would do, short of calling Odžačar."""
     move = normal(view, seat, Random(0))
-    return Dalje(seat) if isinstance(move, Odzacar) else move and in_centre_order(view, move)
+    if isinstance(move, Odzacar):
+        return Dalje(seat)
+    return in_centre_order(view, move) if move else None
 
 
 def in_centre_order(view: View, move: Move) -> Move:
-    """A remont with its cards named as the search names them."""
+    """The same move, but a remont names its cards in the order of the centre, as the search does."""
     if isinstance(move, Remont):
         return Remont(move.seat, tuple(card for card in view.centre if card in move.cards))
     return move
@@ -78,51 +82,59 @@ def explain(view: View, seat: int, move: Move | None, other: Move | None) -> Adv
     rivals = Rivals(view, seat)
     if isinstance(move, Odzacar):
         return _for_a_call(view, move, rivals)
-    return next(_over(view, move, other, rivals), None) or _by_itself(view, move, rivals)
+    return next(_advantages(view, move, other, rivals), None) or _by_itself(view, move, rivals)
 
 
 def _for_a_call(view: View, move: Odzacar, rivals: Rivals) -> Advice:
     if collector := rivals.collector():
-        return Advice(move, "disrupts", rival=collector[0], held=collector[1])
+        rival, held = collector
+        return Advice(move, "disrupts", rival=rival, held=held)
     return Advice(move, "shakes_up" if _completing_centre(view, None) or Sulundar in view.legal else "new_card")
 
 
-def _over(view: View, move: Move | None, other: Move | None, rivals: Rivals) -> Iterator[Advice]:
-    """Where the move does better than the other, the most telling first."""
+def _advantages(view: View, move: Move | None, other: Move | None, rivals: Rivals) -> Iterator[Advice]:
+    """The ways in which the move does better than the other, the most telling first."""
     if move == other:
         return
-    (outs, rich), (other_outs, other_rich) = _count_outs(view, move), _count_outs(view, other)
+    outs, outs_for_two = Outs(view).counts(hand_after(view, move))
+    other_outs, other_outs_for_two = Outs(view).counts(hand_after(view, other))
     passed_up = points_of(hand_after(view, other), view.rules.ace) if isinstance(other, Swap | Sulundar) else 0
-    if passed_up and view.reserve_size == (0 if view.rules.grabac_start == "late" else HAND_SIZE):
+    if passed_up and sulundars_until_grabac(view.reserve_size, view.rules) == 1:
         yield Advice(move, "puts_off_grabac")
-    if passed_up == POINTS["suit"] and rich:
-        yield Advice(move, "goes_for_two", rich)
+    if passed_up == POINTS["suit"] and outs_for_two:
+        yield Advice(move, "goes_for_two", outs_for_two)
     denied = rivals.denied(move, other)
-    blocks = denied and Advice(move, "blocks", cards=(denied.card,), rival=denied.rival, held=denied.held)
+    blocks = Advice(move, "blocks", cards=(denied.card,), rival=denied.rival, held=denied.held) if denied else None
     if blocks and len(blocks.held) > 1:
         yield blocks
-    if (waiting := _completing_centre(view, move)) and not passed_up and not _completing_centre(view, other):
+    waiting = _completing_centre(view, move)
+    if waiting and not passed_up and not _completing_centre(view, other):
         yield Advice(move, "sets_up", cards=waiting)
     if outs > other_outs and not passed_up:
         yield Advice(move, "better_outs", outs, other_outs)
-    if rich > other_rich and not passed_up:
-        yield Advice(move, "richer_outs", rich, other_rich)
+    if outs_for_two > other_outs_for_two and not passed_up:
+        yield Advice(move, "richer_outs", outs_for_two, other_outs_for_two)
     danger, other_danger = rivals.danger(move), rivals.danger(other)
     if other_danger - danger >= CLEARLY_SAFER and isinstance(move, Give) == isinstance(other, Give):
         reason: Reason = "safer_gift" if isinstance(move, Give) else "safer"
         yield Advice(move, reason, danger, other_danger, rival=rivals.first_served(move))
-    (reach, card), (other_reach, _) = _next_swap(view, move), _next_swap(view, other)
-    if reach > max(other_reach, outs) and not passed_up:
-        yield Advice(move, "builds", reach, cards=(card,))
-    if blocks:
+    next_outs, next_card = _next_swap(view, move)
+    other_next_outs, _ = _next_swap(view, other)
+    if next_outs > max(other_next_outs, outs) and not passed_up:
+        yield Advice(move, "builds", next_outs, cards=(next_card,))
+    if blocks:  # a single known card is weak evidence, so this reason comes last
         yield blocks
 
 
 def _by_itself(view: View, move: Move | None, rivals: Rivals) -> Advice:
-    outs, before = _count_outs(view, move)[0], _count_outs(view, None)[0]
+    """What can be said of a move without comparing it with another."""
+    outs = Outs(view).count(hand_after(view, move))
+    before = Outs(view).count(view.hand)
     if isinstance(move, Give):
+        if not outs:
+            return Advice(move, "starts_over")
         most = max(Outs(view).count(without(view.hand, card)) for card in view.hand)
-        return Advice(move, "starts_over" if not outs else "keeps_outs" if outs == most else "keeps_three", outs)
+        return Advice(move, "keeps_outs" if outs == most else "keeps_three", outs)
     if isinstance(move, Swap) and outs > before:
         return Advice(move, "more_outs", outs, before)
     if Sulundar not in view.legal:
@@ -137,13 +149,6 @@ def _by_itself(view: View, move: Move | None, rivals: Rivals) -> Advice:
     return Advice(move, "balances", outs, rivals.danger(move), rival=rivals.first_served(move))
 
 
-def _count_outs(view: View, move: Move | None) -> tuple[int, int]:
-    """Those for any points, and those for two."""
-    live = Outs(view).live
-    one, two = completers(view, hand_after(view, move))
-    return (one & live).bit_count(), (two & live).bit_count()
-
-
 def _next_swap(view: View, move: Move | None) -> tuple[int, Card]:
     """The most outs that taking one more centre card could bring, and that card."""
     outs, threes = Outs(view), list(combinations(hand_after(view, move), HAND_SIZE - 1))
@@ -151,5 +156,6 @@ def _next_swap(view: View, move: Move | None) -> tuple[int, Card]:
 
 
 def _completing_centre(view: View, move: Move | None) -> Cards:
-    wanted = completers(view, hand_after(view, move))[0]
+    """The cards left in the centre that would complete the hand in one more swap."""
+    wanted, _ = completers(hand_after(view, move), view.rules.ace)
     return tuple(card for card in centre_after(view, move) if wanted & mask_of((card,)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from itertools import combinations, product
+from typing import TypeAlias
 
 from engine.actions import Dalje, Give, Move, Odzacar, Remont, Sulundar, Swap
 from engine.cards import HAND_SIZE, in_order, swapped
@@ -14,14 +15,20 @@ from engine.events import Declared, Event, Kept, Passed, Renewed, Swapped
 from engine.play import REMONT_SIZE, call_obstacle, end_turn
 from engine.view import View
 
-PATIENCE = 3  # own turns since a Sulundar or a remont
-LONG_LULL = 5  # rounds since a Sulundar
-LAYOUTS = 256  # that `weigh` plays each move out in, unless told
+# Each plan of the search, with the move that it stands for. None is waiting, which a seat may do out of turn.
+Plans: TypeAlias = dict[Plan, Move | None]
+
+FREE_TURNS = 3  # after this many turns of its own without a Sulundar or a remont, it swaps only to improve its hand
+LONG_LULL = 5  # after this many rounds without a Sulundar, it only tries to move the deal on
+WEIGHED_WORLDS = 256
 
 
 def hard(view: View, seat: int, seed: int, *, may_call_next: bool) -> Move | None:
-    """With `may_call_next`, a move may be chosen for the Odžačar that it prepares."""
-    options = _options(view, seat)
+    """The move that the search likes best.
+
+    With `may_call_next`, a move may be chosen for the Odžačar that it prepares.
+    """
+    options = _allowed_plans(view, seat)
     if may_call_next and not _is_a_long_lull(view):
         options |= _followed_by_a_call(view, seat, options)
     plans = list(options)
@@ -33,37 +40,37 @@ def weigh(
     seat: int,
     seed: int,
     moves: Collection[Move | None] | None = None,
-    layouts: int = LAYOUTS,
+    worlds: int = WEIGHED_WORLDS,
     *,
     before_a_call: Move | None = None,
 ) -> dict[Move | None, Array]:
-    """The seat's chance to win after each legal move, or each of `moves`, in each imagined layout.
+    """The seat's chance to win after each legal move, or each of `moves`, in each imagined world.
 
-    For any view of that seat before Grabac. None is waiting, which a seat that is not awaited may do. A
-    remont names its cards in the order of the centre. There are at most `search.WORLDS` layouts.
+    A world is one guess at where all the hidden cards lie, and there are at most `search.WORLDS` of them.
+    The view must be from before Grabac. A remont names its cards in the order of the centre.
 
-    All moves meet the same layouts, so with `gap = chances[a] - chances[b]` the difference is `gap.mean()`
+    All moves meet the same worlds, so with `gap = chances[a] - chances[b]` the difference is `gap.mean()`
     and its standard error `gap.std() / len(gap) ** 0.5`. Another seed gives an independent sample.
 
     These are the values that `hard` goes by, so a call of Odžačar is `search.CALL_COST` below its chance.
     But `hard` chooses only among `candidates`. The move `before_a_call` counts together with an Odžačar
     straight after it, if that makes it better.
     """
-    options = {plan: move for plan, move in _legal(view, seat).items() if moves is None or move in moves}
+    options = {plan: move for plan, move in _legal_plans(view, seat).items() if moves is None or move in moves}
     preparing = {plan: move for plan, move in options.items() if move == before_a_call}
     options |= _followed_by_a_call(view, seat, preparing)
-    results = Search(view, seat, seed).chances(list(options), layouts)
-    # A call has a plan for each card that might be given, and the best comes last.
+    results = Search(view, seat, seed).chances(list(options), worlds)
+    # Several plans may stand for one move. Sorting puts the best of them last, so that it is the one kept.
     return dict(sorted(zip(options.values(), results, strict=True), key=lambda pair: pair[1].mean()))
 
 
 def candidates(view: View, seat: int) -> set[Move | None]:
     """The moves that `hard` allows itself: none that would hold up the deal."""
-    return set(_options(view, seat).values())
+    return set(_allowed_plans(view, seat).values())
 
 
-def _legal(view: View, seat: int) -> dict[Plan, Move | None]:
-    options: dict[Plan, Move | None] = {Plan(Sulundar): Sulundar(seat)} if Sulundar in view.legal else {}
+def _legal_plans(view: View, seat: int) -> Plans:
+    options: Plans = {Plan(Sulundar): Sulundar(seat)} if Sulundar in view.legal else {}
     if Remont in view.legal:
         for first, second in combinations(range(HAND_SIZE), REMONT_SIZE):
             options[Plan(Remont, first, second)] = Remont(seat, (view.centre[first], view.centre[second]))
@@ -80,17 +87,20 @@ def _legal(view: View, seat: int) -> dict[Plan, Move | None]:
     return options
 
 
-def _options(view: View, seat: int) -> dict[Plan, Move | None]:
+def _allowed_plans(view: View, seat: int) -> Plans:
+    """The legal plans, less those that are plainly bad or that would hold up the deal."""
     points = points_of(view.hand, view.rules.ace)
     if Remont in view.legal or (Give in view.legal and not points):
-        return _legal(view, seat)
-    declare: dict[Plan, Move | None] = {Plan(Sulundar): Sulundar(seat)} if points else {}
+        return _legal_plans(view, seat)
+    declare: Plans = {Plan(Sulundar): Sulundar(seat)} if points else {}
     if Swap in view.legal and _is_a_long_lull(view):
-        return _ending_lull(view, seat, declare)
+        return _plans_in_a_long_lull(view, seat, declare)
     if Swap in view.legal:
         # Idle swaps could put off a remont until the deal runs dry.
-        turns = _turns(view, seat) if len(list(_own_turns(view, seat))) < PATIENCE else _not_idle(view, seat)
-        return {**declare, **turns, **(_calls(seat) if may_call(view) and not points else {})}
+        may_idle = len(list(_own_turns(view, seat))) < FREE_TURNS
+        turns = _turns(view, seat) if may_idle else _improving_turns(view, seat)
+        calls = _calls(seat) if may_call(view) and not points else {}
+        return {**declare, **turns, **calls}
     if may_call_after_turn(view) and not points and not _is_a_long_lull(view):
         return {Plan(None): None, **_calls(seat)}
     if Give in view.legal or points > POINTS["suit"]:
@@ -103,11 +113,12 @@ def _options(view: View, seat: int) -> dict[Plan, Move | None]:
     return {**declare, Plan(None): None}
 
 
-def _calls(seat: int) -> dict[Plan, Move | None]:
+def _calls(seat: int) -> Plans:
+    """A call of Odžačar has one plan for each card that might then be given."""
     return {Plan(Odzacar, place): Odzacar(seat) for place in range(HAND_SIZE)}
 
 
-def _followed_by_a_call(view: View, seat: int, options: dict[Plan, Move | None]) -> dict[Plan, Move | None]:
+def _followed_by_a_call(view: View, seat: int, options: Plans) -> Plans:
     """Those swaps and passes after which the seat could call Odžačar, each with that call."""
     if Swap not in view.legal or call_obstacle(end_turn(view), seat):
         return {}
@@ -120,13 +131,14 @@ def _is_a_long_lull(view: View) -> bool:
     return view.dry_turns >= LONG_LULL * view.seats
 
 
-def _turns(view: View, seat: int) -> dict[Plan, Move]:
+def _turns(view: View, seat: int) -> Plans:
+    """Every swap, and the pass."""
     pairs = product(enumerate(in_order(view.hand)), enumerate(view.centre))
-    swaps = {Plan(Swap, place, spot): Swap(seat, give, take) for (place, give), (spot, take) in pairs}
+    swaps: Plans = {Plan(Swap, place, spot): Swap(seat, give, take) for (place, give), (spot, take) in pairs}
     return {**swaps, Plan(Dalje): Dalje(seat)}
 
 
-def _not_idle(view: View, seat: int) -> dict[Plan, Move]:
+def _improving_turns(view: View, seat: int) -> Plans:
     """A pass, and the swaps that improve the hand."""
     outs = Outs(view)
     now = outs.worth(view.hand)
@@ -137,9 +149,9 @@ def _not_idle(view: View, seat: int) -> dict[Plan, Move]:
     }
 
 
-def _ending_lull(view: View, seat: int, declare: dict[Plan, Move | None]) -> dict[Plan, Move | None]:
+def _plans_in_a_long_lull(view: View, seat: int, declare: Plans) -> Plans:
     """Score if that is possible. Otherwise do not stand in the way of a remont for more than one turn."""
-    turns = _not_idle(view, seat)
+    turns = _improving_turns(view, seat)
     scoring = {
         plan: move
         for plan, move in turns.items()
@@ -147,7 +159,9 @@ def _ending_lull(view: View, seat: int, declare: dict[Plan, Move | None]) -> dic
     }
     if declare or scoring:
         return {**declare, **scoring}
-    return {Plan(Dalje): Dalje(seat)} if view.passes and any(_own_turns(view, seat)) else {**turns}
+    if view.passes and any(_own_turns(view, seat)):
+        return {Plan(Dalje): Dalje(seat)}
+    return turns
 
 
 def _own_turns(view: View, seat: int) -> Iterator[Event]:

@@ -15,18 +15,18 @@ class Choice(NamedTuple):
     centre: Cards  # as it lay before the move; empty for a gift in an Odžačar
     gave: Card | None  # None for a pass or a call
     got: Card | None
-    live: int  # the cards that were still in the game
+    live: int  # the mask of the cards that were still in the game
 
 
 class Stretch(NamedTuple):
-    """The play up to now, or up to an Odžačar that moved cards unseen, from the last such Odžačar."""
+    """A part of the deal in which no card moved unseen. An Odžačar among three or more players ends one."""
 
     held: list[set[Card]]  # by seat: the cards known to be in its hand at the end
     choices: list[list[Choice]]  # by seat: made with that hand
     drew: set[int]  # seats with a new hand, which owes nothing to the stretch before
     complete: set[int]  # seats that are known to hold a combination
-    unseen: Cards
-    live: int
+    unseen: Cards  # the cards whose whereabouts are not known
+    live: int  # the mask of the cards that are still in the game
     exchange: Received | None  # this seat's side of the Odžačar at the end
 
 
@@ -42,6 +42,7 @@ class Memory:
         self._choices: list[list[Choice]] = [[] for _ in range(view.seats)]
         self._drew = set(range(view.seats))
         self._complete: set[int] = set()
+        # None stands for a card that has never been seen.
         self._reserve: deque[Card | None] = deque([None] * (len(DECK) - HAND_SIZE * (view.seats + 1)))
         self._live = mask_of(DECK)
         self._centre, hands = _first_cards(view)
@@ -50,7 +51,8 @@ class Memory:
         if view.swapped and view.turn is not None:
             self._complete.add(view.turn)
         self._end_stretch(None)
-        self.held, self.unseen = self.stretches[-1].held, self.stretches[-1].unseen
+        self.held = self.stretches[-1].held
+        self.unseen = self.stretches[-1].unseen
         self.buried: Cards = tuple(card for card in self._reserve if card)  # the bottom of the reserve
 
     def _replay(self, view: View, own_hands: list[Cards]) -> None:
@@ -96,20 +98,24 @@ class Memory:
         seats = len(self._held)
         left, right = (self.seat + 1) % seats, (self.seat - 1) % seats
         hand = self._held[self.seat] - {side.gave} | {side.got}
-        if left == right:
+        if left == right:  # with one rival, both cards are known
             self._chose(left, (), side.got, side.gave)
         else:
             self._held[left].add(side.got)
             self._end_stretch(side)
+            # Only the neighbours' hands are still partly known, since any other card may have moved on.
             kept = self._held[left] - {side.got}
-            self._held, self._choices = [set() for _ in range(seats)], [[] for _ in range(seats)]
-            self._held[left], self._held[right] = kept, {side.gave}
-            self._drew, self._complete = set(), set()
+            self._held = [set() for _ in range(seats)]
+            self._held[left] = kept
+            self._held[right] = {side.gave}
+            self._choices = [[] for _ in range(seats)]
+            self._drew = set()
+            self._complete = set()
         self._held[self.seat] = hand
 
     def _end_stretch(self, exchange: Received | None) -> None:
         placed = set(self._centre).union(filter(None, self._reserve), *self._held)
-        unseen = tuple(card for index, card in enumerate(DECK) if self._live >> index & 1 and card not in placed)
+        unseen = tuple(card for card in DECK if self._live & mask_of((card,)) and card not in placed)
         self.stretches.append(
             Stretch(self._held, self._choices, self._drew, self._complete, unseen, self._live, exchange)
         )
@@ -129,7 +135,7 @@ class Memory:
 
 
 def _first_cards(view: View) -> tuple[Cards, list[Cards]]:
-    """The centre as it was dealt, and this seat's hands as they were drawn, the first one last."""
+    """Undoes the events to find the centre as it was dealt, and this seat's hands as drawn, the newest first."""
     centre, hands = view.centre, [view.hand]
     for event in reversed(view.events):
         match event:

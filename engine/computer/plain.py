@@ -15,12 +15,12 @@ CALLS_WHEN_STUCK = 0.15  # the share of would-be passes that try an Odžačar fi
 
 
 def may_call(view: View) -> bool:
-    """At most once a turn, even where the house rules set no limit, so that a deal always moves on."""
+    """A computer calls at most once a turn, even where the house rules set no limit, so that a deal moves on."""
     return Odzacar in view.legal and view.seat not in view.callers
 
 
 def may_call_after_turn(view: View) -> bool:
-    """Out of turn a computer calls only on the heels of its own move, before the next player has made one."""
+    """Out of turn a computer calls only straight after its own move, before the next player has made one."""
     match view.events[-1:]:
         case (Swapped(seat) | Passed(seat) | Declared(seat),) if seat == view.seat:
             return may_call(view) and view.turn == (seat + 1) % view.seats and not view.swapped
@@ -28,6 +28,7 @@ def may_call_after_turn(view: View) -> bool:
 
 
 def easy(view: View, seat: int, rng: Random) -> Move | None:
+    """Plays like `normal` in one move out of four, and carelessly otherwise."""
     if Sulundar in view.legal or seat not in view.awaited or rng.random() >= EASY_CARELESS:
         return normal(view, seat, rng)
     if view.phase == "odzacar":

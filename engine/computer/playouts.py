@@ -13,42 +13,49 @@ from engine.cards import HAND_SIZE
 from engine.computer.tables import POINT_WORTH, Array, Values, indices, numbering
 from engine.computer.worlds import Worlds
 from engine.play import REMONT_SIZE
+from engine.rules import sulundars_until_grabac
 from engine.view import View
 
-SWAPS = HAND_SIZE**2
+SWAPS = HAND_SIZE**2  # a swap's number is 4 * its place in the hand + its spot in the centre
 _SWAP_NUMBERS = np.arange(SWAPS, dtype=np.int16)[:, None]
 BLOCK_WORTH = np.uint8(20)  # the weighted outs that this seat gives up to keep a rival from scoring
-_RING = 64  # room for any reserve; a remont writes on round the ring
+_RESERVE_SLOTS = 64  # the reserve is a ring buffer of this size, since each remont adds cards at its bottom
 
 
 class Playouts:
-    """`picks` names the world of each playout. A `rows` argument selects playouts."""
+    """Each playout is called a row, and a `rows` argument lists the playouts that a method acts on.
+
+    `picks` names the world of each row. Arrays are indexed by seat or by spot in the centre, then by row.
+    Hands and cards are the numbers that `tables.Numbering` gives them. `seat` is the seat that is searching.
+    """
 
     def __init__(self, view: View, seat: int, values: Values, worlds: Worlds, picks: Array) -> None:
         count = len(picks)
-        self._seat, self._values, self._table = seat, values, numbering()
-        self._late = view.rules.grabac_start == "late"
+        self._seat = seat
+        self._values = values
+        self._table = numbering()
+        self._left_at_empty_reserve = sulundars_until_grabac(0, view.rules)
         self.rows = np.arange(count)
         self.hands = worlds.hands.take(picks, axis=1)
         self.centre = np.repeat(indices(view.centre)[:, None], count, axis=1)
         self.scores = np.repeat(np.array(view.scores, np.int8)[:, None], count, axis=1)
         self.passes = np.full(count, view.passes, np.int8)
-        self.left = np.full(count, view.reserve_size // HAND_SIZE + self._late)  # Sulundars until Grabac
-        self._luck = worlds.luck.take(picks)
-        self._tie_breaks = _SWAP_NUMBERS ^ self._luck
+        self.sulundars_left = np.full(count, sulundars_until_grabac(view.reserve_size, view.rules))
+        self._tie_break = worlds.tie_break.take(picks)
+        self._tie_ranks = _SWAP_NUMBERS ^ self._tie_break
         self._calling = worlds.calling.take(picks, axis=1)
         # A rival calls at most once in a turn anyway, so only `per_hand` needs a record of who has called.
         self._one_call_per_hand = view.rules.odzacar == "per_hand"
         self._has_call = np.ones((view.seats, count), bool)
         if self._one_call_per_hand:
             self._has_call[sorted(view.callers)] = False
-        self._exposed = np.repeat(worlds.exposed[:, None], count, axis=1)
+        self._is_known = np.repeat(worlds.is_known[:, None], count, axis=1)
         self._next = (seat + 1) % view.seats
-        self._reserve = np.zeros((count, _RING), np.int8)
+        self._reserve = np.zeros((count, _RESERVE_SLOTS), np.int8)
         self._reserve[:, : view.reserve_size] = worlds.reserve.take(picks, axis=0)
         self._unseen = worlds.unseen
         self._bottom = np.full(count, view.reserve_size)
-        self._drawn = np.zeros((2, count), np.intp)  # by the others, and by this seat
+        self._drawn = np.zeros((2, count), np.intp)  # how many cards the others have drawn, and this seat
 
     def swap(self, seat: int, rows: Array, place: Array, spot: Array) -> None:
         """Swap the card at a `place` in the hand for the one at a `spot` in the centre."""
@@ -62,29 +69,31 @@ class Playouts:
     def declare(self, seat: int, rows: Array) -> None:
         """Sulundar, wherever the hand is a combination, and again if the new hand is one too."""
         points = self._values.points.take(self.hands[seat].take(rows))
-        able = np.flatnonzero((points > 0) & (self.left.take(rows) > 0))
+        able = np.flatnonzero((points > 0) & (self.sulundars_left.take(rows) > 0))
         if len(able):
             rows = rows.take(able)
             self.scores[seat][rows] += points.take(able)
             self.hands[seat][rows] = self._table.hand_of(self._draw(rows, HAND_SIZE, seat == self._seat).T)
-            self.left[rows] -= 1
-            self._exposed[seat][rows] = False
+            self.sulundars_left[rows] -= 1
+            self._is_known[seat][rows] = False
             self._has_call[seat][rows] = True
             self.passes[rows] = 0
             self.declare(seat, rows)
 
     def dalje(self, rows: Array) -> None:
+        """Pass. Once all have, a remont buries two cards at random, or Grabac starts if the reserve is empty."""
         self.passes[rows] += 1
         due = rows[self.passes.take(rows) == len(self.hands)]
         if len(due):
-            self.left[due[self.left[due] <= self._late]] = 0
-            self.remont(due, (self._luck[due] + np.arange(REMONT_SIZE)[:, None]) % HAND_SIZE)
+            without_reserve = due[self.sulundars_left[due] <= self._left_at_empty_reserve]
+            self.sulundars_left[without_reserve] = 0
+            self.remont(due, (self._tie_break[due] + np.arange(REMONT_SIZE)[:, None]) % HAND_SIZE)
 
     def remont(self, rows: Array, spots: Array) -> None:
-        """`spots` is by pick, then row."""
+        """Bury two centre cards. `spots` holds the first card's spot in each row, then the second's."""
         buried = self.centre[spots, rows]
         self.centre[spots, rows] = self._draw(rows, REMONT_SIZE, own=False)
-        self._reserve[rows, (self._bottom[rows] + np.arange(REMONT_SIZE)[:, None]) % _RING] = buried
+        self._reserve[rows, (self._bottom[rows] + np.arange(REMONT_SIZE)[:, None]) % _RESERVE_SLOTS] = buried
         self._bottom[rows] += REMONT_SIZE
         self.passes[rows] = 0
 
@@ -95,21 +104,24 @@ class Playouts:
 
     def exchange(self, rows: Array, own_place: Array | None = None) -> None:
         """An Odžačar in which everyone gives the card that leaves the most outs, unless `own_place` names another."""
-        given = []  # by seat: the hand and the place in it
+        given = []  # by seat: the flat index of the given card in `cards` and `rests`
         for seat, hands in enumerate(self.hands.take(rows, axis=1)):
             place = own_place
             if seat != self._seat or place is None:
-                place = self._best(self._values.outs_of(self._table.rests_of(hands)), rows)[1] % HAND_SIZE
+                _, choice = self._best(self._values.outs_of(self._table.rests_of(hands)), rows)
+                place = choice % HAND_SIZE
             given.append(hands * HAND_SIZE + place)
         gifts = np.roll(self._table.cards.take(given), -1, axis=0)
         self.hands[:, rows] = self._table.joined.take(self._table.rests.take(given) + gifts)
-        self._exposed[self._seat - 1][rows] = True
+        self._is_known[self._seat - 1][rows] = True
         self.passes[rows] = 0
 
     def take_turn(self, seat: int, rows: Array, may_call: bool = False) -> None:
+        """Make the best swap, or else pass, and declare. With `may_call`, a stuck rival may call Odžačar first."""
         hands, centre = self.hands[seat].take(rows), self.centre.take(rows, axis=1)
         options = self._table.rests_of(hands).astype(np.intp)[:, None] + centre.astype(np.intp)
-        worths, now = self._values.joined_worth.take(options).reshape(SWAPS, -1), self._values.worth.take(hands)
+        worths = self._values.joined_worth.take(options).reshape(SWAPS, -1)
+        now = self._values.worth.take(hands)
         complete = now >= POINT_WORTH
         if seat == self._seat:
             swap_blocks, pass_blocks = self._blocks(hands, centre, rows)
@@ -118,11 +130,13 @@ class Playouts:
         best, number = self._best(worths, rows)
         gains = best > now
         would_call = self._calling[seat].take(rows) & self._has_call[seat].take(rows)
-        calls = would_call & ~(gains | complete) & (may_call and seat != self._seat)
+        stuck = ~(gains | complete)
+        calls = stuck & would_call & (may_call and seat != self._seat)
         swaps = np.flatnonzero(gains)
-        self.swap(seat, rows.take(swaps), number.take(swaps) >> 2, number.take(swaps) & 3)
-        self.dalje(rows[~(gains | complete | calls)])
-        self._exposed[seat][rows] = True
+        chosen = number.take(swaps)
+        self.swap(seat, rows.take(swaps), chosen // HAND_SIZE, chosen % HAND_SIZE)
+        self.dalje(rows[stuck & ~calls])
+        self._is_known[seat][rows] = True
         self.declare(seat, rows)
         if len(callers := rows[calls]):
             self._has_call[seat][callers] = not self._one_call_per_hand
@@ -132,20 +146,29 @@ class Playouts:
 
     def _blocks(self, hands: Array, centre: Array, rows: Array) -> tuple[Array, Array]:
         """Whether each swap, and whether a pass, leaves the next player nothing to score with."""
-        wanted = self._values.completing.take(self.hands[self._next].take(rows)) * self._exposed[self._next].take(rows)
-        lying, held = (_among(cards, wanted) for cards in (centre, self._table.cards.take(hands, axis=0).T))
-        count = lying.sum(axis=0, dtype=np.uint8)
-        return (~held[:, None] & (count == lying)).reshape(SWAPS, -1), count == 0
+        outs_of_next = self._values.completing.take(self.hands[self._next].take(rows))
+        wanted = np.where(self._is_known[self._next].take(rows), outs_of_next, 0)
+        wanted_in_centre = _among(centre, wanted)
+        wanted_in_hand = _among(self._table.cards.take(hands, axis=0).T, wanted)
+        count = wanted_in_centre.sum(axis=0, dtype=np.uint8)
+        # A swap blocks if it gives no wanted card, and no wanted card lies in the centre but the one that it takes.
+        swap_blocks = ~wanted_in_hand[:, None] & (count == wanted_in_centre)
+        return swap_blocks.reshape(SWAPS, -1), count == 0
 
     def _best(self, worths: Array, rows: Array) -> tuple[Array, Array]:
-        """The highest worth in each column and its row. Packing both in one number beats argmax by far."""
-        ties = self._tie_breaks[: len(worths)]
-        ties = ties if len(rows) == len(self.rows) else ties.take(rows, axis=1)
-        packed = (worths * np.int16(SWAPS) + ties).max(axis=0)
-        return packed >> 4, (packed & SWAPS - 1) ^ self._luck.take(rows)
+        """The highest worth among each row's options, and the number of that option.
+
+        Packing both into one integer is far faster than `argmax`. The number is packed XORed with the row's
+        tie-break, so that equal options are chosen at random, and a second XOR restores it.
+        """
+        tie_ranks = self._tie_ranks[: len(worths)]
+        if len(rows) < len(self.rows):
+            tie_ranks = tie_ranks.take(rows, axis=1)
+        packed = (worths * np.int16(SWAPS) + tie_ranks).max(axis=0)
+        return packed // SWAPS, (packed % SWAPS) ^ self._tie_break.take(rows)
 
     def _draw(self, rows: Array, count: int, own: bool) -> Array:
-        """By card, then row.
+        """Take `count` cards from the reserve, for this seat if `own`. The result is by card, then row.
 
         The guessed cards lie in random order, so this seat may as well draw them from one end and the others
         from the other. Then the moves compared get the same new hands, whoever happens to score first.
@@ -155,9 +178,10 @@ class Playouts:
         depth = ours + theirs + steps
         guessed = ours + steps if own else self._unseen - 1 - theirs - steps
         self._drawn[int(own)][rows] += count
-        places: Array = rows * _RING + np.where(depth < self._unseen, guessed, depth % _RING)
+        places: Array = rows * _RESERVE_SLOTS + np.where(depth < self._unseen, guessed, depth % _RESERVE_SLOTS)
         return self._reserve.take(places)
 
 
 def _among(cards: Array, masks: Array) -> Array:
-    return (masks >> cards.astype(np.uint64, order="C") & 1).astype(bool)
+    """Whether each card is in its row's mask."""
+    return ((masks >> cards.astype(np.uint64, order="C")) & 1).astype(bool)

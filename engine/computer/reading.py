@@ -10,25 +10,29 @@ from engine.computer.outs import mask_of
 from engine.computer.tables import CARDS, THREES, Array, indices, numbering, values_of
 from engine.rules import Ace
 
-HANDS = 8192  # weighed for one rival; when more are possible, a sample of them
-CHOICES = 5  # the latest moves that are read in a stretch
-STRETCHES = 3
-# A move is the best by outs, or nearly the best, or a whim.
+HANDS = 8192  # the most hands that are weighed for one rival; when more are possible, they are sampled
+CHOICES = 5  # how many of a rival's latest moves are read in each `memory.Stretch`
+STRETCHES = 3  # how many of the latest stretches are read
+# The shares of a rival's moves that are the best by outs, roughly the best, and random.
 EXACT, ROUGH, WHIM = 0.8, 0.17, 0.03
-OUTS_BLUR = 2.0
+OUTS_BLUR = 2.0  # a rough player's liking for a move falls by a factor of e for this many outs
 SURPRISE = 1e-3  # the weight of a hand that the rival should not have
 _APPEAL = np.exp(np.arange(256, dtype=np.float32) / -OUTS_BLUR)  # by the outs that a move falls short
 
 
 class Range(NamedTuple):
+    """The hands that a rival may hold, as in poker, and the relative likelihood of each."""
+
     hands: Array
     weights: Array
 
 
 class Reader:
     def __init__(self, memory: Memory, ace: Ace, rng: np.random.Generator) -> None:
-        self._seat, self._ace, self._rng = memory.seat, ace, rng
-        self._stretches = memory.stretches[::-1][:STRETCHES]
+        self._seat = memory.seat
+        self._ace = ace
+        self._rng = rng
+        self._stretches = memory.stretches[::-1][:STRETCHES]  # the newest first
         self._known_gifts: dict[tuple[int, int], tuple[Array, Array]] = {}
 
     def range_of(self, rival: int, age: int = 0) -> Range:
@@ -39,6 +43,7 @@ class Reader:
         complete = values_of(self._ace, stretch.live).points.take(hands) > 0
         weights = np.where(complete == (rival in stretch.complete), 1.0, SURPRISE)
         if rival not in stretch.drew and age + 1 < len(self._stretches):
+            # The hand came out of an Odžačar. Undoing the moves since then gives the hand as it came out.
             first = hands
             for choice in reversed(choices):
                 first = _before(first, choice)
@@ -54,16 +59,18 @@ class Reader:
         return Range(hands, weights)
 
     def _likelihood(self, before: Array, after: Array, choice: Choice) -> Array:
+        """How likely the rival was to make this choice with each of the hands `before`."""
         table, values = numbering(), values_of(self._ace, choice.live)
         rests = table.rests_of(before)
-        if choice.gave and not choice.centre:
+        if choice.gave and not choice.centre:  # a card given in an Odžačar
             outs = values.outs_of(rests)
-            return _share(outs, outs[table.place_of(before, INDEX[choice.gave]), np.arange(len(before))])
+            return _chance_of_choosing(outs, outs[table.place_of(before, INDEX[choice.gave]), np.arange(len(before))])
         now = values.worth.take(before)
         swaps = values.worth.take(table.after_swaps(rests, indices(choice.centre)[:, None]))
         # Nobody swaps for a hand that is only as good, so a pass counts as one out more.
-        stuck = swaps.max(axis=0) <= now
-        return _share(np.vstack([swaps, now + stuck]), values.worth.take(after) if choice.gave else now + stuck)
+        passing = np.where(swaps.max(axis=0) <= now, now + 1, now)
+        chosen = values.worth.take(after) if choice.gave else passing
+        return _chance_of_choosing(np.vstack([swaps, passing]), chosen)
 
     def _after_exchange(self, hands: Array, rival: int, age: int) -> Array:
         """How likely each hand is as three cards that the rival kept and one that came from the left."""
@@ -82,27 +89,34 @@ class Reader:
             hands, weights = self.range_of(seat, age)
             rests, cards = table.rests_of(hands), table.cards.take(hands, axis=0).T
             outs = values_of(self._ace, stretch.live).outs_of(rests)
-            weights = weights * _share(outs, outs)
+            weights = weights * _chance_of_choosing(outs, outs)
+            # This seat knows the card that it gave, and the one that its left-hand neighbour gave.
             if seat == self._seat:
                 weights = cards == INDEX[stretch.exchange.gave]
             elif seat == (self._seat + 1) % len(stretch.held):
                 weights *= cards == INDEX[stretch.exchange.got]
-            self._known_gifts[seat, age] = _spread(rests // CARDS, weights, THREES), _spread(cards, weights, CARDS)
+            self._known_gifts[seat, age] = (
+                _distribution(rests // CARDS, weights, THREES),
+                _distribution(cards, weights, CARDS),
+            )
         return self._known_gifts[seat, age]
 
 
 def resample(weights: Array, count: int, rng: np.random.Generator) -> Array:
-    """Evenly spaced draws by weight, in order."""
+    """Systematic resampling: `count` indices in order, each about as often as its weight says."""
     totals = weights.cumsum()
     marks = (totals * (count / totals[-1]) + rng.random()).astype(np.intp)
     return np.repeat(np.arange(len(weights)), np.diff(marks, prepend=0))
 
 
 def _before(hands: Array, choice: Choice) -> Array:
-    return numbering().swap(hands, INDEX[choice.got], INDEX[choice.gave]) if choice.gave and choice.got else hands
+    """The hands as they were before this choice."""
+    if choice.gave and choice.got:
+        return numbering().swap(hands, INDEX[choice.got], INDEX[choice.gave])
+    return hands
 
 
-def _share(options: Array, chosen: Array) -> Array:
+def _chance_of_choosing(options: Array, chosen: Array) -> Array:
     """How often a player picks the chosen worth from each column of worths."""
     best = options.max(axis=0)
     exact = (chosen == best) / (options == best).sum(axis=0, dtype=np.uint8)
@@ -111,7 +125,7 @@ def _share(options: Array, chosen: Array) -> Array:
     return share
 
 
-def _spread(items: Array, weights: Array, size: int) -> Array:
+def _distribution(items: Array, weights: Array, size: int) -> Array:
     """The chance of each item. None is ruled out, since the items are only a sample."""
     totals = np.bincount(items.ravel(), weights.ravel(), size)
     chances: Array = totals / totals.sum() + SURPRISE / size

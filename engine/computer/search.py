@@ -1,4 +1,8 @@
-"""Compares moves by playing each one out in many imagined deals."""
+"""Compares moves by playing each one out in many imagined worlds.
+
+A world is one guess at where all the hidden cards lie. A playout is one plan tried in one world, and is one
+row of the arrays in `Playouts`.
+"""
 
 from typing import NamedTuple
 
@@ -16,38 +20,39 @@ from engine.view import View
 WORLDS = 1536
 BATCH = 3072  # playouts in one round of the search
 ROUNDS = 4
-TURNS = 8  # played after the move, or a whole round at a larger table
+TURNS = 8  # turns played out after the move; a larger table plays a whole round
 DOUBT = 1.5  # standard errors behind the leader at which a move is dropped
 OUT_POINTS = 0.02  # what a weighted out is worth when a playout stops
 ROUND_POINTS = 0.6  # and what it costs then to wait a whole round for one's turn
 SWING = 1.1  # how far one Sulundar to come may yet move a lead, as a variance
-GRABAC_SWING = 0.4
+GRABAC_SWING = 0.4  # the same for the whole of Grabac
 CALL_COST = 0.01  # an Odžačar interrupts everyone, so it must add this much to the chance to win
-# A call out of turn uses up that of the next turn. Only against a single rival is that worth much.
+# A call out of turn cannot be made again on the seat's next turn. That is worth much only against a single rival.
 FORGONE_CALL_POINTS = 0.15
 
 
 class Plan(NamedTuple):
-    """A move by the places of its cards in the sorted hand and the centre. None is waiting.
+    """A move that names its cards by their places in the sorted hand and in the centre."""
 
-    A call of Odžačar comes with the card that would then be given.
-    """
-
-    kind: type[Move] | None
-    first: int = 0
-    second: int = 0
+    kind: type[Move] | None  # None is waiting
+    first: int = 0  # the hand card given in a swap or an Odžačar, or the first centre card of a remont
+    second: int = 0  # the centre card taken in a swap, or the second card of a remont
     then_calls: bool = False  # an Odžačar follows as soon as the turn is over
 
     @property
     def cost(self) -> float:
         """A call to come is charged half, since its card is not searched yet and it may still be dropped."""
-        return CALL_COST * ((self.kind is Odzacar) + self.then_calls / 2)
+        if self.kind is Odzacar:
+            return CALL_COST
+        return CALL_COST / 2 if self.then_calls else 0
 
 
 class Search:
     def __init__(self, view: View, seat: int, seed: int) -> None:
         assert view.turn is not None
-        self._view, self._seat, self._turn = view, seat, view.turn
+        self._view = view
+        self._seat = seat
+        self._turn = view.turn
         self._values = values_of(view.rules.ace, Outs(view).live)
         self._worlds = imagine(Memory(view, seat), view.rules.ace, WORLDS, np.random.default_rng(seed))
 
@@ -56,29 +61,30 @@ class Search:
         results = np.zeros((len(plans), 0), np.float32)
         for _ in range(ROUNDS):
             tried = results.shape[1]
-            picks = np.arange(tried, min(WORLDS, tried + BATCH // len(plans)))
-            results = np.hstack([results, self._results(plans, picks)])
-            order = np.argsort(-results.mean(axis=1), kind="stable")
-            gaps = results[order[0]] - results
-            close = gaps.mean(axis=1) <= DOUBT * gaps.std(axis=1) / results.shape[1] ** 0.5
-            kept = order[close[order]][: max(2, len(plans) // 2)]
+            worlds = np.arange(tried, min(WORLDS, tried + BATCH // len(plans)))
+            results = np.hstack([results, self._results(plans, worlds)])
+            best_first = np.argsort(-results.mean(axis=1), kind="stable")
+            gaps = results[best_first[0]] - results
+            is_close = gaps.mean(axis=1) <= DOUBT * gaps.std(axis=1) / results.shape[1] ** 0.5
+            # At most half of the plans go on, and only those that may still be as good as the leader.
+            kept = best_first[is_close[best_first]][: max(2, len(plans) // 2)]
             plans, results = [plans[index] for index in kept], results[kept]
             if len(plans) == 1 or results.shape[1] == WORLDS:
                 break
         return plans[0]
 
-    def chances(self, plans: list[Plan], worlds: int) -> Array:
+    def chances(self, plans: list[Plan], count: int) -> Array:
         """What `best` goes by, for every plan in that many worlds."""
-        return self._results(plans, np.arange(min(worlds, WORLDS)))
+        return self._results(plans, np.arange(min(count, WORLDS)))
 
-    def _results(self, plans: list[Plan], picks: Array) -> Array:
-        """The chance to win, by plan and world."""
-        playouts, turn = self._open(plans, picks)
+    def _results(self, plans: list[Plan], worlds: Array) -> Array:
+        """The chance to win, by plan and world. `worlds` holds the numbers of the worlds to try."""
+        playouts, turn = self._carry_out(plans, worlds)
         seats, turns = self._view.seats, max(TURNS, self._view.seats)
         for step in range(turns):
-            if len(rows := np.flatnonzero(playouts.left)):
+            if len(rows := np.flatnonzero(playouts.sulundars_left)):
                 playouts.take_turn((turn + step) % seats, rows, may_call=True)
-        handicaps = np.repeat(np.array([self._handicap(plan) for plan in plans], np.float32), len(picks))
+        handicaps = np.repeat(np.array([self._handicap(plan) for plan in plans], np.float32), len(worlds))
         results = self._chances(playouts, (turn + turns) % seats, handicaps).reshape(len(plans), -1)
         return results - np.array([[plan.cost] for plan in plans], np.float32)
 
@@ -87,14 +93,14 @@ class Search:
         calls_out_of_turn = plan.then_calls or (plan.kind is Odzacar and self._turn != self._seat)
         return FORGONE_CALL_POINTS if calls_out_of_turn and self._view.seats == MIN_PLAYERS else 0
 
-    def _open(self, plans: list[Plan], picks: Array) -> tuple[Playouts, int]:
+    def _carry_out(self, plans: list[Plan], worlds: Array) -> tuple[Playouts, int]:
         """Playouts in which each plan has been carried out, and the seat that plays next in all of them."""
         view, seat, turn = self._view, self._seat, self._turn
-        playouts = Playouts(view, seat, self._values, self._worlds, np.tile(picks, len(plans)))
-        first, second, then_calls = np.repeat([plan[1:] for plan in plans], len(picks), axis=0).T
-        ends_turn = view.swapped or Dalje in view.legal
+        playouts = Playouts(view, seat, self._values, self._worlds, np.tile(worlds, len(plans)))
+        details = [(plan.first, plan.second, plan.then_calls) for plan in plans]
+        first, second, then_calls = np.repeat(details, len(worlds), axis=0).T
         for kind in dict.fromkeys(plan.kind for plan in plans):
-            rows = np.flatnonzero(np.repeat([plan.kind is kind for plan in plans], len(picks)))
+            rows = np.flatnonzero(np.repeat([plan.kind is kind for plan in plans], len(worlds)))
             if view.swapped and turn != seat:
                 playouts.declare(turn, rows)
             if kind is Swap:
@@ -113,18 +119,23 @@ class Search:
                     playouts.take_turn(seat, rows)
             if kind in (Swap, Sulundar):
                 playouts.declare(seat, rows)
-        turn = (turn + ends_turn) % view.seats
-        if len(callers := np.flatnonzero(then_calls * playouts.left)):
+        if view.swapped or Dalje in view.legal:  # then every plan has ended the turn under way
+            turn = (turn + 1) % view.seats
+        if len(callers := np.flatnonzero(np.logical_and(then_calls, playouts.sulundars_left))):
             playouts.exchange(callers)
             playouts.declare_before(turn, callers)
         return playouts, turn
 
     def _chances(self, playouts: Playouts, turn: int, handicaps: Array) -> Array:
-        """A lead counts for more the fewer Sulundars are left to overturn it."""
+        """The chance to win where each playout has stopped, as a softmax over the seats' points.
+
+        A lead counts for more the fewer Sulundars are left to overturn it.
+        """
         outs = np.minimum(self._values.worth.take(playouts.hands), POINT_WORTH)
         waits = np.roll(np.arange(self._view.seats, dtype=np.float32) / self._view.seats, turn)[:, None]
-        points = playouts.scores + (outs * np.float32(OUT_POINTS) - waits * ROUND_POINTS) * (playouts.left > 0)
+        prospects = outs * np.float32(OUT_POINTS) - waits * ROUND_POINTS
+        points = playouts.scores + np.where(playouts.sulundars_left > 0, prospects, 0)
         points[self._seat] -= handicaps
-        spread = np.sqrt(SWING * playouts.left * 2 / self._view.seats + GRABAC_SWING, dtype=np.float32)
+        spread = np.sqrt(SWING * playouts.sulundars_left * 2 / self._view.seats + GRABAC_SWING, dtype=np.float32)
         chances: Array = 1 / np.exp((points - points[self._seat]) / spread).sum(axis=0)
         return chances

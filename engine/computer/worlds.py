@@ -1,4 +1,4 @@
-"""Guesses at the hidden cards: many whole layouts, each as likely as the rivals' moves make it."""
+"""Guesses at the hidden cards. A world is one whole guess, and is as likely as the rivals' moves make it."""
 
 from typing import NamedTuple
 
@@ -19,14 +19,41 @@ class Worlds(NamedTuple):
     hands: Array  # by seat, then world
     reserve: Array  # by world, top first
     unseen: int  # how many cards at the top of the reserve are guessed
-    luck: Array  # by world, 0 to 15: settles the choice between equal moves
+    tie_break: Array  # by world, 0 to 15: settles the choice between equal moves
     calling: Array  # by seat, then world: whether it calls Odžačar when it is stuck
-    exposed: Array  # by seat: whether anything is known of its hand
+    is_known: Array  # by seat: whether anything is known of its hand
 
 
 def imagine(memory: Memory, ace: Ace, count: int, rng: np.random.Generator) -> Worlds:
-    table, now, reader = numbering(), memory.stretches[-1], Reader(memory, ace, rng)
+    now = memory.stretches[-1]
     seats = len(now.held)
+    hands, taken, unread = _read_hands(memory, ace, count, rng)
+    # Each world deals the unseen cards that its hands have not taken to the other seats, and then to the reserve.
+    unseen = rng.permuted(np.tile(indices(now.unseen), (count, 1)), axis=1)
+    is_free = (taken[:, None] >> unseen.astype(np.uint64)) & 1 == 0
+    unseen = unseen[is_free].reshape(count, -1)
+    for seat in sorted(unread):
+        held = np.tile(indices(sorted(now.held[seat])), (count, 1))
+        guessed, unseen = np.hsplit(unseen, [HAND_SIZE - held.shape[1]])
+        hands[seat] = numbering().hand_of(np.hstack([held, guessed]))
+    calling_habits = np.array(memory.calls) / (np.add(memory.calls, memory.passes) + HABIT_PRIOR)
+    return Worlds(
+        hands=hands,
+        reserve=np.hstack([unseen, np.tile(indices(memory.buried), (count, 1))]).astype(np.int8),
+        unseen=unseen.shape[1],
+        tie_break=rng.integers(HAND_SIZE**2, size=count, dtype=np.int16),
+        calling=rng.random((seats, count)) < calling_habits[:, None],
+        is_known=np.array([bool(now.held[seat] or now.choices[seat]) or seat not in now.drew for seat in range(seats)]),
+    )
+
+
+def _read_hands(memory: Memory, ace: Ace, count: int, rng: np.random.Generator) -> tuple[Array, Array, set[int]]:
+    """Draws the nearest rivals' hands by their likelihood.
+
+    Returns the hands by seat and world, the mask of their cards by world, and the seats that are still to be dealt.
+    """
+    reader = Reader(memory, ace, rng)
+    seats = len(memory.held)
     hands = np.zeros((seats, count * TRIES), np.int32)
     taken = np.zeros(count * TRIES, np.uint64)
     unread = set(range(seats))
@@ -36,21 +63,10 @@ def imagine(memory: Memory, ace: Ace, count: int, rng: np.random.Generator) -> W
             rival = (memory.seat + distance) % seats
             possible, weights = reader.range_of(rival)
             hands[rival] = possible.take(rng.permutation(resample(weights, len(taken), rng)))
-            masks = table.masks.take(hands[rival])
-            fitting = np.flatnonzero(taken & masks == 0)
+            masks = numbering().masks.take(hands[rival])
+            fitting = np.flatnonzero((taken & masks) == 0)
             if len(fitting):
-                kept = np.resize(fitting, len(taken))
+                kept = np.resize(fitting, len(taken))  # the worlds without a clash are repeated to fill the gaps
                 hands, taken = hands.take(kept, axis=1), (taken | masks).take(kept)
                 unread.remove(rival)
-    hands = hands[:, :count].copy()
-    unseen = rng.permuted(np.tile(indices(now.unseen), (count, 1)), axis=1)
-    unseen = unseen[taken[:count, None] >> unseen.astype(np.uint64) & 1 == 0].reshape(count, -1)
-    for seat in sorted(unread):
-        held = np.tile(indices(sorted(now.held[seat])), (count, 1))
-        guessed, unseen = np.hsplit(unseen, [HAND_SIZE - held.shape[1]])
-        hands[seat] = table.hand_of(np.hstack([held, guessed]))
-    reserve = np.hstack([unseen, np.tile(indices(memory.buried), (count, 1))]).astype(np.int8)
-    luck = rng.integers(HAND_SIZE**2, size=count, dtype=np.int16)
-    habits = np.array(memory.calls) / (np.add(memory.calls, memory.passes) + HABIT_PRIOR)
-    exposed = np.array([bool(now.held[seat] or now.choices[seat]) or seat not in now.drew for seat in range(seats)])
-    return Worlds(hands, reserve, unseen.shape[1], luck, rng.random((seats, count)) < habits[:, None], exposed)
+    return hands[:, :count].copy(), taken[:count], unread

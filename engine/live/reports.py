@@ -13,12 +13,12 @@ from engine.report.verdicts import Assessment, decisions, judge
 
 T = TypeVar("T")
 MOST_UNDER_WAY = 12
-PATIENCE = 60  # seconds
-KEPT = 256  # timelines and assessments. They are not stored, since the same record gives the same report again
+PATIENCE = 60  # seconds that one piece of work may take
+KEPT = 256  # finished results in memory; none is stored, since the same record gives the same report again
 
 
 class Reports:
-    """`deal` is whatever names a deal for good. Both methods raise `Refused` if the work cannot be done now."""
+    """`deal` is any lasting key of a deal. Both methods raise `Refused` if the work cannot be done now."""
 
     def __init__(self, search: Search) -> None:
         self._search = search
@@ -35,7 +35,9 @@ class Reports:
         return await self._once((deal, seat), assess)
 
     async def _once(self, key: Hashable, work: Callable[[], Awaitable[T]]) -> T:
-        task = self._work[key] = self._work.pop(key) if key in self._work else self._begin(key, work)
+        """Everyone who asks for the same key shares one task."""
+        task = self._work.pop(key, None) or self._begin(key, work)
+        self._work[key] = task  # now it is the most recently wanted
         result: T = await asyncio.shield(task)  # others may be waiting for it too
         return result
 

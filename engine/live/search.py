@@ -24,19 +24,19 @@ MAX_QUEUE = 40
 PATIENCE = 4  # seconds
 HINT_PATIENCE = HUNG_AFTER + 10  # a hint has nothing to fall back on, so it outlasts a hung process
 TRIES = 2
-IDLE_SECONDS = 300  # after which the process is let go, to give its memory back
+IDLE_SECONDS = 300  # an idle process is ended after this long, to give its memory back
 
 
 class Search:
     def __init__(self) -> None:
-        self._caller = ThreadPoolExecutor(1)  # its queue is the searches' queue
+        self._thread = ThreadPoolExecutor(1)  # waits for the process, one search at a time
         self._process: SearchProcess | None = None
-        self._starting = Lock()  # or a process that starts during `close` would outlive it
+        self._starting = Lock()  # without it, a process that starts during `close` would outlive it
         self._closed = False
         self._queued = 0
         self._idle = asyncio.Event()
         self._spare_time = asyncio.Lock()
-        self._letting_go: asyncio.TimerHandle | None = None
+        self._idle_timer: asyncio.TimerHandle | None = None
 
     async def decide(self, view: View, level: Level, seed: int) -> Move | None:
         if level == "hard" and computer.has_a_say(view) and self._queued < MAX_QUEUE:
@@ -45,7 +45,7 @@ class Search:
         return computer.decide(view, "normal" if level == "hard" else level, seed)
 
     async def advise(self, view: View, seed: int) -> computer.Advice | None:
-        """Raises `SearchFailed`."""
+        """A hint for the view's seat. Raises `SearchFailed`."""
         return await self._search(HINT_PATIENCE, computer.advise, view, seed)
 
     async def in_spare_time(self, function: Callable[..., T], *arguments: object) -> T:
@@ -69,29 +69,30 @@ class Search:
                 process.kill()
 
     async def _search(self, patience: float, function: Callable[..., T], *arguments: object) -> T:
+        loop = asyncio.get_running_loop()
         self._queued += 1
         self._idle.clear()
-        if self._letting_go:
-            self._letting_go.cancel()
+        if self._idle_timer:
+            self._idle_timer.cancel()
         try:
             async with asyncio.timeout(patience):
-                return await asyncio.get_running_loop().run_in_executor(self._caller, self._call, function, *arguments)
+                return await loop.run_in_executor(self._thread, self._call, function, *arguments)
         except TimeoutError:
             raise SearchFailed from None
         finally:
             self._queued -= 1
             if not self._queued:
                 self._idle.set()
-                later = asyncio.get_running_loop().call_later
-                self._letting_go = later(IDLE_SECONDS, self._caller.submit, self._let_go)
+                self._idle_timer = loop.call_later(IDLE_SECONDS, self._thread.submit, self._end_process)
 
-    def _let_go(self) -> None:
-        """In the searches' own thread, so never during one."""
+    def _end_process(self) -> None:
+        """This runs in the searches' own thread, so it never interrupts one."""
         process, self._process = self._process, None
         if process:
             process.end()
 
     def _call(self, function: Callable[..., T], *arguments: object) -> T:
+        """Runs the function in the process, which is started if need be, and replaced if it fails."""
         for _ in range(TRIES):
             try:
                 with self._starting:
@@ -100,7 +101,7 @@ class Search:
                     self._process = self._process or SearchProcess()
                 return self._process.call(function, *arguments)
             except (SearchFailed, OSError) as error:
-                self._let_go()
+                self._end_process()
                 if not self._closed:
                     log.warning("The search process failed, and is replaced: %s", error)
         raise SearchFailed

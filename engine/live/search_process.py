@@ -21,7 +21,11 @@ class SearchFailed(Exception):
 
 
 class SearchProcess:
-    """`concurrent.futures` cannot kill a worker, and `multiprocessing` leaves a process of its own behind."""
+    """A child process that is sent pickled calls, and sends back their results.
+
+    The standard pools do not serve: `concurrent.futures` cannot kill a worker that hangs, and `multiprocessing`
+    leaves a process of its own behind.
+    """
 
     def __init__(self) -> None:
         command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
@@ -49,22 +53,25 @@ class SearchProcess:
         self._process.wait()
 
     def end(self) -> None:
-        """Not during a call."""
+        """Kills the process and closes its pipes. It must not be used during a call."""
         self.kill()
-        with suppress(OSError), self._process:  # which closes the pipes
+        with suppress(OSError), self._process:  # leaving the block closes the pipes
             pass
 
 
 def serve() -> None:
+    """The child's main loop. It ends when the bot closes the pipe."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the bot's to handle
     if sys.platform != "win32":
         os.nice(10)
-    answers, sys.stdout = sys.stdout.buffer, sys.stderr
+    answers = sys.stdout.buffer
+    sys.stdout = sys.stderr  # so that a stray print cannot corrupt an answer
     # Searches have a thread, so that this one notices at once when the bot has gone.
     searches = ThreadPoolExecutor(1)
     with suppress(EOFError, pickle.UnpicklingError):
         while True:
-            searches.submit(lambda request: _send(_answer(*request), answers), pickle.load(sys.stdin.buffer))
+            function, arguments = pickle.load(sys.stdin.buffer)
+            searches.submit(_answer, function, arguments, answers)
     os._exit(0)
 
 
@@ -73,8 +80,9 @@ def _send(value: object, pipe: IO[bytes]) -> None:
     pipe.flush()
 
 
-def _answer(function: Callable[..., object], arguments: tuple[object, ...]) -> object:
+def _answer(function: Callable[..., object], arguments: tuple[object, ...], pipe: IO[bytes]) -> None:
     try:
-        return function(*arguments)
+        answer = function(*arguments)
     except Exception:
-        return SearchFailed(traceback.format_exc())  # for the bot's log, which hides the cards in it
+        answer = SearchFailed(traceback.format_exc())  # for the bot's log, which hides the cards in it
+    _send(answer, pipe)

@@ -11,7 +11,7 @@ from engine.puzzle.days import Day, closes_at
 from engine.puzzle.solving import ACE, GROUPS
 from engine.refusal import Refused
 
-Fate: TypeAlias = Literal["kept", "undone", "wrong"]
+Fate: TypeAlias = Literal["kept", "undone", "wrong"]  # what has become of a grab
 Ending: TypeAlias = Literal["solved", "given_up", "out_of_grabs", "expired"]
 
 MOST_GRABS = 99
@@ -45,11 +45,12 @@ class Attempt(Struct, frozen=True):
 
     @property
     def stamp(self) -> int:
-        """It grows with every grab and undo, so a tap that carries it can count only once."""
+        """A number that grows with every grab and undo, so a tap that carries it can count only once."""
         return len(self.grabs) + sum(grab.fate == "undone" for grab in self.grabs)
 
 
 def as_of(attempt: Attempt, now: float) -> Attempt:
+    """The attempt as it stands at this time: one that is still open expires when its date is over."""
     is_overdue = not (attempt.ending or attempt.practice) and now >= closes_at(attempt.day)
     return replace(attempt, ending="expired") if is_overdue else attempt
 

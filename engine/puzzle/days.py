@@ -1,6 +1,7 @@
 """Dates, as days numbered like `date.toordinal`, and streaks of them."""
 
 from collections.abc import Iterable
+from datetime import date
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -9,8 +10,8 @@ Day: TypeAlias = int
 
 WEEK = 7
 DAY_SECONDS = 86400
-_UNIX_EPOCH: Day = 719163
-_FURTHEST_BEHIND = 12 * 3600  # of any time zone, from UTC
+_UNIX_EPOCH: Day = date(1970, 1, 1).toordinal()
+_FURTHEST_BEHIND = 12 * 3600  # no time zone is more seconds behind UTC
 
 
 class Streak(Struct, frozen=True):
@@ -20,7 +21,7 @@ class Streak(Struct, frozen=True):
 
 def weekday(day: Day) -> int:
     """0 for Monday, up to 6 for Sunday."""
-    return (day - 1) % WEEK
+    return date.fromordinal(day).weekday()
 
 
 def closes_at(day: Day) -> float:
@@ -29,21 +30,25 @@ def closes_at(day: Day) -> float:
 
 
 def last_closed(now: float) -> Day:
+    """The latest date that is over in every time zone."""
     return int((now - _FURTHEST_BEHIND) // DAY_SECONDS) + _UNIX_EPOCH - 1
 
 
 def streak_of(solved: Iterable[Day], today: Day) -> Streak:
     """Puzzles solved on consecutive dates. One missed date in a week is forgiven, and today is not yet missed."""
-    length = best = last = forgiven = 0
+    length = best = 0
+    last_solved = last_forgiven = 0  # day 0 is long before any puzzle
 
     def goes_on(day: Day) -> bool:
-        return day - last <= 1 or (day - last == 2 and day - 1 - forgiven >= WEEK)
+        missed = day - last_solved - 1
+        return missed <= 0 or (missed == 1 and (day - 1) - last_forgiven >= WEEK)
 
     for day in sorted(solved):
         if not goes_on(day):
-            length = forgiven = 0
-        elif day - last == 2:
-            forgiven = day - 1
-        length, last = length + 1, day
+            length = last_forgiven = 0
+        elif day - last_solved == 2:
+            last_forgiven = day - 1
+        length += 1
+        last_solved = day
         best = max(best, length)
     return Streak(length if goes_on(today) else 0, best)

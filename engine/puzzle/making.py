@@ -12,20 +12,22 @@ from engine.puzzle.difficulty import effort, falls_to_sorting
 from engine.puzzle.solving import ACE, POOL_SIZE, Solution, fours_in, solutions
 
 MONDAY = 0
-EFFORT_LIMITS = (0, 5.5, 7, 8, 9, 10.5, 12.5, inf)  # each weekday lies between two neighbours
+EFFORT_LIMITS = (0, 5.5, 7, 8, 9, 10.5, 12.5, inf)  # Monday's effort lies between the first two, and so on
 MOST_TOGETHER = 2  # cards of one combination in a row or column of the layout
 
 
 def make_puzzle(seed: bytes, day: Day, used: Container[Cards] = ()) -> Cards:
-    """The cards as they are laid out. Their set is none of the `used` ones, which are given in order."""
+    """The day's cards as they are laid out. `used` holds the earlier pools, each sorted, which are not repeated."""
     rng = Random(seed + str(day).encode())
     while True:
         pool = in_order(rng.sample(DECK, POOL_SIZE))
-        if (solution := _solution_if_suitable(pool, weekday(day))) and pool not in used:
+        solution = _solution_if_suitable(pool, weekday(day))
+        if solution and pool not in used:
             return _scattered(pool, solution, rng)
 
 
 def _solution_if_suitable(pool: Cards, level: int) -> Solution | None:
+    """`level` is the weekday. Monday's pool yields to sorting, and the others mix runs with suits and do not."""
     fours = fours_in(pool)
     found = list(islice(solutions(fours), 2))
     if len(found) != 1:
@@ -41,9 +43,11 @@ def _solution_if_suitable(pool: Cards, level: int) -> Solution | None:
 
 
 def _scattered(pool: Cards, solution: Solution, rng: Random) -> Cards:
+    """A square layout in which no row or column gives a combination away."""
     while True:
         layout = tuple(rng.sample(pool, POOL_SIZE))
         rows = [layout[start : start + HAND_SIZE] for start in range(0, POOL_SIZE, HAND_SIZE)]
-        lines = [*rows, *zip(*rows, strict=True)]
+        columns = zip(*rows, strict=True)
+        lines = [*rows, *columns]
         if all(len(set(line) & set(four)) <= MOST_TOGETHER for line in lines for four in solution):
             return layout

@@ -12,18 +12,17 @@ GROUPS = 4
 POOL_SIZE = GROUPS * HAND_SIZE
 WHOLE_POOL = (1 << POOL_SIZE) - 1
 
-Fours: TypeAlias = dict[int, Cards]
+Fours: TypeAlias = dict[int, Cards]  # the combinations in a pool, by their masks
 Solution: TypeAlias = tuple[Cards, ...]
 
 
 def fours_in(pool: Cards) -> Fours:
-    """Every combination, by its mask."""
     bits = {card: 1 << place for place, card in enumerate(pool)}
-    return {sum(map(bits.__getitem__, four)): four for four in combinations_in(pool, ACE)}
+    return {sum(bits[card] for card in four): four for four in combinations_in(pool, ACE)}
 
 
 def solutions(fours: Fours) -> Iterator[Solution]:
-    """Each once, lazily."""
+    """Yields each way to clear the pool once."""
     for masks in _covers(WHOLE_POOL, fours):
         yield tuple(fours[mask] for mask in masks)
 
@@ -33,9 +32,11 @@ def solution_of(pool: Cards) -> Solution:
 
 
 def _covers(left: int, masks: Iterable[int]) -> Iterator[tuple[int, ...]]:
+    """The sets of masks that cover the cards in `left` exactly."""
     if not left:
         yield ()
-    first, usable = left & -left, [mask for mask in masks if mask & left == mask]
+    usable = [mask for mask in masks if mask & left == mask]
+    first = left & -left  # the lowest bit; always covering it first finds each set only once
     for mask in usable:
         if mask & first:
             for rest in _covers(left ^ mask, usable):

@@ -3,87 +3,107 @@
 import json
 from collections.abc import Sequence
 from functools import cache
-from itertools import combinations
 from math import exp
 from operator import mul
 from pathlib import Path
+from typing import NamedTuple
 
 from engine.cards import HAND_SIZE
 from engine.combinations import POINTS, points_of
-from engine.computer.outs import Outs, completing, mask_of
+from engine.computer.outs import Outs, completers, mask_of
 from engine.deal import Deal
 from engine.events import Grabbed
 from engine.review import left_in_pool
+from engine.rules import sulundars_until_grabac
 from engine.view import view_of
 
 WEIGHTS = Path(__file__).with_name("chance_weights.json")  # written by `tests.bench.chances fit`
-GRABBED_SHARE = 0.7  # of the cards that reach the pool, roughly
+GRABBED_SHARE = 0.7  # roughly this share of the pool is grabbed
+OUTS_SCALE = 20  # brings the outs to about the size of the other features
+
+
+class Standing(NamedTuple):
+    """How one seat stands. The weights are fitted to these fields in this order."""
+
+    points: float
+    # These two count during Grabac, and the rest before it.
+    fair_share: float = 0  # of the grabs to come
+    quick_share: float = 0  # the same, but larger for whoever has been quick so far
+    points_in_hand: float = 0
+    points_by_swap_now: float = 0
+    points_by_swap_later: float = 0  # divided by the turns to wait
+    outs: float = 0
+    nearness_of_turn: float = 0
 
 
 def chances(deal: Deal) -> tuple[float, ...]:
-    """By seat, summing to 1. A shared first place is a shared win, and points from Grabac count."""
+    """The chances by seat, which sum to 1. A shared first place is a shared win, and points from Grabac count."""
     if deal.phase == "over":
-        return _shares([score == max(deal.scores) for score in deal.scores])
+        return _shares([1 if score == max(deal.scores) else 0 for score in deal.scores])
     merits = [sum(map(mul, _weights(), row)) for row in features(deal)]
-    return _shares([exp(merit - max(merits)) * can for merit, can in zip(merits, can_win(deal), strict=True)])
+    return _shares([exp(merit - max(merits)) if can else 0 for merit, can in zip(merits, can_win(deal), strict=True)])
 
 
 def can_win(deal: Deal) -> list[bool]:
-    """False for whoever could not catch up with every grab that is left."""
+    """By seat: whether it could catch up with the leader by making every grab that is left."""
     if deal.phase != "grabac":
         return [True] * deal.seats
-    most = len(deal.pool) // HAND_SIZE * max(POINTS.values())
-    return [score + most * (seat not in deal.out) >= max(deal.scores) for seat, score in enumerate(deal.scores)]
+    in_pool = len(deal.pool) // HAND_SIZE * max(POINTS.values())
+    reachable = [score if seat in deal.out else score + in_pool for seat, score in enumerate(deal.scores)]
+    return [points >= max(deal.scores) for points in reachable]
 
 
 def features(deal: Deal) -> list[list[float]]:
-    """By seat. Every advantage counts for more the less is left to be scored."""
+    """The inputs of the model, by seat."""
     if deal.phase == "grabac":
         to_come = len(left_in_pool(deal))
-        leads = [(*lead, 0, 0, 0, 0, 0) for lead in _in_the_race(deal, to_come)]
-        return scaled(leads, to_come, racing=True)
-    leads = [(deal.scores[seat], 0, 0, *prospects) for seat, prospects in enumerate(_prospects(deal))]
-    sulundars = len(deal.reserve) // HAND_SIZE + (deal.rules.grabac_start == "late")
-    return scaled(leads, sulundars + GRABBED_SHARE * (deal.seats + 1), racing=False)
+        return scaled([_in_grabac(deal, seat, to_come) for seat in range(deal.seats)], to_come, racing=True)
+    outs = Outs(view_of(deal))
+    standings = [_before_grabac(deal, seat, outs) for seat in range(deal.seats)]
+    grabs = GRABBED_SHARE * (deal.seats + 1)
+    return scaled(standings, sulundars_until_grabac(len(deal.reserve), deal.rules) + grabs, racing=False)
 
 
-def scaled(leads: Sequence[Sequence[float]], to_come: float, *, racing: bool) -> list[list[float]]:
-    """`to_come` is the number of combinations yet to be scored. A seat's first lead is its points."""
-    seats = len(leads)
+def scaled(standings: Sequence[Sequence[float]], to_come: float, *, racing: bool) -> list[list[float]]:
+    """Makes every advantage count for more the fewer combinations are still `to_come`.
+
+    A standing begins with the seat's points, which also count unscaled.
+    """
+    seats = len(standings)
     spread = (to_come / seats + 0.1) ** 0.5
-    sizes = 1, 2 / seats
-    return [
-        [size * term for size in sizes for term in (lead[0], lead[0] * racing, *(each / spread for each in lead))]
-        for lead in leads
-    ]
+    rows = []
+    for standing in standings:
+        points = standing[0]
+        terms = [points, points if racing else 0, *(value / spread for value in standing)]
+        # A second copy of the terms fades with the size of the table, so that the weights can depend on it.
+        rows.append(terms + [2 / seats * term for term in terms])
+    return rows
 
 
-def _in_the_race(deal: Deal, to_come: int) -> list[tuple[float, ...]]:
-    """Points, a fair share of the grabs to come, and more of them for whoever has been quick so far."""
+def _in_grabac(deal: Deal, seat: int, to_come: int) -> Standing:
+    if seat in deal.out:
+        return Standing(deal.scores[seat])
     grabbers = [event.seat for event in deal.events if type(event) is Grabbed]
     racers = deal.seats - len(deal.out)
-    return [
-        (score, 0, 0)
-        if seat in deal.out
-        else (score, to_come / racers, to_come * (grabbers.count(seat) + 1) / (len(grabbers) + racers))
-        for seat, score in enumerate(deal.scores)
-    ]
+    quick_share = to_come * (grabbers.count(seat) + 1) / (len(grabbers) + racers)
+    return Standing(deal.scores[seat], fair_share=to_come / racers, quick_share=quick_share)
 
 
-def _prospects(deal: Deal) -> list[tuple[float, ...]]:
-    """Points in the hand, points one swap away (now, and on a later turn), outs, and how soon the turn comes."""
+def _before_grabac(deal: Deal, seat: int, outs: Outs) -> Standing:
     assert deal.turn is not None
-    outs, centre, ace = Outs(view_of(deal)), mask_of(deal.centre), deal.rules.ace
-    rows: list[tuple[float, ...]] = []
-    for seat, hand in enumerate(deal.hands):
-        wait = (seat - deal.turn - deal.swapped) % deal.seats
-        if held := points_of(hand, ace):
-            rows.append((held, 0, 0, 0, 1 / (1 + wait)))
-            continue
-        masks = (completing(three, ace) for three in combinations(hand, HAND_SIZE - 1))
-        near = max(bool(one & centre) + bool(two & centre) for one, two in masks)
-        rows.append((0, near * (not wait), near / wait if wait else 0, outs.weighted(hand) / 20, 1 / (1 + wait)))
-    return rows
+    hand, ace = deal.hands[seat], deal.rules.ace
+    next_to_swap = deal.turn + 1 if deal.swapped else deal.turn
+    wait = (seat - next_to_swap) % deal.seats
+    standing = Standing(deal.scores[seat], points_in_hand=points_of(hand, ace), nearness_of_turn=1 / (1 + wait))
+    if standing.points_in_hand:
+        return standing
+    # One mask holds the cards that bring any points and the other those that bring two, so each is worth one.
+    by_swap = sum(1 for mask in completers(hand, ace) if mask & mask_of(deal.centre))
+    return standing._replace(
+        points_by_swap_now=0 if wait else by_swap,
+        points_by_swap_later=by_swap / wait if wait else 0,
+        outs=outs.weighted(hand) / OUTS_SCALE,
+    )
 
 
 def _shares(amounts: Sequence[float]) -> tuple[float, ...]:

@@ -4,7 +4,7 @@ from math import ceil
 
 from msgspec import Struct
 
-from engine.actions import Odzacar, Sulundar
+from engine.actions import Action, Odzacar, Sulundar
 from engine.deal import Deal
 from engine.record import Record, replay
 from engine.report.chances import chances
@@ -21,20 +21,21 @@ class Moment(Struct, frozen=True):
 
 
 def timeline(record: Record) -> tuple[Moment, ...]:
-    """From the deal as dealt to its last action. A very long deal is thinned out."""
+    """The moments from the deal as dealt to its last action. A very long deal is thinned out."""
     last = len(record.actions)
     stride = max(1, ceil(last / MOST_MOMENTS))
     moments = []
     for done, deal in enumerate(replay(record)):
         action = deal.actions[-1] if done else None
+        always_shown = done == last or deal.turn is None or isinstance(action, Sulundar)
+        # A secret choice of a card changes nobody's chances.
         is_choosing = deal.phase == "odzacar" and not isinstance(action, Odzacar)
-        if done == last or deal.turn is None or isinstance(action, Sulundar) or not (done % stride or is_choosing):
-            moments.append(_moment(deal))
+        if always_shown or (done % stride == 0 and not is_choosing):
+            moments.append(_moment(deal, action))
     return tuple(moments)
 
 
-def _moment(deal: Deal) -> Moment:
-    action = deal.actions[-1] if deal.actions else None
+def _moment(deal: Deal, action: Action | None) -> Moment:
     return Moment(
         chances(deal),
         deal.scores,

@@ -16,16 +16,16 @@ from engine.deal import Deal
 from engine.record import Record, replay
 from engine.view import View, view_of
 
-SURVEY, CONFIRMATION = 192, 1024  # layouts to find the best other move in, and fresh ones to compare it in
-NOISE = 3  # standard errors
+SURVEY = 192  # imagined worlds in which the best other move is looked for
+CONFIRMATION = 1024  # fresh worlds in which that move is compared with the one played
+NOISE = 3  # a gap between two moves counts only beyond this many standard errors
 # A cost is a drop in the logarithm of the odds to win, so a thrown-away point counts even in a deal that is decided.
 SLIP = 0.1  # the least cost that is named
 HALF_ACCURATE = 0.3  # the cost at which a move's accuracy is 50%
 MISTAKE, BLUNDER = 0.05, 0.15  # by the loss of chance, which is what the reader is shown
-MOST_JUDGED = 80  # of one seat's moves; few deals have as many
-COSTLIEST = 3
-_CERTAIN = 1e-6
-_TWO = max(POINTS.values())
+MOST_JUDGED = 80  # moves of one seat; few deals have as many
+COSTLIEST = 3  # how many of the worst moves are shown
+_LEAST_CHANCE = 1e-6  # keeps the logarithm of the odds finite
 
 Grade: TypeAlias = Literal["risk", "slip", "mistake", "blunder"]
 
@@ -41,10 +41,10 @@ class Verdict(Struct, frozen=True):
     action: int
     move: Move
     advice: Advice  # for a costly move the better one, or else why this one is good
-    chance: float  # the search's, to lead after the move, as far as its player could know
+    chance: float  # the search's chance to lead after the move, from what its player could know
     other_chance: float  # after the better move, or else after the one that it beats
-    cost: float = 0  # 0 within the search's noise
-    gain: float = 0  # likewise
+    cost: float = 0  # what a costly move lost in log odds; 0 within the search's noise
+    gain: float = 0  # the chance that a good move added; 0 within the search's noise
     is_telling: bool = False  # it beats the obvious move, for a reason that can be named
     is_risk: bool = False  # it passes up sure points for no clear gain
 
@@ -56,7 +56,9 @@ class Verdict(Struct, frozen=True):
     def grade(self) -> Grade | None:
         if self.cost < SLIP:
             return "risk" if self.is_risk else None
-        return "slip" if self.loss < MISTAKE else "mistake" if self.loss < BLUNDER else "blunder"
+        if self.loss < MISTAKE:
+            return "slip"
+        return "mistake" if self.loss < BLUNDER else "blunder"
 
 
 class Assessment(Struct, frozen=True):
@@ -76,17 +78,20 @@ class Assessment(Struct, frozen=True):
 
     @property
     def best(self) -> Verdict | None:
-        """A move that beats the obvious one comes before any that was obvious."""
+        """The best move. One that beats the obvious move comes before any that was obvious."""
         good = (each for each in self.verdicts if each.gain)
         return max(good, key=lambda each: (each.is_telling, each.gain), default=None)
 
     @property
     def worth_seeing(self) -> list[Verdict]:
-        return [*self.costliest, *filter(None, [self.best])]
+        return [*self.costliest, self.best] if self.best else self.costliest
 
 
 def decisions(record: Record, seat: int, unattended: Collection[int] = ()) -> tuple[list[Decision], int]:
-    """Those of the seat to be judged, and how many it made. `unattended` actions were made for an absent person."""
+    """The seat's decisions to judge, and how many it made in all. A very long deal is sampled evenly.
+
+    `unattended` holds the indices of the actions that were made for an absent person, which are not judged.
+    """
 
     def choices() -> Iterator[tuple[int, Deal, Move]]:
         for index, (deal, action) in enumerate(zip(replay(record), record.actions, strict=False)):
@@ -95,7 +100,7 @@ def decisions(record: Record, seat: int, unattended: Collection[int] = ()) -> tu
             if _is_a_choice(action, points_of(deal.hands[seat], deal.rules.ace)):
                 yield index, deal, action
 
-    made = sum(1 for _ in choices())  # and not kept, since each position holds the whole history
+    made = sum(1 for _ in choices())  # the positions are not kept, since each holds the whole history
     judged = {step * made // MOST_JUDGED for step in range(MOST_JUDGED)}
     chosen = (choice for number, choice in enumerate(choices()) if number in judged)
     return [
@@ -110,42 +115,48 @@ def assess(record: Record, seat: int) -> Assessment:
 
 
 def judge(decision: Decision) -> Verdict:
+    """Compares the move with the best other move, and with the obvious one that the normal player would make."""
     # These bring in NumPy, which the bot's own process should not load.
     from engine.computer.hard import candidates, weigh
     from engine.computer.search import CALL_COST
 
-    index, view, move, then_called = decision
-    seat, move = move.seat, in_centre_order(view, move)
-    rng, obvious = Random(f"{seat} {view.hand} {view.centre} {len(view.events)}"), obvious_move(view, seat)
+    index, view = decision.action, decision.view
+    move = in_centre_order(view, decision.move)
+    seat = move.seat
+    obvious = obvious_move(view, seat)
+    rng = Random(f"{seat} {view.hand} {view.centre} {len(view.events)}")
     others = (candidates(view, seat) | {obvious}) - {move}
     survey = weigh(view, seat, rng.getrandbits(64), others or None, SURVEY)
-    rival = max((other for other in survey if other != move), key=lambda other: survey[other].mean())
-    # The winner of the survey owes some of its lead to luck, which fresh layouts do not repeat.
-    compared, before_a_call = {move, rival, obvious}, move if then_called else None
+    best_other = max((other for other in survey if other != move), key=lambda other: survey[other].mean())
+    # The winner of the survey owes some of its lead to luck, which fresh worlds do not repeat.
+    compared = {move, best_other, obvious}
+    before_a_call = move if decision.then_called else None
     chances = weigh(view, seat, rng.getrandbits(64), compared, CONFIRMATION, before_a_call=before_a_call)
-    played = chances[move] + CALL_COST * isinstance(move, Odzacar)  # a call may be unwelcome, but that is no mistake
+    # The search charges for a call because it interrupts everyone, but that is no mistake.
+    played = chances[move] + CALL_COST if isinstance(move, Odzacar) else chances[move]
     chance = float(played.mean())
 
     def clear_lead(other: Move | None) -> float:
+        """How much better the move played is than another, or 0 if the gap may be noise."""
         gap = played - chances[other]
         return float(gap.mean()) if abs(gap.mean()) > NOISE * gap.std() / len(gap) ** 0.5 else 0
 
     def loss_to(other: Move | None, *, is_risk: bool = False) -> Verdict:
         missed = chance - min(0, clear_lead(other))
-        advice, cost = explain(view, seat, other, move), _log_odds(missed) - _log_odds(chance)
-        return Verdict(index, move, advice, chance, missed, cost=cost, is_risk=is_risk)
+        cost = _log_odds(missed) - _log_odds(chance)
+        return Verdict(index, move, explain(view, seat, other, move), chance, missed, cost=cost, is_risk=is_risk)
 
     # The search may expect to get passed-up points back later. They are worth that risk only for a clear gain.
     on_offer = _points(view, obvious)
     if on_offer > _points(view, move) and clear_lead(obvious) <= 0:
-        sure = loss_to(rival if _points(view, rival) == on_offer else obvious, is_risk=True)
-        if sure.cost >= SLIP or loss_to(rival).cost < SLIP:
+        sure = loss_to(best_other if _points(view, best_other) == on_offer else obvious, is_risk=True)
+        if sure.cost >= SLIP or loss_to(best_other).cost < SLIP:
             return sure
-    if others and clear_lead(rival) < 0:
-        return loss_to(rival)
-    beaten = rival if move == obvious else obvious
+    if others and clear_lead(best_other) < 0:
+        return loss_to(best_other)
+    beaten = best_other if move == obvious else obvious
     lead = max(0, clear_lead(beaten))
-    advice = explain(view, seat, move, move if move == obvious else obvious)
+    advice = explain(view, seat, move, obvious)
     is_telling = move != obvious and advice.reason not in FAINT_REASONS
     return Verdict(index, move, advice, chance, chance - lead, gain=lead, is_telling=is_telling)
 
@@ -153,7 +164,7 @@ def judge(decision: Decision) -> Verdict:
 def _is_a_choice(move: Move, points: int) -> bool:
     """Nobody thinks about declaring two points, and a combination can still be declared after one's own call."""
     if isinstance(move, Sulundar):
-        return points < _TWO
+        return points < max(POINTS.values())
     return not (isinstance(move, Odzacar) and points)
 
 
@@ -162,5 +173,5 @@ def _points(view: View, move: Move | None) -> int:
 
 
 def _log_odds(chance: float) -> float:
-    chance = min(max(chance, _CERTAIN), 1 - _CERTAIN)
+    chance = min(max(chance, _LEAST_CHANCE), 1 - _LEAST_CHANCE)
     return log(chance / (1 - chance))

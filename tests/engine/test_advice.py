@@ -90,7 +90,7 @@ def test_the_reason_for_any_move_over_any_other_is_true():
         for deal, after in pairwise(played(["easy", "easy"], seed)):
             seat = after.actions[-1].seat
             view = view_of(deal, seat)
-            moves = sorted(weigh(view, seat, 0, layouts=1), key=repr)
+            moves = sorted(weigh(view, seat, 0, worlds=1), key=repr)
             for move, other in (rng.choices(moves, k=2) for _ in range(3)):
                 advice = explain(view, seat, move, other)
                 assert is_true(deal, seat, advice, other), (advice, other, view)

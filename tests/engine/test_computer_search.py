@@ -200,13 +200,13 @@ def test_playouts_follow_the_engine(seats, start):
         while deal.turn is not None:
             assert tuple(map(cards_of, playouts.hands[:, 0])) == deal.hands
             assert tuple(DECK[index] for index in playouts.centre[:, 0]) == deal.centre
-            assert playouts.left[0] > 0
+            assert playouts.sulundars_left[0] > 0
             if rng.random() < 0.1:
                 deal = follow_odzacar(deal, playouts, outs)
             else:
                 deal = follow_turn(deal, playouts, outs, luck)
             assert tuple(playouts.scores[:, 0]) == deal.scores
-        assert playouts.left[0] == 0 or deal.dry_turns == 15 * seats
+        assert playouts.sulundars_left[0] == 0 or deal.dry_turns == 15 * seats
 
 
 def test_guessed_cards_are_each_drawn_once_and_before_the_buried_ones():
@@ -229,13 +229,13 @@ def test_guessed_cards_are_each_drawn_once_and_before_the_buried_ones():
 def test_every_legal_move_is_weighed_on_the_same_layouts(seats):
     for deal in wandering(seats, 2)[:40]:
         view = view_of(deal, 0)
-        chances = weigh(view, 0, 1, layouts=8)
+        chances = weigh(view, 0, 1, worlds=8)
         assert {type(move) for move in chances if move} == set(view.legal)
         assert (None in chances) == (0 not in view.awaited)
         for move in filter(None, chances):
             apply(deal, move)
         last = list(chances)[-1]
-        assert weigh(view, 0, 1, [last], layouts=8)[last] == pytest.approx(chances[last], abs=1e-4)
+        assert weigh(view, 0, 1, [last], worlds=8)[last] == pytest.approx(chances[last], abs=1e-4)
 
 
 @pytest.mark.parametrize("calling", [False, True])
