@@ -15,14 +15,15 @@ from engine.events import GrabacBegan
 from engine.play import apply
 from engine.rules import Rules
 from engine.view import view_of
-from tests.support.yardstick import caller, greedy
+from tests.support.yardstick import blind, caller, greedy
 
 RULES = Rules()
 LIMITED = Rules(odzacar="limited")  # allows a call on the first turn
 
 
 def player(name):
-    return {"yardstick": greedy, "caller": caller}.get(name, lambda view, seed: decide(view, name, seed))
+    scripted = {"yardstick": greedy, "caller": caller, "blind": blind}
+    return scripted.get(name, lambda view, seed: decide(view, name, seed))
 
 
 def positions(deal, players, seed):

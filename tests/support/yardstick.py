@@ -10,6 +10,7 @@ from random import Random
 
 from engine.actions import Dalje, Give, Odzacar, Remont, Sulundar, Swap
 from engine.cards import swapped, without
+from engine.combinations import points_of
 from engine.computer.outs import Outs
 from engine.computer.plain import may_call
 
@@ -34,3 +35,12 @@ def caller(view, seed):
     """The same player, but it calls Odžačar whenever it would pass and has not called on this turn."""
     move = greedy(view, seed)
     return Odzacar(view.seat) if isinstance(move, Dalje) and may_call(view) else move
+
+
+def blind(view, seed):
+    """The same player, but it opens its turn with an Odžačar whenever it may, unless it can score at once."""
+    move = greedy(view, seed)
+    if not isinstance(move, Swap | Dalje) or not may_call(view):
+        return move
+    scores = isinstance(move, Swap) and points_of(swapped(view.hand, move.give, move.take), view.rules.ace)
+    return move if scores else Odzacar(view.seat)
