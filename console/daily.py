@@ -19,11 +19,13 @@ from engine.puzzle.attempt import Attempt, give_up, grab, undo
 from engine.puzzle.making import make_puzzle
 from engine.refusal import Refused
 
-SEED = b"terminal"  # never a bot's secret, so that its host cannot rehearse the puzzle that its lists rank
+# A bot seeds its puzzles with a secret. This seed is another, so that a host cannot rehearse the ranked puzzle here.
+SEED = b"terminal"
 
 
 def daily(when: date | None, language: Language) -> int:
-    say, lines = Voice(language), typed_lines()
+    say = Voice(language)
+    lines = typed_lines()
     terminal = Terminal(new_console(), lines, live=lines.isatty())
     day = (when or date.today()).toordinal()  # noqa: DTZ011 - the date where the person sits
     terminal.show(prose(f"{say('daily.title')} · {day_in_words(say, day)}"), prose(say("terminal.daily.own")), BLANK)
@@ -47,11 +49,14 @@ def _play(terminal: Terminal, say: Voice, attempt: Attempt) -> None:
                 terminal.show(*_help(say))
             case None:
                 attempt = _obey(terminal, say, attempt, line)
-    terminal.show(BLANK, *map(prose, [ending_in_words(say, attempt), *solution_in_words(say, attempt.layout, labels)]))
+    solution = solution_in_words(say, attempt.layout, labels)
+    terminal.show(BLANK, prose(ending_in_words(say, attempt)), *map(prose, solution))
 
 
 def _obey(terminal: Terminal, say: Voice, attempt: Attempt, line: str) -> Attempt:
-    word, now = plain(line).strip(" /!."), terminal.now()
+    """The attempt after a typed grab, undo or request for the solution."""
+    word = plain(line).strip(" /!.")
+    now = terminal.now()
     try:
         if word in typed_words("typed.undo"):
             return undo(attempt, now)

@@ -7,13 +7,11 @@ from pathlib import Path
 from console.streams import drop_output
 from data.language.names import printable
 from data.language.voice import Voice
-from engine.deal import Deal
 from engine.options import Language
-from engine.record import MAX_RECORD_BYTES, NotARecord, Record, check_size, read_record, replay
-from engine.refusal import Refused
+from engine.record import MAX_RECORD_BYTES, NotARecord, Record, check_size, read_record, replay_accepted
 
 ACCEPTED, REFUSED, NO_RECORD = 0, 1, 2  # exit codes; with several files the highest wins
-_QUOTED = 60
+_QUOTED = 60  # the most characters of a faulty value that a message quotes
 _PATH_SHOWN = 300
 
 
@@ -43,7 +41,7 @@ def _replay_file(path: Path, as_json: bool, report: bool, say: Voice) -> int:
     else:
         from console.story import print_report, print_story  # rich is slow to import, and JSON has no use for it
 
-        accepted = (print_report if report else print_story)(say, title, record)
+        accepted = print_report(say, title, record) if report else print_story(say, title, record)
     return ACCEPTED if accepted else REFUSED
 
 
@@ -64,20 +62,9 @@ def _cause(say: Voice, fault: NotARecord) -> str:
 
 
 def _print_state(record: Record) -> bool:
-    """Whether every action was accepted."""
-    deals = replay(record)
-    last, refused = next(deals), None
-    try:
-        for deal in deals:
-            last = deal
-    except Refused:
-        refused = len(last.actions)
-    print(json.dumps(_state(last) | {"refused": refused}), flush=True)
-    return refused is None
-
-
-def _state(deal: Deal) -> dict[str, object]:
-    return {
+    """Returns whether every action was accepted."""
+    deal, refusal = replay_accepted(record)
+    state = {
         "phase": deal.phase,
         "turn": deal.turn,
         "hands": deal.hands,
@@ -86,4 +73,7 @@ def _state(deal: Deal) -> dict[str, object]:
         "pool": deal.pool,
         "out": sorted(deal.out),
         "scores": deal.scores,
+        "refused": len(deal.actions) if refusal else None,
     }
+    print(json.dumps(state), flush=True)
+    return refusal is None

@@ -26,6 +26,7 @@ def report_lines(say: Voice, record: Record) -> Iterator[str]:
 
 
 def _graph(say: Voice, moments: Sequence[Moment], names: Sequence[str]) -> Iterator[str]:
+    """The moments are shared out among the columns. A bar shows the chance at the end of its column."""
     count = min(_COLUMNS, len(moments))
     columns = [moments[len(moments) * at // count : len(moments) * (at + 1) // count] for at in range(count)]
     for seat, name in enumerate(names):
@@ -35,9 +36,12 @@ def _graph(say: Voice, moments: Sequence[Moment], names: Sequence[str]) -> Itera
 
 
 def _mark(moments: Sequence[Moment]) -> str:
+    """The sign under a column, as the text `report.marks` explains it."""
     if any(moment.declarer is not None for moment in moments):
         return "*"
-    return "o" if any(moment.caller is not None for moment in moments) else "=" if moments[-1].racing else " "
+    if any(moment.caller is not None for moment in moments):
+        return "o"
+    return "=" if moments[-1].racing else " "
 
 
 def _verdicts(say: Voice, assessment: Assessment, names: Sequence[str]) -> Iterator[str]:

@@ -15,7 +15,8 @@ from engine.play import call_obstacle
 from engine.rules import Level
 from engine.view import View
 
-BLANK, _SPACE = Text(), Text(" ")
+BLANK = Text()
+_SPACE = Text(" ")
 _EXAMPLES: dict[Kind, Cards] = {
     "suit": ("2H", "6H", "9H", "KH"),
     "rank": ("8S", "8H", "8D", "8C"),
@@ -35,7 +36,7 @@ def help_page(say: Voice, grabac_seconds: int) -> list[Text]:
 
 
 def news(say: Voice, view: View, since: int, names: Sequence[str]) -> list[Text]:
-    """The view's events from an index on."""
+    """What has happened, from the event with the index `since` on."""
     lines = []
     for event in view.events[since:]:
         if not isinstance(event, events.Chose):
@@ -62,10 +63,11 @@ def board(say: Voice, view: View, layout: Cards, names: Sequence[str]) -> list[T
 
 
 def examples(say: Voice, *, points: bool = True) -> list[Text]:
-    worth = {kind: f"{say('unit.points', n=POINTS[kind]):<9} " * points for kind in _EXAMPLES}
-    return [
-        prose(f"  {labels(cards)}   {worth[kind]}{say(f'terminal.kind.{kind}')}") for kind, cards in _EXAMPLES.items()
-    ]
+    lines = []
+    for kind, cards in _EXAMPLES.items():
+        worth = f"{say('unit.points', n=POINTS[kind]):<9} " if points else ""
+        lines.append(prose(f"  {labels(cards)}   {worth}{say(f'terminal.kind.{kind}')}"))
+    return lines
 
 
 def _basics(say: Voice) -> list[Text]:
@@ -83,7 +85,9 @@ def _question(say: Voice, view: View, names: Sequence[str]) -> str:
     awaited = view.seat in view.awaited
     if Sulundar in view.legal:
         kind = kind_of(view.hand, view.rules.ace)
-        choice = "declare_early" if not awaited else "declare_or_give" if view.phase == "odzacar" else "declare"
+        if not awaited:
+            return say("terminal.ask.declare_early", kind=say(f"kind.{kind}"))
+        choice = "declare_or_give" if view.phase == "odzacar" else "declare"
         return say(f"terminal.ask.{choice}", kind=say(f"kind.{kind}"))
     if not awaited:
         return say("terminal.ask.wait", names=", ".join(names[seat] for seat in view.awaited))

@@ -13,7 +13,7 @@ from data.language.voice import Voice
 from engine import events
 from engine.cards import labels
 from engine.deal import Deal
-from engine.record import Record, replay
+from engine.record import Record, replay, replay_accepted
 from engine.refusal import Refused
 
 _NAME_SHOWN = 32
@@ -21,10 +21,11 @@ _ACTION_SHOWN = 100
 
 
 def print_story(say: Voice, title: str, record: Record) -> bool:
-    """Whether every action was accepted."""
+    """Returns whether every action was accepted."""
     names = [printable(name, _NAME_SHOWN) for name in record.players]
     deals = replay(record)
-    last, accepted = next(deals), True
+    last = next(deals)
+    accepted = True
     lines = [title, *_opening(say, last, names), ""]
     try:
         for deal in deals:
@@ -40,16 +41,11 @@ def print_story(say: Voice, title: str, record: Record) -> bool:
 
 
 def print_report(say: Voice, title: str, record: Record) -> bool:
-    """Whether every action was accepted. If not, there is no report."""
-    done = 0
-    try:
-        for deal in replay(record):
-            done = len(deal.actions)
-    except Refused as refusal:
-        _print([title, *_refusal(say, record, done, refusal), ""])
-        return False
-    _print([title, *report_lines(say, record), ""])
-    return True
+    """Returns whether every action was accepted. If not, the refusal is printed in place of the report."""
+    deal, refusal = replay_accepted(record)
+    lines = _refusal(say, record, len(deal.actions), refusal) if refusal else report_lines(say, record)
+    _print([title, *lines, ""])
+    return refusal is None
 
 
 def _refusal(say: Voice, record: Record, index: int, refusal: Refused) -> list[str]:
@@ -59,7 +55,7 @@ def _refusal(say: Voice, record: Record, index: int, refusal: Refused) -> list[s
 
 def _print(lines: Sequence[str]) -> None:
     console = new_console()
-    # As ready segments, since laying out a long record line by line takes rich several seconds.
+    # The text is handed over as ready segments, since rich takes seconds to lay out a long record line by line.
     console.print(Segments(with_cards("\n".join(lines)).render(console, end="\n")), crop=False)
 
 

@@ -13,11 +13,11 @@ def write_utf8() -> None:
 
 
 def drop_output() -> None:
-    """After the reader of a pipe has gone, so that Python's last flush does not fail as well."""
+    """Discards further output once a pipe's reader has gone, so that Python's last flush does not fail too."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def typed_lines() -> TextIO:
-    """Unbuffered, since Python aborts at exit if a thread still waits inside the buffer of `sys.stdin`."""
+    """The input is read unbuffered, since Python aborts at exit if a thread still waits inside stdin's buffer."""
     raw = open(sys.stdin.fileno(), "rb", buffering=0, closefd=False)  # noqa: SIM115
     return TextIOWrapper(raw, encoding="utf-8-sig", errors="replace")

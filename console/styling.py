@@ -21,6 +21,7 @@ def new_console() -> Console:
 
 
 def with_cards(line: str | Text) -> Text:
+    """The line with every card in it coloured."""
     text = Text(line) if isinstance(line, str) else line
     for card in _CARD.finditer(text.plain):
         text.stylize(f"{_INK[card[1]]} {_TILE}", *card.span())
@@ -34,6 +35,7 @@ def tile(card_label: str) -> Text:
 
 def prose(line: str) -> Text:
     """One of our texts, in which `backticks` mark what to type."""
+    # Splitting at the backticks leaves the marked parts at the odd indices.
     parts = ((part, "bold" if index % 2 else "") for index, part in enumerate(line.split("`")))
     return with_cards(Text.assemble(*parts))
 
@@ -46,5 +48,7 @@ def standings(say: Voice, names: Sequence[str], scores: Sequence[int], over: boo
         for name, score in sorted(zip(names, scores, strict=True), key=lambda row: -row[1])
     ]
     winners = [name for name, score in zip(names, scores, strict=True) if score == max(scores)]
-    verdict = "unfinished" if not over else "won" if len(winners) == 1 else "shared"
+    if not over:
+        return [*lines, say("terminal.unfinished")]
+    verdict = "won" if len(winners) == 1 else "shared"
     return [*lines, say(f"terminal.{verdict}", names=", ".join(winners))]

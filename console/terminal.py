@@ -1,4 +1,4 @@
-"""A prompt that can be given up on, so that the game goes on while a person types."""
+"""A prompt that can time out, so that the game goes on while a person types."""
 
 import sys
 import time
@@ -13,10 +13,11 @@ from rich.text import Text
 from data.language.names import printable
 
 _PROMPT = "> "
-_ECHOED = 76
+_ECHOED = 76  # the most characters of a piped line that are shown
 _POLL_SECONDS = 0.1  # Windows does not deliver Ctrl-C during a longer wait
 # Make room below the prompt, push it down a row, write in the gap, and return to where the typing was.
 _ABOVE_PROMPT = "\x1bD\x1b[A\x1b7\x1b[L\r{}\x1b8\x1b[B"
+_ERASE_LINE = "\r\x1b[K"
 
 
 class Terminal:
@@ -24,7 +25,7 @@ class Terminal:
         """`live` is whether a person types the lines as the game goes, rather than a pipe."""
         self.live = live
         self._console = console
-        self._lines: Queue[str | None] = Queue(maxsize=1)
+        self._lines: Queue[str | None] = Queue(maxsize=1)  # None marks the end of the input
         self._prompting = False
         # The Windows console keeps its own idea of where the typed line is, so there it stays put.
         self._moves_prompt = console.is_terminal and not console.is_dumb_terminal and sys.platform != "win32"
@@ -54,7 +55,7 @@ class Terminal:
 
     def close_prompt(self) -> None:
         if self._prompting:
-            self._write("\r\x1b[K" if self._moves_prompt else "\n")
+            self._write(_ERASE_LINE if self._moves_prompt else "\n")
             self._prompting = False
 
     def _accept(self, line: str | None) -> str:
@@ -63,7 +64,8 @@ class Terminal:
         self._prompting = False
         line = line.strip()
         if not self.live:
-            self.show(Text(_PROMPT + (line and printable(line, _ECHOED))))
+            echo = printable(line, _ECHOED) if line else ""
+            self.show(Text(_PROMPT + echo))
         return line
 
     def _listen(self, lines: Iterable[str]) -> None:

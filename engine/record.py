@@ -14,6 +14,7 @@ from engine.actions import Action, Give, Grab, Remont, Swap
 from engine.cards import DECK, INDEX, Cards
 from engine.deal import Deal, new_deal
 from engine.play import apply
+from engine.refusal import Refused
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS, Rules
 
 MAX_RECORD_BYTES = 1_000_000
@@ -90,6 +91,17 @@ def replay(record: Record) -> Iterator[Deal]:
     for action in record.actions:
         deal = apply(deal, action)
         yield deal
+
+
+def replay_accepted(record: Record) -> tuple[Deal, Refused | None]:
+    """The deal after the last action that the rules accept, and their refusal of the next, if there is one."""
+    deal = new_deal(record.deck, len(record.players), record.dealer, record.rules)
+    for action in record.actions:
+        try:
+            deal = apply(deal, action)
+        except Refused as refusal:
+            return deal, refusal
+    return deal, None
 
 
 def _decode(content: str | bytes) -> Record:

@@ -126,13 +126,13 @@ def _mean_points(say: Voice, career: Career) -> str:
 
 def draw_card(say: Voice, record: Stats, server: str, zone: ZoneInfo) -> bytes:
     """Draws the picture at the top of the stats, with the course of the rating. It is slow, so use a thread."""
-    from data.pictures.career import Course, career_png  # Pillow is loaded only when first needed
+    from data.pictures.career import RatingHistory, career_png  # Pillow is loaded only when first needed
 
     course = None
     if matches := record.ratings:
         first = datetime.fromtimestamp(matches[0].finished_at, zone).date().isoformat()
         last = datetime.fromtimestamp(matches[-1].finished_at, zone).date().isoformat()
-        course = Course(_ratings(record), shown_rating(matches[-1].after, matches[-1].provisional), first, last)
+        course = RatingHistory(_ratings(record), shown_rating(matches[-1].after, matches[-1].provisional), first, last)
     return career_png(server, player_name(say, record.career.name), _rank(say, record), course, _figures(say, record))
 
 

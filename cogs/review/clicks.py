@@ -1,4 +1,8 @@
-"""The buttons and menus of a review. An empty `seat` is the reader's own, or nobody's if they did not play."""
+"""The buttons and menus of a review.
+
+An empty `seat` is the reader's own, or nobody's if they did not play. It is an empty string and not None, because
+the fields of a click are written into its id.
+"""
 
 from typing import Literal, TypeAlias
 
@@ -9,6 +13,8 @@ Seat: TypeAlias = int | Literal[""]
 
 
 class TurnTo(OpenReview, frozen=True):
+    """Shows the deal after this many of its actions."""
+
     verb: Direction  # which button, since two may lead to the same step
     position: int
     seat: Seat = ""  # whose report to return to

@@ -29,7 +29,8 @@ from engine.live.reports import Reports
 from engine.refusal import Refused
 
 SEARCHED_DEALS = 100
-PROMPT_SECONDS = 1.5  # work that takes longer is promised first, since an answer has 3 s
+OFFERED_DEALS = 25  # as many as Discord's autocomplete shows
+PROMPT_SECONDS = 1.5  # slower work is acknowledged first, since Discord wants an answer within 3 s
 
 
 @dataclass(eq=False)
@@ -45,7 +46,8 @@ class Replays(StoreCog):
         if named and await find_deal(self.database, named[1], int(named[2]), server_of(interaction)):
             match_id, number = named[1], int(named[2])
         elif found := await self._search(interaction, game or ""):
-            match_id, number = found[0][1].match_id, found[0][1].number
+            _, closest = found[0]
+            match_id, number = closest.key
         else:
             raise Refused("no_such_deal" if game else "no_deals")
         await self._open(interaction, await self._find(interaction, match_id, number))
@@ -57,9 +59,10 @@ class Replays(StoreCog):
         return await self.answers.suggest(interaction, choices)
 
     async def on_click(self, interaction: Interaction, click: OpenReview) -> None:
-        number = (isinstance(click, ChooseDeal) and click.chosen) or click.number
+        number = click.chosen if isinstance(click, ChooseDeal) and click.chosen else click.number
         found = await find_deal(self.database, click.match_id, number)
-        if found is None or interaction.user.id not in found.user_ids:  # a player's panel may be anywhere
+        # Its own players may open a deal from anywhere, such as their DMs. Anyone else must see its channel.
+        if found is None or interaction.user.id not in found.user_ids:
             found = await self._find(interaction, click.match_id, number)
         chosen = click.seat if isinstance(click, TurnTo | ShowReport | ShowVerdict) else ""
         seat = chosen if chosen in range(len(found.listing.names)) else _own_seat(interaction, found)
@@ -96,7 +99,8 @@ class Replays(StoreCog):
 
     async def _share(self, interaction: Interaction, found: ArchivedDeal) -> None:
         say = self.public_voice(interaction, found.language)
-        seat, opens_here = _own_seat(interaction, found), _can_see(interaction, found.listing.channel_id)
+        seat = _own_seat(interaction, found)
+        opens_here = _can_see(interaction, found.listing.channel_id)
 
         async def draw() -> Screen:
             screens = await self._screens(say, found, seat)
@@ -124,7 +128,7 @@ class Replays(StoreCog):
         server = server_name(interaction) if _can_see(interaction, listing.channel_id) else ""
 
         def draw() -> bytes:
-            from data.pictures.chances import chances_png
+            from data.pictures.chances import chances_png  # Pillow is loaded only when first needed
 
             return chances_png(say, server, subtitle, listed_names(say, listing), moments)
 
@@ -139,22 +143,23 @@ class Replays(StoreCog):
             seats = sorted(zip(listed_names(say, deal), deal.points, strict=True), key=lambda seat: -seat[1])
             return result_label(deal.finished_at, zone, seats)
 
-        deals = await latest_deals(
-            self.database, guild_id, interaction.channel_id or 0, interaction.user.id, SEARCHED_DEALS if typed else 25
-        )
+        limit = SEARCHED_DEALS if typed else OFFERED_DEALS
+        deals = await latest_deals(self.database, guild_id, interaction.channel_id or 0, interaction.user.id, limit)
         wanted = " ".join(plain(typed[:100]).split()).removeprefix("@")
 
-        def closeness(deal: Listing) -> int:
+        exact, partial = [], []
+        for deal in deals:
             names = [" ".join(plain(name).split()) for name in deal.names]
-            if not wanted or wanted in names or ("-" in wanted and plain(label(deal)).startswith(wanted)):
-                return 2
-            return any(f" {wanted}" in f" {name}" for name in names)
-
-        return [(label(deal), deal) for deal in sorted(filter(closeness, deals), key=closeness, reverse=True)]
+            is_that_day = "-" in wanted and plain(label(deal)).startswith(wanted)
+            if not wanted or wanted in names or is_that_day:
+                exact.append(deal)
+            elif any(f" {wanted}" in f" {name}" for name in names):  # a word of a name begins so
+                partial.append(deal)
+        return [(label(deal), deal) for deal in exact + partial]
 
     async def _find(self, interaction: Interaction, match_id: str, number: int) -> ArchivedDeal:
         found = await find_deal(self.database, match_id, number, server_of(interaction))
-        # One answer for both, so that it does not tell whether a hidden channel has such a deal.
+        # A missing deal and a hidden one get the same refusal, so that it reveals nothing about a hidden channel.
         if found is None or not _can_see(interaction, found.listing.channel_id):
             raise Refused("no_such_deal")
         return found
@@ -163,6 +168,7 @@ class Replays(StoreCog):
 async def _in_time(
     interaction: Interaction, drawing: Coroutine[Any, Any, Screen], promise: Callable[[Interaction], Awaitable[object]]
 ) -> Screen:
+    """Waits for the screen. If it is slow to come, `promise` tells Discord that an answer will follow."""
     task = asyncio.create_task(drawing)
     await asyncio.wait([task], timeout=PROMPT_SECONDS)
     if not task.done():

@@ -22,7 +22,11 @@ def short_names(say: Voice, listing: Listing) -> list[str]:
 
 def heading(say: Voice, found: ArchivedDeal) -> list[str]:
     title = say("review.title_of" if len(found.numbers) > 1 else "review.title", number=found.listing.number)
-    return [f"### {title}", *([f"-# {say('review.void')}"] if found.is_void else [])]
+    return [f"### {title}", *void_note(say, found)]
+
+
+def void_note(say: Voice, found: ArchivedDeal) -> list[str]:
+    return [f"-# {say('review.void')}"] if found.is_void else []
 
 
 def centre_line(say: Voice, faces: CardFaces, deal: Deal) -> str:
@@ -30,6 +34,6 @@ def centre_line(say: Voice, faces: CardFaces, deal: Deal) -> str:
 
 
 def fitting(draw: Callable[[CardFaces], Screen], say: Voice, faces: CardFaces) -> Screen:
-    """With cards as the reader likes them, unless that is too long: a card's emoji takes 30 characters."""
+    """Draws the cards as the reader likes them, or as text if that is too long: an emoji takes 30 characters."""
     shown = draw(faces.for_reader(say))
     return shown if length(shown.parts) + len(shown.without_files) < MAX_LENGTH else draw(CardFaces())

@@ -6,7 +6,7 @@ from cogs.common.clicks import OpenReview
 from cogs.common.markup import CardFaces
 from cogs.common.sharing import share_button
 from cogs.review.clicks import ChooseDeal, Seat, ShareReport, ShowReport, ShowVerdict, TurnTo
-from cogs.review.position import centre_line, heading, listed_names, short_names
+from cogs.review.position import centre_line, heading, listed_names, short_names, void_note
 from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, menu, picture, row, screen, text
 from data.language.hints import word_played
 from data.language.names import printable
@@ -22,18 +22,21 @@ _NAME_IN_MENU = 40
 
 
 class ReportScreens:
-    """`assessment` is of `seat`, and None if no seat is chosen."""
+    """The screens for one deal. `assessment` judges the moves of `seat`, and is None if no seat is chosen."""
 
     def __init__(self, say: Voice, found: ArchivedDeal, seat: Seat, assessment: Assessment | None = None) -> None:
-        self._say, self._found, self._seat, self._assessment = say, found, seat, assessment
-        self._deal, self._names = found.listing.key, short_names(say, found.listing)
+        self._say = say
+        self._found = found
+        self._seat = seat
+        self._assessment = assessment
+        self._deal = found.listing.key  # the first fields of every click
+        self._names = short_names(say, found.listing)
         self._worth_seeing = assessment.worth_seeing if assessment else []
 
     def overview(self, faces: CardFaces, png: bytes) -> Screen:
         say = self._say
         return self._with_picture(
             png,
-            self._picture(),
             box(text(*heading(say, self._found)), *self._summary(faces)),
             self._verdict_buttons(),
             self._seat_menu(),
@@ -60,7 +63,7 @@ class ReportScreens:
                 ),
                 divider(),
                 *map(text, word_verdict(say, verdict, self._names, faces, "**{}**".format)),
-                text(stakes and f"-# {stakes}"),
+                text(f"-# {stakes}" if stakes else None),
                 accent=Accent.GOLD if verdict.grade else Accent.GREEN,
             ),
             self._verdict_buttons(verdict),
@@ -68,11 +71,10 @@ class ReportScreens:
         )
 
     def shared(self, png: bytes, *, with_review: bool) -> Screen:
-        """With the accuracy of whoever shares it, and none of their mistakes."""
+        """The public version, which has the accuracy of whoever shares it and none of their mistakes."""
         review = button(self._say("button.review"), OpenReview(*self._deal).id) if with_review else None
-        shown = self._assessment and self._assessment.verdicts
-        void = heading(self._say, self._found)[1:]
-        return self._with_picture(png, self._picture(), text(self._accuracy() if shown else None, *void), row(review))
+        accuracy = self._accuracy() if self._assessment and self._assessment.verdicts else None
+        return self._with_picture(png, text(accuracy, *void_note(self._say, self._found)), row(review))
 
     def unavailable(self, why: str) -> Screen:
         """The stepper and the record need no search, so they stay open."""
@@ -80,7 +82,7 @@ class ReportScreens:
         return screen(box(text(*heading(self._say, self._found), why)), row(again, self._stepper_button(0)))
 
     def _with_picture(self, png: bytes, *parts: Part | None) -> Screen:
-        return screen(*parts, files=((PICTURE, png),), without_files=self._say("report.no_picture"))
+        return screen(self._picture(), *parts, files=((PICTURE, png),), without_files=self._say("report.no_picture"))
 
     def _picture(self) -> Part:
         listing = self._found.listing

@@ -19,54 +19,48 @@ POOL_WIDTH = 8
 
 
 def stepper_screen(say: Voice, faces: CardFaces, found: ArchivedDeal, position: int, seat: Seat = "") -> Screen:
-    page = _Page(say, found, position, seat)
-    return fitting(lambda faces: _drawn(page, faces), say, faces)
-
-
-def _drawn(page: "_Page", faces: CardFaces) -> Screen:
-    say, found, (title, cards, happened) = page.say, page.found, page.blocks(faces)
-    name = f"dimnjak-{found.listing.game_id}.json"
-    record = replace(found.record, players=tuple(name or say("word.erased") for name in found.record.players))
-    return screen(
-        box(
-            text(*title),
-            text(*cards),
-            divider(),
-            text(*happened),
-            accent=Accent.GOLD if page.step.missed else Accent.GREY,
-        ),
-        *page.controls(),
-        download(name),
-        files=((name, write_record(record)),),
-        without_files=say("refused.file"),
-    )
+    """The deal after `position` actions. `seat` is the one whose report the way back leads to."""
+    return fitting(_Page(say, found, position, seat).draw, say, faces)
 
 
 class _Page:
     def __init__(self, say: Voice, found: ArchivedDeal, position: int, seat: Seat) -> None:
-        self.say, self.found, self.seat = say, found, seat
+        self.say = say
+        self.found = found
+        self.seat = seat
         self.names = short_names(say, found.listing)
         self.last = len(found.record.actions)
         self.position = max(0, min(position, self.last))
-        self.chances: list[tuple[int, Chance]] = []
+        self.chances: list[tuple[int, Chance]] = []  # every missed chance of the deal, with its position
         for index, step in enumerate(review(found.record)):
             self.chances += [(index, chance) for chance in step.missed]
             if index == self.position:
                 self.step = step
 
-    def blocks(self, faces: CardFaces) -> tuple[list[str], list[str], list[str]]:
-        say, deal = self.say, self.step.deal
+    def draw(self, faces: CardFaces) -> Screen:
+        say, deal, record = self.say, self.step.deal, self.found.record
         where = say("review.position", number=self.position, of=self.last)
         happened = [narrate(say, event, self.names, faces) for event in self.step.events] or self._summary()
-        return (
-            [*heading(say, self.found), f"-# {where}"],
-            [*self._table(faces), *(self._seat(faces, seat) for seat in range(deal.seats))],
-            [*happened, *(f"💡 {self._missed(faces, deal, chance)}" for chance in self.step.missed)],
+        missed = [f"💡 {self._missed(faces, deal, chance)}" for chance in self.step.missed]
+        file_name = f"dimnjak-{self.found.listing.game_id}.json"
+        players = tuple(name or say("word.erased") for name in record.players)
+        return screen(
+            box(
+                text(*heading(say, self.found), f"-# {where}"),
+                text(*self._table(faces), *(self._seat(faces, seat) for seat in range(deal.seats))),
+                divider(),
+                text(*happened, *missed),
+                accent=Accent.GOLD if missed else Accent.GREY,
+            ),
+            *self._controls(),
+            download(file_name),
+            files=((file_name, write_record(replace(record, players=players))),),
+            without_files=say("refused.file"),
         )
 
-    def controls(self) -> list[Part | None]:
+    def _controls(self) -> list[Part | None]:
         say, at, listing = self.say, self.position, self.found.listing
-        ahead = sorted({index for index, _ in self.chances if index > at})
+        next_chance = min((index for index, _ in self.chances if index > at), default=at)
 
         def go(key: Direction, target: int, style: Style = Style.PLAIN) -> Part:
             click = TurnTo(*listing.key, key, target, self.seat).id
@@ -74,7 +68,7 @@ class _Page:
 
         return [
             row(go("start", 0), go("back", max(0, at - 1)), go("next", min(self.last, at + 1), Style.PRIMARY)),
-            row(go("chance", ahead[0] if ahead else at), go("end", self.last)),
+            row(go("chance", next_chance), go("end", self.last)),
             row(report_button(say, self.found, self.seat)),
         ]
 
@@ -90,6 +84,7 @@ class _Page:
 
     def _seat(self, faces: CardFaces, seat: int) -> str:
         deal = self.step.deal
+        # The first event of a step names the player who made it.
         acted = any(getattr(event, "seat", None) == seat for event in self.step.events[:1])
         name = f"**{self.names[seat]}**" if acted else self.names[seat]
         if deal.hands[seat]:
@@ -97,6 +92,7 @@ class _Page:
         return f"{name} · {self.say('unit.points', n=deal.scores[seat])}"
 
     def _summary(self) -> list[str]:
+        """What the first page says in place of a move: who dealt, and how many chances each player missed."""
         seats = [chance.seat for _, chance in self.chances if not isinstance(chance, LeftInPool)]
         counts = [f"{name} {seats.count(seat)}" for seat, name in enumerate(self.names) if seat in seats]
         if left := len(self.chances) - len(seats):

@@ -10,6 +10,8 @@ _PIECE = re.compile(r"\{.*?\}|`.*?`|\[\[.*?\]\]|[AJQK][♠♥♦♣]|lj|nj|dž|\
 def to_cyrillic(latin: str) -> str:
     def convert(piece: re.Match[str]) -> str:
         letter = LETTERS.get(piece[0].lower())
-        return piece[0] if letter is None else letter.upper() if piece[0][0].isupper() else letter
+        if letter is None:
+            return piece[0]
+        return letter.upper() if piece[0][0].isupper() else letter
 
     return _PIECE.sub(convert, latin)

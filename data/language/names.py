@@ -7,11 +7,14 @@ from engine.cards import RANKS, Card, rank_of, suit_of
 from engine.table.seating import COMPUTER_NAMES
 
 _JOINER = "\u200d"  # holds an emoji sequence together
+_UNPRINTABLE = ("Cc", "Cf", "Cs")  # Unicode's categories of control codes, invisible formatting and surrogates
 
 
 def player_name(say: Voice, name: str, *, computer: bool = False) -> str:
     """A stored name as it is shown: a computer's in the reader's script, and a stand-in for an erased one."""
-    return say(f"computer.{name}") if computer and name in COMPUTER_NAMES else name or say("word.erased")
+    if computer and name in COMPUTER_NAMES:
+        return say(f"computer.{name}")
+    return name or say("word.erased")
 
 
 def card_name(say: Voice, card: Card) -> str:
@@ -20,6 +23,7 @@ def card_name(say: Voice, card: Card) -> str:
 
 def printable(text: str, limit: int) -> str:
     """One line of at most `limit` characters, with no control codes or changes of direction."""
-    kept = (c for c in " ".join(text.split()) if c == _JOINER or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
+    one_line = " ".join(text.split())
+    kept = (sign for sign in one_line if sign == _JOINER or unicodedata.category(sign) not in _UNPRINTABLE)
     line = "".join(kept).strip() or "?"
     return line if len(line) <= limit else line[: limit - 1].rstrip(_JOINER + " ") + "…"

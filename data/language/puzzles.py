@@ -18,14 +18,14 @@ def date_in_words(say: Voice, day: Day) -> str:
 
 
 def day_in_words(say: Voice, day: Day) -> str:
-    """With its difficulty."""
+    """The date, with the difficulty of its puzzle."""
     return say("daily.day", date=date_in_words(say, day), level=weekday(day) + 1, of=WEEK)
 
 
 def score_in_words(say: Voice, grabs: int, seconds: int) -> str:
     hours, minutes = divmod(seconds // 60, 60)
-    clock = f"{hours}:{minutes:02}" if hours else minutes
-    return f"{say('daily.grabs', n=grabs)} · {clock}:{seconds % 60:02}"
+    clock = f"{hours}:{minutes:02}:{seconds % 60:02}" if hours else f"{minutes}:{seconds % 60:02}"
+    return f"{say('daily.grabs', n=grabs)} · {clock}"
 
 
 def progress_in_words(say: Voice, attempt: Attempt) -> str:

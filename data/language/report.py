@@ -44,7 +44,7 @@ def word_verdict(
 
 
 def word_stakes(say: Voice, verdict: Verdict) -> str:
-    """Empty where the two chances would read the same."""
+    """What the move did to the chance to win. It is empty where the two chances would read the same."""
     if verdict.grade == "risk":
         return say("report.stakes.risk")
     chance, other = (min(100, max(0, round(100 * each))) for each in (verdict.chance, verdict.other_chance))

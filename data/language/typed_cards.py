@@ -13,8 +13,10 @@ from engine.options import Language
 from engine.refusal import Refused
 
 MAX_TYPED = 400  # characters; a pasted card emoji takes about 32
-_QUOTED = 24
+_QUOTED = 24  # the most characters that a refusal quotes
+MARKS_AND_FORMATTING = ("Mn", "Me", "Cf")  # Unicode's categories of accents and of invisible characters
 
+# The initials of ranks and suits, in English and in Serbian.
 _RANK_LETTERS = {"a": "A", "1": "A", "t": "10", "j": "J", "z": "J", "q": "Q", "d": "Q", "k": "K"}
 _SUIT_LETTERS = {"p": "S", "s": "S", "h": "H", "k": "D", "d": "D", "t": "C", "c": "C"}
 _SUIT_LOOK_ALIKES = {"н": "H", "р": "S"}  # Cyrillic letters that name no suit, so they were typed for their shape
@@ -24,23 +26,24 @@ _SUIT_EMOJIS = {
     "D": [*"♦♢◆◇🔶🔷🔸🔹💎", "diamond_suit"],
     "C": [*"♣♧☘🍀", "club_suit", "four_leaf_clover"],
 }
-_STAND_INS = str.maketrans(
+_RANKS_IN_UNICODE = (*RANKS[:11], "knight", *RANKS[11:])  # its playing cards have a knight above the jack
+_TO_LATIN = str.maketrans(
     {cyrillic: latin for latin, cyrillic in LETTERS.items()}
     | {"đ": "dj", "ђ": "dj", "ѕ": "s", "ԛ": "q", "ı": "i", "🔟": "10"}
     | {chr(ord("🇦") + offset): chr(ord("a") + offset) for offset in range(26)}
-    | {  # Unicode's playing cards, which have a knight between the jack and the queen
-        chr(ord("🂡") + 16 * row + column + (rank in "QK")): f" card_{rank}{suit} ".lower()
+    | {  # Unicode's playing cards lie in a row of 16 for each suit, and become the names of our card emojis.
+        chr(ord("🂡") + 16 * row + _RANKS_IN_UNICODE.index(rank)): f" card_{rank}{suit} ".lower()
         for row, suit in enumerate(SUITS)
-        for column, rank in enumerate(RANKS)
+        for rank in RANKS
     }
 )
 
 
 def plain(text: str) -> str:
     """Lower-case Latin letters, without diacritics or invisible characters: `ОЏАЧАР` is `odzacar`."""
-    latin = unicodedata.normalize("NFKD", text).casefold().translate(_STAND_INS)
+    latin = unicodedata.normalize("NFKD", text).casefold().translate(_TO_LATIN)
     pieces = unicodedata.normalize("NFD", latin)
-    return "".join(c for c in pieces if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
+    return "".join(piece for piece in pieces if unicodedata.category(piece) not in MARKS_AND_FORMATTING)
 
 
 @cache
@@ -60,6 +63,7 @@ def suit_words() -> dict[str, str]:
 
 
 def _any_of(words: Iterable[str]) -> str:
+    """A pattern for any one of the words, which tries the longest first."""
     return "|".join(sorted(map(re.escape, words), key=len, reverse=True))
 
 
@@ -75,8 +79,9 @@ _WORD_BREAK = re.compile(r"[\s,;]")
 
 @cache
 def _forms() -> list[re.Pattern[str]]:
-    """The first that fits is taken and never revised, so a slip ends in a refusal, not in another reading."""
-    rank, suit = rf"{_any_of(rank_words())}|{_SHORT_RANK}", _any_of(suit_words())
+    """The ways to write a card. The first that fits is final, so a slip ends in a refusal, not another reading."""
+    rank = rf"{_any_of(rank_words())}|{_SHORT_RANK}"
+    suit = _any_of(suit_words())
     of = _any_of(typed_words("typed.within_card"))
     forms = (
         # 10ka pik: before the other forms, which would see 10k and an ace
@@ -96,6 +101,7 @@ def read_cards(text: str, language: Language) -> Cards:
         raise Refused("too_long", limit=MAX_TYPED)
     folded = [plain(character) for character in text]
     line = "".join(folded)
+    # For each position in `line`, this is the position in `text` that it came from, so that a refusal can quote it.
     origin = [index for index, letters in enumerate(folded) for _ in letters] + [len(text)]
     cards: list[Card] = []
     position = _skip(line, 0)
@@ -104,7 +110,8 @@ def read_cards(text: str, language: Language) -> Cards:
             cards.append(found["card"].upper())
         elif found := next(filter(None, (form.match(line, position) for form in _forms())), None):
             typed = text[origin[position] : origin[found.end()]]
-            cards.append(_card(found, text[origin[found.start("suit")]].lower(), typed, language))
+            suit_key = text[origin[found.start("suit")]].lower()
+            cards.append(_card(found, suit_key, typed, language))
         else:
             raise _refusal("unreadable_card", _piece_at(text, origin[position]))
         position = _skip(line, found.end())
@@ -116,7 +123,7 @@ def _card(found: re.Match[str], suit_key: str, typed: str, language: Language) -
     rank, suit = found["rank"], found["suit"]
     say = Voice(language)
     ambiguous = suit in say("language.ambiguous_suits").split() or rank in say("language.ambiguous_ranks").split()
-    if ambiguous or (suit, suit_key) == ("s", "с"):  # the Cyrillic s looks like the c of clubs
+    if ambiguous or (suit == "s" and suit_key == "с"):  # the Cyrillic s looks like the c of clubs
         raise _refusal("ambiguous_card", typed)
     suit_code = suit_words().get(suit) or _SUIT_LETTERS.get(suit) or _SUIT_LOOK_ALIKES.get(suit_key)
     if suit_code is None:
@@ -125,6 +132,7 @@ def _card(found: re.Match[str], suit_key: str, typed: str, language: Language) -
 
 
 def _skip(line: str, position: int) -> int:
+    """The position after any spaces, punctuation and linking words, such as `for`."""
     links = _any_of(typed_words("typed.between_cards"))
     between = re.compile(rf"(?:{_GAP}|{_PUNCTUATION}|(?<![a-z])(?:{links}){_END})*").match(line, position)
     return between.end() if between else position
@@ -132,8 +140,8 @@ def _skip(line: str, position: int) -> int:
 
 def _piece_at(text: str, index: int) -> str:
     """The word around an index, with the next one if that is its suit: `14 tref`."""
-    start = len(_WORD_BREAK.split(text[:index])[-1])
-    word, *rest = _WORD_BREAK.split(text[index - start :])
+    start = index - len(_WORD_BREAK.split(text[:index])[-1])
+    word, *rest = _WORD_BREAK.split(text[start:])
     return f"{word} {rest[0]}" if rest and plain(rest[0]) in suit_words() else word
 
 

@@ -9,12 +9,19 @@ _AMOUNT = re.compile(r"(\d{1,6}(?:[.,]\d{1,2})?) ?([^\W\d]*)\.? ?")
 
 
 def seconds_in(words: str, *, bare_seconds: bool = False) -> int | None:
-    """None unless `words`, plain and singly spaced, are a duration. `bare_seconds` allows a number on its own."""
+    """The seconds that `words` name, or None if they are no duration. `bare_seconds` allows a number on its own.
+
+    The words must have been through `plain`, and have single spaces between them.
+    """
     amounts = _AMOUNT.findall(words)
-    bare = "s" if bare_seconds and len(amounts) == 1 else "?"  # in `1h 30` the unit of the 30 would be a guess
-    sizes = [
-        next((size for size, key in _UNITS.items() if (unit or bare) in typed_words(key)), 0) for _, unit in amounts
-    ]
-    if not amounts or _AMOUNT.sub("", words) or not all(sizes):
+    if not amounts or _AMOUNT.sub("", words):
         return None
-    return round(sum(float(number.replace(",", ".")) * size for (number, _), size in zip(amounts, sizes, strict=True)))
+    total = 0.0
+    for number, unit in amounts:
+        size = next((size for size, key in _UNITS.items() if unit in typed_words(key)), None)
+        if not unit and bare_seconds and len(amounts) == 1:  # in `1h 30` the unit of the 30 would be a guess
+            size = 1
+        if size is None:
+            return None
+        total += float(number.replace(",", ".")) * size
+    return round(total)

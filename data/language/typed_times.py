@@ -1,4 +1,8 @@
-"""Times as people type them: `friday 8pm`, `sutra u 20h`, `in 30 min`. Anything unclear is refused."""
+"""Times as people type them: `friday 8pm`, `sutra u 20h`, `in 30 min`. Anything unclear is refused.
+
+Known words of any language are first replaced by marks in capitals, so `sutra u 20h` becomes `DAYS1 20 H`. The
+patterns then take the day and the clock out of that line. `typed` is the text as a refusal quotes it.
+"""
 
 import re
 from calendar import monthrange
@@ -15,7 +19,7 @@ MAX_TYPED = 60
 MAX_DAYS_AHEAD = 60
 _NIGHT_ENDS = 5  # `tonight at 4` is after midnight, and `tonight at 5` before it
 
-# Each word becomes a mark in capitals, which `plain` text cannot hold, so the patterns know no language.
+# The mark for the words of each text. Capitals cannot clash with what was typed, which `plain` has lowered.
 _MARKS = {
     "typed.time.filler": "",
     "typed.time.in": "IN",
@@ -35,6 +39,7 @@ _IN_WORD = "[ .'’]"  # a word may be typed in pieces: `p.m.`, `o'clock`, `pre 
 _NOT_IN_NUMBER = r"(?<![\w:.])"
 _DAY_DOT_MONTH = rf"{_NOT_IN_NUMBER}(?P<day>\d\d?)\. ?(?P<month>1[0-2]|0?[1-9])"
 _YEAR = r"(?: ?(?P<year>20\d\d)\b\.?)?"
+# In order: `2027-01-15`, `15 jan`, `jan 15`, `15.1.`, `15.01` and `15/1`.
 _DATES = (
     r"\b(?P<year>20\d\d)(?P<iso>-)(?P<month>\d\d?)-(?P<day>\d\d?)(?:t|\b)",
     rf"{_NOT_IN_NUMBER}(?P<day>\d\d?)\.? MONTH(?P<month>\d+){_YEAR}",
@@ -49,9 +54,10 @@ def read_time(typed: str, now: float, zone: ZoneInfo) -> float:
     """A Unix time after `now`. Raises `Refused`, naming what is wrong."""
     if len(typed) > MAX_TYPED:
         raise Refused("time_too_long", limit=MAX_TYPED)
-    words, typed = plain(typed).strip(), printable(typed, MAX_TYPED)
+    words = plain(typed).strip()
+    typed = printable(typed, MAX_TYPED)
     first, _, rest = _marked(words, calendar=False).partition(" ")
-    if pasted := re.fullmatch(r"<t:(-?\d+)(?::[a-z])?>", words):
+    if pasted := re.fullmatch(r"<t:(-?\d+)(?::[a-z])?>", words):  # Discord's own timestamp
         moment = float(pasted[1])
     elif first == "IN":
         rest = re.sub("^HALF", "0.5", rest)
@@ -60,13 +66,15 @@ def read_time(typed: str, now: float, zone: ZoneInfo) -> float:
             raise Refused("time_unreadable", typed=typed)
         moment = now + seconds
     else:
-        wall = _wall_time(_marked(words, calendar=True), datetime.fromtimestamp(now, zone).replace(tzinfo=None), typed)
+        local_now = datetime.fromtimestamp(now, zone).replace(tzinfo=None)
+        wall = _wall_time(_marked(words, calendar=True), local_now, typed)
+        # The two folds differ only in the hour that a change of the clocks skips or repeats.
         moment, other = (wall.replace(tzinfo=zone, fold=fold).timestamp() for fold in (0, 1))
         if moment != other:
             raise Refused("time_skipped" if moment > other else "time_repeated", typed=typed)
     if moment <= now:
         raise Refused("time_past", typed=typed)
-    if moment > now + MAX_DAYS_AHEAD * 86400:
+    if moment > now + timedelta(days=MAX_DAYS_AHEAD).total_seconds():
         raise Refused("time_too_far", typed=typed, n=MAX_DAYS_AHEAD)
     return moment
 
@@ -85,7 +93,11 @@ def week_after(moment: float, now: float, zone: ZoneInfo) -> float:
 
 @cache
 def _vocabulary(calendar: bool) -> tuple[re.Pattern[str], dict[str, str]]:
-    """A duration is read without the `calendar`, since `sat` is both Saturday and Serbian for an hour."""
+    """A pattern that finds the known words, and the mark for each.
+
+    A duration is read without the `calendar`, since `sat` is both Saturday and Serbian for an hour. With it, `sat`
+    keeps both marks, as `WEEKDAY6H`.
+    """
     marks = {re.sub(_IN_WORD, "", word): mark for key, mark in _MARKS.items() for word in typed_words(key)}
     if calendar:
         marks |= dict.fromkeys(typed_words("typed.hours"), "H")
@@ -111,14 +123,17 @@ def _take(line: str, *patterns: str) -> tuple[dict[str, str], str]:
 
 
 def _wall_time(line: str, now: datetime, typed: str) -> datetime:
-    written, line = _take(re.sub(r"IN (?=AM|PM|NIGHT)", "", line), *_DATES)  # `8 in the evening`
+    """The local date and time that a marked line names. Where several days fit, it is the next of them."""
+    line = re.sub(r"IN (?=AM|PM|NIGHT)", "", line)  # `8 in the evening`
+    written, line = _take(line, *_DATES)
     relative, line = _take(line, r"DAYS(?P<days>\d)")
     if written or relative or line.count("WEEKDAY") > 1:
-        line = re.sub(r"(?<=\d )WEEKDAY\dH", "H", line)  # `sutra u 21 sat`
+        line = re.sub(r"(?<=\d )WEEKDAY\dH", "H", line)  # in `sutra u 21 sat` the day is given, so `sat` is an hour
     elif re.fullmatch(r"\d\d? WEEKDAY\dH( \w+)?", line):  # `21 sat` may be on Saturday, or not
         raise Refused("time_unreadable", typed=typed)
     named, line = _take(line, r"WEEKDAY(?P<weekday>\d)H?")
-    days = [now.date() + timedelta(days) for days in range(8)]
+    # Each way of giving the day narrows down the days that may be meant, from today to a week ahead.
+    days = [now.date() + timedelta(days=ahead) for ahead in range(8)]
     if written:
         days = [_date(written, now.date(), typed)]
     if relative:
@@ -133,15 +148,15 @@ def _wall_time(line: str, now: datetime, typed: str) -> datetime:
     if "NIGHT" in line and clock < timedelta(hours=_NIGHT_ENDS):
         if days[0] != now.date() or named or written:  # `friday night at 1` may be on Saturday
             raise Refused("time_ambiguous", typed=typed)
-        days.append(now.date() + timedelta(1))
+        days.append(now.date() + timedelta(days=1))
     moments = [datetime.combine(day, time()) + clock for day in days]
     return next((moment for moment in moments if moment > now), moments[0])
 
 
 def _date(written: dict[str, str], today: date, typed: str) -> date:
-    """Without a year it is the nearest, so that yesterday is refused as past, not as far ahead."""
+    """A date without a year is the nearest such date, so that yesterday is refused as past, not as far ahead."""
     day, month = int(written["day"]), int(written["month"])
-    if written.get("slash"):
+    if written.get("slash"):  # either number may be the month, unless one is above 12
         if day != month and max(day, month) <= 12:
             raise Refused("time_ambiguous_date", typed=typed)
         month, day = sorted((day, month))
@@ -154,21 +169,24 @@ def _date(written: dict[str, str], today: date, typed: str) -> date:
 
 def _clock(line: str, typed: str, *, is_iso: bool) -> timedelta:
     """The time since the day began. `midnight` and `24:00` are at its end."""
-    line = re.sub(r"(12 )?MIDNIGHT", "24", re.sub(r"(12 )?NOON", "12 PM", line))
+    line = re.sub(r"(12 )?NOON", "12 PM", line)
+    line = re.sub(r"(12 )?MIDNIGHT", "24", line)
     found, line = _take(line, r"\b(?P<part>AM|PM|NIGHT)\b")
     part = found.get("part")
     if part == "NIGHT":  # `tonight at 9pm`
         found, line = _take(line, r"\b(?P<part>AM|PM|NIGHT)\b")
         part = found.get("part", part)
-    clock = re.fullmatch(r"([01]?\d|2[0-4])(?:(?:[:.,]| H )([0-5]\d)(?::00)?)?(?: H)?\.?", line)
-    if not clock or (clock[1] == "24" and int(clock[2] or 0)):
+    clock = re.fullmatch(r"(?P<hour>[01]?\d|2[0-4])(?:(?:[:.,]| H )(?P<minute>[0-5]\d)(?::00)?)?(?: H)?\.?", line)
+    if not clock:
         raise Refused("time_unreadable", typed=typed)
-    hour = int(clock[1])
-    if 1 <= hour <= 12 and part:
-        after_midnight = part == "NIGHT" and hour % 12 < _NIGHT_ENDS
-        hour = hour % 12 + (0 if part == "AM" or after_midnight else 12)
-    elif part == ("AM" if hour else "PM"):  # `20 am`
+    hour, minute = int(clock["hour"]), int(clock["minute"] or 0)
+    if (hour == 24 and minute) or (hour > 12 and part == "AM") or (hour == 0 and part == "PM"):
         raise Refused("time_unreadable", typed=typed)
-    elif 1 <= hour <= 12 and not (clock[1].startswith("0") or (is_iso and hour >= 10)):
-        raise Refused("time_ambiguous", typed=typed)
-    return timedelta(hours=hour, minutes=int(clock[2] or 0))
+    if 1 <= hour <= 12:
+        is_24_hour_clock = clock["hour"].startswith("0") or (is_iso and hour >= 10)
+        if part:
+            after_midnight = part == "NIGHT" and hour % 12 < _NIGHT_ENDS
+            hour = hour % 12 if part == "AM" or after_midnight else hour % 12 + 12
+        elif not is_24_hour_clock:
+            raise Refused("time_ambiguous", typed=typed)
+    return timedelta(hours=hour, minutes=minute)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from gettext import c2py
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import polib
 
@@ -24,10 +24,17 @@ class Voice:
         self.cards_as_words = cards_as_words  # for a screen reader
 
     def __call__(self, key: str, /, **values: Any) -> str:
-        forms, plural = _text(self.language, key)
+        forms, plural_rule = _text(self.language, key)
         if not values:
             return forms[0]
-        return forms[plural(values["n"]) if len(forms) > 1 else 0].format_map(values)
+        form = forms[plural_rule(values["n"])] if len(forms) > 1 else forms[0]
+        return form.format_map(values)
+
+
+class _Catalogue(NamedTuple):
+    texts: dict[str, list[str]]  # the plural forms of each finished text, by its key
+    plural_rule: Callable[[int], int]  # from a number to the index of its form
+    cyrillic_of: Language | None  # the language whose texts are transliterated where this one has none
 
 
 @cache
@@ -43,24 +50,29 @@ def language_names() -> dict[Language, str]:
 
 @cache
 def _text(language: Language, key: str) -> tuple[list[str], Callable[[int], int]]:
-    texts, plural, latin = _catalogue(language)
-    if key in texts:
-        forms = texts[key]
-    elif latin in languages() and key in _catalogue(latin)[0]:
-        forms = [to_cyrillic(form) for form in _catalogue(latin)[0][key]]
+    """A text's forms and the rule that picks one. A text that the language lacks is given in English."""
+    catalogue = _catalogue(language)
+    latin = catalogue.cyrillic_of
+    if key in catalogue.texts:
+        forms = catalogue.texts[key]
+    elif latin in languages() and key in _catalogue(latin).texts:
+        forms = [to_cyrillic(form) for form in _catalogue(latin).texts[key]]
     else:
-        texts, plural, _ = _catalogue(ENGLISH)
-        forms = texts[key]
-    return [form.replace("[[", "").replace("]]", "") for form in forms], plural
+        catalogue = _catalogue(ENGLISH)
+        forms = catalogue.texts[key]
+    # Double brackets only keep a word from being transliterated.
+    return [form.replace("[[", "").replace("]]", "") for form in forms], catalogue.plural_rule
 
 
 @cache
-def _catalogue(language: Language) -> tuple[dict[str, list[str]], Callable[[int], int], Language | None]:
-    """The forms of each finished text, the plural rule, and the language that the rest is transliterated from."""
+def _catalogue(language: Language) -> _Catalogue:
     file = polib.pofile(CATALOGUES / f"{language}.po", encoding="utf-8")
-    if language == ENGLISH:
-        texts = {entry.msgctxt: list(filter(None, (entry.msgid, entry.msgid_plural))) for entry in file}
+    texts = {}
+    if language == ENGLISH:  # the source language, whose texts are the ids themselves
+        for entry in file:
+            texts[entry.msgctxt] = [entry.msgid, entry.msgid_plural] if entry.msgid_plural else [entry.msgid]
     else:
-        texts = {e.msgctxt: list(e.msgstr_plural.values()) or [e.msgstr] for e in file.translated_entries()}
+        for entry in file.translated_entries():
+            texts[entry.msgctxt] = list(entry.msgstr_plural.values()) or [entry.msgstr]
     rule = file.metadata["Plural-Forms"].partition("plural=")[2].rstrip("; ")
-    return texts, c2py(rule), file.metadata.get("X-Cyrillic-Of")
+    return _Catalogue(texts, c2py(rule), file.metadata.get("X-Cyrillic-Of"))

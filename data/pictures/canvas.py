@@ -19,11 +19,11 @@ HEADER = 72  # its height; a picture's own part begins below
 BELOW_TITLE = HEADER + 116
 GAME = "DIMNJAK"
 _SMOOTHING = 3  # Pillow draws shapes without anti-aliasing, so each is drawn larger and scaled down
-_COURSE, _BRICK_LENGTH = 24, 72
+BRICK_HEIGHT, _BRICK_LENGTH = 24, 72
 
 
 class Canvas:
-    """`WIDTH` wide, under a header with the game's name and the server's. Positions are in pixels from the top left."""
+    """A picture whose header has the game's name and the server's. Positions are in pixels from the top left."""
 
     def __init__(self, height: int, server: str) -> None:
         """`server` is empty where the place has no name."""
@@ -32,7 +32,7 @@ class Canvas:
         self._draw = ImageDraw.Draw(self._image)
         self.bricks((0, 0, WIDTH, HEADER))
         middle = HEADER / 2
-        self._chimney(LEFT, middle)
+        self._logo(LEFT, middle)
         end = LEFT + 46 + self.text((LEFT + 46, middle), GAME, 30, bold=True)
         if server:
             self.text((RIGHT, middle), drawable(server), 26, anchor="rm", width=RIGHT - end - 32)
@@ -49,22 +49,24 @@ class Canvas:
         width: float = RIGHT - LEFT,
     ) -> float:
         """One line, shrunk and then cut to `width`. Returns how wide it came out. Pass names through `drawable`."""
-        line, size = fitted(words, width, size, min(size, max(SMALL, size * 2 // 3)), bold)
+        smallest = min(size, max(SMALL, size * 2 // 3))
+        line, size = fitted(words, width, size, smallest, bold)
         self._draw.text(at, line, colour, font(size, bold), anchor=anchor)
         return width_of(line, size, bold)
 
     def title(self, title: str, subtitle: str, width: float = RIGHT - LEFT) -> None:
-        # The mark keeps the order of the words when they start with a name in Arabic or Hebrew.
+        # The left-to-right mark keeps the order of the words when they start with a name in Arabic or Hebrew.
         self.text((LEFT, HEADER + 48), f"\u200e{title}", TITLE, bold=True, width=width)
         self.text((LEFT, HEADER + 92), subtitle, SMALL, FAINT, width=width)
 
     def bricks(self, box: Box) -> None:
         left, top, right, bottom = map(round, box)
         self._draw.rectangle((left, top, right - 1, bottom - 1), BRICK)
-        for course, upper in enumerate(range(top, bottom, _COURSE)):
-            lower = min(upper + _COURSE, bottom) - 1
+        for row, upper in enumerate(range(top, bottom, BRICK_HEIGHT)):
+            lower = min(upper + BRICK_HEIGHT, bottom) - 1
             self._draw.rectangle((left, lower - 1, right - 1, lower), MORTAR)
-            for joint in range(left + _BRICK_LENGTH // (1 + course % 2), right - 8, _BRICK_LENGTH):
+            first_brick = _BRICK_LENGTH // 2 if row % 2 else _BRICK_LENGTH
+            for joint in range(left + first_brick, right - 8, _BRICK_LENGTH):
                 self._draw.rectangle((joint - 2, upper, joint - 1, lower), MORTAR)
 
     def box(self, box: Box, colour: str, radius: int = 0) -> None:
@@ -77,7 +79,7 @@ class Canvas:
         self._smooth([centre], radius, colour, lambda draw, large: draw.circle(large[0], radius * _SMOOTHING, 255))
 
     def line(self, points: Sequence[Point], colour: str, width: float = 4) -> None:
-        """With round joints and ends."""
+        """Draws a line with round joints and ends."""
 
         def stroke(draw: ImageDraw.ImageDraw, large: list[Point]) -> None:
             draw.line(large, 255, round(width * _SMOOTHING))
@@ -101,7 +103,7 @@ class Canvas:
         colour: str,
         shape: Callable[[ImageDraw.ImageDraw, list[Point]], None],
     ) -> None:
-        """Only the part within `reach` of the points is enlarged."""
+        """Lets `shape` draw on an enlarged mask, which covers only what is within `reach` of the points."""
         xs, ys = zip(*points, strict=True)
         left, top = floor(min(xs) - reach) - 1, floor(min(ys) - reach) - 1
         right, bottom = ceil(max(xs) + reach) + 1, ceil(max(ys) + reach) + 1
@@ -109,7 +111,8 @@ class Canvas:
         shape(ImageDraw.Draw(mask), [((x - left) * _SMOOTHING, (y - top) * _SMOOTHING) for x, y in points])
         self._image.paste(colour, (left, top), mask.reduce(_SMOOTHING))
 
-    def _chimney(self, left: float, middle: float) -> None:
+    def _logo(self, left: float, middle: float) -> None:
+        """A chimney with three puffs of smoke."""
         self.box((left + 4, middle, left + 24, middle + 22), INK, 2)
         self.box((left, middle - 8, left + 28, middle - 2), INK, 2)
         for x, y, radius in ((13, -15, 4), (21, -20, 5), (31, -24, 6)):

@@ -26,14 +26,14 @@ def card_png(card: Card) -> bytes:
     rank, suit = card[:-1], suit_of(card)
     tile = Image.new("RGBA", (SIZE * _SCALE, SIZE * _SCALE))
     ImageDraw.Draw(tile).rounded_rectangle(_TILE, 16 * _SCALE, "white", _OUTLINE, 4 * _SCALE)
-    _stamp(tile, rank, _WIDE_RANK if rank == "10" else _RANK, _INK[suit])
-    _stamp(tile, SYMBOLS[suit], _SUIT, _INK[suit])
+    _draw_into(tile, rank, _WIDE_RANK if rank == "10" else _RANK, _INK[suit])
+    _draw_into(tile, SYMBOLS[suit], _SUIT, _INK[suit])
     png = BytesIO()
     tile.reduce(_SCALE).quantize(64, Image.Quantize.FASTOCTREE).save(png, "PNG", optimize=True)
     return png.getvalue()
 
 
-def _stamp(tile: Image.Image, text: str, box: Box, ink: str) -> None:
+def _draw_into(tile: Image.Image, text: str, box: Box, ink: str) -> None:
     """Draw text as tall as the box, narrowed if it would not fit."""
     left, top, right, bottom = box
     sheet = Image.new("L", (2 * tile.width, tile.height))

@@ -9,6 +9,7 @@ from anyascii import anyascii
 from PIL import features
 
 from data.language.names import printable
+from data.language.typed_cards import MARKS_AND_FORMATTING
 from data.pictures.fonts import font
 from data.pictures.style import SMALL
 
@@ -22,13 +23,14 @@ def drawable(name: str) -> str:
     plain = unicodedata.normalize("NFKC", printable(name, _LONGEST))[:_LONGEST]
     spelt = "".join(_spelt(plain))
     if not any(map(str.isalnum, spelt)):
-        named = (f" {anyascii(sign)} " if _is_emoji(sign) else sign * _can_draw(sign) for sign in plain)
-        spelt = " ".join(dict.fromkeys("".join(named).split())).replace(":", "").replace("_", " ")
+        named = "".join(f" {anyascii(sign)} " if _is_emoji(sign) else _if_drawable(sign) for sign in plain)
+        words = dict.fromkeys(named.split())  # a repeated emoji is named once
+        spelt = " ".join(words).replace(":", "").replace("_", " ")  # `anyascii` names an emoji like `:fox_face:`
     return " ".join(spelt.split()) or "?"
 
 
 def in_title(name: str) -> str:
-    """Drawable, and short enough to leave room for the words around it."""
+    """The name made drawable, and short enough to leave room for the words around it."""
     return fitted(drawable(name), _NAME_IN_TITLE, SMALL, SMALL, bold=True)[0]
 
 
@@ -49,22 +51,28 @@ def fitted(line: str, width: float, size: int, smallest: int, bold: bool = False
 
 
 def wrapped(name: str, width: float, size: int) -> tuple[list[str], int]:
-    """In bold: one line if the name can be shrunk to fit, else two, and their type size."""
+    """The lines of a name in bold, and their type size. It takes two lines only if shrinking is not enough."""
     line, fitting = fitted(name, width, size, SMALL + 2, bold=True)
     if line == name:
         return [line], fitting
+    # The first line ends at the last gap between words that fits, unless that would leave it very short.
     most = len(line) - 1
     end = max((gap.end() for gap in _GAP.finditer(name, most // 3, most + 1)), default=most)
     return [name[:end].strip(), fitted(name[end:].strip(), width, fitting, fitting, bold=True)[0]], fitting
 
 
 def _spelt(name: str) -> Iterator[str]:
-    is_foreign = False  # a mark is a vowel after such a letter, and after any other only an ornament
+    # After a letter that the font lacks, a combining mark is a vowel to transliterate. Elsewhere it is left out.
+    is_foreign = False
     for character in name:
-        kind = unicodedata.category(character)[0]
+        kind = unicodedata.category(character)[0]  # L is a letter, N a number and M a mark
         if kind != "M":
             is_foreign = kind in "LN" and not _can_draw(character)
-        yield anyascii(character) if is_foreign else character * _can_draw(character)
+        yield anyascii(character) if is_foreign else _if_drawable(character)
+
+
+def _if_drawable(character: str) -> str:
+    return character if _can_draw(character) else ""
 
 
 def _is_emoji(sign: str) -> bool:
@@ -73,9 +81,10 @@ def _is_emoji(sign: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _can_draw(character: str) -> bool:
-    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+    if unicodedata.category(character) in MARKS_AND_FORMATTING:
         return False
     if unicodedata.bidirectional(character) in ("R", "AL") and not features.check("raqm"):
         return False  # without the system's FriBiDi it would come out backwards
-    faces = font(24), font(24, bold=True)
-    return all(bytes(face.getmask(character)) != bytes(face.getmask("\uffff")) for face in faces)  # a missing glyph
+    # A character that the font lacks is drawn as the same box as U+FFFF, which no font has.
+    faces = font(SMALL), font(SMALL, bold=True)
+    return all(bytes(face.getmask(character)) != bytes(face.getmask("\uffff")) for face in faces)

@@ -23,7 +23,7 @@ class Placing(Struct, frozen=True):
 
 
 def in_words(heading: str, placings: Iterable[Placing]) -> str:
-    """For whoever cannot see the picture."""
+    """The ranking as alt text, for whoever cannot see the picture."""
 
     def words(placing: Placing) -> str:
         name = printable(placing.name, 32)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from data.pictures.canvas import BELOW_TITLE, Canvas
+from data.pictures.canvas import BELOW_TITLE, BRICK_HEIGHT, Canvas
 from data.pictures.lettering import drawable, width_of, wrapped
 from data.pictures.placings import Placing
 from data.pictures.style import (
@@ -27,13 +27,13 @@ from data.pictures.style import (
     tint,
 )
 
-CHIMNEYS = 3
-_SKY = 104  # above the tallest, for a name in two lines
-_WINNERS_NAME = 38
-_CAP, _COURSE, _ROOF = 42, 24, 14
-_DROP = {1: 0, 2: 2 * _COURSE, 3: 3 * _COURSE}
-_SCORE, _DETAIL, _ROW = 54, 30, 54  # heights
-# From the winner's cap: right, down and a radius. The suits drift in it, each with its type size and colour.
+CHIMNEYS = 3  # they serve as a podium
+_SKY = 104  # the room above the tallest chimney, for a name in two lines
+_WINNERS_NAME = 38  # its type size
+_CAP, _ROOF = 42, 14  # the heights of a chimney's top and of the roof on which all stand
+_DROP = {1: 0, 2: 2 * BRICK_HEIGHT, 3: 3 * BRICK_HEIGHT}  # by rank: how much lower than the winner's a chimney is
+_SCORE, _DETAIL, _ROW = 54, 30, 54  # the heights of the lines on a chimney's plaque, and of a row below the roof
+# Each puff of smoke has its x and y from the winner's cap, and a radius. Each suit has a type size and a colour.
 _SMOKE = ((-20, -10, 34), (26, -32, 44), (86, -48, 46), (140, -58, 42), (190, -68, 38), (236, -76, 32), (276, -84, 25))
 _SUITS = ((132, -58, "♠", 46, SILVER), (186, -68, "♥", 42, BAD), (234, -77, "♣", 36, SILVER), (276, -85, "♦", 30, BAD))
 
@@ -43,10 +43,8 @@ def ranking_png(server: str, title: str, subtitle: str, placings: Sequence[Placi
     best = on_chimneys(placings)
     ranked = [placing for placing in placings[len(best) :] if placing.rank]
     unranked = [placing for placing in placings if not placing.rank]
-    plaque = max((_plaque_height(placing) for placing in best), default=0)
-    shortest = max((_DROP[placing.rank or 1] for placing in best), default=0)
-    roof = BELOW_TITLE + _SKY + _CAP + shortest + max(plaque + 36, 120 - shortest) if best else BELOW_TITLE - _ROOF
-    rows = len(ranked) + len(unranked) + bool(unranked)
+    roof = _roof_level(best)
+    rows = len(ranked) + len(unranked) + (1 if unranked else 0)  # the unranked have a heading
     canvas = Canvas(roof + _ROOF + (rows * _ROW + 36 if rows else 0), server)
     if best:
         _skyline(canvas, best, roof)
@@ -62,13 +60,23 @@ def ranking_png(server: str, title: str, subtitle: str, placings: Sequence[Placi
 
 
 def on_chimneys(placings: Sequence[Placing]) -> list[Placing]:
-    """Equals stand there together or not at all."""
+    """Those who stand on the chimneys. Equals stand there together or not at all."""
     left_out = placings[CHIMNEYS].rank if len(placings) > CHIMNEYS else None
     return list(takewhile(lambda placing: placing.rank in MEDALS and placing.rank != left_out, placings[:CHIMNEYS]))
 
 
+def _roof_level(best: list[Placing]) -> int:
+    """The roof lies low enough for the shortest chimney to hold the tallest plaque."""
+    if not best:
+        return BELOW_TITLE - _ROOF
+    plaque = max(map(_plaque_height, best))
+    drop = max(_DROP[placing.rank or 1] for placing in best)
+    return BELOW_TITLE + _SKY + _CAP + max(drop + plaque + 36, 120)
+
+
 def _skyline(canvas: Canvas, best: list[Placing], roof: int) -> None:
     spacing = 224 if len(best) == CHIMNEYS else 320
+    # As on a podium, a sole winner stands in the middle.
     order = [best[1], best[0], best[2]] if len(best) == CHIMNEYS and best[1].rank != 1 else best
     places = [
         (placing, MIDDLE + spacing * (index - (len(best) - 1) / 2), BELOW_TITLE + _SKY + _DROP[placing.rank or 1])
@@ -100,9 +108,13 @@ def _chimney(canvas: Canvas, placing: Placing, middle: float, top: int, roof: in
     lines, size = wrapped(drawable(placing.name), room, _WINNERS_NAME if placing.rank == 1 else LARGE)
     for above, line in enumerate(reversed(lines)):
         canvas.text((middle, top - 18 - above * (size + 6)), line, size, bold=True, anchor="ms", width=room)
-    if not (height := _plaque_height(placing)):
-        return
-    top, half = top + _CAP + 18, half - 16
+    if _plaque_height(placing):
+        _plaque(canvas, placing, middle, top + _CAP + 18, half - 16)
+
+
+def _plaque(canvas: Canvas, placing: Placing, middle: float, top: int, half: float) -> None:
+    """The score, the note and the rating on a chimney's front. `half` is half its width."""
+    medal, height = MEDALS[placing.rank or 1], _plaque_height(placing)
     canvas.box((middle - half, top, middle + half, top + height), GROUND, 10)
     top += 8
     if placing.score:
@@ -115,8 +127,8 @@ def _chimney(canvas: Canvas, placing: Placing, middle: float, top: int, roof: in
 
 
 def _plaque_height(placing: Placing) -> int:
-    details = bool(placing.note) + bool(_rating_width(placing))
-    inner = _SCORE * bool(placing.score) + _DETAIL * details
+    lines = (placing.score, _SCORE), (placing.note, _DETAIL), (_rating_width(placing), _DETAIL)
+    inner = sum(height for content, height in lines if content)
     return inner + 16 if inner else 0
 
 
@@ -139,8 +151,10 @@ def _row(canvas: Canvas, placing: Placing, top: int, score_width: float) -> None
 
 def _rating(canvas: Canvas, placing: Placing, right: float, middle: float) -> float:
     """The rating and its change, ending at `right`. Returns their width."""
-    width, change = _rating_width(placing), placing.change or 0
-    colour = GOOD if change > 0 else BAD if change < 0 else FAINT
+    width = _rating_width(placing)
+    colour = FAINT
+    if placing.change:
+        colour = GOOD if placing.change > 0 else BAD
     canvas.text((right - width, middle), placing.rating, SMALL, FAINT)
     canvas.text((right, middle), placing.signed_change, SMALL, colour, bold=True, anchor="rm")
     return width

@@ -8,7 +8,7 @@ from PIL import Image, ImageChops
 from data.language.voice import Voice, languages
 from data.pictures import lettering
 from data.pictures.canvas import BELOW_TITLE, HEADER, Canvas
-from data.pictures.career import Course, axis_marks, career_png
+from data.pictures.career import RatingHistory, axis_marks, career_png
 from data.pictures.lettering import drawable, width_of, wrapped
 from data.pictures.placings import ALT_TEXT_LIMIT, Placing, in_words
 from data.pictures.ranking import on_chimneys, ranking_png
@@ -110,7 +110,7 @@ def test_the_chart_takes_flat_short_wild_and_long_histories(ratings):
     marks = axis_marks(min(ratings), max(ratings))
     assert marks[0] < min(ratings) <= max(ratings) < marks[-1]
     assert len(marks) <= 7
-    card = career_png("", "Ana", "", Course(ratings, "1500", "2027-01-01", "2027-01-06"), [("1", "wins")])
+    card = career_png("", "Ana", "", RatingHistory(ratings, "1500", "2027-01-01", "2027-01-06"), [("1", "wins")])
     plot = opened(card).crop((120, BELOW_TITLE + 20, 600, BELOW_TITLE + 250))
     assert any(red > 200 and blue < 100 for _, (red, _, blue) in plot.getcolors())
 
