@@ -15,7 +15,7 @@ UNSTATED_SECONDS = 600
 
 
 class Ban:
-    """It notices a ban in any reply, and holds each request back until it is over."""
+    """Notices a ban in any reply, and holds each request back until it is over."""
 
     def __init__(self, clock: SteadyClock) -> None:
         self._clock = clock
@@ -23,7 +23,7 @@ class Ban:
         self.on_change: Callable[[], None] = lambda: None  # when it begins, and when it ends
 
     def watch(self, trace: aiohttp.TraceConfig) -> None:
-        """For discord.py's own session. Tracing is too dear for the one that carries every answer."""
+        """Watches discord.py's own session. `Rest` reports the replies of its sessions, since tracing is slow."""
 
         async def notice(_: object, __: object, ended: aiohttp.TraceRequestEndParams) -> None:
             self.notice(ended.response)

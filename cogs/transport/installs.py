@@ -26,12 +26,12 @@ def has_bot(interaction: Interaction) -> bool:
 
 
 def is_installed_here(interaction: Interaction) -> bool:
-    """In this server, as opposed to a person's account."""
+    """Whether the app is installed in this server, and not only in a person's account."""
     return has_bot(interaction) or (interaction.guild_id is not None and interaction.is_guild_integration())
 
 
 def may_write(interaction: Interaction) -> bool:
-    """The person, in this channel. Its buttons work without that."""
+    """Whether the person may write in this channel. They can press its buttons either way."""
     granted = interaction.permissions
     in_thread = isinstance(interaction.channel, Thread)
     return interaction.guild_id is None or (granted.send_messages_in_threads if in_thread else granted.send_messages)

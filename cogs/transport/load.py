@@ -7,8 +7,9 @@ from collections.abc import Callable
 
 log = logging.getLogger(__name__)
 
-TICK, MEMORY = 0.1, 4  # seconds between two looks, and over which they are averaged
-FEW_TABLES = 200  # cannot be why the machine is slow, so nothing is gained by giving up any of their comfort
+TICK = 0.1  # seconds between two looks
+MEMORY = 4  # seconds over which they are averaged
+FEW_TABLES = 200  # fewer cannot be why the machine is slow, so holding them back would gain nothing
 STRAINED, RELIEVED, FULL = 0.55, 0.3, 0.9  # shares of a core
 FULL_LAG = 0.04  # seconds that the loop is late on average, on a host that does not grant the whole core
 
@@ -17,7 +18,8 @@ class Load:
     def __init__(self) -> None:
         self.is_strained = False  # screens are to skip what their readers can do without
         self.is_full = False  # another table would be at the cost of the running ones
-        self._share = self._lag = 0.0
+        self._share = 0.0  # of a core, on average
+        self._lag = 0.0  # seconds that a tick is late, on average
 
     async def watch(self, tables: Callable[[], int]) -> None:
         while True:
@@ -26,7 +28,7 @@ class Load:
             self.note(time.perf_counter() - since, time.process_time() - used, tables())
 
     def note(self, seconds: float, cpu_seconds: float, tables: int) -> None:
-        """One tick has taken this long."""
+        """Notes that one tick took `seconds`, in which this process used the core for `cpu_seconds`."""
         weight = min(seconds / MEMORY, 0.1)  # one long pause is no trend
         self._share += weight * (cpu_seconds / seconds - self._share)
         self._lag += weight * (min(seconds - TICK, 4 * FULL_LAG) - self._lag)
@@ -38,4 +40,5 @@ class Load:
                 tables,
                 "high, so panels change less often" if is_strained else "low again",
             )
-        self.is_strained, self.is_full = is_strained, share > FULL
+        self.is_strained = is_strained
+        self.is_full = share > FULL

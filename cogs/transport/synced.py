@@ -4,6 +4,8 @@ Its owner calls `touch` when what it should show may have changed. The message t
 what is wanted, and makes the one request that brings it closer. It repeats that until nothing is left to do. So at
 most one background request is under way, and an outdated screen is never sent.
 
+Its activity goes round like this:
+
     Idle → Queued → (WaitingForTurn →) Sending → Idle, or the next request
 
 `ways.py` chooses between a token and the bot's own request, and `recovery.py` what to do when either fails.
