@@ -5,7 +5,7 @@ MARGIN = 32
 LEFT, RIGHT, MIDDLE = MARGIN, WIDTH - MARGIN, WIDTH // 2
 
 # Type sizes. Nothing below SMALL is legible on a phone.
-SMALL, BODY, LARGE, TITLE, HUGE = 24, 28, 34, 40, 72
+SMALL, BODY, LARGE, TITLE = 24, 28, 34, 40
 
 GROUND, PANEL, GRID = "#191c26", "#262b39", "#3a4152"
 INK, FAINT = "#f7f3ea", "#aab1c2"

@@ -1,7 +1,6 @@
 """Dates, as days numbered like `date.toordinal`, and streaks of them."""
 
 from collections.abc import Iterable
-from datetime import date
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -10,7 +9,7 @@ Day: TypeAlias = int
 
 WEEK = 7
 DAY_SECONDS = 86400
-_UNIX_EPOCH: Day = date(1970, 1, 1).toordinal()
+_UNIX_EPOCH: Day = 719163  # 1 January 1970
 _FURTHEST_BEHIND = 12 * 3600  # no time zone is more seconds behind UTC
 
 
@@ -21,7 +20,7 @@ class Streak(Struct, frozen=True):
 
 def weekday(day: Day) -> int:
     """0 for Monday, up to 6 for Sunday."""
-    return date.fromordinal(day).weekday()
+    return (day - 1) % WEEK  # day 1 was a Monday
 
 
 def closes_at(day: Day) -> float:
