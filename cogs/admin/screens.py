@@ -95,16 +95,18 @@ def _question(
     match: FinishedMatch | None = None,
     public: bool = False,
 ) -> Screen:
+    """Asks whether to do this deed, which `click` carries out. `public` warns that the channel will be told."""
     remarks = [] if deed in ("bar", "unbar") else [say("admin.closed_seasons")]
     if deed in _UNDOING:
         remarks.append(say("admin.can_undo"))
+    publicity = say("admin.public" if match or name else "admin.public_all")
     return screen(
         box(
             text("### " + say(f"admin.ask.{deed}", name=shown_name(say, name))),
             text(*_match_lines(say, match)),
             text(say(f"admin.effect.{deed}"), f"-# {' '.join(remarks)}" if remarks else None),
             divider() if public else None,
-            text("📣 " + say("admin.public" if match or name else "admin.public_all")) if public else None,
+            text(f"📣 {publicity}") if public else None,
         ),
         row(
             button(say("privacy.cancel"), AdminClick().id),

@@ -97,7 +97,8 @@ class Settings(StoreCog):
         """Draws the first page. `news` is the key of a text that says what has just been done."""
         guild_id = server_of(interaction)
         say = self._managers_voice(interaction)
-        settings, season = self.servers.settings(guild_id), await current_season(self.database, guild_id)
+        settings = self.servers.settings(guild_id)
+        season = await current_season(self.database, guild_id)
         clock = f"{datetime.fromtimestamp(self.clock.now(), settings.zone):%H:%M}"
         return screen(
             box(

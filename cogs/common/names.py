@@ -31,7 +31,8 @@ class Names:
         return f"{name} ({literal(tag, DISCORD_NAME_LIMIT + 1)})" if tag else name
 
     def plain(self, person: Listed) -> str:
-        name, tag = printable(player_name(self._say, person.name), DISCORD_NAME_LIMIT), self._tag(person)
+        name = printable(player_name(self._say, person.name), DISCORD_NAME_LIMIT)
+        tag = self._tag(person)
         return f"{name} ({tag})" if tag else name
 
     def _tag(self, person: Listed) -> str:

@@ -37,7 +37,9 @@ class Roster(commands.Cog):
     """Names come from people's own interactions. Discord is asked only about those whom a list shows."""
 
     def __init__(self, database: Database, transport: Transport, find_guild: FindGuild) -> None:
-        self._database, self._transport, self._find_guild = database, transport, find_guild
+        self._database = database
+        self._transport = transport
+        self._find_guild = find_guild
         self.listeners: list[Callable[[int], None]] = []  # each is told of a server whose lists have changed
         self._stored: dict[_Member, Identity] = {}  # what the database has, so that a tap costs no query
         self._stored_since = 0.0

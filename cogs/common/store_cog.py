@@ -62,7 +62,8 @@ class StoreCog(commands.Cog):
     async def finish_with_file(self, interaction: Interaction, words: str, name: str, content: bytes) -> None:
         """Completes a deferred answer with a download, which is zipped if it would be too large."""
         if len(content) > UPLOAD_BYTES:
-            name, content = f"{name}.zip", await asyncio.to_thread(_zipped, name, content)
+            content = await asyncio.to_thread(_zipped, name, content)
+            name = f"{name}.zip"
         refused = self.voice(interaction)("refused.file")
         shown = screen(text(words), download(name), files=((name, content),), without_files=refused)
         await self.answers.update(interaction, shown)

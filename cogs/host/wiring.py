@@ -62,7 +62,7 @@ class Bot:
         self.ban.on_change = self._follow_ban
 
     def _build_features(self, rng: Random) -> list[Feature]:
-        """They are loaded in the order of the list that is returned."""
+        """Returns the features in the order in which they are loaded."""
         client, transport = self.client, self.transport
         database, servers = self._database, self._servers
         tables = table_feature.build(

@@ -22,7 +22,9 @@ def can_announce(guild: Guild | None, league: League) -> bool:
 
 class Announcer:
     def __init__(self, database: Database, servers: Servers, transport: Transport) -> None:
-        self._database, self._servers, self._transport = database, servers, transport
+        self._database = database
+        self._servers = servers
+        self._transport = transport
 
     async def post_pending(self, guild: Guild, league: League) -> None:
         """Announces a closed season in the league's channel, if the bot may post there. Raises if Discord refuses."""

@@ -80,11 +80,12 @@ class LeagueSettings(StoreCog):
         channel_id = lasting_channel(interaction)
         require_permissions(guild, channel_id, TO_EDIT)
         if click.verb == "post":
-            await change_league(self.database, guild_id, self.clock.now())
+            await change_league(self.database, guild_id, self.clock.now())  # only a league is kept up to date
             league = await league_of(self.database, guild_id) or League()
             await self.upkeep.live.post(interaction, Posting(guild_id, channel_id, click.by, click.period), league)
             self.upkeep.league_changed(guild_id)
         else:
+            # A menu's verb is the name of the field that it sets.
             draft = click if click.verb == "show" else replace(click, **{click.verb: click.choice})
             await self.answers.update(interaction, _draft_screen(say, draft.by, draft.period))
 

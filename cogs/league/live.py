@@ -33,13 +33,15 @@ class LiveLeaderboard:
     """Tells a `SyncedMessage` what to show. It is never posted again, so an admin stops it by deleting it."""
 
     def __init__(self, posting: Posting, transport: Transport, on_moved: Callable[["LiveLeaderboard"], None]) -> None:
-        self.posting, self._clock, self._on_moved = posting, transport.clock, on_moved
+        self.posting = posting
+        self._clock = transport.clock
+        self._on_moved = on_moved
         self.name = f"The leaderboard in channel {posting.channel_id}"
         self.synced = SyncedMessage(
             posting, self, Channel(posting.channel_id), transport, temporary=False, restored=False
         )
-        self.newest: Wanted | None = None
-        self.resting_until = 0.0
+        self.newest: Wanted | None = None  # what it should show
+        self.resting_until = 0.0  # after a refusal, it is not edited before this time
 
     @property
     def message_id(self) -> int | None:
@@ -64,7 +66,10 @@ class LiveLeaderboard:
 
 class LiveLeaderboards:
     def __init__(self, database: Database, servers: Servers, transport: Transport, roster: Roster) -> None:
-        self._database, self._servers, self._transport, self._roster = database, servers, transport, roster
+        self._database = database
+        self._servers = servers
+        self._transport = transport
+        self._roster = roster
         self._by_server: dict[int, dict[Posting, LiveLeaderboard]] = {}
 
     async def load(self) -> None:
@@ -80,12 +85,14 @@ class LiveLeaderboards:
         if len({posting, *self._by_server.get(posting.guild_id, ())}) > MOST_IN_A_SERVER:
             raise Refused("too_many_live", n=MOST_IN_A_SERVER)
         live = self._get(posting)
-        live.newest, live.resting_until = wanted, 0
+        live.newest = wanted
+        live.resting_until = 0
         await live.synced.answer(interaction, wanted, new=True)
-        if live.message_id is None:
+        if live.message_id is None:  # the answer did not get through
             live.synced.lose()
 
     async def refresh(self, guild: Guild, league: League) -> None:
+        """Redraws a server's live leaderboards, and forgets those whose channel is gone."""
         for live in self.of(guild.id):
             channel_id = live.posting.channel_id
             if guild.get_channel(channel_id) is None:
@@ -112,7 +119,7 @@ class LiveLeaderboards:
         say = Voice(self._servers.language(guild_id))
         closes_at = league.closes_at(self._servers.settings(guild_id).zone)
         shown = live_screen(say, first, await reigning(self._database, guild_id), closes_at)
-        return Wanted(shown, 0, Urgency.BACKGROUND, may_post=False)
+        return Wanted(shown, version=0, urgency=Urgency.BACKGROUND, may_post=False)
 
     def _get(self, posting: Posting) -> LiveLeaderboard:
         here = self._by_server.setdefault(posting.guild_id, {})

@@ -20,7 +20,9 @@ class ChampionRole:
     """A holder is stored before the role is given and deleted after it is taken, so no crash leaves a stray one."""
 
     def __init__(self, database: Database, transport: Transport, roster: Roster) -> None:
-        self._database, self._transport, self._roster = database, transport, roster
+        self._database = database
+        self._transport = transport
+        self._roster = roster
 
     async def hand_over(self, guild: Guild, league: League) -> None:
         """Takes the role from whoever is no longer champion, and gives it to whoever is. Raises if Discord refuses."""

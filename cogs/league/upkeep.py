@@ -39,7 +39,9 @@ class Upkeep(commands.Cog):
     def __init__(
         self, database: Database, servers: Servers, transport: Transport, *, find_guild: FindGuild, roster: Roster
     ) -> None:
-        self._database, self._servers, self._find_guild = database, servers, find_guild
+        self._database = database
+        self._servers = servers
+        self._find_guild = find_guild
         self._clock, self._background = transport.clock, transport.background
         self._roster = roster
         self.live = LiveLeaderboards(database, servers, transport, self._roster)
@@ -126,7 +128,8 @@ class Upkeep(commands.Cog):
     async def _run(self, guild_id: int) -> None:
         self._runs.plan(guild_id, min(LOOK_EVERY, self._until_midnight(guild_id) + 1))
         await close_overdue(self._database, guild_id, self._clock.now())
-        league, guild = await league_of(self._database, guild_id), self.guild(guild_id)
+        league = await league_of(self._database, guild_id)
+        guild = self.guild(guild_id)
         if league is None:
             self._leagues.discard(guild_id)
             self._runs.cancel(guild_id)

@@ -25,7 +25,9 @@ class Made:
     """Makes the trials' messages and emojis, and remembers each so that `delete_all` can remove it."""
 
     def __init__(self, client: discord.Client, channel: Channel, sender: Sender) -> None:
-        self._client, self._channel, self._sender = client, channel, sender
+        self._client = client
+        self._channel = channel
+        self._sender = sender
         self._messages: set[int] = set()
         self._deleted: set[int] = set()  # kept apart, since a message's event may come after its deletion
         self._nonces: set[str] = set()

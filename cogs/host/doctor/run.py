@@ -98,7 +98,7 @@ async def _check_application(client: discord.AutoShardedClient, report: Report) 
 
 
 async def _this_releases_commands() -> list[Json]:
-    """Only a wired bot knows them all. This one has a scratch database, and never logs in."""
+    """Only a whole bot knows all the commands, so this builds one that has a scratch database and never logs in."""
     with TemporaryDirectory() as folder:
         database = await Database.open(Path(folder, "scratch.db"))
         try:

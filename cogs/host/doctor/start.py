@@ -16,7 +16,9 @@ log = logging.getLogger(__name__)
 class StartChecks:
     def __init__(self, client: Client, settings: Settings) -> None:
         """`client` must not have logged in yet, since the clock is checked against the login's answers."""
-        self._client, self._settings, self._clock = client, settings, SystemClock(client.trace)
+        self._client = client
+        self._settings = settings
+        self._clock = SystemClock(client.trace)
         # discord.py has a line of its own for this problem, without the remedy.
         logging.getLogger("discord.client").addFilter(lambda record: "interaction endpoint" not in str(record.msg))
 

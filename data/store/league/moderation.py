@@ -29,7 +29,9 @@ class Moderation:
     """Each action is one transaction, which `Refused` cancels. `recomputations` then brings the totals in line."""
 
     def __init__(self, database: Database, bars: Bars, recomputations: Recomputations) -> None:
-        self._database, self.bars, self.recomputations = database, bars, recomputations
+        self._database = database
+        self.bars = bars
+        self.recomputations = recomputations
         self.listeners: list[Callable[[int], None]] = []  # each is told of a server whose lists have changed
         recomputations.listeners.append(self._lists_changed)
 

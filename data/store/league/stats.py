@@ -43,7 +43,7 @@ class RatedMatch(Struct, frozen=True):
 
 
 class HeadToHead(Struct, frozen=True):
-    """In how many matches the player finished ahead of, level with and behind the rival."""
+    """Counts the matches in which the player finished ahead of, level with and behind the rival."""
 
     ahead: int = 0
     level: int = 0
