@@ -17,17 +17,18 @@ from data.language.voice import Voice
 from engine.actions import Dalje, Sulundar
 from engine.cards import Cards
 from engine.computer import advise
-from engine.live import moves
 from engine.live.clock import SteppedClock
-from engine.live.services import Services, Store
+from engine.live.services import Services
 from engine.live.table import LiveTable
 from engine.options import CLOCK_OFF, Language, Options
 from engine.refusal import Refused
 from engine.rules import Level
-from engine.table import live_race, match
-from engine.table.clock import RACE_SECONDS
-from engine.table.seating import computer_player
-from engine.table.state import Player, Table
+from engine.table.events import Moved, SaidReady, Shown
+from engine.table.lobby import open_table
+from engine.table.match import deal_first
+from engine.table.seat import Person, Seat, computer_seat
+from engine.table.state import Table
+from engine.table.waits import RACE_SECONDS
 from engine.view import View, view_of
 
 YOU, YOUR_ID = 0, 1
@@ -51,29 +52,42 @@ def play(players: int, level: Level, seed: int | None, language: Language) -> in
 
 
 def dealt_table(players: int, level: Level, seed: int) -> Table:
-    seats = Player(YOUR_ID, ""), *(computer_player(number, level) for number in range(players - 1))
-    table = Table(id="", venue="", host=YOUR_ID, language="", options=Options(turn_seconds=CLOCK_OFF), players=seats)
-    return match.start(table, YOUR_ID, 0, Random(seed))
+    seats = Seat(Person(YOUR_ID, "")), *(computer_seat(number, level) for number in range(players - 1))
+    lobby = open_table("", seats, "", Options(turn_seconds=CLOCK_OFF), now=0, rng=Random(seed))
+    return deal_first(lobby, now=0, rng=Random(seed))
+
+
+async def _keep_nothing(before: Table, after: Table) -> Table:
+    return after
 
 
 class Game:
     """The table's time passes only when this lets it. Leaving, by `quit` or the end of the input, raises `EOFError`."""
 
     def __init__(self, terminal: Terminal, say: Voice, table: Table) -> None:
-        self._terminal, self._say, self._clock = terminal, say, SteppedClock()
-        self._names = [say("terminal.you"), *(say(f"computer.{player.name}") for player in table.players[1:])]
-        self.live = LiveTable(table, Services(Store(), self._clock, Random(table.lot)), self._show_news)
+        self._terminal = terminal
+        self._say = say
+        self._clock = SteppedClock()
+        self._names = [say("terminal.you"), *(say(f"computer.{seat.name}") for seat in table.seats[1:])]
+        assert table.match
+        self._lot = table.match.lot
+        self.live = LiveTable(table, Services(self._clock, Random(self._lot)), _keep_nothing, self._show_news)
         self._loop = asyncio.new_event_loop()
         self._offered: Cards = ()  # the last combination for which the computers waited
-        self._watching = False  # the person has stopped looking for grabs
+        self._watching = False  # The person has stopped looking for grabs.
 
     def run(self) -> None:
         live = self.live
         with closing(self._loop):
-            self._terminal.show(*screens.welcome(self._say, self._names, live.table.players[-1].level))
+            self._terminal.show(*screens.welcome(self._say, self._names, live.table.seats[-1].level))
             live.show(live.table)
             while live.table.stage != "result":
-                {"play": self._next_move, "call": self._call_grabac, "race": self._next_grab}[live.table.stage]()
+                if live.table.stage == "play":
+                    self._next_move()
+                elif live.table.stage == "call":
+                    self._call_grabac()
+                else:
+                    self._next_grab()
         self._terminal.close_prompt()
         self._terminal.show(screens.BLANK, *map(prose, standings(self._say, self._names, self._view.scores, over=True)))
 
@@ -85,7 +99,7 @@ class Game:
     def _next_move(self) -> None:
         view = self._view
         # Nobody shouts before the person's first move, while they are still reading.
-        if YOU in view.awaited and not (view.events and self.live.computers.planning):
+        if YOU in view.awaited and not (view.events and self.live.computers.is_planning):
             self._show_board()
             self._hear(until=None)
         elif view.phase == "odzacar" or not self._clock.until_next or not self._interrupted():
@@ -107,9 +121,9 @@ class Game:
             self._terminal.show(prose(self._say("terminal.ready")))
             if request_in(self._terminal.read() or "") == "quit":
                 raise EOFError
-        self._finish(self.live.act(YOUR_ID, live_race.ready))
+        self._finish(self.live.send(SaidReady(YOUR_ID)))
         self._step()  # past the countdown
-        self._finish(self.live.change(lambda table, now: live_race.confirm_shown(table, table.wait, now)))
+        self._finish(self.live.send(Shown(self.live.table.clock.wait)))
 
     def _next_grab(self) -> None:
         if self._watching or YOU in self._view.out:
@@ -132,7 +146,7 @@ class Game:
                 case "look":
                     self._show_board()
                 case "hint":
-                    advice = advise(self._view, self.live.table.lot)
+                    advice = advise(self._view, self._lot)
                     words = word_hint(self._say, advice, self._names) if advice else self._say("terminal.no_hint")
                     self._terminal.show(prose(words))
                 case None if self._obey(line):
@@ -145,7 +159,7 @@ class Game:
             if self._view.phase == "grabac" and verb == "dalje":
                 self._watching = True
             else:
-                self._finish(moves.make_move(self.live, YOUR_ID, verb, cards))
+                self._finish(self.live.send(Moved(YOUR_ID, verb, cards)))
         except Refused as refusal:
             self._terminal.show(prose(explain(self._say, refusal)))
             return False

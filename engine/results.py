@@ -3,24 +3,25 @@
 from msgspec import Struct
 
 from engine.deal import Deal
-from engine.options import Language
+from engine.options import Language, Options
 
 
 class Participant(Struct, frozen=True):
-    user_id: int | None  # None for an added computer player, and for a person who has been erased
+    user_id: int | None  # A computer has none, and neither has a person who was erased or does not count.
     name: str
-    computer: bool = False  # an added computer player, which makes the match unrated
+    computer: bool = False
 
 
 class DealResult(Struct, frozen=True, kw_only=True):
     match_id: str
-    number: int  # from 1; with `match_id` it names the deal for good
+    number: int  # Deals count from 1. With `match_id`, this names the deal for good.
     venue: str
     finished_at: float
     players: tuple[Participant, ...]  # by seat
     deal: Deal
+    rated: bool = True
     language: Language | None = None
-    unattended: tuple[int, ...] = ()  # its actions that the clock or the computer made for a person
+    unattended: tuple[int, ...] = ()  # These of its actions were made for a person, and not by them.
 
 
 class MatchResult(Struct, frozen=True, kw_only=True):
@@ -29,9 +30,14 @@ class MatchResult(Struct, frozen=True, kw_only=True):
     finished_at: float
     players: tuple[Participant, ...]  # by seat
     points: tuple[int, ...]
-    places: tuple[int, ...]  # 1 is a win; ties share a place; those who forfeited come after all others
-    forfeited: frozenset[int]  # seats that resigned or deserted, or left over a quarter of their turns to the computer
-    played: bool = True  # enough for those who did not forfeit to gain anything by it
+    places: tuple[int, ...]  # 1 is a win, and equals share a place.
+    forfeited: frozenset[int]  # These seats resigned.
+    played: bool = True  # If not, the match costs those who resigned and earns the others nothing.
+    rated: bool = True
+    # A rematch needs the rest once the table has closed.
+    series: str | None = None
+    language: Language | None = None
+    options: Options | None = None
 
 
 class RatingChange(Struct, frozen=True):
@@ -39,3 +45,10 @@ class RatingChange(Struct, frozen=True):
     before: int
     after: int
     provisional: bool
+
+
+class Tally(Struct, frozen=True):
+    """The running score of a match and its rematches."""
+
+    matches: int = 0
+    wins: dict[int, int] = {}  # by user id

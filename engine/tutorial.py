@@ -14,16 +14,22 @@ from engine.cards import Card, Cards
 from engine.deal import new_deal
 from engine.options import Language, Options
 from engine.refusal import Refused
-from engine.table import live_race, match, taps
-from engine.table.clock import begin_wait, due_at
-from engine.table.picks import Picks, tap_pool
-from engine.table.seating import COMPUTER_NAMES
-from engine.table.state import Player, Table
-from engine.table.timeouts import expire
+from engine.table import match, taps
+from engine.table.events import Event, Moved, SaidReady, Shown
+from engine.table.lobby import open_table
+from engine.table.phases import Match, Turns
+from engine.table.picks import Picks
+from engine.table.seat import Person, Seat, computer_seat
+from engine.table.state import Table
+from engine.table.step import step as step_table
+from engine.table.timeouts import due_at
 from engine.table.view import TableView, table_view
+from engine.table.waits import begin_wait
+from engine.time_events import TimePassed
 
-LEARNER, RIVAL = 0, 1  # the learner deals, since the remont is the dealer's
-NOW = 0.0  # nothing is timed
+LEARNER_ID = 1
+LEARNER, RIVAL = 0, 1  # The learner deals, since the remont is the dealer's.
+NOW = 0.0  # Nothing is timed.
 _DEALT = (
     "3S 3H 5D KC",  # the learner
     "4D 5H 8D 9C",  # the rival
@@ -37,7 +43,7 @@ _DEALT = (
     "10D 10C JH QS",
     "JC QD QC KS",
     "KD AH AD AC",
-    "2C 3D 5S 7H 7D KH",  # whichever cards the remont buries, the pool's one combination is 2223
+    "2C 3D 5S 7H 7D KH",  # Whichever cards the remont buries, the pool's one combination is 2223.
 )
 DECK: Cards = tuple(" ".join(_DEALT).split())
 
@@ -45,7 +51,7 @@ DECK: Cards = tuple(" ".join(_DEALT).split())
 class LessonStep(Struct, frozen=True):
     name: str
     verb: taps.Verb | Literal["skip", "ready"]
-    cards: Cards = ()  # a remont names none: any two will do
+    cards: Cards = ()  # A remont names none, since any two will do.
     then: tuple[Move, ...] = ()  # what is played before the next step
 
 
@@ -87,76 +93,71 @@ class Lesson:
 
     def __init__(self, position: Position, name: str, language: Language) -> None:
         self.position = position
-        self._table = _dealt(name, language)
+        table = _dealt(name, language)
         for step in STEPS[: position.done]:
-            self._table = _played(self._table, step, position.buried if step.verb == "remont" else step.cards)
-        self.view: TableView = table_view(self._table, LEARNER)
+            table = _played(table, step, position.buried if step.verb == "remont" else step.cards)
+        self.view: TableView = table_view(table, LEARNER)
 
     @property
     def wanted_cards(self) -> Cards:
         """The cards whose tap would bring the step on."""
         step = self.position.step
-        assert step and self.view.deal
+        if step is None or self.view.deal is None:
+            return ()
         cards = self.view.deal.centre if step.verb == "remont" else step.cards
         return tuple(card for card in cards if card not in self.position.picks)
 
     def press(self, verb: str) -> Position:
         """The position after a button that is no card. Raises `Refused`."""
         step = self.position.step
-        if verb == "clear":
-            return replace(self.position, picks=())
         if step is None or verb != step.verb:
             raise Refused("off_script")
+        if verb != "grab":
+            return self._next()
+        four = Picks(self.position.picks).four
+        if four is None:
+            return replace(self.position, picks=())
+        # Grabac lets the learner err, and then try again.
+        if set(four) != set(step.cards):
+            raise Refused("wrong_grab", four)
         return self._next()
 
     def tap(self, card: Card) -> Position:
-        """The position after a tap on a card. Raises `Refused`. Grabac lets the learner err, and then try again."""
+        """The position after a tap on a card. Raises `Refused`."""
         step, picks = self.position.step, self.position.picks
         assert self.view.deal
-        if step is None or (step.verb != "grab" and card not in self.wanted_cards + picks):
+        if step and step.verb == "grab":
+            return replace(self.position, picks=Picks(picks).toggled(card).cards)
+        if card not in self.wanted_cards + picks:
             raise Refused("off_script")
-        if step.verb == "grab":
-            after_tap, grab = tap_pool(self.view.deal, Picks(picks), card)
-            left, moves = after_tap.cards, list[Move]([grab] if grab else [])
-        else:
-            left, moves = taps.tap(self.view.deal, picks, card)
-        if not moves:
-            return replace(self.position, picks=left)
-        after = match.move(self._table, moves, NOW).deal
-        if after and LEARNER in after.out:
-            raise Refused("wrong_grab", (*picks, card))
-        return replace(self._next(), buried=(*picks, card)) if step.verb == "remont" else self._next()
+        picks, verb = taps.tap(self.view.deal, picks, card)
+        if verb is None:
+            return replace(self.position, picks=picks)
+        return replace(self._next(), buried=picks) if verb == "remont" else self._next()
 
     def _next(self) -> Position:
         return replace(self.position, done=self.position.done + 1, picks=())
 
 
 def _dealt(name: str, language: Language) -> Table:
-    players, options = (Player(1, name), Player(-1, COMPUTER_NAMES[0], "easy")), Options()
-    table = Table(
-        id="tutorial",
-        venue="",
-        host=players[LEARNER].id,
-        language=language,
-        options=options,
-        players=players,
-        deal_number=1,
-        banked=(0, 0),
-        made=((), ()),
-        deal=new_deal(DECK, len(players), LEARNER, options.rules),
-    )
-    return match.play(begin_wait(table, "play", NOW), OPENING, NOW)
+    seats = Seat(Person(LEARNER_ID, name)), computer_seat(0, "easy")
+    table = open_table("", seats, language, Options(), NOW, Random(0))
+    deal = new_deal(DECK, len(seats), LEARNER, table.options.rules)
+    first = Match(deal=deal, deal_number=1, lot=0, banked=(0, 0), made=((), ()))
+    return match.play(begin_wait(table, Turns(first), NOW), OPENING, NOW)
 
 
 def _played(table: Table, step: LessonStep, cards: Cards) -> Table:
     if step.verb == "ready":
-        countdown = live_race.ready(table, LEARNER, NOW)
-        revealed = expire(countdown, due_at(countdown), Random(0))
-        table = live_race.confirm_shown(revealed, revealed.wait, NOW)
+        countdown = _after(table, SaidReady(LEARNER_ID))
+        revealed = _after(countdown, TimePassed(), due_at(countdown))
+        table = _after(revealed, Shown(revealed.clock.wait))
     elif step.verb != "skip":
-        view = table_view(table, LEARNER).deal
-        assert view
-        table = match.move(table, taps.moves_for(view, step.verb, cards), NOW)
+        table = _after(table, Moved(LEARNER_ID, step.verb, cards))
     for move in step.then:
         table = match.play(table, move, NOW)
     return table
+
+
+def _after(table: Table, event: Event, now: float = NOW) -> Table:
+    return step_table(table, event, now, Random(0))

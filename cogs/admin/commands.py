@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable
 from dataclasses import dataclass
-from typing import Protocol
 
 import discord
 from discord import Interaction, app_commands
@@ -22,15 +21,9 @@ from data.store.league.moderation_log import Action, action_in_force, log_page
 from engine.refusal import Refused
 
 
-class RivalCheck(Protocol):
-    def __call__(self, guild_id: int, user_id: int, by: int, /) -> None:
-        """Raises `Refused` if the admin `by` would bar a rival of theirs in a running tournament."""
-
-
 @dataclass(eq=False)
 class Admin(StoreCog):
     moderation: Moderation
-    require_no_rival: RivalCheck
 
     group = app_commands.Group(
         name="dimnjak-admin",
@@ -80,7 +73,6 @@ class Admin(StoreCog):
         guild_id = _administered_server(interaction)
         if player.bot:
             raise Refused("bar_a_person")
-        self.require_no_rival(guild_id, player.id, interaction.user.id)
         await self.database.query(lambda db: require_unbarred(db, guild_id, player.id))
         question = screens.bar_question(self.voice(interaction), player.id, player.display_name)
         await self.answers.tell(interaction, question)
@@ -114,7 +106,6 @@ class Admin(StoreCog):
             case Void(match_id):
                 await self._carry_out(interaction, moderation.void(by, match_id))
             case Bar(user_id):
-                self.require_no_rival(by.guild_id, user_id, user.id)
                 await self._carry_out(interaction, moderation.bar(by, user_id, click.name))
             case Reset(user_id):
                 await self._carry_out(interaction, moderation.reset(by, user_id or None))

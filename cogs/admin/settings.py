@@ -47,19 +47,15 @@ class Settings(StoreCog):
     async def settings(
         self,
         interaction: Interaction,
+        /,
         language: str | None = None,
         time_zone: str | None = None,
-        deals: str | None = None,
-        turn_time: str | None = None,
-        grabac: str | None = None,
-        ace: str | None = None,
-        odzacar: str | None = None,
-        grabac_start: str | None = None,
+        **typed: str | None,
     ) -> None:
         servers, guild_id = self.servers, managed_server(interaction)
         zone = await read_zone(time_zone) if time_zone else None
         usual = servers.settings(guild_id).options
-        options = chosen_options(usual, deals, turn_time, grabac, ace=ace, odzacar=odzacar, grabac_start=grabac_start)
+        options = chosen_options(usual, typed)
         given = {"language": language, "time_zone": zone, "options": None if options == usual else options}
         if changes := {name: value for name, value in given.items() if value}:
             await servers.change(guild_id, **changes)

@@ -7,6 +7,7 @@ from cogs.transport.parts import Part, button
 from data.language.voice import Voice
 from engine.options import Language
 from engine.rules import Level
+from engine.table.outcome import counted_seats
 from engine.table.view import TableView
 
 LEVELS_BY_INITIAL: dict[str, Level] = {level[0]: level for level in get_args(Level)}
@@ -25,8 +26,8 @@ class ShareResult(ShowResult, frozen=True):
 
 def picture_button(say: Voice, table: TableView) -> Part | None:
     """Only the seats that count are stored, so there is none if the picture would leave out someone who played."""
-    played = [player for player in table.players if not player.no_show]
-    if len(played) < 2 or not all(player.counts for player in played):
+    counted = [table.seats[seat] for seat in counted_seats(table)]
+    if not counted or any(seat.is_put_out for seat in table.seats):
         return None
-    levels = "".join(player.level[0] if player.level else "." for player in played)
+    levels = "".join(seat.level[0] if seat.level else "." for seat in counted)
     return button(say("picture.button"), ShowResult(table.match_id, levels, table.language).id)

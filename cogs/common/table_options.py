@@ -1,7 +1,9 @@
 """A table's options as a command takes them, and in words."""
 
+import inspect
 import re
-from typing import Any, TypeVar, get_args
+from collections.abc import Mapping
+from typing import Any, TypeVar, get_args, get_type_hints
 
 from discord import app_commands
 from msgspec.structs import replace
@@ -12,6 +14,7 @@ from data.language.typed_durations import seconds_in
 from data.language.voice import Voice
 from engine.options import (
     CLOCK_OFF,
+    DAY,
     MAX_DEALS,
     MAX_TURN_SECONDS,
     MIN_TURN_SECONDS,
@@ -20,34 +23,38 @@ from engine.options import (
     Options,
 )
 from engine.refusal import Refused
-from engine.rules import Ace, GrabacStart, OdzacarRule, Rules
+from engine.rules import Rules
 
 T = TypeVar("T")
 
+HOUSE_RULES = {name: get_args(values) for name, values in get_type_hints(Rules).items()}
+TABLE_OPTIONS = ("deals", "turn_time", "grabac", *HOUSE_RULES)
+
 
 def with_table_options(command: T) -> T:
-    """Describes the options `deals`, `turn_time`, `grabac`, `ace`, `odzacar` and `grabac_start`."""
-    describe = describe_options("deals", "turn_time", "grabac", "ace", "odzacar", "grabac_start")
-    offer = app_commands.choices(
-        grabac=choices("options", get_args(GrabBy)),
-        ace=choices("options.ace", get_args(Ace)),
-        odzacar=choices("options.odzacar", get_args(OdzacarRule)),
-        grabac_start=choices("options.grabac_start", get_args(GrabacStart)),
-    )
-    return offer(describe(command))
+    """Gives a command one option for each of `TABLE_OPTIONS`. They arrive in its `**typed`, for `chosen_options`."""
+    callback: Any = command
+    signature = inspect.signature(callback)
+    *own, _ = signature.parameters.values()
+    added = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=str | None)
+        for name in TABLE_OPTIONS
+    ]
+    callback.__signature__ = signature.replace(parameters=[*own, *added])  # discord.py reads a command's options here.
+    rules = {name: choices(f"options.{name}", values) for name, values in HOUSE_RULES.items()}
+    offer = app_commands.choices(grabac=choices("options", get_args(GrabBy)), **rules)
+    return offer(describe_options(*TABLE_OPTIONS)(command))
 
 
-def chosen_options(
-    usual: Options, deals: str | None, turn_time: str | None, grabac: str | None, **rules: str | None
-) -> Options:
+def chosen_options(usual: Options, typed: Mapping[str, str | None]) -> Options:
     """The usual options, changed by those that were given."""
-    given: dict[str, Any] = {name: value for name, value in rules.items() if value}
+    deals, turn_time = typed["deals"], typed["turn_time"]
     return replace(
         usual,
         deals=usual.deals if deals is None else read_deals(deals),
         turn_seconds=usual.turn_seconds if turn_time is None else read_turn_time(turn_time),
-        grab_by=grabac or usual.grab_by,
-        rules=replace(usual.rules, **given),
+        grab_by=typed["grabac"] or usual.grab_by,
+        rules=replace(usual.rules, **{name: typed[name] for name in HOUSE_RULES if typed[name]}),
     )
 
 
@@ -73,23 +80,35 @@ def read_turn_time(typed: str) -> int:
 
 
 def options_in_words(say: Voice, options: Options) -> str:
+    """House rules are named only where they are not the usual ones."""
     rules, usual = options.rules, Rules()
-    return " · ".join(
-        [
-            say("options.each") if options.deals == ONE_DEAL_EACH else say("options.deals", n=options.deals),
-            _turn_time(say, options.turn_seconds),
-            say(f"options.{options.grab_by}"),
-            *[
-                say(f"options.{rule}.{getattr(rules, rule)}")
-                for rule in Rules.__struct_fields__
-                if getattr(rules, rule) != getattr(usual, rule)
-            ],
-        ]
-    )
+    unusual = [name for name in HOUSE_RULES if getattr(rules, name) != getattr(usual, name)]
+    words = [
+        say("options.friendly") if options.friendly else None,
+        say("options.each") if options.deals == ONE_DEAL_EACH else say("options.deals", n=options.deals),
+        _turn_time(say, options.turn_seconds),
+        say(f"options.{options.grab_by}"),
+        *[say(f"options.{name}.{getattr(rules, name)}") for name in unusual],
+    ]
+    return " · ".join(filter(None, words))
+
+
+def duration_in_words(say: Voice, seconds: float) -> str:
+    """Rounded, for an estimate."""
+    if seconds >= 2 * DAY:
+        return say("unit.days", n=round(seconds / DAY))
+    if seconds >= 2 * 3600:
+        return say("unit.hours", n=round(seconds / 3600))
+    return say("unit.minutes", n=round(seconds / 60))
 
 
 def _turn_time(say: Voice, seconds: int) -> str:
     if seconds == CLOCK_OFF:
         return say("options.no_clock")
-    size, unit = (3600, "hours") if seconds % 3600 == 0 else (60, "minutes") if seconds % 60 == 0 else (1, "seconds")
-    return say("options.turn", time=say(f"unit.{unit}", n=seconds // size))
+    if seconds % 3600 == 0:
+        time = say("unit.hours", n=seconds // 3600)
+    elif seconds % 60 == 0:
+        time = say("unit.minutes", n=seconds // 60)
+    else:
+        time = say("unit.seconds", n=seconds)
+    return say("options.turn", time=time)

@@ -33,8 +33,7 @@ class Entrance(commands.Cog):
     flood: Allowance  # how many interactions each person may make
     voice: VoiceFor
     where: Callable[[Interaction], str]  # names the table or the channel, for the log
-    on_dropped: Callable[[Interaction], None]  # is told of each interaction that is not handled
-    on_clock_set: Callable[[], None]  # is told when the bot's clock has been corrected by Discord's
+    on_clock_set: Callable[[float], None]  # It is told by how many seconds Discord's clock has corrected the bot's.
 
     def __post_init__(self) -> None:
         self.closed = False  # is set when the bot is stopping
@@ -45,8 +44,7 @@ class Entrance(commands.Cog):
         """Returns whether to handle an interaction, which it is not if it is a repeat, too old or part of a flood."""
         self.transport.background.adopt(asyncio.current_task())  # so that a clean stop waits for the answer
         if self.transport.rest.ban.seconds_left:
-            self.on_dropped(interaction)  # no answer can be sent while Discord bans this host
-            return False
+            return False  # No answer can be sent while Discord bans this host.
         if self._is_repeat(interaction.id) or not await self._is_fresh(interaction):
             return False
         if not self.closed and self.flood.take(interaction.user.id):
@@ -72,8 +70,8 @@ class Entrance(commands.Cog):
         fresh = clock.discords_offset - offset <= ANSWER_SECONDS
         if not fresh and await self._turn_away(interaction, Refused("too_old")):
             clock.discords_offset = offset  # Discord took the answer, so it is this machine's clock that is off
-        if clock.correct():
-            self.on_clock_set()
+        if jump := clock.correct():
+            self.on_clock_set(jump)
         return fresh
 
     def _is_repeat(self, interaction_id: int) -> bool:
@@ -86,7 +84,6 @@ class Entrance(commands.Cog):
 
     async def _turn_away(self, interaction: Interaction, refusal: Refused) -> bool:
         """Says why the interaction is not handled, and returns whether Discord took that answer."""
-        self.on_dropped(interaction)
         if interaction.type is InteractionType.autocomplete:
             return bool(await self.transport.answers.suggest(interaction, ()))
         return bool(await self.transport.answers.tell(interaction, note(explain(self.voice(interaction), refusal))))

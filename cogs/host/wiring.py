@@ -14,6 +14,7 @@ from cogs.daily import feature as daily_feature
 from cogs.host.application import adopt_database
 from cogs.host.client import Client
 from cogs.host.entrance import FLOOD_LIMIT, FLOOD_SECONDS, Entrance
+from cogs.host.heartbeat import Heartbeat
 from cogs.host.purge import Purging
 from cogs.host.registration import Registration
 from cogs.league import feature as league_feature
@@ -52,14 +53,14 @@ class Bot:
         self.client = Client(self._prepare, proxy)
         self.ban = Ban(clock)
         self.transport = _build_transport(self.client, clock, self.ban)
-        self.shards = Shards(clock, lambda: self.client.shard_count or 1)
+        self.shards = Shards(lambda: self.client.shard_count or 1, self.ban)
         self.search = Search()
         self.people = People(database)
         self.bars = Bars(database)
         self._faces = CardFaces()
         self._flood = Allowance(clock, FLOOD_LIMIT, FLOOD_SECONDS)
         self._features = self._build_features(rng)
-        self.ban.on_change = self._follow_ban
+        self.heartbeat = Heartbeat(database, self.tables)
 
     def _build_features(self, rng: Random) -> list[Feature]:
         """Returns the features in the order in which they are loaded."""
@@ -82,7 +83,7 @@ class Bot:
             play_alone=lambda interaction, options: solo.play_alone(interaction, options),
         )
         solo: solo_feature.SoloFeature = solo_feature.build(
-            tables=tables, answers=transport.answers, servers=servers, database=database
+            tables=tables, search=self.search, answers=transport.answers, servers=servers, database=database
         )
         tournaments = tournament_feature.build(
             tables=tables,
@@ -94,7 +95,9 @@ class Bot:
             bars=self.bars,
             joined=self._joined_servers,
         )
-        self.tables, self.link = tables.registry, tables.link
+        self.tables = tables.running
+        self.delivery = tables.delivery
+        self.limits = tables.limits
         self.tournaments = tournaments.running
 
         voice = tables.finder.voice
@@ -122,7 +125,7 @@ class Bot:
             basics=basics,
             transport=transport,
             find_guild=client.get_guild,
-            tables=tables.registry,
+            tables=tables.running,
             roster=roster,
             daily_lists=daily.lists,
             sharing=sharing,
@@ -133,13 +136,13 @@ class Bot:
             people=self.people,
             bars=self.bars,
             upkeep=league.upkeep,
-            require_no_rival=tournaments.events.require_no_rival,
         )
         account = account_feature.build(
             basics=basics,
             people=self.people,
             upkeep=league.upkeep,
-            leave_games=[tournaments.events.erase, tables.link.erase],  # in this order, no tournament seats them again
+            # In this order, no tournament seats them again.
+            leave_games=[tournaments.events.erase, tables.delivery.erase],
         )
         features = [tables, solo, tournaments, learning, review, daily, league, admin, account, Feature(cogs=[roster])]
         return [*features, self._build_host(features, tables)]
@@ -153,8 +156,7 @@ class Bot:
             flood=self._flood,
             voice=tables.finder.voice,
             where=tables.finder.where,
-            on_dropped=tables.on_dropped,
-            on_clock_set=tables.registry.rest_all,
+            on_clock_set=self._note_clock_set,
         )
         tree.admit = self.entrance.admit
         tree.apologise = self.entrance.apologise
@@ -167,18 +169,15 @@ class Bot:
             joined=self._joined_servers,
         )
         transport.answers.listeners.append(purging.notice_answer)
-        return Feature(cogs=[self.entrance, registration, purging])
+        return Feature(cogs=[self.entrance, self.shards, registration, purging])
 
     def _joined_servers(self) -> set[int] | None:
         is_complete = self.client.is_ready() and self.shards.all_up
         return {guild.id for guild in self.client.guilds} if is_complete else None
 
-    def _follow_ban(self) -> None:
-        """No screen can be sent while Discord bans this host, so no clock may run."""
-        if self.ban.seconds_left:
-            self.tables.rest_all()
-        else:
-            self.tables.wake_gradually()
+    def _note_clock_set(self, jump: float) -> None:
+        self.tables.note_clock_set(jump)
+        self.tournaments.note_clock_set(jump)
 
     async def _prepare(self) -> None:
         await adopt_database(self._database, self.client)
@@ -196,12 +195,17 @@ class Bot:
 
     async def keep_watch(self) -> None:
         """Runs the jobs that go by real time, for as long as the process serves."""
-        await asyncio.gather(self.transport.load.watch(self.tables.count), self.transport.rest.keep_warm())
+        await asyncio.gather(
+            self.transport.load.watch(lambda: len(self.tables.by_id)),
+            self.transport.rest.keep_warm(),
+            self.heartbeat.keep_beating(),
+        )
 
     async def close(self) -> None:
         """Stop the clocks, let the screens catch up, then disconnect."""
-        self.entrance.closed = self.shards.closed = self.tournaments.stopped = True
-        self.tables.rest_all()
+        self.entrance.closed = True
+        await self.heartbeat.beat()
+        self.shards.stop()
         self.search.close()
         await self.transport.drain(DRAIN_SECONDS)
         await self.client.close()

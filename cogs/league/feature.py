@@ -14,7 +14,7 @@ from cogs.league.result_picture import ResultPictures
 from cogs.league.stats import PlayerStats
 from cogs.league.upkeep import Upkeep
 from cogs.transport.transport import Transport
-from engine.live.registry import Registry
+from engine.live.tables import Tables
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +27,7 @@ def build(
     basics: Basics,
     transport: Transport,
     find_guild: FindGuild,
-    tables: Registry,
+    tables: Tables,
     roster: Roster,
     daily_lists: DailyLists,
     sharing: Sharing,

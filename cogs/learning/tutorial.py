@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from cogs.common.clicks import Learn, PlayNow
 from cogs.common.markup import CardFaces
-from cogs.table.clicks import CardTap, MakeMove, PoolTap, Press, TableClick
+from cogs.table.clicks import CardTap, GrabPicks, MakeMove, PoolTap, Press, TableClick
 from cogs.table.screens import grabac
 from cogs.table.screens.panel import hand_parts
 from cogs.table.screens.scene import Scene
@@ -23,7 +23,7 @@ from engine.refusal import Refused
 from engine.table.picks import Picks
 from engine.tutorial import LEARNER, RIVAL, STEPS, Lesson, LessonStep, Position
 
-MOST_MOVES = 2  # with more, the coach would scroll off a phone
+MOST_MOVES = 2  # With more, the coach would scroll off a phone.
 
 
 class _WithoutPrompts(Voice):
@@ -35,10 +35,12 @@ class _WithoutPrompts(Voice):
 
 class LessonScene(Scene):
     def __init__(self, lesson: Lesson, faces: CardFaces, say: Voice) -> None:
-        super().__init__(
-            replace(lesson.view, deadline=None), faces, _WithoutPrompts(say.language, cards_as_words=say.cards_as_words)
-        )
+        super().__init__(lesson.view, faces, _WithoutPrompts(say.language, cards_as_words=say.cards_as_words))
         self.lesson = lesson
+
+    @property
+    def deadline(self) -> None:
+        return None
 
     def press(self, verb: str, cards: Cards = ()) -> str:
         at = self.lesson.position
@@ -47,7 +49,9 @@ class LessonScene(Scene):
     def id_of(self, click: TableClick) -> str:
         match click:
             case CardTap(card=card) | PoolTap(card=card):
-                return self.press("card", (card,)) if card else self.press("clear")
+                return self.press("card", (card,))
+            case GrabPicks():
+                return self.press("grab")
             case MakeMove(_, verb, _, cards):
                 return self.press(verb, cards)
         return self.press(click.verb if isinstance(click, Press) else "off_script")
@@ -108,7 +112,7 @@ def _game(scene: LessonScene, step: LessonStep) -> list[Part | None]:
     picks = scene.lesson.position.picks
     if step.verb == "ready":
         return [*grabac.call(scene).parts]
-    if step.verb == "grab":  # nothing is green here: finding the run is the exercise
+    if step.verb == "grab":  # No card is green here, since finding the run is the exercise.
         return [*grabac.race(scene, 0, {LEARNER: Picks(picks)}).parts]
     wanted = {scene.press("card", (card,)) for card in scene.lesson.wanted_cards} | {scene.press(step.verb, picks)}
     accent = Accent.GREEN if LEARNER in scene.table.awaited else Accent.GREY
@@ -125,7 +129,7 @@ def _lit(part: Part, wanted: Collection[str]) -> Part:
 
 def _farewell(scene: LessonScene) -> Screen:
     say = scene.say
-    own, other = scene.table.banked
+    own, other = scene.table.points
     return screen(
         box(
             text(say("tutorial.end.title"), scene.last_moves(2), say("tutorial.end.score", own=own, other=other)),

@@ -11,6 +11,7 @@ from cogs.table.feature import TableFeature
 from cogs.transport.answers import Answers
 from data.store.core.database import Database
 from data.store.core.servers import Servers
+from engine.live.search import Search
 from engine.options import Options
 
 
@@ -19,11 +20,15 @@ class SoloFeature(Feature):
     play_alone: Callable[[Interaction, Options], Awaitable[None]]
 
 
-def build(*, tables: TableFeature, answers: Answers, servers: Servers, database: Database) -> SoloFeature:
+def build(
+    *, tables: TableFeature, search: Search, answers: Answers, servers: Servers, database: Database
+) -> SoloFeature:
     solo = Solo(
-        tables=tables.registry,
-        link=tables.link,
-        lobby=tables.lobby,
+        tables=tables.running,
+        delivery=tables.delivery,
+        seating=tables.seating,
+        limits=tables.limits,
+        search=search,
         answers=answers,
         servers=servers,
         database=database,

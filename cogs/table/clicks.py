@@ -1,46 +1,54 @@
 """The ids of a table's buttons and menus."""
 
-from typing import Literal, TypeAlias, get_args
+from typing import Literal, TypeAlias
+
+from msgspec import convert
+from msgspec.structs import astuple
 
 from cogs.common.clicks import PlayNow
 from cogs.transport.clicks import Click
 from engine.cards import Card, Cards
-from engine.options import GrabBy, Language, Options
-from engine.rules import Ace, GrabacStart, Level, OdzacarRule, Rules
+from engine.options import Language, Options
+from engine.rules import Level, Rules
+from engine.table.formats import Format
 from engine.table.taps import Verb
 
-PanelVerb: TypeAlias = Literal["refresh", "back", "hint", "claim", "hand_over", "unvote"]
-BoardVerb: TypeAlias = Literal[
-    "hand", "join", "leave", "start", "stop", "stop_now", "resign", "ready", "alone", "split"
-]
-ON_PANEL = -1  # as a sheet
+PressVerb: TypeAlias = Literal["hand", "refresh", "back", "hint", "ready", "alone", "join", "leave", "unvote"]
+# The message that a button is on, where that changes its answer. "ask" is the question which table is meant.
+Origin: TypeAlias = Literal["", "board", "panel", "ping", "note", "ask"]
+# A pool is laid out on numbered sheets, of which the first is the board, or else whole on a player's panel.
+PoolPlace: TypeAlias = int | Literal["panel"]
 
 
 class TableClick(Click, frozen=True):
     ID = "t"
     table: str
 
-    @property
-    def is_for_panel(self) -> bool:
-        """Whether, made on a private message, it is answered with the panel. An outdated id is."""
-        if type(self) is PoolTap:
-            return self.sheet == ON_PANEL
-        if type(self) is Press:
-            return self.about == "panel" or (self.verb not in get_args(BoardVerb) and self.about != "note")
-        return type(self) not in (SetLanguage, SetComputers)
-
 
 class CardTap(TableClick, frozen=True):
     ID = "t:{}:card"
-    stamp: str  # what the button was offered for
+    stamp: str  # This says what the button was offered for.
     card: Card
 
 
 class PoolTap(TableClick, frozen=True):
     ID = "t:{}:pool"
     stamp: str
-    sheet: int
-    card: Card = ""  # none is Clear
+    place: PoolPlace
+    card: Card
+
+
+class GrabPicks(TableClick, frozen=True):
+    ID = "t:{}:pool"
+    stamp: str
+    place: PoolPlace
+
+
+class FaceDown(TableClick, frozen=True):
+    """It cannot be pressed, but each button needs an id of its own."""
+
+    ID = "t:{}:down"
+    position: int
 
 
 class MakeMove(TableClick, frozen=True):
@@ -50,8 +58,33 @@ class MakeMove(TableClick, frozen=True):
 
 
 class Press(TableClick, frozen=True):
-    verb: PanelVerb | BoardVerb | Literal["down"]
-    about: str = ""  # the wait that Start is for, the match to stop or resign, where the button is, or a card's place
+    verb: PressVerb
+    origin: Origin = ""
+
+
+class Start(TableClick, frozen=True):
+    ID = "t:{}:start"
+    wait: int
+
+
+class SplitAndStart(TableClick, frozen=True):
+    ID = "t:{}:split"
+    wait: int
+
+
+class Stop(TableClick, frozen=True):
+    ID = "t:{}:stop"
+    match_number: int
+
+
+class ConfirmStop(TableClick, frozen=True):
+    ID = "t:{}:stop_now"
+    match_number: int | Literal[""] = ""  # A lobby has none.
+
+
+class Resign(TableClick, frozen=True):
+    ID = "t:{}:resign"
+    match_number: int
 
 
 class SetLanguage(TableClick, frozen=True):
@@ -61,44 +94,43 @@ class SetLanguage(TableClick, frozen=True):
 
 class SetComputers(TableClick, frozen=True):
     ID = "t:{}:computer"
-    count: int  # so far
+    count: int  # The lobby had this many computers.
     choice: Level | Literal["remove", ""] = ""
 
 
-class Rematch(TableClick, frozen=True):
-    """It carries the table's options, since it may be pressed long after the table has closed."""
+class SetFormat(TableClick, frozen=True):
+    ID = "t:{}:format"
+    format: Format | Literal[""] = ""
+
+
+class SetFriendly(TableClick, frozen=True):
+    ID = "t:{}:friendly"
+    switch: Literal["on", "off"]
+
+
+class Rematch(TableClick, frozen=True, forbid_unknown_fields=False):
+    """It may be pressed long after its table has closed, so whatever else its id holds is ignored."""
 
     ID = "t:{}:rematch"
-    language: Language
-    deals: int
-    turn_seconds: int
-    grab_by: GrabBy
-    ace: Ace
-    odzacar: OdzacarRule
-    grabac_start: GrabacStart
-    channel_id: int | Literal[""] = ""  # where, if the button is in a DM
 
 
-class Afresh(PlayNow, frozen=True):
+class NewSoloGame(PlayNow, frozen=True):
     """It carries the game's options, since it may be pressed long after its table has closed."""
 
-    ID = "solo:new"
+    ID = "solo:deal"
     language: Language
     deals: int
-    ace: Ace
-    odzacar: OdzacarRule
-    grabac_start: GrabacStart
-    ends: str  # the table that is to be given up for it
-    rivals: tuple[Level, ...] = ()  # with none, it asks
+    rules: tuple[str, ...]  # the house rules' values, in their order
+    ends: str = ""  # The table with this id is given up for the new game.
+    rivals: tuple[Level, ...] = ()  # With none, the player is asked.
 
     @classmethod
-    def of(cls, language: Language, options: Options, rivals: tuple[Level, ...] = (), ends: str = "-") -> "Afresh":
-        rules = options.rules
-        return cls(language, options.deals, rules.ace, rules.odzacar, rules.grabac_start, ends, rivals)
+    def of(cls, language: Language, options: Options, rivals: tuple[Level, ...] = (), ends: str = "") -> "NewSoloGame":
+        return cls(language, options.deals, astuple(options.rules), ends, rivals)
 
     @property
     def options(self) -> Options:
-        return Options(self.deals, rules=Rules(self.ace, self.odzacar, self.grabac_start))
+        return Options(self.deals, rules=convert(dict(zip(Rules.__struct_fields__, self.rules, strict=False)), Rules))
 
 
 class Notify(Click, frozen=True):

@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from functools import partial
 from random import Random
 
 from discord import Client, Interaction
@@ -10,38 +9,42 @@ from discord import Client, Interaction
 from cogs.common.feature import Feature
 from cogs.common.markup import CardFaces
 from cogs.common.places import JoinedServers
-from cogs.table.buttons import Buttons
-from cogs.table.finder import Finder
+from cogs.table.commands.buttons import Buttons
+from cogs.table.commands.finder import Finder
+from cogs.table.commands.gathering import Gathering
+from cogs.table.commands.moves import MoveCommands
+from cogs.table.commands.opening import Opening
+from cogs.table.commands.rematches import Rematches
+from cogs.table.commands.seating import Seating
+from cogs.table.commands.splitting import Splitting
+from cogs.table.commands.tables import TableCommands
 from cogs.table.gateway_events import GatewayEvents
-from cogs.table.gathering import Gathering
-from cogs.table.link import DiscordLink
-from cogs.table.lobby import Lobby
+from cogs.table.limits import Limits
 from cogs.table.members import Members
-from cogs.table.move_commands import MoveCommands
-from cogs.table.opening import Opening
-from cogs.table.table_commands import TableCommands
+from cogs.table.messages.delivery import Delivery
 from cogs.transport.shards import Shards
 from cogs.transport.transport import Transport
 from data.store.core.database import Database
 from data.store.core.people import People
 from data.store.core.servers import Servers
+from data.store.games.heartbeat import last_heartbeat
 from data.store.games.notified import Notified
 from data.store.games.tables import TableStore
 from data.store.league.bars import Bars
 from engine.live.clock import Allowance
-from engine.live.registry import Registry
 from engine.live.search import Search
 from engine.live.services import Services
+from engine.live.tables import Tables
 from engine.options import Options
 
 
 @dataclass(frozen=True, kw_only=True)
 class TableFeature(Feature):
-    registry: Registry
-    link: DiscordLink
+    running: Tables
+    delivery: Delivery
     finder: Finder
-    lobby: Lobby
-    on_dropped: Callable[[Interaction], None]  # is told of each interaction that is turned away unhandled
+    seating: Seating
+    limits: Limits
 
 
 def build(
@@ -61,32 +64,54 @@ def build(
     play_alone: Callable[[Interaction, Options], Awaitable[None]],
 ) -> TableFeature:
     answers, clock = transport.answers, transport.clock
-    store, notified = TableStore(database), Notified(database)
-    link = DiscordLink(transport, shards, store, faces, people)
-    registry = Registry(Services(store, clock, rng, link, search.decide, transport.background))
-    finder = Finder(registry, link, servers)
-    lobby = Lobby(tables=registry, answers=answers, search=search, people=people, is_barred=bars.holds)
-    opening = Opening(tables=registry, link=link, lobby=lobby, transport=transport, store=store, notified=notified)
-    buttons = Buttons(link=link, lobby=lobby, opening=opening, transport=transport, search=search, store=store)
-    commands = TableCommands(
-        finder=finder, lobby=lobby, opening=opening, play_alone=play_alone, answers=answers, servers=servers
+    store = TableStore(database)
+    notified = Notified(database)
+    tables = Tables(Services(clock, rng, search.decide, transport.background), store)
+    delivery = Delivery(tables, transport, shards, store, faces, people)
+    limits = Limits(tables, transport)
+    finder = Finder(tables, delivery, servers, answers)
+    seating = Seating(limits, answers, search, is_barred=bars.holds)
+    opening = Opening(tables, delivery, seating, limits, transport, notified)
+    buttons = Buttons(
+        delivery=delivery,
+        seating=seating,
+        opening=opening,
+        splitting=Splitting(tables, limits, transport),
+        rematches=Rematches(delivery, opening, seating, transport, database, servers),
+        transport=transport,
+        search=search,
+        database=database,
     )
     gathering = Gathering(
-        opening=opening, notified=notified, answers=answers, voice=finder.voice, servers=servers, clock=clock
+        opening=opening,
+        seating=seating,
+        limits=limits,
+        notified=notified,
+        answers=answers,
+        voice=finder.voice,
+        servers=servers,
+        clock=clock,
     )
-    events = GatewayEvents(
-        link=link, shards=shards, flood=flood, wake=registry.wake_gradually, own_user=lambda: client.user, joined=joined
-    )
-    members = Members(finder, transport)
-    bars.listeners.append(members.expel)
-    answers.listeners += [link.notice_answer, members.notice_answer]
+    members = Members(tables, finder, transport)
+    bars.listeners.append(members.on_bar)
+    answers.listeners += [delivery.notice_answer, members.notice_answer]
+
+    async def restore() -> None:
+        await delivery.restore(stopped_at=await last_heartbeat(database))
+
     return TableFeature(
-        cogs=[commands, MoveCommands(finder, answers), gathering, members, events],
+        cogs=[
+            TableCommands(finder, seating, opening, play_alone, answers, servers),
+            MoveCommands(finder, answers),
+            GatewayEvents(delivery, flood, own_user=lambda: client.user, joined=joined),
+            gathering,
+            members,
+        ],
         click_handlers=[buttons.on_click, gathering.on_click],
-        loaders=[partial(link.subscribe, registry)],
-        registry=registry,
-        link=link,
+        loaders=[restore],
+        running=tables,
+        delivery=delivery,
         finder=finder,
-        lobby=lobby,
-        on_dropped=buttons.on_dropped,
+        seating=seating,
+        limits=limits,
     )

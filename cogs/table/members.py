@@ -1,74 +1,78 @@
-"""Someone who is banned, kicked or timed out in a server loses their seat, though their DM still has buttons."""
+"""Tells a table when one of its people is barred, banned, timed out, or no longer in the server."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import discord
 from discord.ext import commands
 
-from cogs.table.finder import Finder
-from cogs.table.lobby import could_put_out
-from cogs.table.messages import TableMessages
+from cogs.table.commands.finder import Finder
 from cogs.transport.budget import Urgency
 from cogs.transport.errors import FAILURES
 from cogs.transport.installs import in_own_dm
 from cogs.transport.membership import look_up
 from cogs.transport.transport import Transport
-from engine.refusal import Refused
-from engine.table import seating
-from engine.table.state import Table
+from data.store.core.venues import read_venue
+from engine.live.clock import Allowance
+from engine.live.tables import Tables
+from engine.table.events import LeftServer, Sanctioned
+from engine.table.seat import Person
 
-# No event tells an unprivileged bot of a kick or a time-out, so it asks, with requests that nothing else needs.
-ASK_EACH_EVERY, ASK_ANYONE_EVERY = 120, 0.5
+ASK_ABOUT_EACH_EVERY = 120  # seconds
+ASK_EVERY = 0.5  # seconds, which leaves nearly all of the budget to the screens
 
 
 @dataclass(eq=False)
 class Members(commands.Cog):
+    """No event tells an unprivileged bot of a kick or a time-out. So it asks about those who play on by DM."""
+
+    tables: Tables
     finder: Finder
     transport: Transport
+    _to_ask: dict[tuple[int, int], None] = field(default_factory=dict)  # a queue of servers and people, without repeats
 
     def __post_init__(self) -> None:
-        self._asked_at = 0.0
+        self._checks = Allowance(self.transport.clock, 1, ASK_ABOUT_EACH_EVERY)
 
     @commands.Cog.listener()
     async def on_member_ban(self, guild: discord.Guild, user: discord.abc.User) -> None:
-        self.expel(guild.id, user.id)
+        self._tell_tables(guild.id, Sanctioned(user.id, "banned"))
 
-    def expel(self, guild_id: int, user_id: int) -> None:
-        for messages in self.finder.link.by_id.values():
-            if messages.venue.guild_id == guild_id and user_id in messages.live.table.people:
-                _unseat(messages, user_id)
+    def on_bar(self, guild_id: int, user_id: int, by: Person) -> None:
+        self._tell_tables(guild_id, Sanctioned(user_id, "barred", by))
 
     def notice_answer(self, interaction: discord.Interaction) -> None:
-        user, now = interaction.user, self.transport.clock.now()
+        user = interaction.user
         if isinstance(user, discord.Member):
-            if messages := self.finder.link.at(interaction):
-                messages.seen_at[user.id] = now
-                messages.kept.barred.discard(user.id)
-                seat = messages.live.table.seat_of(user.id)
-                if seat is not None and not messages.live.table.players[seat].moderator and could_put_out(user):
-                    messages.live.change_soon(lambda table, _: seating.note_moderator(table, user.id))
-                if user.is_timed_out() and not interaction.permissions.administrator:
-                    _unseat(messages, user.id)
-        elif in_own_dm(interaction) and abs(now - self._asked_at) > ASK_ANYONE_EVERY and self.transport.budget.idle:
-            messages = self.finder.likeliest(interaction)
-            if messages and messages.venue.guild_id > 0 and now - messages.seen_at.get(user.id, 0) > ASK_EACH_EVERY:
-                self._asked_at = messages.seen_at[user.id] = now
-                self.transport.background.spawn(self._ask(messages, user.id), messages.name)
+            if user.is_timed_out() and not interaction.permissions.administrator:
+                self._tell_tables(user.guild.id, Sanctioned(user.id, "timed_out"))
+        elif in_own_dm(interaction) and (messages := self.finder.likeliest(interaction)):
+            member = messages.context.venue.guild_id, user.id
+            if messages.context.venue.has_app and member not in self._to_ask and self._checks.take(member):
+                self._to_ask[member] = None
+                if len(self._to_ask) == 1:
+                    self._ask_later()
 
-    async def _ask(self, messages: TableMessages, user_id: int) -> None:
-        rest, now = self.transport.rest, self.transport.clock.now()
-        with suppress(*FAILURES):
-            found = await look_up(rest, messages.venue.guild_id, user_id, now, urgency=Urgency.BACKGROUND)
-            if found.is_timed_out or not found.is_member:
-                _unseat(messages, user_id, may_have_left=not found.is_member)
+    def _ask_later(self) -> None:
+        spawn = self.transport.background.spawn
+        self.transport.clock.call_later(ASK_EVERY, lambda: spawn(self._ask_about_next(), "looking a member up"))
 
+    async def _ask_about_next(self) -> None:
+        guild_id, user_id = next(iter(self._to_ask))
+        try:
+            with suppress(*FAILURES):  # A later press asks again.
+                now = self.transport.clock.now()
+                member = await look_up(self.transport.rest, guild_id, user_id, now, urgency=Urgency.BACKGROUND)
+                if not member.is_member:  # A kick looks the same as leaving.
+                    self._tell_tables(guild_id, LeftServer(user_id))
+                elif member.is_timed_out:
+                    self._tell_tables(guild_id, Sanctioned(user_id, "timed_out"))
+        finally:
+            del self._to_ask[guild_id, user_id]
+            if self._to_ask:
+                self._ask_later()
 
-def _unseat(messages: TableMessages, user_id: int, *, may_have_left: bool = False) -> None:
-    def change(table: Table, now: float) -> Table:
-        with suppress(Refused):  # they have no seat, or have left already
-            table = seating.expel(table, user_id, now, may_have_left=may_have_left)
-            messages.kept.barred.add(user_id)
-        return table
-
-    messages.live.change_soon(change)
+    def _tell_tables(self, guild_id: int, event: Sanctioned | LeftServer) -> None:
+        for live in self.tables.tables_of(event.user_id):
+            if read_venue(live.table.venue).guild_id == guild_id:
+                live.send_soon(event)

@@ -11,10 +11,13 @@ from cogs.transport.budget import Urgency
 from cogs.transport.errors import FAILURES, FORBIDDEN, ErrorCode, code_of
 from cogs.transport.installs import has_bot
 from cogs.transport.transport import Transport
+from data.language.names import printable
+from data.language.voice import Voice
 from data.store.core.venues import Venue
 from engine.options import Options
 from engine.refusal import Refused
-from engine.table.state import is_brisk
+from engine.table.seat import Player
+from engine.table.state import Public
 
 NEEDED = TO_POST | TO_POST_IN_THREAD | discord.Permissions(create_public_threads=True)
 HOUR, WEEK = 60, 7 * 24 * 60  # minutes of silence, after which Discord archives a thread
@@ -52,7 +55,7 @@ async def open_thread(transport: Transport, parent: Venue, name: str, options: O
     """Raises a refusal that names the cause, and has Discord's error as its own."""
     try:
         thread_id = await transport.rest.open_thread(
-            parent.channel_id, name, HOUR if is_brisk(options) else WEEK, urgency=Urgency.MUST_ACT
+            parent.channel_id, name, HOUR if options.is_brisk else WEEK, urgency=Urgency.MUST_ACT
         )
     except FAILURES as error:
         if code_of(error) in FORBIDDEN:
@@ -64,7 +67,12 @@ async def open_thread(transport: Transport, parent: Venue, name: str, options: O
     return Venue(parent.guild_id, thread_id)
 
 
-async def put_away(transport: Transport, unused: Iterable[Venue]) -> None:
+async def open_for_table(transport: Transport, parent: Venue, host: Player, table: Public) -> Venue:
+    name = Voice(table.language)("lobby.thread", host=printable(host.name, 32))
+    return await open_thread(transport, parent, name, table.options)
+
+
+async def archive(transport: Transport, unused: Iterable[Venue]) -> None:
     for thread in unused:
-        with suppress(*FAILURES):  # Discord archives it in time
+        with suppress(*FAILURES):  # Discord archives it in time anyway.
             await transport.rest.archive(thread.channel_id, urgency=Urgency.BACKGROUND)

@@ -13,4 +13,4 @@ class TournamentClick(Click, frozen=True):
     ID = "cup"
     tournament: str
     verb: TournamentVerb
-    about: int = 0  # the page of the standings, or the round to end
+    number: int = 0  # of the page that "all" shows, or of the round that "end_round" ends

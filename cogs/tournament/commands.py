@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 
 from discord import Interaction, app_commands
 from discord.ext import commands
@@ -12,11 +11,12 @@ from cogs.common.languages import VoiceFor
 from cogs.common.places import server_of
 from cogs.common.table_options import chosen_options, with_table_options
 from cogs.table import threads
-from cogs.table.dms import open_dm
-from cogs.table.lobby import Lobby, person
+from cogs.table.commands.seating import Seating, person_of
+from cogs.table.messages.dms import open_dm
 from cogs.tournament import screens
 from cogs.tournament.clicks import TournamentClick
-from cogs.tournament.link import TournamentLink, TournamentMessage
+from cogs.tournament.delivery import TournamentDelivery
+from cogs.tournament.message import TournamentMessage
 from cogs.transport.budget import Urgency
 from cogs.transport.commands import UNDER_DIMNJAK, describe_options, described
 from cogs.transport.errors import FAILURES
@@ -32,15 +32,15 @@ from data.store.games.tournaments import StoredTournaments
 from engine.live.tournaments import Tournaments
 from engine.options import ONE_DEAL_EACH
 from engine.refusal import Refused
-from engine.tournament import course, entry
+from engine.tournament import course, events
 from engine.tournament.state import MAX_ROUNDS, USUAL_ROUNDS
 
 
 @dataclass(eq=False)
 class TournamentCommands(commands.Cog):
     tournaments: Tournaments
-    link: TournamentLink
-    lobby: Lobby
+    delivery: TournamentDelivery
+    seating: Seating
     transport: Transport
     voice: VoiceFor
     servers: Servers
@@ -53,27 +53,23 @@ class TournamentCommands(commands.Cog):
     async def tournament(
         self,
         interaction: Interaction,
+        /,
         rounds: app_commands.Range[int, 1, MAX_ROUNDS] = USUAL_ROUNDS,
         starts: str | None = None,
         weekly: bool = False,
-        deals: str | None = None,
-        turn_time: str | None = None,
-        grabac: str | None = None,
-        ace: str | None = None,
-        odzacar: str | None = None,
-        grabac_start: str | None = None,
+        **typed: str | None,
     ) -> None:
-        venue, services = Venue(server_of(interaction), interaction.channel_id or 0), self.tournaments.tables.services
+        venue, services = Venue(server_of(interaction), interaction.channel_id or 0), self.tournaments.services
         threads.require_threads(interaction)
         require_organiser(interaction)
         settings, now = self.servers.settings(venue.guild_id), services.clock.now()
         usual = replace(settings.options, deals=ONE_DEAL_EACH)
-        options = chosen_options(usual, deals, turn_time, grabac, ace=ace, odzacar=odzacar, grabac_start=grabac_start)
+        options = chosen_options(usual, typed)
         starts_at = read_time(starts, now, settings.zone) if starts else None
         language = self.servers.language(venue.guild_id)
         signup = course.open_signup(str(venue), language, options, rounds, starts_at, now, services.rng)
         await self.tournaments.open(replace(signup, weekly=weekly))
-        await self.link.by_channel[venue.channel_id].answer(interaction, new=True)
+        await self.delivery.by_channel[venue.channel_id].answer(interaction, new=True)
 
     @app_commands.command(description=described("command.tournaments"), extras=UNDER_DIMNJAK, name="tournaments")
     async def history(self, interaction: Interaction) -> None:
@@ -82,7 +78,7 @@ class TournamentCommands(commands.Cog):
     async def on_click(self, interaction: Interaction, click: TournamentClick) -> None:
         if click.verb == "history":
             return await self._show_history(interaction)
-        message, answers = self.link.by_channel.get(interaction.channel_id or 0), self.transport.answers
+        message, answers = self.delivery.by_channel.get(interaction.channel_id or 0), self.transport.answers
         if message is None or message.tournament.id != click.tournament or message.tournament.ending:
             raise Refused("tournament_over")
         live, user_id, say = message.live, interaction.user.id, self._own_voice(interaction, message)
@@ -93,30 +89,30 @@ class TournamentCommands(commands.Cog):
             case "join":
                 await self._join(interaction, message)
             case "leave":
-                await live.change(lambda t, _: entry.leave(t, user_id))
+                await live.send(events.Withdrew(user_id))
                 await self._confirm(interaction, message, note(say("tournament.left")))
             case "start":
-                await live.change(partial(course.start, rng=self.tournaments.tables.services.rng))
+                await live.send(events.StartedByHand())
                 await message.answer(interaction)
             case "mine":
                 await answers.tell(interaction, screens.my_table(say, live.tournament, user_id))
             case "all":
-                shown = screens.all_standings(say, live.tournament, click.about)
+                shown = screens.all_standings(say, live.tournament, click.number)
                 await (answers.update if in_private else answers.tell)(interaction, shown)
             case "organise":
                 await answers.tell(interaction, screens.organising(say, live.tournament))
             case "end_round":
-                await live.change(lambda t, _: entry.end_round(t, click.about, user_id))
+                await live.send(events.RoundEnded(click.number, person_of(interaction.user)))
                 await answers.update(interaction, note(say("tournament.round_ended")))
             case "cancel":
-                await live.change(partial(entry.cancel, by=user_id))
+                await live.send(events.Cancelled(person_of(interaction.user)))
                 await answers.update(interaction, note(say("tournament.ended.cancelled")))
         return None
 
     async def _join(self, interaction: Interaction, message: TournamentMessage) -> None:
-        user = person(interaction.user)
-        self.lobby.admit(read_venue(message.tournament.venue), user.id)
-        await message.live.change(lambda t, _: entry.join(t, user.id, user.name, moderator=user.moderator))
+        user = person_of(interaction.user)
+        self.seating.admit(read_venue(message.tournament.venue), user.id)
+        await message.live.send(events.Entered(user))
         say = self._own_voice(interaction, message)
         await self._confirm(interaction, message, screens.my_table(say, message.tournament, user.id))
         # Discord may block a bot that opens many DMs at once, as at the start of a round. The table tries again.
@@ -124,7 +120,7 @@ class TournamentCommands(commands.Cog):
             await open_dm(self.transport, self.dms, user.id, Urgency.BACKGROUND)
 
     def _own_voice(self, interaction: Interaction, message: TournamentMessage) -> Voice:
-        return self.lobby.people.voice(interaction.user.id, message.tournament.language)
+        return self.voice(interaction, message.tournament.language)
 
     async def _confirm(self, interaction: Interaction, message: TournamentMessage, later: Screen) -> None:
         if message.tournament.stage == "signup":

@@ -1,7 +1,6 @@
 """Builds the running tournaments, with their commands and messages."""
 
 from dataclasses import dataclass
-from functools import partial
 
 from discord import Client
 
@@ -9,13 +8,16 @@ from cogs.common.feature import Feature
 from cogs.common.places import JoinedServers
 from cogs.table.feature import TableFeature
 from cogs.tournament.commands import TournamentCommands
-from cogs.tournament.events import TournamentEvents
-from cogs.tournament.link import TournamentLink
+from cogs.tournament.delivery import TournamentDelivery
+from cogs.tournament.gateway_events import TournamentEvents
+from cogs.tournament.message import TournamentMessage
 from cogs.tournament.removing import Removing
+from cogs.tournament.rooms import ThreadRooms
 from cogs.transport.shards import Shards
 from cogs.transport.transport import Transport
 from data.store.core.database import Database
 from data.store.core.servers import Servers
+from data.store.games.heartbeat import last_heartbeat
 from data.store.games.tables import TableStore
 from data.store.games.tournaments import StoredTournaments
 from data.store.league.bars import Bars
@@ -40,24 +42,29 @@ def build(
     joined: JoinedServers,
 ) -> TournamentFeature:
     store = StoredTournaments(database)
-    link = TournamentLink(transport, shards, store, servers, get_channel=client.get_channel, is_ready=client.is_ready)
-    running = Tournaments(tables.registry, store, link)
+    messages: dict[int, TournamentMessage] = {}
+    running = Tournaments(tables.running, store, ThreadRooms(messages, transport, servers, client.get_channel))
+    delivery = TournamentDelivery(running, messages, transport, shards, store, client.get_channel, client.is_ready)
     commands = TournamentCommands(
         tournaments=running,
-        link=link,
-        lobby=tables.lobby,
+        delivery=delivery,
+        seating=tables.seating,
         transport=transport,
         voice=tables.finder.voice,
         servers=servers,
         store=store,
         dms=TableStore(database),
     )
-    events = TournamentEvents(link, joined)
-    bars.listeners.append(events.expel)
+    events = TournamentEvents(delivery, joined)
+    bars.listeners.append(events.on_bar)
+
+    async def restore() -> None:
+        await delivery.restore(stopped_at=await last_heartbeat(database))
+
     return TournamentFeature(
-        cogs=[commands, Removing(tables.finder, link, transport.answers), events],
+        cogs=[commands, Removing(tables.finder, delivery, transport.answers), events],
         click_handlers=[commands.on_click],
-        loaders=[partial(link.subscribe, running)],
+        loaders=[restore],
         running=running,
         events=events,
     )

@@ -30,7 +30,11 @@ from engine.tournament.course import is_final_next
 from engine.tournament.standings import Row, final_places, standings
 from engine.tournament.state import MIN_ENTRANTS, Tournament
 
-TOP, PAGE, NEWEST_NAMES, LINKED_TABLES = 10, 25, 30, 6
+TOP = 10
+PAGE = 25
+NEWEST_NAMES = 30
+LINKED_TABLES = 6
+LATEST_INTERVENTIONS = 5
 
 
 def public(tournament: Tournament, trouble: str | None, ending: Picture | None) -> Screen:
@@ -79,7 +83,7 @@ def all_standings(say: Voice, tournament: Tournament, page: int) -> Screen:
             text(f"-# {where}", f"-# {say('tournament.scoring')}"),
             accent=Accent.GOLD,
         ),
-        row(*turn * (pages > 1)),
+        row(*turn) if pages > 1 else None,
     )
 
 
@@ -117,7 +121,7 @@ def _signup(tournament: Tournament) -> Screen:
                 " ".join([", ".join(names), *_more(say, count - NEWEST_NAMES)]),
                 say("tournament.needs", n=MIN_ENTRANTS - count) if count < MIN_ENTRANTS else None,
             ),
-            text(f"-# {options_in_words(say, tournament.options)}"),
+            text(*_interventions(say, tournament), f"-# {options_in_words(say, tournament.options)}"),
             accent=Accent.GOLD,
         ),
         row(
@@ -148,6 +152,7 @@ def _running(tournament: Tournament, trouble: str | None) -> Screen:
         box(
             text(f"## 🏆 {say('tournament.final') if tournament.in_final else title}"),
             text(*_top(tournament)),
+            text(*_interventions(say, tournament)),
             divider(),
             text(state, trouble and f"⚠️ {trouble}", f"-# {say('tournament.late')}" if has_rounds_left else None),
             accent=Accent.GOLD,
@@ -166,7 +171,12 @@ def _ended(tournament: Tournament, drawn: Picture | None) -> Screen:
     again = f"-# {say('tournament.again')}" if tournament.weekly else None
     if not rows:
         ending = "unplayed" if tournament.ending == "finished" else tournament.ending
-        return screen(box(text(f"### {say(f'tournament.ended.{ending}')}", again), accent=Accent.GREY))
+        return screen(
+            box(
+                text(f"### {say(f'tournament.ended.{ending}')}", *_interventions(say, tournament), again),
+                accent=Accent.GREY,
+            )
+        )
     champion = shown_name(say, tournament.entrants[rows[0].entrant].name)
     lines = _lines(say, tournament, rows[:PAGE])
     finalists = sum(each.entrant in final_points(tournament) for each in rows)
@@ -175,12 +185,26 @@ def _ended(tournament: Tournament, drawn: Picture | None) -> Screen:
         box(
             text(f"## 🏆 {say('tournament.champion', name=champion)}"),
             text(*lines[:finalists]),
-            text(f"-# {say('tournament.rest')}" if 0 < finalists < len(lines) else None, *lines[finalists:], again),
+            text(f"-# {say('tournament.rest')}" if 0 < finalists < len(lines) else None, *lines[finalists:]),
+            text(*_interventions(say, tournament), again),
             accent=Accent.GOLD,
         ),
         row(_button(say, tournament, "history")),
         files=((drawn.name, drawn.content),) if drawn else (),
     )
+
+
+def _interventions(say: Voice, tournament: Tournament) -> list[str]:
+    """The latest things that organisers and moderators have done."""
+    lines = []
+    for each in tournament.interventions[-LATEST_INTERVENTIONS:]:
+        by = shown_name(say, each.by.name) if each.by else say("put_out.a_moderator")
+        if each.act in ("ended_round", "cancelled"):
+            lines.append(f"🛡️ {say(f'tournament.by.{each.act}', by=by)}")
+        else:
+            name = shown_name(say, each.whom.name if each.whom else "")
+            lines.append(f"🛡️ {say(f'put_out.{each.act}', by=by, name=name)}")
+    return lines
 
 
 def _top(tournament: Tournament) -> list[str]:
@@ -219,9 +243,9 @@ def _button(
     tournament: Tournament,
     verb: TournamentVerb,
     style: Style = Style.PLAIN,
-    about: int = 0,
+    number: int = 0,
     *,
     enabled: bool = True,
 ) -> Part:
     label = say(f"tournament.button.{verb}")
-    return button(label, TournamentClick(tournament.id, verb, about).id, style, enabled=enabled)
+    return button(label, TournamentClick(tournament.id, verb, number).id, style, enabled=enabled)

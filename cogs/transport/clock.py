@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable
 
-TOLERANCE = 10  # seconds; setting the clock starts waits afresh
+TOLERANCE = 10  # seconds; setting the clock redraws every table, so it is not done for less
 
 
 class SteadyClock:
@@ -21,9 +21,10 @@ class SteadyClock:
     def call_later(self, seconds: float, callback: Callable[[], object]) -> asyncio.TimerHandle:
         return asyncio.get_running_loop().call_later(seconds, callback)
 
-    def correct(self) -> bool:
-        """Whether it had to be set."""
-        wrong = abs(self.discords_offset - self._offset) > TOLERANCE
-        if wrong:
-            self._offset = self.discords_offset
-        return wrong
+    def correct(self) -> float:
+        """Set it by Discord's clock if it is far off. Returns how many seconds it has jumped forward."""
+        jump = self.discords_offset - self._offset
+        if abs(jump) <= TOLERANCE:
+            return 0
+        self._offset = self.discords_offset
+        return jump

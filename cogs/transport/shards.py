@@ -1,45 +1,54 @@
-"""Which of the gateway's connections are up."""
+"""Which servers the bot can hear and answer now."""
 
 from collections.abc import Callable
 
-from cogs.transport.clock import SteadyClock
+from discord.ext import commands
+
+from cogs.transport.ban import Ban
 
 DM_SHARD = 0
-OUTAGE_SECONDS = 5  # a shorter gap in the connection costs nobody a turn
 
 
-class Shards:
-    def __init__(self, clock: SteadyClock, count: Callable[[], int]) -> None:
-        self._now, self._count = clock.steady, count
-        self.closed = False  # the bot is stopping
+class Shards(commands.Cog):
+    """Nothing counts as heard while Discord bans this host, or once the bot is stopping."""
+
+    def __init__(self, count: Callable[[], int], ban: Ban) -> None:
+        self.listeners: list[Callable[[], None]] = []  # They are told whenever `hears` may have changed.
+        self._count = count
+        self._ban = ban
         self._up: set[int] = set()
-        self._lost_at: dict[int, float] = {}
-        self._dms_back_at = float("-inf")
+        self._is_stopping = False
+        ban.on_change = self._tell_listeners
 
-    def of(self, guild_id: int) -> int:
-        return (guild_id >> 22) % self._count()
+    def hears(self, server_id: int) -> bool:
+        return self._is_up((server_id >> 22) % self._count())  # This is Discord's formula for a server's shard.
 
-    def hears(self, guild_id: int) -> bool:
-        return self.of(guild_id) in self._up and not self.closed
+    @property
+    def hears_dms(self) -> bool:
+        return self._is_up(DM_SHARD)
 
     @property
     def all_up(self) -> bool:
-        return len(self._up) == self._count() and not self.closed
+        return len(self._up) == self._count() and not self._is_stopping
 
-    def missed_dms(self, seconds: float) -> bool:
-        """Whether presses in DMs went unheard within the last so many seconds."""
-        return DM_SHARD not in self._up or self._now() - self._dms_back_at < seconds
+    def stop(self) -> None:
+        self._is_stopping = True
+        self._tell_listeners()
 
-    def lose(self, shard_id: int) -> None:
-        self._up.discard(shard_id)
-        self._lost_at.setdefault(shard_id, self._now())
-
-    def regain(self, shard_id: int) -> bool | None:
-        """Whether the gap was long enough to be an outage, or None if there was none."""
+    @commands.Cog.listener("on_shard_connect")
+    @commands.Cog.listener("on_shard_resumed")
+    async def on_up(self, shard_id: int) -> None:
         self._up.add(shard_id)
-        if shard_id not in self._lost_at:
-            return None
-        outage = self._now() - self._lost_at.pop(shard_id) > OUTAGE_SECONDS
-        if outage and shard_id == DM_SHARD:
-            self._dms_back_at = self._now()
-        return outage
+        self._tell_listeners()
+
+    @commands.Cog.listener("on_shard_disconnect")
+    async def on_down(self, shard_id: int) -> None:
+        self._up.discard(shard_id)
+        self._tell_listeners()
+
+    def _is_up(self, shard_id: int) -> bool:
+        return shard_id in self._up and not self._is_stopping and not self._ban.seconds_left
+
+    def _tell_listeners(self) -> None:
+        for listener in self.listeners:
+            listener()

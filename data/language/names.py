@@ -4,7 +4,7 @@ import unicodedata
 
 from data.language.voice import Voice
 from engine.cards import RANKS, Card, rank_of, suit_of
-from engine.table.seating import COMPUTER_NAMES
+from engine.table.seat import COMPUTER_NAMES
 
 _JOINER = "\u200d"  # holds an emoji sequence together
 _UNPRINTABLE = ("Cc", "Cf", "Cs")  # Unicode's categories of control codes, invisible formatting and surrogates

@@ -1,1 +1,1 @@
-"""Running tables: the engine's only async part. It is given a store, a clock and randomness, and others subscribe."""
+"""Tables and tournaments as they run: locks, commits, timers, and the computers' moves."""

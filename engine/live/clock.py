@@ -44,7 +44,9 @@ class SteppedClock:
 
 class _SteppedTimer:
     def __init__(self, pending: list["_SteppedTimer"], due: float, callback: Callable[[], object]) -> None:
-        self._pending, self.due, self.callback = pending, due, callback
+        self.due = due
+        self.callback = callback
+        self._pending = pending
         pending.append(self)
 
     def cancel(self) -> None:
@@ -56,7 +58,9 @@ class Allowance:
     """So many times for each person, or other key, in each period."""
 
     def __init__(self, clock: Clock, limit: int, seconds: float) -> None:
-        self._clock, self.limit, self._seconds = clock, limit, seconds
+        self.limit = limit
+        self._clock = clock
+        self._seconds = seconds
         self._used: Counter[Hashable] = Counter()
         self._since = 0.0
 
@@ -67,6 +71,11 @@ class Allowance:
         return self._used[key] >= self.limit
 
     def take(self, key: Hashable) -> bool:
+        """Use one of the times, and say whether one was left."""
         is_left = not self.is_used_up(key)
-        self._used[key] += 1
+        if is_left:
+            self._used[key] += 1
         return is_left
+
+    def give_back(self, key: Hashable) -> None:
+        self._used[key] = max(self._used[key] - 1, 0)

@@ -1,139 +1,112 @@
-"""A running table: its lock, its commits, its timer, its computers' moves and its players' picks."""
+"""A running table, with its computers' moves and its players' picks."""
 
-import asyncio
-import logging
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable
 from math import inf
 from typing import TypeAlias
 
-from engine.cards import Cards
-from engine.live.clock import Timer
-from engine.live.computers import Change, Computers
-from engine.live.errors import StorageError
+from engine.cards import Card, Cards
+from engine.live.computers import Computers
+from engine.live.live import Live
 from engine.live.services import Services
 from engine.refusal import Refused
-from engine.table import clock, race_alone
-from engine.table.picks import Picks, protect
-from engine.table.state import RACING, Table
-from engine.table.taps import stamp
-from engine.table.timeouts import expire
+from engine.table import taps
+from engine.table.events import Event, GrabbedAlone, Moved, Pressed, SawOwnPool
+from engine.table.phases import Closed
+from engine.table.picks import Picks
+from engine.table.state import Table
+from engine.table.step import step
+from engine.table.timeouts import due_at
 from engine.table.view import TableView, table_view
 
-log = logging.getLogger(__name__)
-
-# Called with the table and its state before, whenever what it shows may have changed or it has begun to rest.
+# It is called with the running table and its state before, whenever what the table shows may have changed.
 Subscriber: TypeAlias = Callable[["LiveTable", Table], None]
 
 
-class LiveTable:
-    def __init__(self, table: Table, services: Services, subscriber: Subscriber, *, awake: bool = True) -> None:
-        self.table, self.services, self.awake = table, services, awake
-        self.name = f"table {table.id} at {table.venue}"
-        self.race_picks: defaultdict[int, Picks] = defaultdict(Picks)  # by seat
-        self._picks: dict[int | None, tuple[str, Cards]] = {}
-        self.protect_picks()  # they are not stored
-        self.computers = Computers(services, self.name)
-        self._subscriber = subscriber
-        self._lock = asyncio.Lock()
-        self._timer: Timer | None = None
+class LiveTable(Live[Table, Event]):
+    """Picks are no moves, so they are kept here and not stored. A restart drops them."""
+
+    def __init__(
+        self, table: Table, services: Services, save: Callable[[Table, Table], Awaitable[Table]], subscriber: Subscriber
+    ) -> None:
+        super().__init__(f"table {table.id} at {table.venue}", table, services, save, subscriber)
+        self.computers = Computers(services, self.name, self.send_soon)
+        self.pool_picks: defaultdict[int, Picks] = defaultdict(Picks)  # by seat, in Grabac
+        self._picks: dict[int | None, tuple[str, Cards]] = {}  # by seat, with the stamp that they were made under
+
+    @property
+    def table(self) -> Table:
+        return self.state
 
     def view(self, seat: int | None = None) -> TableView:
         return table_view(self.table, seat)
 
     def picks(self, view: TableView) -> Cards:
         """The cards tapped towards a move before Grabac. They lapse with the moment that they were made for."""
-        moment, cards = self._picks.get(view.seat, ("", ()))
-        return cards if moment and moment == stamp(view, "card") else ()
+        stamp, cards = self._picks.get(view.seat, (None, ()))
+        return cards if cards and stamp == view.stamp("card") else ()
 
-    def pick(self, view: TableView, cards: Cards) -> None:
-        self._picks[view.seat] = stamp(view, "card"), cards
+    def show(self, state: Table) -> None:
+        if state.stage != self.table.stage:
+            self.pool_picks.clear()
+        super().show(state)
 
-    def protect_picks(self, user_id: int | None = None) -> None:
-        """A tap in Grabac of this person's, or of anyone's, may have gone astray."""
-        for seat, player in enumerate(self.table.players):
-            if user_id in (None, player.id) and (self.table.stage in ("countdown", *RACING) or seat in self.table.runs):
-                self.race_picks[seat] = protect(self.race_picks[seat])
+    async def note_press(self, user_id: int) -> None:
+        """Someone has pressed or sent something for this table. That counts even if what they want is refused."""
+        async with self.held() as table:
+            after = self._step(Pressed(user_id), self.services.clock.now())
+            if after.seats is table.seats:
+                # Only the turn is marked as attended. No screen shows that, so it can wait for the next commit.
+                self.state = after
+            else:
+                await self._commit(after)
 
-    @asynccontextmanager
-    async def held(self) -> AsyncIterator[tuple[Table, float]]:
-        """The table and the time, for one change at a time in order of arrival. Nothing in here awaits the network."""
-        async with self._lock:
-            if self.table.stage == "closed":
-                raise Refused("table_closed")
-            if not self.awake:
-                self.awake = True
-                self.show(clock.resume(self.table, self.services.clock.now()))
-            yield self.table, self.services.clock.now()
+    async def tap_card(self, user_id: int, card: Card, stamp: str) -> None:
+        """One of the taps that make up a swap, a remont or an Odžačar card."""
+        async with self.held() as table:
+            view = self.view(table.require_seat(user_id))
+            if view.deal is None or stamp != view.stamp("card"):
+                raise Refused("stale")
+            picks, verb = taps.tap(view.deal, self.picks(view), card)
+            if verb:
+                await self._apply(Moved(user_id, verb, picks))
+            self._picks[view.seat] = stamp, () if verb else picks
 
-    async def commit(self, after: Table) -> None:
-        """Store a change, and only then let it be seen. The caller holds the table."""
-        self.show(await self.services.store.save(self.table, after, self.services.link.notes(after)))
+    async def tap_pool(self, user_id: int, card: Card, stamp: str | None = None) -> None:
+        """Pick a card in Grabac, or put it back. A reaction has no stamp."""
+        async with self.held():
+            seat, view = self._racing(user_id, stamp)
+            if view.run:
+                await self._apply(SawOwnPool(user_id))
+            self.pool_picks[seat] = self.pool_picks[seat].toggled(card)
 
-    def show(self, after: Table) -> None:
-        """Make this the table as it stands: set its timers, and tell the subscribers."""
-        before, self.table, services = self.table, after, self.services
-        if after.deal_number != before.deal_number:
-            self.race_picks.clear()
-        if self._timer:
-            self._timer.cancel()
-            self._timer = None
-        running = self.awake and after.stage != "closed"
-        self.computers.consider(after if running else None, self._change_if_up)
-        if running:
-            now, ping = services.clock.now(), clock.ping_at(after)
-            due = min(ping if ping and ping > now else inf, clock.due_at(after))
-            self._timer = services.clock.call_later(max(due - now, 0) + 0.001, lambda: self._change_if_up(self._expire))
-        self._subscriber(self, before)
+    async def grab_picks(self, user_id: int, stamp: str) -> None:
+        """Grab the picks if they are exactly four, and otherwise put them back."""
+        async with self.held():
+            seat, view = self._racing(user_id, stamp)
+            four = self.pool_picks[seat].four
+            is_late = bool(four and view.deal and not set(four) <= set(view.deal.pool))
+            self.pool_picks[seat] = Picks(was_late=is_late)
+            if four and not is_late:
+                await self._apply(GrabbedAlone(user_id, four) if view.run else Moved(user_id, "grab", four))
 
-    async def change(self, change: Change) -> None:
-        async with self.held() as (table, now):
-            if (after := change(table, now)) is not table:
-                await self.commit(after)
+    def _racing(self, user_id: int, stamp: str | None) -> tuple[int, TableView]:
+        seat = self.table.require_seat(user_id)
+        view = self.view(seat)
+        if view.clock.is_paused:
+            raise Refused("paused")
+        if view.deal and seat in view.deal.out and view.layout:
+            raise Refused("out")
+        if not view.layout or (view.run and view.run.is_over) or stamp not in (None, view.stamp("grab")):
+            raise Refused("race_over")
+        return seat, view
 
-    async def act(self, user_id: int, action: Callable[[Table, int, float], Table]) -> None:
-        """A change by someone who must be playing here. It is given their seat."""
-        await self.change(lambda table, now: action(table, table.seated(user_id), now))
+    def _step(self, event: Event, now: float) -> Table:
+        return step(self.table, event, now, self.services.rng)
 
-    def change_soon(self, change: Change = lambda table, _: table) -> None:
-        """A change that no person is waiting for. Even one that changes nothing wakes the table and shows it."""
-        self.services.background.spawn(self._change_unattended(change), self.name)
+    def _due_at(self) -> float:
+        return inf if isinstance(self.table.phase, Closed) else due_at(self.table)
 
-    def rest(self) -> None:
-        """Stop the clocks, since nobody could play now. They go on when the table is next held."""
-        self.awake = False
-        self.protect_picks()
-        self.show(self.table)
-
-    def _change_if_up(self, change: Change) -> None:
-        if self.services.link.is_up(self.table):
-            self.change_soon(change)
-        else:
-            self.rest()
-
-    async def _change_unattended(self, change: Change) -> None:
-        try:
-            async with self.held() as (table, now):
-                if (after := change(table, now)) is table:
-                    self.show(table)
-                else:
-                    await self.commit(after)
-        except Exception as error:
-            if self.table.stage == "closed":
-                return
-            self.rest()  # and so it is tried again later
-            if not isinstance(error, StorageError):
-                raise
-            log.error("%s is paused: %s", self.name, error)
-
-    def _expire(self, table: Table, now: float) -> Table:
-        """Nobody loses a turn that they could not know of, or could not play."""
-        if table.deadline and table.deadline <= now and not race_alone.is_anyone_racing(table):
-            if not self.services.link.can_tell(table):
-                return clock.go_on_untold(table, now)
-            if table.awaited and self.services.link.kept_from_moving(table):
-                return clock.restart_clock(table, now)
-            if self.services.link.owes_a_hand(table):
-                table = clock.extend(table, table.wait, inf)
-        return expire(table, now, self.services.rng)
+    def _schedule(self) -> None:
+        super()._schedule()
+        self.computers.consider(None if self.is_resting else self.table)

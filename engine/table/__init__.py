@@ -1,1 +1,1 @@
-"""A table: who sits at it, its match of deals, and its clocks. Each step is pure and may raise `Refused`."""
+"""A table as a value: seats, a phase and a clock. Only `step.step` changes one."""

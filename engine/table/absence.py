@@ -1,86 +1,102 @@
-"""What becomes of a match when people resign, stay away or want to stop."""
-
-from collections.abc import Collection
+"""Missing turns, being away and coming back, and how a match goes on meanwhile."""
 
 from msgspec.structs import replace
 
-from engine.refusal import Refused
-from engine.table.clock import HAND_OVER_SECONDS, grace_ends
-from engine.table.live_race import count_ready
-from engine.table.match import attend
-from engine.table.outcome import close, win_by_forfeit
-from engine.table.race_alone import finish_if_raced
-from engine.table.state import RUNNING, Presence, Public, Table, with_player, with_players
+from engine.table import live_race, race_alone
+from engine.table.clock import Paused
+from engine.table.match import move_for
+from engine.table.outcome import close, finish_match
+from engine.table.phases import Call, Countdown, Race, Turns
+from engine.table.seat import Away, Present, Resigned
+from engine.table.state import Table, with_phase, with_seat, with_seats
+from engine.table.waits import IDLE_SECONDS, begin_wait
 
-VOTE_TURNS = 2
+MISSES_UNTIL_AWAY = 3
+TURN_TIMES_UNTIL_RESIGNED = 5
 
 
-def withdraw(table: Table, seats: Collection[int], presence: Presence) -> Table:
-    """The computer takes over these seats. Whoever was absent already keeps their place in the order of going."""
-    latest = 1 + max(player.absence for player in table.players)
-    for seat in seats:
-        absence = table.players[seat].absence or latest
-        table = with_player(table, seat, presence=presence, absence=absence, warned_at=None, vote=0, ready_at=None)
+def note_press(table: Table, user_id: int) -> Table:
+    """Any press during a match shows that a player is there, and makes the match count for them."""
+    number = table.seat_of(user_id)
+    if number is None or not table.is_running or not table.seats[number].is_playing:
+        return table
+    seat, phase = table.seats[number], table.phase
+    if seat.status != Present() or not seat.took_part:
+        table = with_seat(table, number, status=Present(), took_part=True)
+    if isinstance(phase, Turns) and phase.match.deal.turn == number and not phase.attended:
+        table = with_phase(table, attended=True)
     return table
 
 
-def go_on_without_absent(table: Table, now: float) -> Table:
-    """End a match that has too few people left. Otherwise see that it has a host and waits for nobody in vain."""
-    present = [player.id for player in table.players if player.present]
-    if not present:
+def note_miss(table: Table, number: int, now: float) -> Table:
+    """This seat has let a whole turn run out."""
+    status = table.seats[number].status
+    assert isinstance(status, Present)
+    misses = (*status.misses, table.clock.wait)
+    return with_seat(table, number, status=Present(misses) if len(misses) < MISSES_UNTIL_AWAY else _away(table, now))
+
+
+def resignations_due(table: Table) -> dict[int, float]:
+    """By seat, when each of those who are away will have resigned. Nobody does during a pause."""
+    if not table.is_running or table.clock.is_paused:
+        return {}
+    return {number: seat.status.resigns_at for number, seat in enumerate(table.seats) if isinstance(seat.status, Away)}
+
+
+def resign_overdue(table: Table, now: float) -> Table:
+    for number, resigns_at in resignations_due(table).items():
+        if now >= resigns_at:
+            table = with_seat(table, number, status=Resigned("staying_away"), wants_to_stop=False)
+    return table
+
+
+def pause(table: Table, now: float) -> Table:
+    """Everyone counts as away, and nothing is played until all are back."""
+    table = begin_wait(with_seats(table, lambda seat: seat.is_present, status=_away(table, now)), table.phase, now)
+    lapses_at = now + max(table.options.turn_time, IDLE_SECONDS)
+    return replace(table, clock=replace(table.clock, state=Paused(lapses_at)))
+
+
+def go_on(table: Table, now: float) -> Table:
+    """Do what follows from who is still there. Every change of a table ends with this."""
+    if not table.is_running:
+        return table
+    if ended := _ending(table, now):
+        return ended
+    if table.clock.is_paused:
+        return table if table.awaited else _resume(table, now)
+    if not any(seat.is_present for seat in table.seats):
+        return pause(table, now)
+    while isinstance(table.phase, Turns) and (absent := _awaited_but_absent(table)):
+        table = move_for(table, absent[0], now)
+    return race_alone.finish_if_all_raced(live_race.count_down_if_ready(table, now), now)
+
+
+def _away(table: Table, now: float) -> Away:
+    return Away(table.clock.wait, resigns_at=now + TURN_TIMES_UNTIL_RESIGNED * table.options.turn_time)
+
+
+def _ending(table: Table, now: float) -> Table | None:
+    """The ended table, if too few are left or all of them want to stop."""
+    people = table.people_playing
+    if not people:
         return close(table, "deserted", now)
-    table = replace(table, host=table.host if table.host in present else present[0])
-    if table.at_stake and len(left := table.seats(lambda player: not player.resigned)) == 1:
-        return close(table, "stopped", now) if table.players[left[0]].unrated else win_by_forfeit(table, now)
-    return finish_if_raced(count_ready(_count_votes(table, now), now), now)
+    if sum(seat.is_playing for seat in table.seats) == 1:
+        # Nobody wins by a rival's being put out.
+        is_void = any(seat.is_put_out for seat in table.seats)
+        return close(table, "put_out", now) if is_void else finish_match(table, now)
+    return close(table, "stopped", now) if table.stop_votes == people else None
 
 
-def unwarned(table: Public) -> tuple[int, ...]:
-    """The seats that are owed a ping, since staying away can cost them the match."""
-    return table.seats(lambda p: p.presence == "away" and p.warned_at is None) if table.at_stake else ()
+def _resume(table: Table, now: float) -> Table:
+    match table.phase:
+        case Turns(match):
+            return begin_wait(table, Turns(match), now)
+        case Call(match) | Countdown(match) | Race(match):
+            # Whoever came back last must get no head start.
+            return begin_wait(table, Call(match), now)
+    return begin_wait(table, table.phase, now)
 
 
-def confirm_warned(table: Table, seat: int, now: float) -> Table:
-    return with_player(table, seat, warned_at=now) if seat in unwarned(table) else table
-
-
-def end_grace(table: Table, now: float) -> Table:
-    after = with_players(table, lambda p: now >= grace_ends(p), presence="gone", warned_at=None)
-    return table if after is table else _count_votes(after, now)
-
-
-def claimant(table: Public) -> int | None:
-    """The one seat that is left, which may claim the win."""
-    return table.seat_of(table.host) if table.at_stake and table.votes_to_stop == 1 else None
-
-
-def claim(table: Table, seat: int, now: float) -> Table:
-    if seat != claimant(table):
-        raise Refused("no_claim")
-    return win_by_forfeit(_give_up_on_gone(table), now)
-
-
-def overdue(table: Public, awaited: tuple[int, ...]) -> tuple[int, ...]:
-    """With no clock, the people whose seats anyone who waits for them may hand to the computer."""
-    if table.deadline is not None or table.waited < HAND_OVER_SECONDS or table.solo:
-        return ()
-    return tuple(seat for seat in awaited if table.players[seat].present)
-
-
-def vote(table: Table, seat: int, now: float) -> Table:
-    return _count_votes(with_player(attend(table, seat), seat, vote=VOTE_TURNS), now)
-
-
-def withdraw_vote(table: Table, seat: int, now: float = 0) -> Table:
-    if not table.players[seat].vote:
-        raise Refused("no_vote")
-    return with_player(table, seat, vote=0)
-
-
-def _count_votes(table: Table, now: float) -> Table:
-    carried = table.stage in RUNNING and len(table.stop_votes) >= table.votes_to_stop
-    return close(_give_up_on_gone(table), "stopped", now) if carried else table
-
-
-def _give_up_on_gone(table: Table) -> Table:
-    return with_players(table, lambda player: player.presence == "gone", deserted=True)
+def _awaited_but_absent(table: Table) -> list[int]:
+    return [number for number in table.awaited if not isinstance(table.seats[number].status, Present)]

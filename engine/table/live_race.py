@@ -3,33 +3,58 @@
 from msgspec.structs import replace
 
 from engine.refusal import Refused
-from engine.table.clock import begin_wait
-from engine.table.match import note_move
-from engine.table.state import Table, with_player
+from engine.table.phases import Call, Countdown, Match, Race, RaceAlone
+from engine.table.state import Table, with_phase
+from engine.table.waits import begin_wait
+
+READY_SECONDS = 30  # On a slow table, someone who was ready longer ago may have stopped watching.
 
 
-def ready(table: Table, seat: int, now: float) -> Table:
-    if table.stage != "call":
-        raise Refused("race_alone" if table.stage == "alone" else "no_call")
-    return count_ready(with_player(note_move(table, seat), seat, ready_at=now), now)
+def say_ready(table: Table, user_id: int, now: float) -> Table:
+    seat = table.require_seat(user_id)
+    match table.phase:
+        case _ if table.clock.is_paused:
+            raise Refused("paused")
+        case Call(_, ready):
+            return with_phase(table, ready=ready | {seat: now})
+        case Countdown() | Race():
+            return table  # It is too late to matter, but not too late to race.
+        case RaceAlone():
+            raise Refused("race_alone")
+    raise Refused("no_call")
 
 
-def count_ready(table: Table, now: float) -> Table:
-    everyone = all(player.ready_at is not None for player in table.players if player.present)
-    return end_call(table, now) if table.stage == "call" and everyone else table
+def ready_ends(table: Table) -> list[float]:
+    """When each Ready that wears off will have."""
+    if isinstance(table.phase, Call) and table.may_race_alone:
+        return [said_at + READY_SECONDS for said_at in table.phase.ready.values()]
+    return []
 
 
-def end_call(table: Table, now: float) -> Table:
-    return begin_wait(table, "laying" if table.options.grab_by == "reactions" else "countdown", now)
-
-
-def confirm_shown(table: Table, wait: int, now: float) -> Table:
-    """The channel shows what `wait` was for: the reactions are in place, or the cards are face up."""
-    if table.wait != wait or table.stage not in ("laying", "reveal"):
+def forget_stale_ready(table: Table, now: float) -> Table:
+    if not isinstance(table.phase, Call) or all(now < end for end in ready_ends(table)):
         return table
-    return begin_wait(table, "countdown" if table.stage == "laying" else "race", now)
+    return with_phase(table, ready={seat: at for seat, at in table.phase.ready.items() if now < at + READY_SECONDS})
+
+
+def count_down_if_ready(table: Table, now: float) -> Table:
+    phase = table.phase
+    if isinstance(phase, Call) and set(table.seats_where(lambda seat: seat.is_present)) <= set(phase.ready):
+        return count_down(table, phase.match, now)
+    return table
+
+
+def count_down(table: Table, match: Match, now: float) -> Table:
+    """On reactions, the clock stands until the bot has added the letters."""
+    table = begin_wait(table, Countdown(match), now)
+    return replace(table, clock=table.clock.stand_still(now)) if table.options.grab_by == "reactions" else table
+
+
+def reveal(table: Table, match: Match, now: float) -> Table:
+    """The clock stands until the cards are face up on the screens."""
+    table = begin_wait(table, Race(match), now)
+    return replace(table, clock=table.clock.stand_still(now))
 
 
 def use_buttons(table: Table) -> Table:
-    """The bot may not add reactions here."""
     return replace(table, options=replace(table.options, grab_by="buttons"), reactions_refused=True)

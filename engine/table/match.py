@@ -1,127 +1,129 @@
 """A match in play: dealing, and moves."""
 
-from collections.abc import Iterable
 from random import Random
 
 from msgspec.structs import replace
 
-from engine.actions import Action, Move, Odzacar, Stop
+from engine.actions import Action, Dalje, Move, Odzacar, Sulundar
 from engine.cards import shuffled
+from engine.computer import decide
 from engine.deal import Deal, new_deal
 from engine.play import apply
 from engine.record import MAX_ACTIONS
 from engine.refusal import Refused
-from engine.rules import MIN_PLAYERS
-from engine.table.clock import begin_wait, restart_clock
+from engine.table import taps
+from engine.table.events import ComputerMoved, Moved
 from engine.table.outcome import finish_deal
-from engine.table.state import BEFORE_RACE, RUNNING, Table, with_player, with_players
+from engine.table.phases import Call, Countdown, Lobby, Match, Race, Turns
+from engine.table.state import Table, with_phase, with_seats
+from engine.table.view import table_view
+from engine.table.waits import begin_wait, restart_wait
 from engine.view import View, view_of
 
-# An Odžačar changes the hand, so the turn that it paused gets long enough to look at it.
+# An Odžačar changes the hand, so the turn that it suspended gets long enough to look at it.
 MIN_RESUMED_SECONDS = 5
 # Endless free calls must not outgrow the game record. Without calls, a deal ends within 2,000 actions.
 LAST_CALL = MAX_ACTIONS - 2_000
 
 
-def start(
-    table: Table, user_id: int, now: float, rng: Random, *, moderator: bool = False, dealer: int | None = None
-) -> Table:
-    table.require_lobby_host(user_id, moderator=moderator)
-    seats = len(table.players)
-    if seats < MIN_PLAYERS:
-        raise Refused("too_few")
-    return deal_next(replace(table, match=table.match + 1, banked=(0,) * seats, made=((),) * seats), now, rng, dealer)
+def deal_first(table: Table, now: float, rng: Random, dealer: int | None = None) -> Table:
+    """Unless a dealer is given, one is drawn by lot."""
+    seats, deck = len(table.seats), shuffled(rng)
+    deal = new_deal(deck, seats, rng.randrange(seats) if dealer is None else dealer, table.options.rules)
+    match = Match(deal=deal, deal_number=1, lot=rng.getrandbits(63), banked=(0,) * seats, made=((),) * seats)
+    return begin_wait(replace(table, match_number=table.match_number + 1), Turns(match), now)
 
 
-def deal_next(table: Table, now: float, rng: Random, dealer: int | None = None) -> Table:
-    seats, deck = len(table.players), shuffled(rng)
-    if dealer is None:
-        dealer = (table.deal.dealer + 1) % seats if table.deal else rng.randrange(seats)
-    deal = new_deal(deck, seats, dealer, table.options.rules)
-    table = replace(table, deal=deal, deal_number=table.deal_number + 1, lot=rng.getrandbits(63), unattended=())
-    table = with_players(replace(table, call_unseen=False), lambda player: True, vote=0, ready_at=None)
-    return begin_wait(table, "play", now)
+def deal_next(table: Table, match: Match, now: float, rng: Random) -> Table:
+    seats = len(table.seats)
+    deal = new_deal(shuffled(rng), seats, (match.deal.dealer + 1) % seats, table.options.rules)
+    match = replace(match, deal=deal, deal_number=match.deal_number + 1, lot=rng.getrandbits(63), unattended=())
+    return begin_wait(table, Turns(match), now)
 
 
-def current_deal(table: Table) -> Deal:
-    """The deal, if moves can be made in it now."""
-    if table.deal is None:
-        raise Refused("not_started")
-    if table.may_race_alone:
-        raise Refused("race_alone")
-    if table.stage in BEFORE_RACE:
-        raise Refused("cards_face_down")
-    if table.stage not in RUNNING or table.deal.phase == "over":
-        raise Refused("deal_over")
-    return table.deal
+def match_in_play(table: Table) -> Match:
+    """The match, if moves can be made in it now. Otherwise the refusal says why not."""
+    if table.is_running and table.clock.is_paused:
+        raise Refused("paused")
+    match table.phase:
+        case Turns(match) | Race(match):
+            return match
+        case Lobby():
+            raise Refused("not_started")
+        case _ if table.may_race_alone:
+            raise Refused("race_alone")
+        case Call() | Countdown():
+            raise Refused("cards_face_down")
+    raise Refused("deal_over")
 
 
-def computer_view(table: Table, seat: int) -> View:
-    """A computer calls no Odžačar until everyone has had a turn: it would be the first thing that a newcomer met."""
-    view = view_of(current_deal(table), seat)
-    return replace(view, legal=view.legal - {Odzacar}) if table.is_opening else view
-
-
-def attend(table: Table, seat: int) -> Table:
-    """The seat's owner takes it back from the computer. That is no move, so their timeouts stand."""
-    return (
-        with_player(table, seat, presence="here", absence=0, warned_at=None, untold=False)
-        if table.players[seat].absent
-        else table
-    )
-
-
-def note_move(table: Table, seat: int) -> Table:
-    """This person is playing, so whoever is absent has deserted them."""
-    table = with_player(attend(table, seat), seat, timeouts=0, deserted=False, unseen=False)
-    return with_players(table, lambda player: player.absent and not player.deserted, deserted=True)
-
-
-def move(table: Table, moves: Iterable[Move], now: float) -> Table:
-    """A person's own moves: all of them, or none."""
-    for action in moves:
-        if isinstance(action, Odzacar) and len(current_deal(table).actions) >= LAST_CALL:
+def move(table: Table, event: Moved, now: float) -> Table:
+    """A person's own move. Calling Odžačar with a card makes two, and then both count or neither."""
+    view = table_view(table, table.require_seat(event.user_id))
+    if event.stamp is not None and event.stamp != view.stamp(event.verb):
+        raise Refused("stale")
+    actions_so_far = len(match_in_play(table).deal.actions)
+    assert view.deal
+    for action in taps.moves_for(view.deal, event.verb, event.cards):
+        if isinstance(action, Odzacar) and actions_so_far >= LAST_CALL:
             raise Refused("last_call")
-        table = play(note_move(table, action.seat), action, now)
+        table = play(table, action, now)
     return table
 
 
-def play_for(table: Table, move: Move, now: float) -> Table:
-    """A move of the clock or the computer. A person is not judged by those in the deal's report."""
-    if table.players[move.seat].level is None:
-        table = replace(table, unattended=(*table.unattended, len(current_deal(table).actions)))
-    return play(table, move, now)
+def move_computer(table: Table, event: ComputerMoved, now: float) -> Table:
+    """A move that was chosen in an earlier position is dropped."""
+    is_current = len(match_in_play(table).deal.actions) == event.actions_seen
+    return play(table, event.move, now) if is_current else table
+
+
+def computer_view(table: Table, seat: int) -> View:
+    """A computer calls no Odžačar in a match's first round, where it would be the first thing that a newcomer met."""
+    match = match_in_play(table)
+    view = view_of(match.deal, seat)
+    is_first_round = match.deal_number == 1 and match.deal.turns_ended < match.deal.seats
+    return replace(view, legal=view.legal - {Odzacar}) if is_first_round else view
+
+
+def move_for(table: Table, seat: int, now: float) -> Table:
+    """The move of a seat whose time has run out, or whose player is not there."""
+    match = match_in_play(table)
+    view = view_of(match.deal, seat)
+    forced: Move | None
+    if view.phase == "turn":
+        forced = Sulundar(seat) if Sulundar in view.legal else Dalje(seat)
+    else:
+        forced = decide(view, "normal", match.lot)  # An Odžačar card or a remont cannot be passed.
+    assert forced
+    # The deal's report does not judge a person by this move.
+    unattended = (*match.unattended, len(match.deal.actions))
+    return play(with_phase(table, match=replace(match, unattended=unattended)), forced, now)
 
 
 def play(table: Table, action: Action, now: float) -> Table:
-    before = current_deal(table)
-    deal = apply(before, action)
-    table = replace(table, deal=deal)
-    if before.turn is not None and before.turn != deal.turn:
-        table = _count_turn(table, before.turn, action)
+    """Put an action through the rules, and enter the phase and the wait that follow from it."""
+    match = match_in_play(table)
+    before, deal = match.deal, apply(match.deal, action)
+    match = replace(match, deal=deal)
+    if deal.scores != before.scores:
+        # A vote to stop is an offer at the score of its moment.
+        table = with_seats(table, lambda seat: seat.wants_to_stop, wants_to_stop=False)
     if deal.phase == "over":
-        return finish_deal(table, now)
-    if before.phase == "grabac":
-        return restart_clock(table, now)
+        return finish_deal(table, match, now)
+    if not isinstance(table.phase, Turns):
+        return restart_wait(with_phase(table, match=match), now)
     if deal.phase == "grabac":
-        return begin_wait(table, "call", now)
-    return _time_next_move(table, before, deal, now)
+        return begin_wait(table, Call(match), now)
+    is_same_turn = deal.turn == before.turn
+    return _time_next_move(table, replace(table.phase, match=match) if is_same_turn else Turns(match), before, now)
 
 
-def _count_turn(table: Table, seat: int, action: Action) -> Table:
-    """Another seat's action can end a turn too, and then nobody has played it."""
-    player, played = table.players[seat], not isinstance(action, Stop) and action.seat == seat
-    covered = player.covered + (played and player.absent)
-    return with_player(table, seat, turns=player.turns + played, covered=covered, vote=max(player.vote - 1, 0))
-
-
-def _time_next_move(table: Table, before: Deal, deal: Deal, now: float) -> Table:
-    if deal.turn != before.turn:
-        table = replace(table, paused=None)
+def _time_next_move(table: Table, turns: Turns, before: Deal, now: float) -> Table:
+    deal = turns.match.deal
     if deal.phase == before.phase and (deal.phase == "odzacar" or deal.turn == before.turn):
-        return table
-    if deal.phase == "odzacar":
-        # On a slow table the turn starts afresh, or a rival could choose the hour at which its last minutes run.
-        left = max(table.deadline - now, MIN_RESUMED_SECONDS) if table.deadline and table.brisk else None
-        return begin_wait(replace(table, paused=left), "play", now)
-    return begin_wait(replace(table, paused=None), "play", now, table.paused)
+        return replace(table, phase=turns)
+    if deal.phase == "odzacar" and table.is_brisk:
+        suspended = max(table.clock.seconds_left(now), MIN_RESUMED_SECONDS)
+        return begin_wait(table, replace(turns, suspended=suspended), now)
+    # On a slow table the turn starts afresh, or a rival could choose the hour at which its last minutes run.
+    return begin_wait(table, replace(turns, suspended=None), now, turns.suspended)

@@ -1,129 +1,119 @@
-"""How deals and matches end, who has won, and who has forfeited."""
+"""How deals and matches end, who has won, and what is handed over to be kept."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from engine.events import Declared, Grabbed
 from engine.results import DealResult, MatchResult, Participant
-from engine.table.clock import begin_wait
-from engine.table.state import TIMEOUTS_UNTIL_AWAY, Closure, Player, Stage, Table, with_players
+from engine.table.phases import Break, Closed, Closure, Match, Result
+from engine.table.seat import Person, Seat
+from engine.table.state import Public, Table
+from engine.table.waits import begin_wait
 
-SULUNDARS_TO_COUNT = 2  # before that, a match that ends in its first deal earns nothing
-
-
-def finish_deal(table: Table, now: float) -> Table:
-    assert table.deal
-    scored = [event for event in table.deal.events if isinstance(event, Declared | Grabbed)]
-    table = replace(
-        table,
-        banked=tuple(map(sum, zip(table.banked, table.deal.scores, strict=True))),
-        made=tuple(
-            kinds + tuple(event.kind for event in scored if event.seat == seat) for seat, kinds in enumerate(table.made)
-        ),
-    )
-    if table.deal_number < table.deals:
-        return begin_wait(table, "break", now)
-    resigned = table.seats(lambda player: player.resigned)
-    forfeited = table.seats(lambda player: player.resigned or missed_too_much(player))
-    # If all were equally absent, the points decide between them.
-    return _end(_settle(table, resigned if len(forfeited) == len(table.players) else forfeited, now), "result", now)
+SULUNDARS_TO_COUNT = 2  # Before that, a match that ends in its first deal earns nothing.
 
 
-def win_by_forfeit(table: Table, now: float) -> Table:
-    return _end(_settle(table, table.seats(_has_forfeited), now), "result", now)
+def finish_deal(table: Table, match: Match, now: float) -> Table:
+    """`match` holds the deal that is over."""
+    deal = match.deal
+    scored = [event for event in deal.events if isinstance(event, Declared | Grabbed)]
+    banked = tuple(points + deal.scores[seat] for seat, points in enumerate(match.banked))
+    made = tuple(kinds + tuple(e.kind for e in scored if e.seat == seat) for seat, kinds in enumerate(match.made))
+    match = replace(match, banked=banked, made=made)
+    return begin_wait(table, Break(match) if match.deal_number < table.deals else Result(match), now)
 
 
-def close(table: Table, closure: Closure, now: float) -> Table:
-    """A match that ends early is void, unless someone has forfeited it. Then its finished deals rank the others."""
-    if table.stage == "closed":
-        return table
-    if table.at_stake and table.seats(lambda player: _has_forfeited(player) and player.counts):
-        table = _settle(table, table.seats(_has_forfeited), now, cut_short=table.fixture is not None)
-    return _end(replace(table, closure="finished" if table.stage == "result" else closure), "closed", now)
+def finish_match(table: Table, now: float) -> Table:
+    """End the match with the points as they stand."""
+    assert table.match
+    return begin_wait(table, Result(table.match), now)
 
 
-def places(merit: Sequence[int]) -> tuple[int, ...]:
-    """1 is the best, and equals share a place."""
-    return tuple(1 + sum(other > own for other in merit) for own in merit)
+def close(table: Table, reason: Closure, now: float, by: Person | None = None) -> Table:
+    """A match that has a result keeps it, whatever closes its table."""
+    if isinstance(table.phase, Result):
+        return begin_wait(table, Closed("finished", table.phase.match, table.phase.earned), now)
+    return begin_wait(table, Closed(reason, table.match, by=by), now)
+
+
+def has_result(table: Table) -> bool:
+    """Whether the match was decided, as opposed to running still or being cut short."""
+    return isinstance(table.phase, Result) or (isinstance(table.phase, Closed) and table.phase.reason == "finished")
+
+
+def places(seats: Sequence[Seat], points: Sequence[int]) -> tuple[int, ...]:
+    """Points decide, but whoever is no longer playing comes after all who are. Equals share a place."""
+    merits = [(seat.is_playing, own_points) for seat, own_points in zip(seats, points, strict=True)]
+    return tuple(1 + sum(other > own for other in merits) for own in merits)
+
+
+def was_played(table: Table) -> bool:
+    """Whether the match earns anything. A resignation costs even if it does not."""
+    match = table.match
+    if match is None or not has_result(table):
+        return False
+    sulundars = sum(type(event) is Declared for event in match.deal.events)
+    return match.deal_number > 1 or match.deal.phase == "over" or sulundars >= SULUNDARS_TO_COUNT
+
+
+def counted_seats(table: Public) -> tuple[int, ...]:
+    """The seats that the match counts among. It takes two."""
+    seats = table.seats_where(lambda seat: seat.counts)
+    return seats if len(seats) > 1 else ()
+
+
+def is_on_leaderboards(table: Public) -> bool:
+    """Whether a deal or a match that ended now would be."""
+    return table.is_rated and bool(counted_seats(table))
 
 
 def deal_finished(before: Table, after: Table) -> DealResult | None:
     """The deal that the step from one state to the next has finished, if any."""
-    if not (before.deal and after.deal and before.deal.phase != "over" and after.deal.phase == "over"):
+    match = after.match
+    if not (before.deal and match and before.deal.phase != "over" and match.deal.phase == "over"):
         return None
     return DealResult(
         match_id=after.match_id,
-        number=after.deal_number,
+        number=match.deal_number,
         venue=after.venue,
-        finished_at=after.since,
-        players=tuple(
-            who if player.counts else replace(who, user_id=None)
-            for who, player in zip(participants(after), after.players, strict=True)
-        ),
-        deal=after.deal,
+        finished_at=after.clock.began_at,
+        players=tuple(map(_participant, after.seats)),
+        deal=match.deal,
+        rated=is_on_leaderboards(after),
         language=after.language,
-        unattended=after.unattended,
+        unattended=match.unattended,
     )
 
 
 def match_finished(before: Table, after: Table) -> MatchResult | None:
-    """The match that the step has finished, among the seats that it counts for."""
-    outcome, seats = after.outcome, counted_seats(after)
-    if before.outcome or not outcome or len(seats) < 2:
+    """The match that the step has ended, among the seats that it counts for.
+
+    One that is cut short is kept only for the sake of a resignation, which costs however a rated match ends.
+    """
+    if not (before.is_running and after.match and not after.is_running):
         return None
-    return replace(
-        outcome,
-        players=tuple(outcome.players[seat] for seat in seats),
-        points=tuple(outcome.points[seat] for seat in seats),
-        places=places([-outcome.places[seat] for seat in seats]),
-        forfeited=frozenset(place for place, seat in enumerate(seats) if seat in outcome.forfeited),
+    numbers = counted_seats(after)
+    seats = [after.seats[number] for number in numbers]
+    points = tuple(after.match.points[number] for number in numbers)
+    forfeited = frozenset(index for index, seat in enumerate(seats) if seat.has_resigned)
+    if not seats or not (has_result(after) or (forfeited and after.is_rated)):
+        return None
+    return MatchResult(
+        match_id=after.match_id,
+        venue=after.venue,
+        finished_at=after.clock.began_at,
+        players=tuple(map(_participant, seats)),
+        points=points,
+        places=places(seats, points),
+        forfeited=forfeited,
+        played=was_played(after),
+        rated=after.is_rated,
+        series=after.series,
+        language=after.language,
+        options=after.options,
     )
 
 
-def counted_seats(table: Table) -> tuple[int, ...]:
-    return table.seats(lambda player: player.counts)
-
-
-def participants(table: Table) -> tuple[Participant, ...]:
-    return tuple(Participant(p.id if p.id > 0 else None, p.name, p.level is not None) for p in table.players)
-
-
-def missed_too_much(player: Player) -> bool:
-    return player.covered * 4 > player.turns
-
-
-def _has_forfeited(player: Player) -> bool:
-    return player.resigned or (player.absent and player.deserted)
-
-
-def _end(table: Table, stage: Stage, now: float) -> Table:
-    table = with_players(table, lambda player: True, vote=0, warned_at=None)
-    return begin_wait(replace(table, runs={}), stage, now)
-
-
-def _settle(table: Table, forfeited: Collection[int], now: float, *, cut_short: bool = False) -> Table:
-    """A tournament's game that is `cut_short` earns nobody anything, though a forfeit still costs."""
-    assert table.deal
-    forfeited = {*forfeited, *table.seats(lambda player: player.no_show)}
-    # Below every score, by the order of going. Whoever is here at the end was the last to go.
-    last = 1 + max(player.absence for player in table.players)
-    merit = [
-        (player.absence or last) - last - 1 if seat in forfeited else table.banked[seat]
-        for seat, player in enumerate(table.players)
-    ]
-    sulundars = sum(type(event) is Declared for event in table.deal.events)
-    attended = any(player.deserted or player.timeouts < TIMEOUTS_UNTIL_AWAY for player in table.players)
-    outcome = MatchResult(
-        match_id=table.match_id,
-        venue=table.venue,
-        finished_at=now,
-        players=participants(table),
-        points=table.banked,
-        places=places(merit),
-        forfeited=frozenset(forfeited),
-        played=attended
-        and not cut_short
-        and (table.deal_number > 1 or table.deal.phase == "over" or sulundars >= SULUNDARS_TO_COUNT),
-    )
-    return replace(table, outcome=outcome)
+def _participant(seat: Seat) -> Participant:
+    return Participant(seat.user_id if seat.counts else None, seat.name, seat.is_computer)

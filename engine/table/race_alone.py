@@ -6,98 +6,141 @@ from random import Random
 from msgspec.structs import replace
 
 from engine.actions import Grab, Stop
+from engine.cards import Cards
+from engine.combinations import kind_of
 from engine.computer import first_grab
 from engine.deal import Deal
+from engine.events import Grabbed
 from engine.play import apply
 from engine.refusal import Refused
-from engine.table.clock import RACE_SECONDS, RUN_STEP, ends_at
-from engine.table.match import note_move
 from engine.table.outcome import finish_deal
-from engine.table.state import RaceResult, Run, Table, with_players, with_run
+from engine.table.phases import Call, Match, RaceAlone, Racer, RaceResult, Run, RunOver, RunUnderWay, RunWaiting
+from engine.table.state import Table, with_phase
+from engine.table.waits import RACE_SECONDS
+
+STILL_WATCHING_SECONDS = 60  # After a longer outage, a racer's clock waits for their next tap.
 
 
-def begin(table: Table, seat: int, now: float) -> Table:
+def begin(table: Table, user_id: int, now: float) -> Table:
     """Someone asks for their pool, or for the one that they are racing already."""
-    if not table.may_race_alone:
+    seat, phase = table.require_seat(user_id), table.phase
+    if table.clock.is_paused:
+        raise Refused("paused")
+    if isinstance(phase, Call) and table.may_race_alone:
+        return replace(table, phase=RaceAlone(phase.match, {seat: Run(RunWaiting())}))
+    if not isinstance(phase, RaceAlone):
         raise Refused("no_call")
-    if seat in table.runs:
-        if table.runs[seat].over:
-            raise Refused("already_raced")
-        return note_move(table, seat)
-    if now >= ends_at(table) and table.runs:
-        raise Refused("race_over")
-    table = with_players(note_move(table, seat), lambda player: True, ready_at=None)
-    return replace(table, stage="alone", runs=table.runs | {seat: Run(RACE_SECONDS)})
+    if seat not in phase.runs:
+        if table.clock.seconds_left(now) <= 0:  # The phase only lasts for the races that are under way.
+            raise Refused("race_over")
+        return with_phase(table, runs=phase.runs | {seat: Run(RunWaiting())})
+    if phase.runs[seat].is_over:
+        raise Refused("already_raced")
+    return table
 
 
-def start_clock(table: Table, seat: int, now: float) -> Table:
-    """The cards are on this person's screen."""
-    run = table.runs.get(seat)
-    if run is None or run.over or run.zero_at is not None:
+def start_run(table: Table, user_id: int, now: float) -> Table:
+    seat, phase = table.require_seat(user_id), table.phase
+    if not isinstance(phase, RaceAlone) or table.clock.is_paused:
         return table
-    return with_run(table, seat, zero_at=now - run.clocked)
+    match phase.runs.get(seat):
+        case Run(RunWaiting(reading), grabs):
+            return with_phase(table, runs=phase.runs | {seat: Run(RunUnderWay(now - reading), grabs)})
+    return table
 
 
-def grab(table: Table, move: Grab, now: float) -> Table:
-    """Scored or wrong in this person's own pool. What it is worth shows only when all have raced."""
-    seat = move.seat
-    run = start_clock(table, seat, now).runs.get(seat)
-    if run is None or run.zero_at is None:
+def grab(table: Table, user_id: int, cards: Cards, now: float) -> Table:
+    """The four are right or wrong in this person's own pool. What they are worth shows when all have raced."""
+    seat, phase = table.require_seat(user_id), start_run(table, user_id, now).phase
+    run = phase.runs.get(seat) if isinstance(phase, RaceAlone) else None
+    if not (isinstance(phase, RaceAlone) and run and isinstance(run.state, RunUnderWay)):
         raise Refused("race_over")
-    own, reading = apply(own_deal(table, seat), move), now - run.zero_at
-    grabs = (*run.grabs, (reading, move.cards))
-    table = with_run(table, seat, zero_at=run.zero_at, clocked=reading, limit=reading + RACE_SECONDS, grabs=grabs)
-    return finish_if_raced(_end_run(table, seat) if own.phase == "over" or seat in own.out else table, now)
+    own = apply(own_deal(phase.match.deal, seat, run), Grab(seat, cards))
+    is_over = own.phase == "over" or seat in own.out
+    grabs = (*run.grabs, (now - run.state.began_at, cards))
+    return with_phase(table, runs=phase.runs | {seat: Run(RunOver() if is_over else run.state, grabs)})
 
 
-def own_deal(table: Table, seat: int) -> Deal:
+def own_deal(deal: Deal, seat: int, run: Run) -> Deal:
     """The deal as if nobody else had grabbed."""
-    deal = table.deal
-    assert deal
-    for _, cards in table.runs[seat].grabs:
+    for _, cards in run.grabs:
         deal = apply(deal, Grab(seat, cards))
     return deal
 
 
-def read_clocks(table: Table, now: float) -> Table:
-    for seat, run in table.runs.items():
-        if run.zero_at is not None and now >= run.zero_at + run.clocked + RUN_STEP:
-            table = with_run(table, seat, clocked=now - run.zero_at)
-            table = _end_run(table, seat) if now - run.zero_at >= run.limit else table
-    return finish_if_raced(table, now)
+def ends_at(run: Run) -> float | None:
+    """When a run that is under way ends, unless its racer grabs again."""
+    return run.state.began_at + _last_reading(run) + RACE_SECONDS if isinstance(run.state, RunUnderWay) else None
 
 
-def is_anyone_racing(table: Table) -> bool:
-    return any(run.zero_at is not None for run in table.runs.values())
+def run_ends(table: Table) -> list[float]:
+    runs = table.phase.runs.values() if isinstance(table.phase, RaceAlone) else ()
+    return [end for end in map(ends_at, runs) if end is not None]
 
 
-def finish_if_raced(table: Table, now: float) -> Table:
-    return finish(table, now) if table.stage == "alone" and not table.awaited else table
+def end_overdue_runs(table: Table, now: float) -> Table:
+    if not isinstance(table.phase, RaceAlone) or all(now < end for end in run_ends(table)):
+        return table
+    runs = dict(table.phase.runs)
+    for seat, run in runs.items():
+        if (end := ends_at(run)) is not None and now >= end:
+            runs[seat] = Run(RunOver(), run.grabs)
+    return with_phase(table, runs=runs)
+
+
+def after_outage(run: Run, began_at: float, seconds_lost: float, now: float) -> Run:
+    if not isinstance(run.state, RunUnderWay):
+        return run
+    reading = max(began_at - run.state.began_at, _last_reading(run))
+    is_watching = seconds_lost < STILL_WATCHING_SECONDS
+    return Run(RunUnderWay(now - reading) if is_watching else RunWaiting(reading), run.grabs)
+
+
+def finish_if_all_raced(table: Table, now: float) -> Table:
+    return finish(table, now) if isinstance(table.phase, RaceAlone) and not table.awaited else table
 
 
 def finish(table: Table, now: float) -> Table:
-    """Put everyone's grabs through the rules, the fastest first."""
-    before = deal = table.deal
-    assert before and deal
-    lot = Random(table.lot)
-    tie_break = lot.sample(range(deal.seats), deal.seats)
-    queue = [(reading, Grab(seat, cards)) for seat, run in table.runs.items() for reading, cards in run.grabs]
+    match = table.match
+    assert match
+    runs = table.phase.runs if isinstance(table.phase, RaceAlone) else {}
+    deal = _play_in_order_of_times(table, match, runs)
+    racers = tuple(_racer(seat, runs.get(seat), match.deal, deal) for seat in range(deal.seats))
+    table = replace(table, seats=tuple(replace(seat, wants_to_stop=False) for seat in table.seats))
+    return finish_deal(table, replace(match, deal=deal, raced_alone=RaceResult(match.deal_number, racers)), now)
+
+
+def _play_in_order_of_times(table: Table, match: Match, runs: dict[int, Run]) -> Deal:
+    deal = match.deal
+    tie_break = Random(match.lot).sample(range(deal.seats), deal.seats)
+    queue = [(reading, Grab(seat, cards)) for seat, run in runs.items() for reading, cards in run.grabs]
     queue.sort(key=lambda timed: (timed[0], tie_break[timed[1].seat]))
-    computers = {seat: player.level for seat, player in enumerate(table.players) if player.level}
-    changed_at = 0.0  # as in a live race, the computers look afresh whenever something has happened
+    computers = {number: seat.level for number, seat in enumerate(table.seats) if seat.level}
+    last_grab_at = 0.0  # As in a live race, the computers look afresh whenever something has happened.
     while deal.phase == "grabac":
-        plan = first_grab(deal, computers, table.lot)
-        if plan and (not queue or changed_at + plan[0] < queue[0][0]):
-            deal, changed_at = apply(deal, plan[1]), changed_at + plan[0]
+        seconds_to_see, computers_grab = first_grab(deal, computers, match.lot) or (0, None)
+        if computers_grab and (not queue or last_grab_at + seconds_to_see < queue[0][0]):
+            deal = apply(deal, computers_grab)
+            last_grab_at += seconds_to_see
         elif queue:
-            reading, move = queue.pop(0)
-            with suppress(Refused):  # someone was faster
-                deal, changed_at = apply(deal, move), reading
+            reading, persons_grab = queue.pop(0)
+            with suppress(Refused):  # Someone was faster to one of the cards.
+                deal = apply(deal, persons_grab)
+                last_grab_at = reading
         else:
             deal = apply(deal, Stop())
-    won = tuple(after - earlier for after, earlier in zip(deal.scores, before.scores, strict=True))
-    return finish_deal(replace(table, deal=deal, runs={}, raced_alone=RaceResult(table.deal_number, won)), now)
+    return deal
 
 
-def _end_run(table: Table, seat: int) -> Table:
-    return with_run(table, seat, zero_at=None, over=True)
+def _racer(seat: int, run: Run | None, before: Deal, after: Deal) -> Racer:
+    finds = [reading for reading, cards in (run.grabs if run else ()) if kind_of(cards, before.rules.ace)]
+    return Racer(
+        points=after.scores[seat] - before.scores[seat],
+        grabs=sum(type(event) is Grabbed and event.seat == seat for event in after.events[len(before.events) :]),
+        finds=len(finds),
+        first_find=finds[0] if finds else None,
+    )
+
+
+def _last_reading(run: Run) -> float:
+    return run.grabs[-1][0] if run.grabs else 0

@@ -1,247 +1,185 @@
-"""The state of a table."""
+"""A table: its seats, its phase and its clock, and what can be read from them."""
 
 from collections.abc import Callable
 from hashlib import blake2s
-from typing import Literal, TypeAlias
+from random import Random
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.cards import Cards
-from engine.combinations import Kind
 from engine.deal import Deal
-from engine.ladder import LevelRecord
-from engine.options import CLOCK_OFF, ONE_DEAL_EACH, Language, Options
+from engine.options import Language, Options
 from engine.refusal import Refused
-from engine.results import MatchResult, RatingChange
-from engine.rules import Level
+from engine.table.clock import Clock
+from engine.table.phases import Call, InMatch, Lobby, Match, Phase, RaceAlone, Stage, Turns
+from engine.table.seat import Person, PutOut, Seat
 
-Stage: TypeAlias = Literal[
-    "lobby",
-    "play",  # turns, Odžačar and remont
-    "call",  # Grabac waits for everyone to be ready
-    "laying",  # ... then for its reactions to be added
-    "countdown",
-    "reveal",  # the cards are on their way to the channel, so no clock runs
-    "race",
-    "alone",  # in place of the four above: each person races in their own time
-    "break",  # between two deals
-    "result",
-    "closed",
-]
-Presence: TypeAlias = Literal[
-    "here",
-    "away",  # timed out, so the computer plays the seat until they are back
-    "gone",  # still away, two minutes after a ping about it
-    "resigned",  # for good, if the match is rated
-]
-Closure: TypeAlias = (
-    Literal["finished", "idle", "deserted", "stopped", "deadline"] | str
-)  # or a reason that the venue gives
-
-BEFORE_RACE: tuple[Stage, ...] = ("call", "laying", "countdown")
-RACING: tuple[Stage, ...] = ("reveal", "race")
-RUNNING: tuple[Stage, ...] = ("play", *BEFORE_RACE, *RACING, "alone", "break")
-BRISK_BELOW_SECONDS = 5 * 60
-TIMEOUTS_UNTIL_AWAY = 3
-MOST_SOLO_RIVALS = 5  # with more, Grabac would not fit one message
-
-
-class Player(Struct, frozen=True, omit_defaults=True):
-    id: int  # negative for a computer, and for a person who has been erased
-    name: str
-    level: Level | None = None  # of an added computer
-    presence: Presence = "here"
-    absence: int = 0  # 1 for the first of the absent to have gone, and so on
-    warned_at: float | None = None  # when they were pinged about being away
-    untold: bool = False  # lost the seat over a turn that they may not have known of, so they get a day to return
-    timeouts: int = 0  # since their last move
-    deserted: bool = False  # others have played on without them, so they did not all drift off together
-    turns: int = 0
-    covered: int = 0  # turns that the computer played for this person
-    vote: int = 0  # their turns until their vote to stop lapses
-    ready_at: float | None = None  # for Grabac
-    unseen: bool = False  # was seated by a tournament, and has yet to make a move
-    moderator: bool = False  # could put a rival out of the server
-    unrated: bool = False  # was put out by a moderator who is playing, or is that moderator
-
-    @property
-    def present(self) -> bool:
-        return self.level is None and self.presence == "here"
-
-    @property
-    def absent(self) -> bool:
-        return self.presence != "here"
-
-    @property
-    def no_show(self) -> bool:
-        return self.unseen and self.absent
-
-    @property
-    def counts(self) -> bool:
-        """Whether the match goes into this seat's results."""
-        return not (self.unrated or self.no_show)
-
-    @property
-    def resigned(self) -> bool:
-        return self.presence == "resigned"
-
-
-class Run(Struct, frozen=True, omit_defaults=True):
-    """One person's race alone. It has a clock of its own, which reads 0 at the reveal."""
-
-    limit: float  # the reading at which it ends
-    zero_at: float | None = None  # None while that clock stands still
-    clocked: float = 0  # the last reading that was stored, from which it goes on after an outage
-    grabs: tuple[tuple[float, Cards], ...] = ()
-    over: bool = False
-
-
-class RaceResult(Struct, frozen=True):
-    deal_number: int
-    points: tuple[int, ...]  # by seat
+MOST_SOLO_RIVALS = 5  # With more, Grabac would not fit one message.
 
 
 class Fixture(Struct, frozen=True):
     """Which game of a tournament a table is."""
 
-    venue: str  # the tournament's
+    venue: str  # This is the tournament's venue, and not the table's.
     round: int
     number: int
     final: bool
 
 
 class Public(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """All that anyone may know of a table. Views copy these fields and no others."""
+    """The part of a table that anyone may know. A view copies these fields as they are."""
 
     id: str
-    venue: str  # where it is, in its opener's own terms
-    host: int
+    venue: str  # This says where the table is. The engine never looks into it.
     language: Language
     options: Options
-    players: tuple[Player, ...]  # by seat
-    waiting: tuple[Player, ...] = ()  # for the next match
-    stage: Stage = "lobby"
-    match: int = 0
-    deal_number: int = 0
-    banked: tuple[int, ...] = ()  # by seat, the points of the match's finished deals
-    made: tuple[tuple[Kind, ...], ...] = ()  # by seat, the combinations of those deals
-    wait: int = 0  # counts up whenever the table starts waiting for something else
-    since: float = 0
-    deadline: float | None = None
-    waited: float = 0  # how much of the wait is known to have passed
-    extra: float = 0  # what the deadline was put off by, for a hand that was slow to arrive
-    paused: float | None = None  # what is left of the turn, during an Odžačar
-    reactions_refused: bool = False
-    call_unseen: bool = False  # this deal's call to Grabac could not be shown in time, so it is a slow table's
-    raced_alone: RaceResult | None = None  # the latest Grabac that was raced so
-    outcome: MatchResult | None = None
-    ratings: tuple[RatingChange, ...] = ()
-    ladder: LevelRecord | None = None  # of the one person here, with the match that has just ended
-    closure: Closure | None = None
+    seats: tuple[Seat, ...]
+    clock: Clock
+    match_number: int = 0  # This counts the matches that have been dealt here.
+    waiting: tuple[Person, ...] = ()  # They asked for a seat during the match.
+    kept_out: tuple[int, ...] = ()  # the `mark` of each person who may not sit down here again
+    series: str  # A match and its rematches share this, even if they take several tables.
+    split_from: str | None = None  # the id of the crowded lobby that this table was drawn from
     fixture: Fixture | None = None
-    removed: tuple[int, ...] = ()  # the `mark` of each person who may not sit down here again
+    reactions_refused: bool = False  # The host chose reactions for Grabac, but the bot may not add them.
 
     @property
     def match_id(self) -> str:
-        return f"{self.id}-{self.match}"
+        return f"{self.id}-{self.match_number}"
 
     @property
     def deals(self) -> int:
-        return len(self.players) if self.options.deals == ONE_DEAL_EACH else self.options.deals
+        return self.options.deals_for(len(self.seats))
+
+    @property
+    def persons(self) -> list[Person]:
+        """Those who are seated, in their order."""
+        return [seat.player for seat in self.seats if isinstance(seat.player, Person)]
 
     @property
     def people(self) -> set[int]:
-        return {player.id for player in self.players + self.waiting if player.id > 0}
+        """The ids of those who are seated, or are waiting for a seat."""
+        return {person.id for person in (*self.persons, *self.waiting)}
 
     @property
-    def rated(self) -> bool:
-        return all(player.level is None for player in self.players)
+    def host(self) -> Person:
+        return self.persons[0]
 
     @property
-    def at_stake(self) -> bool:
-        """Whether leaving is resigning."""
-        return self.stage in RUNNING and self.rated
+    def has_computers(self) -> bool:
+        return any(seat.is_computer for seat in self.seats)
 
     @property
-    def against_computers(self) -> bool:
-        return self.stage != "lobby" and [player.level for player in self.players].count(None) == 1
+    def is_rated(self) -> bool:
+        return not self.options.friendly and not any(seat.is_computer or seat.is_put_out for seat in self.seats)
 
     @property
-    def solo(self) -> bool:
-        return self.against_computers and len(self.players) <= 1 + MOST_SOLO_RIVALS
-
-    @property
-    def is_opening(self) -> bool:
-        """Whether anyone here has yet to have their first turn of the match."""
-        return any(player.present and not (player.turns or player.timeouts) for player in self.players)
-
-    @property
-    def turn_seconds(self) -> int:
-        return CLOCK_OFF if self.solo else self.options.turn_seconds
-
-    @property
-    def brisk(self) -> bool:
-        return is_brisk(self.options) and not (self.solo or self.call_unseen)
-
-    @property
-    def may_race_alone(self) -> bool:
-        people = self.seats(lambda player: player.level is None and not player.resigned)
-        return self.stage == "alone" or (self.stage == "call" and not self.brisk and len(people) > 1)
+    def people_playing(self) -> tuple[int, ...]:
+        """The seats of the people who are still in the match."""
+        return self.seats_where(lambda seat: seat.is_playing and not seat.is_computer)
 
     @property
     def stop_votes(self) -> tuple[int, ...]:
-        return tuple([seat for seat, player in enumerate(self.players) if player.vote])
+        return self.seats_where(lambda seat: seat.wants_to_stop)
 
-    @property
-    def votes_to_stop(self) -> int:
-        if self.rated:
-            return len(self.seats(lambda player: player.presence in ("here", "away")))
-        return len(self.seats(lambda player: player.present)) // 2 + 1
+    def keeps_out(self, user_id: int) -> bool:
+        return mark(self.id, user_id) in self.kept_out
 
-    def has_removed(self, user_id: int) -> bool:
-        return mark(self.id, user_id) in self.removed
-
-    def seats(self, where: Callable[[Player], bool]) -> tuple[int, ...]:
-        return tuple([seat for seat, player in enumerate(self.players) if where(player)])
+    def seats_where(self, condition: Callable[[Seat], bool]) -> tuple[int, ...]:
+        return tuple([number for number, seat in enumerate(self.seats) if condition(seat)])
 
     def seat_of(self, user_id: int) -> int | None:
-        for seat, player in enumerate(self.players):
-            if player.id == user_id:
-                return seat
+        for number, seat in enumerate(self.seats):
+            if seat.user_id == user_id:
+                return number
         return None
 
-    def seated(self, user_id: int) -> int:
-        """The seat of someone who is playing here."""
-        seat = self.seat_of(user_id)
-        if seat is None:
-            waits = any(player.id == user_id for player in self.waiting)
-            raise Refused("next_match" if waits else "not_seated")
-        if self.players[seat].resigned:
-            raise Refused("you_resigned" if self.rated else "you_left")
-        return seat
+    def is_waiting(self, user_id: int) -> bool:
+        return any(person.id == user_id for person in self.waiting)
 
-    def require_lobby_host(self, user_id: int, *, moderator: bool = False) -> None:
-        if self.stage != "lobby":
-            raise Refused("already_started")
-        if user_id != self.host and not moderator:
-            raise Refused("host_only", host=self.players[self.seated(self.host)].name)
+    def is_playing(self, user_id: int) -> bool:
+        seat = self.seat_of(user_id)
+        return seat is not None and self.seats[seat].is_playing
+
+    def require_seat(self, user_id: int) -> int:
+        """The seat of someone who is playing here. Anyone else is refused."""
+        seat = self.seat_of(user_id)
+        if seat is None and self.fixture:
+            raise Refused("only_watching")
+        if seat is None:
+            raise Refused("next_match" if self.is_waiting(user_id) else "not_seated")
+        if not self.seats[seat].is_playing:
+            raise Refused("you_resigned" if self.seats[seat].has_resigned else "you_were_put_out")
+        return seat
 
 
 class Table(Public, frozen=True, kw_only=True):
-    deal: Deal | None = None
-    lot: int = 0  # the seed of all that chance decides in this deal's Grabac
-    runs: dict[int, Run] = {}  # by seat
-    unattended: tuple[int, ...] = ()  # the deal's actions that the clock or the computer made for a person
+    phase: Phase
+
+    @property
+    def stage(self) -> Stage:
+        return self.phase.stage
+
+    @property
+    def is_running(self) -> bool:
+        return isinstance(self.phase, InMatch)
+
+    @property
+    def match(self) -> Match | None:
+        """The one that is being played, or has just ended."""
+        return None if isinstance(self.phase, Lobby) else self.phase.match
+
+    @property
+    def deal(self) -> Deal | None:
+        return self.match.deal if self.match else None
+
+    @property
+    def is_against_computers(self) -> bool:
+        """Whether this is a match of one person and no other."""
+        return self.match is not None and sum(not seat.is_computer for seat in self.seats) == 1
+
+    @property
+    def is_solo(self) -> bool:
+        return self.is_against_computers and len(self.seats) <= 1 + MOST_SOLO_RIVALS
+
+    @property
+    def is_brisk(self) -> bool:
+        return self.options.is_brisk and not self.is_solo
+
+    @property
+    def may_race_alone(self) -> bool:
+        if isinstance(self.phase, Call):
+            return not self.is_brisk and len(self.people_playing) > 1
+        return isinstance(self.phase, RaceAlone)
+
+    def names(self, user_id: int) -> bool:
+        """Whether this person's id or name is anywhere in the table."""
+        named: list[Person | None] = [seat.status.by for seat in self.seats if isinstance(seat.status, PutOut)]
+        if isinstance(self.phase, Lobby):
+            named += self.phase.last_players
+        is_in_tally = isinstance(self.phase, Lobby) and user_id in self.phase.tally.wins
+        return user_id in self.people or is_in_tally or any(person and person.id == user_id for person in named)
 
     @property
     def awaited(self) -> tuple[int, ...]:
-        if self.stage == "play" and self.deal:
-            return self.deal.awaited
-        if self.may_race_alone:
-            present = self.seats(lambda player: player.present)
-            return tuple(seat for seat in present if not (seat in self.runs and self.runs[seat].over))
-        return self.seats(lambda player: player.present and player.ready_at is None) if self.stage == "call" else ()
+        """The seats that the table is waiting for."""
+        if self.clock.is_paused:
+            return self.seats_where(lambda seat: seat.is_away) if self.is_running else ()
+        match self.phase:
+            case Turns(match):
+                return match.deal.awaited
+            case Call(_, ready):
+                # Where they may race alone, Ready wears off, so it does not end the wait for them.
+                done = set() if self.may_race_alone else set(ready)
+            case RaceAlone(_, runs):
+                done = {seat for seat, run in runs.items() if run.is_over}
+            case _:
+                return ()
+        return tuple([number for number, seat in enumerate(self.seats) if seat.is_present and number not in done])
+
+
+def new_id(rng: Random) -> str:
+    return f"{rng.getrandbits(48):012x}"
 
 
 def mark(key: str, user_id: int) -> int:
@@ -249,22 +187,18 @@ def mark(key: str, user_id: int) -> int:
     return int.from_bytes(blake2s(str(user_id).encode(), digest_size=7, key=key.encode()).digest())
 
 
-def is_brisk(options: Options) -> bool:
-    """Whether the players are expected to be watching, as opposed to dropping by for their turns."""
-    return 0 < options.turn_seconds < BRISK_BELOW_SECONDS
+def with_seat(table: Table, number: int, **changes: object) -> Table:
+    seats = list(table.seats)
+    seats[number] = replace(seats[number], **changes)
+    return replace(table, seats=tuple(seats))
 
 
-def with_player(table: Table, seat: int, **changes: object) -> Table:
-    players = list(table.players)
-    players[seat] = replace(players[seat], **changes)
-    return replace(table, players=tuple(players))
+def with_seats(table: Table, condition: Callable[[Seat], bool], **changes: object) -> Table:
+    for number in table.seats_where(condition):
+        table = with_seat(table, number, **changes)
+    return table
 
 
-def with_players(table: Table, where: Callable[[Player], bool], **changes: object) -> Table:
-    if not any(map(where, table.players)):
-        return table
-    return replace(table, players=tuple(replace(p, **changes) if where(p) else p for p in table.players))
-
-
-def with_run(table: Table, seat: int, **changes: object) -> Table:
-    return replace(table, runs=table.runs | {seat: replace(table.runs[seat], **changes)})
+def with_phase(table: Table, **changes: object) -> Table:
+    """The same phase and wait, with some of the phase's data changed."""
+    return replace(table, phase=replace(table.phase, **changes))

@@ -1,88 +1,77 @@
 """What happens as a table's time passes, and when it runs out."""
 
+from math import inf
 from random import Random
+from typing import assert_never
 
-from msgspec.structs import replace
-
-from engine.actions import Dalje, Move, Stop, Sulundar
-from engine.computer import decide
-from engine.refusal import Refused
-from engine.rules import Level
-from engine.table import absence, race_alone
-from engine.table.clock import READY_SECONDS, WAIT_STEP, begin_wait, due_at, ends_at
-from engine.table.live_race import end_call
-from engine.table.match import attend, computer_view, deal_next, play, play_for
+from engine.actions import Stop
+from engine.table import absence, live_race, race_alone, standstill
+from engine.table.clock import Paused, Running, Standing
+from engine.table.match import deal_next, move_for, play
 from engine.table.outcome import close
-from engine.table.state import RUNNING, TIMEOUTS_UNTIL_AWAY, Table, with_player, with_players
-from engine.view import View
-
-TIMEOUTS_UNTIL_RESIGNED = 6  # or someone could hold up a match by coming back each time, and never move
-STAND_IN: Level = "normal"  # plays for whoever is absent
+from engine.table.phases import Break, Call, Closed, Countdown, Lobby, Race, RaceAlone, Result, Turns
+from engine.table.state import Table
 
 
-def expire(table: Table, now: float, rng: Random) -> Table:
-    """The table after all that has fallen due. Unchanged if a move got there first."""
-    if now < due_at(table):
+def due_at(table: Table) -> float:
+    """When `pass_time` next has something to do."""
+    resignations = absence.resignations_due(table).values()
+    return min((_wait_ends_at(table), *resignations, *live_race.ready_ends(table), *race_alone.run_ends(table)))
+
+
+def pass_time(table: Table, now: float, rng: Random) -> Table:
+    """The table after whatever has fallen due. It is unchanged if a move got there first."""
+    after = absence.resign_overdue(table, now)
+    if after is not table:
+        return after  # That may end the match, so anything else waits for the next step.
+    table = race_alone.end_overdue_runs(live_race.forget_stale_ready(table, now), now)
+    if now < _wait_ends_at(table):
         return table
-    table = race_alone.read_clocks(absence.end_grace(table, now), now)
-    if table.may_race_alone:
-        table = with_players(
-            table, lambda p: p.ready_at is not None and now >= p.ready_at + READY_SECONDS, ready_at=None
-        )
-    if now < ends_at(table) or race_alone.is_anyone_racing(table):
-        while now >= table.since + table.waited + WAIT_STEP:
-            table = replace(table, waited=table.waited + WAIT_STEP)
-        return table
-    if table.stage == "countdown":
-        return begin_wait(table, "reveal", now)
-    if table.stage == "race":
-        return play(table, Stop(), now)
-    if table.stage == "break":
-        return deal_next(table, now, rng)
-    if table.stage in ("play", "call", "alone"):
-        return _time_out(table, now, rng)
-    return close(table, "idle", now)
+    if table.clock.is_paused:
+        return close(table, "lapsed", now)
+    if standstill.pauses_at(table) is not None:
+        return absence.pause(table, now)
+    return _time_out(table, now, rng)
 
 
-def hand_over(table: Table, seat: int, now: float, rng: Random, *, told: bool = True) -> Table:
-    """Someone who waits gives the computer the seats that have sat on their move for too long."""
-    overdue = absence.overdue(table, table.awaited)
-    if not overdue or seat in overdue:
-        raise Refused("not_overdue")
-    for late in overdue:
-        table = with_player(table, late, deserted=True, untold=not told)
-    return _time_out(attend(table, seat), now, rng)
+def _wait_ends_at(table: Table) -> float:
+    match table.clock.state:
+        case Paused(lapses_at):
+            return lapses_at
+        case _ if race_alone.run_ends(table):
+            return inf  # A race alone that began in time is run to its end.
+        case Running(ends_at):
+            return ends_at
+        case Standing():
+            return standstill.pauses_at(table) or table.clock.latest_end
+    assert_never(table.clock.state)
 
 
 def _time_out(table: Table, now: float, rng: Random) -> Table:
-    late, wait, untimed = [s for s in table.awaited if table.players[s].present], table.wait, table.deadline is None
-    for seat in late:
-        at_once = untimed or table.players[seat].unseen
-        table = with_player(table, seat, timeouts=max(table.players[seat].timeouts + 1, at_once * TIMEOUTS_UNTIL_AWAY))
-    away = [seat for seat in late if table.players[seat].timeouts >= TIMEOUTS_UNTIL_AWAY]
-    if not untimed and any(player.present and not player.timeouts for player in table.players):
-        for seat in away:
-            table = with_player(table, seat, deserted=True)
-    if untimed:  # the computer makes the move that is owed
-        table = absence.withdraw(table, away, "away")
-    if table.may_race_alone:
-        table = race_alone.finish(table, now)
-    elif table.stage == "call":
-        table = end_call(table, now)
-    while table.wait == wait:
-        view = computer_view(table, table.awaited[0])
-        table = play_for(table, _forced_move(view, rng, passes=not untimed), now)
-    if table.stage not in RUNNING:
-        return table
-    stalling = [s for s in away if table.players[s].timeouts >= TIMEOUTS_UNTIL_RESIGNED and table.players[s].deserted]
-    table = absence.withdraw(absence.withdraw(table, away, "away"), stalling, "resigned")
-    return absence.go_on_without_absent(table, now)
+    match table.phase:
+        case Turns() | Call() if table.is_solo:
+            return close(table, "idle", now)
+        case Turns() as turns:
+            return _move_for_the_late(table, turns, now)
+        case Call() | RaceAlone() if table.may_race_alone:
+            return race_alone.finish(table, now)
+        case Call(match):
+            return live_race.count_down(table, match, now)
+        case Countdown(match):
+            return live_race.reveal(table, match, now)
+        case Race():
+            return play(table, Stop(), now)
+        case Break(match):
+            return deal_next(table, match, now, rng)
+        case Lobby() | RaceAlone() | Result() | Closed():
+            return close(table, "idle", now)
 
 
-def _forced_move(view: View, rng: Random, *, passes: bool) -> Move:
-    assert view.seat is not None
-    if view.phase == "turn" and passes:
-        return Sulundar(view.seat) if Sulundar in view.legal else Dalje(view.seat)
-    choice = decide(view, STAND_IN, rng.getrandbits(32))
-    assert choice
-    return choice
+def _move_for_the_late(table: Table, turns: Turns, now: float) -> Table:
+    deal, wait = turns.match.deal, table.clock.wait
+    # A rival can start the short waits of an Odžačar or a remont, so only a whole turn is a miss.
+    if deal.phase == "turn" and not turns.attended and table.seats[deal.awaited[0]].is_present:
+        table = absence.note_miss(table, deal.awaited[0], now)
+    while table.clock.wait == wait:
+        table = move_for(table, table.awaited[0], now)
+    return table

@@ -1,27 +1,32 @@
 """A tournament's course from sign-up to champion, which needs nobody after the start."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from math import inf
 from random import Random
 
 from msgspec.structs import replace
 
-from engine.options import ONE_DEAL_EACH, Language, Options
+from engine.options import DAY, Language, Options
 from engine.refusal import Refused
-from engine.table import seating
-from engine.table.clock import DAY
-from engine.table.state import RUNNING, Fixture, Player, Table, is_brisk, with_player
+from engine.table.events import Ended, Erased, Sanctioned
+from engine.table.lobby import open_table
+from engine.table.match import deal_first
+from engine.table.seat import Nobody, Person, PutOut, Resigned, Seat
+from engine.table.state import Fixture, Table, new_id
+from engine.time_events import Outage
 from engine.tournament.draw import draw_tables
 from engine.tournament.standings import is_decided, standings
-from engine.tournament.state import MIN_ENTRANTS, Ending, Finish, Game, Report, Tournament, with_entrants
+from engine.tournament.state import MIN_ENTRANTS, UNDEALT, Ending, Game, Report, Tournament, with_entrants
 
-FINALISTS, ONE_TABLE = 4, 5
-SIGNUP_SECONDS = 7 * DAY  # of one that waits for Start
-BREAK_SECONDS, CLOSING_SECONDS = 30, 120
-CLOCK_STEP = 60  # a round notes this often that it is running, so that an outage is not counted against it
+FINALISTS = 4
+ONE_TABLE = 5  # With no more entrants than this, the next game is the final.
+SIGNUP_SECONDS = 7 * DAY  # A sign-up with no time waits this long for Start.
+BREAK_SECONDS = 30
+CLOSING_SECONDS = 120
 # A round allows each deal so many full turns divided by its seats, which is more than one player can use up alone.
-BRISK_TURNS, SLOW_TURNS, LEAST_DEAL_SECONDS = 52, 120, 5 * 60
+BRISK_TURNS, SLOW_TURNS = 52, 120
+LEAST_DEAL_SECONDS = 5 * 60
 MAX_REDEALS = 2
-UNDEALT = Finish(0)
 MAX_EMPTY_WEEKS = 4
 
 
@@ -29,7 +34,7 @@ def open_signup(
     venue: str, language: Language, options: Options, rounds: int, starts_at: float | None, now: float, rng: Random
 ) -> Tournament:
     return Tournament(
-        id=seating.new_id(rng),
+        id=new_id(rng),
         venue=venue,
         language=language,
         options=options,
@@ -41,7 +46,7 @@ def open_signup(
 
 def next_signup(ended: Tournament, starts_at: float, rng: Random) -> Tournament:
     """Of a weekly series, which stops once it has lapsed several weeks running."""
-    empty_weeks = (ended.empty_weeks + 1) * (ended.ending == "too_few")
+    empty_weeks = ended.empty_weeks + 1 if ended.ending == "too_few" else 0
     signup = open_signup(ended.venue, ended.language, ended.options, ended.rounds, starts_at, 0, rng)
     return replace(signup, weekly=True, empty_weeks=empty_weeks)
 
@@ -55,42 +60,32 @@ def start(tournament: Tournament, now: float, rng: Random) -> Tournament:
 
 
 def advance(tournament: Tournament, now: float, rng: Random) -> Tournament:
-    """The tournament after all that has fallen due."""
-    due = now >= tournament.deadline
+    """The tournament after the next thing that has fallen due, if anything has."""
+    is_due = now >= due_at(tournament)
     match tournament.stage:
-        case "signup" if due and tournament.starts_at and len(tournament.present) >= MIN_ENTRANTS:
+        case "signup" if is_due and tournament.starts_at and len(tournament.present) >= MIN_ENTRANTS:
             return start(tournament, now, rng)
-        case "signup" if due:
+        case "signup" if is_due:
             weekly = tournament.weekly and bool(tournament.starts_at) and tournament.empty_weeks + 1 < MAX_EMPTY_WEEKS
             return end(replace(tournament, weekly=weekly), "too_few", now)
-        case "round" if all(
-            game.finishes[:1] == (UNDEALT,) for game in tournament.games if game.round == tournament.round
-        ):
-            return end(tournament, "no_rooms", now)
-        case "round" if is_decided(tournament):
-            return end(tournament, "finished", now)
         case "round" if not tournament.playing:
-            return replace(tournament, stage="break", deadline=now + BREAK_SECONDS, time_up=False)
-        case "round" if due and not tournament.time_up:
+            return _after_round(tournament, now)
+        case "round" | "over" if is_due:
             return replace(tournament, time_up=True)
-        case "round" if now >= tournament.clocked_at + CLOCK_STEP:
-            return replace(tournament, clocked_at=now)
-        case "break" if due:
+        case "break" if is_due:
             return _next_round(tournament, now, rng)
     return tournament
 
 
 def due_at(tournament: Tournament) -> float:
-    if tournament.stage != "round":
-        return tournament.deadline
-    step = tournament.clocked_at + CLOCK_STEP
-    return step if tournament.time_up else min(step, tournament.deadline)
+    return inf if tournament.time_up or tournament.stage == "closed" else tournament.deadline
 
 
-def resume(tournament: Tournament, now: float) -> Tournament:
-    """After an outage, which a round gets back."""
+def after_outage(tournament: Tournament, outage: Outage, now: float) -> Tournament:
+    """A round gets the time back, and a break starts afresh."""
     if tournament.stage == "round":
-        return replace(tournament, deadline=tournament.deadline + now - tournament.clocked_at, clocked_at=now)
+        whole_round = _round_seconds(tournament.options, tournament.games, tournament.round)
+        return replace(tournament, deadline=min(tournament.deadline + now - outage.began_at, now + whole_round))
     return replace(tournament, deadline=now + BREAK_SECONDS) if tournament.stage == "break" else tournament
 
 
@@ -104,7 +99,7 @@ def record(tournament: Tournament, reports: Mapping[str, Report], rng: Random) -
         if report.room_lost and not report.has_result and game.redeals == MAX_REDEALS:
             after = replace(game, finishes=never_dealt(game).finishes)
         elif report.room_lost and not report.has_result:
-            after = replace(game, table_id=seating.new_id(rng), redeals=game.redeals + 1)
+            after = replace(game, table_id=new_id(rng), redeals=game.redeals + 1)
         else:
             after = replace(game, finishes=report.finishes)
             absent = {entrant for entrant, finish in zip(game.seats, report.finishes, strict=True) if finish.absent}
@@ -124,27 +119,43 @@ def with_room(tournament: Tournament, number: int, venue: str | None) -> Tournam
 
 def deal_game(tournament: Tournament, game: Game, now: float, rng: Random) -> Table:
     entrants = [tournament.entrants[number] for number in game.seats]
-    players = [
-        Player(each.id or seating.nobody(seat), each.name, unseen=True, moderator=each.moderator)
-        for seat, each in enumerate(entrants)
-    ]
-    table = seating.deal_to(tournament.rooms[game.number], players, tournament.language, tournament.options, now, rng)
-    return replace(table, id=game.table_id, fixture=Fixture(tournament.venue, game.round, game.number, game.final))
+    seats = [Seat(Person(each.id, each.name)) if each.id else Seat(Nobody(), Resigned("leaving")) for each in entrants]
+    table = open_table(tournament.rooms[game.number], seats, tournament.language, tournament.options, now, rng)
+    fixture = Fixture(tournament.venue, game.round, game.number, game.final)
+    return deal_first(replace(table, id=game.table_id, series=game.table_id, fixture=fixture), now, rng)
 
 
-def without_unwanted(tournament: Tournament, game: Game, table: Table, now: float) -> Table:
-    """The table after those have left it who were removed or erased since the draw."""
-    for seat, entrant in enumerate(tournament.entrants[number] for number in game.seats):
-        player = table.players[seat]
-        if not entrant.id and player.id > 0:
-            table = seating.erase(table, player.id, now)
-        elif (entrant.status == "removed" or not entrant.id) and not player.resigned and table.stage in RUNNING:
-            table = seating.leave(with_player(table, seat, unrated=player.unseen), player.id, now)
-    return table
+def news_for_table(tournament: Tournament, game: Game, table: Table) -> Erased | Sanctioned | Ended | None:
+    """What a running table has yet to hear of: someone erased or put out since the draw, or its round's end."""
+    for seat, number in zip(table.seats, game.seats, strict=True):
+        entrant = tournament.entrants[number]
+        if seat.user_id and entrant.id is None:
+            return Erased(seat.user_id)
+        if seat.user_id and seat.is_playing and entrant.status == "removed":
+            sanction = _sanction_of(tournament, seat.user_id)
+            return Sanctioned(seat.user_id, sanction.how, sanction.by)
+    if tournament.ending:
+        return Ended("stopped", next((each.by for each in tournament.interventions if each.act == "cancelled"), None))
+    return Ended("deadline") if tournament.time_up else None
+
+
+def _sanction_of(tournament: Tournament, user_id: int) -> PutOut:
+    for each in tournament.interventions:
+        if each.whom and each.whom.id == user_id and each.act not in ("ended_round", "cancelled"):
+            return PutOut(each.act, each.by)
+    return PutOut("removed", None)
 
 
 def end(tournament: Tournament, ending: Ending, now: float) -> Tournament:
-    return replace(tournament, stage="over", ending=ending, deadline=now + CLOSING_SECONDS)
+    return replace(tournament, stage="over", ending=ending, deadline=now + CLOSING_SECONDS, time_up=False)
+
+
+def _after_round(tournament: Tournament, now: float) -> Tournament:
+    if all(game.finishes[0] == UNDEALT for game in tournament.games if game.round == tournament.round):
+        return end(tournament, "no_rooms", now)
+    if is_decided(tournament):
+        return end(tournament, "finished", now)
+    return replace(tournament, stage="break", deadline=now + BREAK_SECONDS, time_up=False)
 
 
 def is_final_next(tournament: Tournament) -> bool:
@@ -164,16 +175,17 @@ def _next_round(tournament: Tournament, now: float, rng: Random) -> Tournament:
         tables = draw_tables(order, [game.seats for game in tournament.games])
     round_ = tournament.round + 1
     games = [
-        Game(seating.new_id(rng), round_, number, tuple(rng.sample(table, len(table))), final)
+        Game(new_id(rng), round_, number, tuple(rng.sample(table, len(table))), final)
         for number, table in enumerate(tables, 1)
     ]
-    deadline = now + max(_round_seconds(tournament.options, len(table)) for table in tables)
-    return replace(
-        tournament, stage="round", round=round_, games=(*tournament.games, *games), deadline=deadline, clocked_at=now
-    )
+    deadline = now + _round_seconds(tournament.options, games, round_)
+    return replace(tournament, stage="round", round=round_, games=(*tournament.games, *games), deadline=deadline)
 
 
-def _round_seconds(options: Options, seats: int) -> float:
-    turn = options.turn_seconds or DAY
-    each = max(turn * (BRISK_TURNS if is_brisk(options) else SLOW_TURNS) / seats, LEAST_DEAL_SECONDS)
-    return each * (seats if options.deals == ONE_DEAL_EACH else options.deals)
+def _round_seconds(options: Options, games: Sequence[Game], round_: int) -> float:
+    return max(_game_seconds(options, len(game.seats)) for game in games if game.round == round_)
+
+
+def _game_seconds(options: Options, seats: int) -> float:
+    turns = (BRISK_TURNS if options.is_brisk else SLOW_TURNS) / seats
+    return max(turns * options.turn_time, LEAST_DEAL_SECONDS) * options.deals_for(seats)

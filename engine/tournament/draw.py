@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import permutations, product
 
-from engine.table.seating import in_tables
+from engine.table.lobby import in_tables
 
 REACH = 4  # tables, beyond which no seat is traded
 REPEAT = 100_000  # what a repeat meeting costs, which outweighs any distance in the standings

@@ -1,29 +1,28 @@
-"""People joining and leaving a tournament, and what its organisers may do."""
+"""People joining and leaving a tournament, and what its organisers may do. An organiser may play too."""
 
 from msgspec.structs import replace
 
 from engine.refusal import Refused
+from engine.table.seat import Person, Sanction
 from engine.table.state import mark
 from engine.tournament.course import end
-from engine.tournament.state import MAX_ENTRANTS, Entrant, Tournament, with_entrants
+from engine.tournament.state import MAX_ENTRANTS, Entrant, Intervention, Tournament, with_entrants
 
 
-def join(tournament: Tournament, user_id: int, name: str, *, moderator: bool = False) -> Tournament:
+def join(tournament: Tournament, person: Person) -> Tournament:
     """After the start it is for the next round, and whoever was out keeps their score."""
-    number = _number_of(tournament, user_id)
+    number = _number_of(tournament, person.id)
     if number in tournament.present:
         raise Refused("already_entered")
-    if mark(tournament.id, user_id) in tournament.removed:
+    if mark(tournament.id, person.id) in tournament.removed:
         raise Refused("removed")
-    if user_id in tournament.referees:
-        raise Refused("referee")
     if tournament.in_final:
         raise Refused("final_begun")
     if len(tournament.present) >= MAX_ENTRANTS:
         raise Refused("tournament_full", n=MAX_ENTRANTS)
     if number is None:
-        return replace(tournament, entrants=(*tournament.entrants, Entrant(user_id, name, moderator=moderator)))
-    return with_entrants(tournament, [number], name=name, status="in", moderator=moderator)
+        return replace(tournament, entrants=(*tournament.entrants, Entrant(person.id, person.name)))
+    return with_entrants(tournament, [number], name=person.name, status="in")
 
 
 def leave(tournament: Tournament, user_id: int) -> Tournament:
@@ -31,60 +30,54 @@ def leave(tournament: Tournament, user_id: int) -> Tournament:
     number = _number_of(tournament, user_id)
     if number is None or number not in tournament.present:
         raise Refused("not_entered")
-    if any(max(game.seats) >= number for game in tournament.games):  # games name entrants by number
+    if any(max(game.seats) >= number for game in tournament.games):  # Games name their entrants by number.
         return with_entrants(tournament, [number], status="out")
     return replace(tournament, entrants=tournament.entrants[:number] + tournament.entrants[number + 1 :])
 
 
-def remove(tournament: Tournament, user_id: int, by: int | None = None) -> Tournament:
-    if (number := _number_of(tournament, user_id)) is None:
+def put_out(tournament: Tournament, user_id: int, how: Sanction, by: Person | None) -> Tournament:
+    """It is for good, except that a bar or a ban before the start only takes them off the list."""
+    number = _number_of(tournament, user_id)
+    if number is None or tournament.entrants[number].status == "removed":
         raise Refused("not_here")
-    tournament = replace(_refereed(tournament, by), removed=(*{*tournament.removed, mark(tournament.id, user_id)},))
+    tournament = _noted(tournament, Intervention(how, by, whom=Person(user_id, tournament.entrants[number].name)))
+    if how != "removed" and not tournament.games:
+        return leave(tournament, user_id)
+    tournament = replace(tournament, removed=(*tournament.removed, mark(tournament.id, user_id)))
     return with_entrants(tournament, [number], status="removed")
 
 
-def expel(tournament: Tournament, user_id: int) -> Tournament:
-    """Someone is barred or banned. If that is lifted before the start, they may sign up again."""
-    return (remove if tournament.games else leave)(tournament, user_id)
-
-
-def require_no_rival(tournament: Tournament, user_id: int, by: int) -> None:
-    """Or an admin could bar their way to the title."""
-    is_running = tournament.games and not tournament.ending
-    if is_running and tournament.number_of(user_id) in tournament.present and tournament.number_of(by) is not None:
-        raise Refused("rival_in_tournament")
-
-
 def erase(tournament: Tournament, user_id: int) -> Tournament:
-    if user_id in tournament.referees:
-        tournament = replace(tournament, referees=tuple(each for each in tournament.referees if each != user_id))
+    def unless_erased(person: Person | None) -> Person | None:
+        return None if person and person.id == user_id else person
+
+    noted = tuple(Intervention(i.act, unless_erased(i.by), unless_erased(i.whom)) for i in tournament.interventions)
+    if noted != tournament.interventions:
+        tournament = replace(tournament, interventions=noted)
     if (number := tournament.number_of(user_id)) is None:
         return tournament
+    # Someone who has played stays in the standings, without a name.
     status = "out" if tournament.games and tournament.entrants[number].status != "removed" else "removed"
-    return with_entrants(tournament, [number], id=0, name="", status=status)
+    return with_entrants(tournament, [number], id=None, name="", status=status)
 
 
-def end_round(tournament: Tournament, round_: int, by: int) -> Tournament:
-    if tournament.stage != "round" or tournament.round != round_:
+def end_round(tournament: Tournament, round_: int, by: Person) -> Tournament:
+    if tournament.stage != "round" or tournament.round != round_ or tournament.time_up:
         raise Refused("stale")
-    return replace(_refereed(tournament, by), time_up=True)
+    return replace(_noted(tournament, Intervention("ended_round", by)), time_up=True)
 
 
-def cancel(tournament: Tournament, now: float, by: int | None = None) -> Tournament:
+def cancel(tournament: Tournament, by: Person | None, now: float) -> Tournament:
     """That ends a weekly series too."""
     if tournament.ending:
         return replace(tournament, weekly=False) if tournament.weekly else tournament
-    own = tournament.game_of(by) if by else None
-    return end(replace(tournament, weekly=False, spared=own.table_id if own else None), "cancelled", now)
+    if by:
+        tournament = _noted(tournament, Intervention("cancelled", by))
+    return end(replace(tournament, weekly=False), "cancelled", now)
 
 
-def _refereed(tournament: Tournament, user_id: int | None) -> Tournament:
-    """After the start, a person either plays or has a say. Whoever is out could join again, and so still plays."""
-    if not (user_id and tournament.games):
-        return tournament
-    if tournament.number_of(user_id) is not None:
-        raise Refused("organiser_plays")
-    return replace(tournament, referees=(*{*tournament.referees, user_id},))
+def _noted(tournament: Tournament, intervention: Intervention) -> Tournament:
+    return replace(tournament, interventions=(*tournament.interventions, intervention))
 
 
 def _number_of(tournament: Tournament, user_id: int) -> int | None:

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from engine.table.outcome import missed_too_much, places
-from engine.table.state import RUNNING, Table
+from engine.table.outcome import match_finished, places
+from engine.table.phases import Closed
+from engine.table.seat import Resigned
+from engine.table.state import Table
 from engine.tournament.state import Finish, Report, Tournament
 
-TOP_SCORE = 24  # which halves evenly among 2, 3 or 4 rivals
-_OWN_ENDINGS = (None, "finished", "deserted", "stopped", "deadline")
+TOP_SCORE = 24  # This divides into halves among 2, 3 or 4 rivals.
+_ROOM_LOST = ("gone", "view_channel", "send_messages")
 
 
 class Row(Struct, frozen=True):
@@ -21,35 +23,33 @@ class Row(Struct, frozen=True):
 
 
 def game_finished(before: Table, after: Table) -> Report | None:
-    """The report that the step from one state to the next has brought about, if any."""
-    if not after.fixture or before.stage not in RUNNING or after.stage in RUNNING:
+    """The report that the step from one state to the next has brought about, if any. The points stand as they are."""
+    match = after.match
+    if not (after.fixture and match and before.is_running and not after.is_running):
         return None
-    outcome, players = after.outcome, after.players
-    forfeited = set(outcome.forfeited if outcome else after.seats(lambda player: player.absent))
-    if after.closure:  # a game that is cut short is held to the rule for one that is played out
-        forfeited.update(after.seats(missed_too_much))
-    order = outcome.places if outcome else places(after.banked)
-    if len(forfeited) == len(players):
-        forfeited, order = set(after.seats(lambda player: player.resigned)), places(after.banked)
     finishes = tuple(
         Finish(
-            order[seat],
-            after.banked[seat],
-            forfeited=player.no_show or seat in forfeited,
-            moved=not player.unseen,
-            absent=player.no_show or (player.absent and not player.resigned) or after.has_removed(player.id),
+            place=place,
+            points=points,
+            forfeited=not (seat.is_playing and seat.took_part),
+            moved=seat.took_part,
+            absent=not (seat.took_part and (seat.is_present or seat.status == Resigned("leaving"))),
         )
-        for seat, player in enumerate(players)
+        for seat, place, points in zip(after.seats, places(after.seats, match.points), match.points, strict=True)
     )
-    return Report(finishes, after.closure not in _OWN_ENDINGS, has_result=bool(outcome or any(after.banked)))
+    room_lost = isinstance(after.phase, Closed) and after.phase.reason in _ROOM_LOST
+    return Report(
+        finishes, room_lost, has_result=not room_lost or bool(match_finished(before, after) or any(match.banked))
+    )
 
 
 def score(own: Finish, table: Sequence[Finish]) -> int:
     """The share of their rivals that someone has beaten, a tie counting half. So a place is worth the same anywhere."""
     if own.forfeited:
         return 0
-    halves = sum(2 if other.forfeited or other.place > own.place else other.place == own.place for other in table)
-    return TOP_SCORE * (halves - 1) // (2 * len(table) - 2)  # less the tie with themselves
+    beaten = sum(other.forfeited or other.place > own.place for other in table)
+    tied = sum(not other.forfeited and other.place == own.place for other in table) - 1  # Less their own finish.
+    return TOP_SCORE * (2 * beaten + tied) // (2 * (len(table) - 1))
 
 
 def standings(tournament: Tournament) -> list[Row]:
@@ -57,21 +57,26 @@ def standings(tournament: Tournament) -> list[Row]:
     scores, points, movers = Counter[int](), Counter[int](), set()
     for game in tournament.games:
         for entrant, finish in zip(game.seats, game.finishes, strict=False):
-            movers |= {entrant} if finish.moved else set()
-            if not game.final:
+            if finish.moved:
+                movers.add(entrant)
+            if not game.final and not finish.forfeited:
                 scores[entrant] += score(finish, game.finishes)
-                points[entrant] += 0 if finish.forfeited else finish.points
-    final = tournament.games[-1] if tournament.in_final else None
-    ahead = {
-        entrant: 1 + score(finish, final.finishes)
-        for entrant, finish in (zip(final.seats, final.finishes, strict=False) if final else ())
-        if final and (finish.moved or not finish.absent)
-    }
-    if tournament.ending == "finished" and len(tournament.present) == 1 and not is_decided(tournament):
-        ahead = {tournament.present[0]: 1}
+                points[entrant] += finish.points
+    lead = _lead_from_the_final(tournament)
     listed = [number for number, entrant in enumerate(tournament.entrants) if entrant.status != "removed"]
-    order = sorted(listed, key=lambda number: (-ahead.get(number, 0), -scores[number], -points[number], number))
+    order = sorted(listed, key=lambda number: (-lead.get(number, 0), -scores[number], -points[number], number))
     return [Row(number, scores[number], points[number], number in movers) for number in order]
+
+
+def _lead_from_the_final(tournament: Tournament) -> dict[int, int]:
+    """Finalists who came rank above everyone else, in the final's order. So does a last entrant who is left alone."""
+    if tournament.ending == "finished" and len(tournament.present) == 1 and not is_decided(tournament):
+        return {tournament.present[0]: 1}
+    if not tournament.in_final:
+        return {}
+    final = tournament.games[-1]
+    finishes = zip(final.seats, final.finishes, strict=False)
+    return {entrant: 1 + score(finish, final.finishes) for entrant, finish in finishes if finish.moved}
 
 
 def is_decided(tournament: Tournament) -> bool:
@@ -83,5 +88,7 @@ def is_decided(tournament: Tournament) -> bool:
 def final_places(tournament: Tournament) -> list[Row]:
     """For the history: the champion, then all others who played. Empty if nobody ever moved."""
     rows = standings(tournament) if tournament.ending == "finished" else []
+    if not any(row.moved for row in rows):
+        return []
     champion = [row for row in rows[:1] if row.entrant in tournament.present]
-    return (champion + [row for row in rows if row.moved and row not in champion]) * any(row.moved for row in rows)
+    return champion + [row for row in rows if row.moved and row not in champion]

@@ -7,15 +7,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.options import Language, Options
+from engine.table.seat import Person, Sanction
 
 Stage: TypeAlias = Literal[
     "signup",
-    "round",  # the final is one too
+    "round",  # The final is a round too.
     "break",
-    "over",  # its rooms stay open a little longer
+    "over",  # Its rooms stay open a little longer.
     "closed",
 ]
-Status: TypeAlias = Literal["in", "out", "removed"]  # whoever is out may join again
+Status: TypeAlias = Literal["in", "out", "removed"]  # Whoever is out may join again.
 Ending: TypeAlias = Literal["finished", "too_few", "cancelled", "no_rooms"]
 
 MIN_ENTRANTS, MAX_ENTRANTS = 4, 200
@@ -23,20 +24,30 @@ USUAL_ROUNDS, MAX_ROUNDS = 3, 9
 
 
 class Entrant(Struct, frozen=True, omit_defaults=True):
-    id: int  # 0 once they have been erased
+    id: int | None  # Someone who has been erased has none.
     name: str
     status: Status = "in"
-    moderator: bool = False  # as for a table's player
+
+
+class Intervention(Struct, frozen=True, omit_defaults=True):
+    """What an organiser or a moderator has done to a tournament. Everyone is told, since they may be playing too."""
+
+    act: Sanction | Literal["ended_round", "cancelled"]
+    by: Person | None = None  # Discord does not always say who it was.
+    whom: Person | None = None
 
 
 class Finish(Struct, frozen=True, omit_defaults=True):
     """How one seat's game ended."""
 
-    place: int  # 0 if the table could not be dealt
+    place: int
     points: int = 0
-    forfeited: bool = False
-    moved: bool = False
-    absent: bool = False  # never came, had walked away, or was put out
+    forfeited: bool = False  # They score nothing for this game.
+    moved: bool = False  # They took part.
+    absent: bool = False  # They never came, had walked away, or were put out.
+
+
+UNDEALT = Finish(place=0)  # This is every seat's finish at a table that could not be dealt.
 
 
 class Report(Struct, frozen=True, omit_defaults=True):
@@ -64,20 +75,18 @@ class Tournament(Struct, frozen=True, kw_only=True, omit_defaults=True):
     options: Options
     rounds: int  # before the final
     deadline: float  # of this stage
-    starts_at: float | None = None  # None waits for Start
+    starts_at: float | None = None  # Without a time, it waits for Start.
     weekly: bool = False
-    empty_weeks: int = 0
+    empty_weeks: int = 0  # The series has lapsed this many weeks running.
     stage: Stage = "signup"
     round: int = 0
-    clocked_at: float = 0  # when the round was last known to be running
-    time_up: bool = False
+    time_up: bool = False  # The deadline has fallen, and the tables or the rooms are being closed.
     entrants: tuple[Entrant, ...] = ()
     games: tuple[Game, ...] = ()
     rooms: dict[int, str] = {}  # the venue of each table, by its number
-    referees: tuple[int, ...] = ()  # organisers who have had a say in it, and so may not play
+    interventions: tuple[Intervention, ...] = ()
     removed: tuple[int, ...] = ()  # the `mark` of each person who may not join again
     ending: Ending | None = None
-    spared: str | None = None  # the table of whoever cancelled, which plays on so that they escape no result
 
     @property
     def playing(self) -> list[Game]:

@@ -46,7 +46,7 @@ async def test_at_the_limit_answers_go_first_then_whoever_must_act_and_outdated_
     await club.wait(20 * 60)  # every token has run out
     with at_the_limit(club) as limited:
         for friend in ana, boris:
-            await friend.press_stale(friend.panel(), f"t:{club.table().id}:dalje:{club.table().wait}")
+            await friend.press_stale(friend.panel(), f"t:{club.table().id}:dalje:{club.table().clock.wait}")
         assert "says Dalje" in boris.panel().text
     await club.wait(0)
     assert str(ceca.panel().id) in limited()[0]

@@ -22,7 +22,7 @@ async def test_the_turn_clock_pauses_during_an_odzacar(club):
     await club.wait(30.1)
     assert sum(isinstance(action, Give) for action in club.table().deal.actions) == 3
     table = club.table()
-    assert (table.deal.turn, round(table.deadline - table.since)) == (0, 20)
+    assert (table.deal.turn, round(table.clock.deadline - table.since)) == (0, 20)
 
 
 async def test_the_computer_makes_a_late_remont(club):
@@ -52,12 +52,12 @@ async def test_a_slow_table_pings_at_once(club, turn_time):
 
 async def test_three_timeouts_in_a_row_hand_the_seat_to_the_computer(club):
     ana, boris = await club.seat(2, deck=THREE, turn_time="15s")
-    while not club.table().players[0].absent:
+    while not club.table().seats[0].absent:
         await club.step([boris])
-    assert club.table().players[0].timeouts == 3
+    assert club.table().seats[0].timeouts == 3
     assert "computer plays" in club.board().text
     await ana.press(club.board(), "My cards")
-    assert club.table().players[0].present
+    assert club.table().seats[0].is_present
 
 
 async def test_grabac_waits_half_a_turn_counts_down_and_ends_30_s_after_the_last_grab(club):

@@ -17,7 +17,7 @@ async def standings(club):
 
 
 async def play_until_away(club, friends, seat):
-    while not club.table().players[seat].absent:
+    while not club.table().seats[seat].absent:
         await club.step(friends)
 
 
@@ -84,7 +84,7 @@ async def test_a_vote_shows_everywhere_can_be_withdrawn_and_lapses(club):
     assert club.table().stop_votes == ()
 
     await ana.command("dimnjak stop")
-    while club.table().players[0].turns < 2:
+    while club.table().seats[0].turns < 2:
         assert club.table().stop_votes == (0,)
         await club.step(friends)
     assert club.table().stop_votes == ()
@@ -105,13 +105,13 @@ async def test_a_moderator_who_has_resigned_cannot_stop_the_others(club):
 
 async def test_the_win_can_be_claimed_two_minutes_after_the_rival_was_pinged(club):
     ana, boris = await club.seat(2, deck=THREE, turn_time="4min")
-    while not club.table().players[0].absent:
+    while not club.table().seats[0].absent:
         await (club.wait(60) if club.table().awaited == (0,) else club.step([boris]))
     await club.wait(0)
     assert [ana.id] in pings(club)
     assert "two minutes" in (await boris.command("dimnjak claim")).text
     assert "claim the win instead" in (await boris.command("dimnjak leave")).text
-    await club.wait(club.table().players[0].warned_at + 119 - club.now)
+    await club.wait(club.table().seats[0].warned_at + 119 - club.now)
     assert "Claim the win" not in club.board().labels
     await club.wait(2)
     assert "Claim the win" in club.board().labels
@@ -139,7 +139,7 @@ async def test_with_no_clock_the_next_wait_starts_afresh_when_someone_resigns(cl
     assert club.table().awaited == (1,)
     assert "Hand to computer" not in club.board().labels
     await boris.move("dalje")
-    assert club.table().players[1].present
+    assert club.table().seats[1].is_present
 
 
 async def test_with_no_clock_only_a_move_ends_a_wait(club):
@@ -148,7 +148,7 @@ async def test_with_no_clock_only_a_move_ends_a_wait(club):
     for command in ("dimnjak stop", "dimnjak hand", "dimnjak board"):
         await ana.command(command)
     await club.wait(DAY + 1)
-    assert club.table().players[0].absent
+    assert club.table().seats[0].absent
 
 
 @pytest.mark.parametrize("by", ["buttons", "commands"])
@@ -213,7 +213,7 @@ async def test_the_clock_waits_for_a_hand_that_is_late_and_for_one_turn_at_most(
     club.env.backend.faults.clear()
     while "Your turn" not in ceca.panel().text:
         await club.wait(1)
-    assert club.table().deadline - club.now == pytest.approx(60, abs=1)
+    assert club.table().clock.deadline - club.now == pytest.approx(60, abs=1)
 
 
 async def test_closed_dms_buy_no_time(club):

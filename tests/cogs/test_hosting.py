@@ -18,7 +18,7 @@ async def test_only_the_host_starts_and_the_role_passes_on(club):
     assert "up to the host, Ana" in (await boris.press(club.board(), "Start")).text
     await ana.press(club.board(), "Leave")
     await boris.press(club.board(), "Start")
-    assert [player.name for player in club.table().players] == ["Boris", "Ceca"]
+    assert [player.name for player in club.table().seats] == ["Boris", "Ceca"]
     assert club.table().stage == "play"
 
 
@@ -27,7 +27,7 @@ async def test_a_twelfth_player_is_refused(club):
     for _ in range(11):
         answer = await club.friend().command("dimnjak join")
     assert "table is full" in answer.text
-    assert len(club.table().players) == 11
+    assert len(club.table().seats) == 11
 
 
 async def test_stopping_a_rated_match_takes_everyone_and_scores_nothing(club):
@@ -68,14 +68,14 @@ async def test_the_computer_plays_for_someone_who_left_an_unrated_match_until_th
     assert club.table().deal.scores[0] == 2
     assert club.table().host == boris.id
     await ana.press(ana.panel(), "I'm back")
-    assert club.table().players[0].present
+    assert club.table().seats[0].is_present
     assert len(ana.hand) == 4
 
 
 async def test_options_are_shown_and_played(club):
     ana, _ = await club.seat(2, deals="3", turn_time="2 min", odzacar="off", ace="high")
     assert "deal 1 of 3" in club.board().text
-    assert club.table().deadline - club.table().since == 120
+    assert club.table().clock.deadline - club.table().since == 120
     assert "without Odžačar" in (await ana.command("odzacar")).text
 
 
@@ -114,7 +114,7 @@ def test_numbers_of_deals():
 async def test_a_closed_table_is_freed_without_the_garbage_collector(club):
     friends = await club.seat(2)
     await club.play_until("result", friends)
-    table = weakref.ref(club.bot.link.by_channel[club.channel.id].live)
+    table = weakref.ref(club.bot.delivery.by_channel[club.channel.id].live)
     gc.collect()  # simcord has left cycles of its own around the table's earlier callbacks
     gc.disable()
     try:

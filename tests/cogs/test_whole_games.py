@@ -10,10 +10,10 @@ from tests.support.decks import THREE
 def assert_finished(club, channel=None):
     table, board = club.table(channel), club.board(channel)
     assert board.labels == ["Rematch", "Review", "Picture"]
-    for player, points in zip(table.players, table.banked, strict=True):
+    for player, points in zip(table.seats, table.match.banked, strict=True):
         assert f"**{player.name}** · {points} point" in board.text
-    assert sum(table.banked) > 0
-    record = read_record(write_record(record_of(table.deal, [player.name for player in table.players])))
+    assert sum(table.match.banked) > 0
+    record = read_record(write_record(record_of(table.deal, [player.name for player in table.seats])))
     assert list(replay(record))[-1] == table.deal
     assert [shown.id for shown in club.public(channel)] == [board.id]
 
@@ -106,11 +106,11 @@ async def test_match_rotates_the_dealer_then_rematch(club):
     await club.play_until("result", friends)
     table = club.table()
     assert table.deal.dealer == 1 - first_dealer
-    assert list(table.banked) == [a + b for a, b in zip(first_scores, table.deal.scores, strict=True)]
+    assert list(table.match.banked) == [a + b for a, b in zip(first_scores, table.deal.scores, strict=True)]
 
     result = club.board()
     await boris.press(result, "Rematch")
-    assert [player.name for player in club.table().players] == ["Boris", "Ceca"]
+    assert [player.name for player in club.table().seats] == ["Boris", "Ceca"]
     await ana.press(result, "Rematch")
     assert "Players (3/11)" in club.board().text
     assert result.labels == ["Rematch", "Review", "Picture"]
@@ -136,7 +136,7 @@ async def test_alone_against_every_level_of_computer(club):
     await ana.command("dimnjak new")
     for level in ("easy", "easy", "remove", "normal", "hard"):
         await ana.choose(club.board(), level)
-    assert [player.level for player in club.table().players] == [None, "easy", "normal", "hard"]
+    assert [player.level for player in club.table().seats] == [None, "easy", "normal", "hard"]
     await ana.press(club.board(), "Start")
     while "Dalje" not in ana.panel().labels:
         await club.step([ana])

@@ -7,15 +7,16 @@ from typing import get_args, get_type_hints
 
 import pytest
 
-from cogs.table.messages import CLOSURES
+from cogs.common.table_options import HOUSE_RULES, TABLE_OPTIONS
 from data.language.hints import word_hint
 from data.language.narration import narrate
 from data.language.voice import Voice, languages
 from engine.actions import Move
 from engine.cards import RANKS, SUITS
 from engine.computer import Advice
+from engine.deal import Phase
 from engine.events import Event
-from engine.table.seating import COMPUTER_NAMES
+from engine.table.seat import COMPUTER_NAMES
 from engine.tutorial import STEPS
 from tests.support.catalogues import ENGLISH_TEXTS, placeholders
 from tests.support.source_keys import Source
@@ -23,7 +24,8 @@ from tests.support.source_keys import Source
 SOURCE = Source()
 literal = SOURCE.literal
 LESSON_SLIPS = {"off_script", "wrong_grab"}  # refusals that the tutorial words for itself
-WAITS = literal("Phase") - {"grabac", "over"}
+PHASES = set(get_args(Phase))
+WAITS = PHASES - {"grabac", "over"}
 # What fills the holes of an f-string, where that is an attribute or anything else that cannot be followed.
 HOLES = {
     **{f"admin.{part}.*": [literal("Deed")] for part in ("confirm", "did", "done")},
@@ -34,8 +36,8 @@ HOLES = {
     "card.suit.*": [SUITS],
     "me.*.*": [literal("Switch"), ["on", "off"]],
     "me.*.turn_*": [literal("Switch"), ["on", "off"]],
-    "closed.*": [{"idle", "deserted", "stopped", "deadline", *CLOSURES.values()}],
-    "button.*": [literal("PanelVerb") | literal("BoardVerb")],
+    "closed.*": [literal("Closure") - {"finished"}],
+    "button.*": [literal("PressVerb")],
     "computer.*": [COMPUTER_NAMES],
     "daily.ending.*": [literal("Ending")],
     "daily.kind.*": [literal("Kind")],
@@ -47,13 +49,16 @@ HOLES = {
         ["swap", "take", "leave", "keep", "declare", "odzacar", "odzacar_picked", "remont", "remont_picked"]
     ],
     "panel.title.*": [WAITS],
-    "ping.*": [literal("Phase") - {"over"}],
-    "invitation.*": [literal("Occasion") - {"dealt"}],
+    "ping.*": [PHASES - {"over"}],
+    "invitation.*": [literal("Occasion")],
     "tournament.button.*": [literal("TournamentVerb")],
     "tournament.ended.*": [["unplayed", "too_few", "cancelled", "no_rooms"]],
     "tournament.own.*": [["opening", "watching", "waiting", "last_round", "out"]],
     "report.grade.*": [literal("Grade")],
-    "result.forfeited.*": [literal("Presence")],
+    "format.*": [literal("Format")],
+    "put_out.*": [literal("Sanction")],
+    "tournament.by.*": [["ended_round", "cancelled"]],
+    "panel.*": [["odzacar_ready", "odzacar_early", "odzacar_spent"]],
     "role.*": [literal("RoleFault")],
     "standings.by.*": [literal("Measure")],
     "standings.period.*": [literal("Period")],
@@ -73,6 +78,9 @@ HOLES = {
 SOURCE.families = {
     shape: {shape.replace("*", "{}").format(*values) for values in product(*holes)} for shape, holes in HOLES.items()
 }
+# A house rule needs no line here.
+SOURCE.families["table options"] = {f"option.{name}" for name in TABLE_OPTIONS}
+SOURCE.families["options.*.*"] = {f"options.{name}.{value}" for name, values in HOUSE_RULES.items() for value in values}
 USES = [use for use in SOURCE.uses() if use.key.removeprefix("refused.") not in LESSON_SLIPS]
 SAMPLES = {"seat": 0, "kind": "run"} | dict.fromkeys(("give", "take", "gave", "got", "card"), "7H")
 
@@ -128,6 +136,7 @@ def test_every_built_key_can_match_a_text():
 
 def test_no_text_is_unused():
     unused = ENGLISH_TEXTS.keys() - {use.key for use in USES} - SOURCE.strings() - narrated()
+    unused -= SOURCE.families["table options"]
     assert unused == set(), "Remove these from every catalogue, or say in HOLES what their f-string is filled with"
 
 

@@ -9,8 +9,8 @@ from random import Random
 
 import msgspec
 import pytest
-
 from cogs.table.kinds import BOARD, Panel, Ping, Sheet, Stored
+
 from data.store.core.database import Database
 from data.store.core.migrating import migrate, migrations
 from data.store.core.servers import Servers
@@ -147,8 +147,8 @@ async def upgraded(tmp_path, *snapshots):
 )
 async def test_an_absence_keeps_its_meaning(tmp_path, second, third, presence, forfeits, may_return):
     (table,), _ = await upgraded(tmp_path, stored_by_the_first(seats=({}, second | {"turns": 5, "covered": 1}, third)))
-    player = table.players[1]
-    assert [p.presence for p in table.players] == ["here", presence, "here"]
+    player = table.seats[1]
+    assert [p.presence for p in table.seats] == ["here", presence, "here"]
     assert (player.timeouts, player.turns, player.covered) == (second.get("timeouts", 0), 5, 1)
     outcome = seating.stop(table, 99, THEN, moderator=True).outcome
     assert (outcome and (outcome.forfeited, outcome.places)) == (({1}, (1, 3, 1)) if forfeits else None)

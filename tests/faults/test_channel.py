@@ -13,7 +13,7 @@ async def test_an_hour_of_downtime_costs_nobody_a_turn(club):
     await club.restart(downtime=3600)
     await club.wait(59)
     assert club.table().deal.actions == ()
-    assert f"<t:{round(club.table().deadline)}:R>" in club.board().text
+    assert f"<t:{round(club.table().clock.deadline)}:R>" in club.board().text
     await club.wait(2)
     assert len(club.table().deal.actions) == 1
 

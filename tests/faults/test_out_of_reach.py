@@ -41,7 +41,7 @@ async def test_a_late_ping_starts_a_whole_turn(trial):
     await ana.click(party.board(), "My cards")
     await trial.wire.settle()
     await trial.wire.pass_time(70)
-    assert trial.audit.table(party).players[1].timeouts == 0
+    assert trial.audit.table(party).seats[1].timeouts == 0
 
 
 async def test_nobody_forfeits_before_they_were_told_of_their_turn(trial):
@@ -71,14 +71,14 @@ async def test_whoever_moves_by_dm_learns_that_the_next_player_was_not_told(tria
 async def test_the_away_warning_comes_by_dm_when_the_channel_is_out_of_reach(trial):
     party, ana, _boris = await duel(trial, "private thread", rival_dms=True, turn_time="1h")
     for _ in range(12):
-        if trial.audit.table(party).players[1].absent:
+        if trial.audit.table(party).seats[1].absent:
             break
         if awaited(trial, party) is ana:
             await swap(ana)
         else:
             await trial.wire.pass_time(3601)
     await trial.wire.pass_time(600, step=200)
-    player = trial.audit.table(party).players[1]
+    player = trial.audit.table(party).seats[1]
     await ana.command(ana.dm, "dimnjak claim")
     assert player.absent
     assert player.presence == "gone"
@@ -98,17 +98,17 @@ async def test_a_rate_limit_does_not_drop_the_away_warning_for_good(trial):
     party, ana, _boris = await duel(trial, "server", rival_dms=True, turn_time="1h")
     for _ in range(12):
         table = trial.audit.table(party)
-        if table.players[1].absent:
+        if table.seats[1].absent:
             break
         if awaited(trial, party) is ana:
             await swap(ana)
         else:
             await trial.wire.settle()
-            if table.players[1].timeouts == 2:
+            if table.seats[1].timeouts == 2:
                 trial.wire.weather.fail("POST", f"/channels/{party.channel.id}/messages", 429, retry_after=60)
             await trial.wire.pass_time(3601)
     await trial.wire.pass_time(1800, step=300)
-    player = trial.audit.table(party).players[1]
+    player = trial.audit.table(party).seats[1]
     assert player.presence == "gone"
 
 
@@ -172,7 +172,7 @@ async def test_a_moderator_does_not_win_by_timing_the_rival_out_for_a_minute(tri
     await trial.wire.settle()
     trial.wire.time_out(trial.guild, boris, 60)
     await boris.click(boris.dm.messages[0], "Refresh")
-    await until(lambda: trial.audit.table(party).players[1].resigned)
+    await until(lambda: trial.audit.table(party).seats[1].has_resigned)
     assert trial.audit.query("SELECT 1 FROM matches") == []
 
 

@@ -3,11 +3,11 @@
 import re
 
 import pytest
+from engine.live.registry import MAX_TABLES_EACH
 
 from cogs.host.entrance import FLOOD_LIMIT
 from engine.actions import Dalje, Sulundar
 from engine.cards import label
-from engine.live.registry import MAX_TABLES_EACH
 from tests.support import strategy
 from tests.support.decks import ELEVEN, THREE, THREE_WITH_A_RUN
 from tests.support.scenes import JACKS, race_of_eleven, seat_with_a_computer

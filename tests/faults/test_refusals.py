@@ -122,14 +122,14 @@ async def test_someone_who_is_out_of_the_server_loses_their_seat(trial, how):
     if how != "ban that is announced":
         await wire.pass_time(125)
         await person.click(party.panel(person), "Refresh")
-    await until(lambda: trial.audit.table(party).players[0].resigned)
-    assert not any(player.resigned for player in trial.audit.table(party).players[1:])
+    await until(lambda: trial.audit.table(party).seats[0].has_resigned)
+    assert not any(player.resigned for player in trial.audit.table(party).seats[1:])
     if how == "kick":  # a match that is not rated, to which a leaver could return
         await until(lambda: "back" in verbs(party.panel(person)))
         assert "lost your seat" in (await person.click(party.panel(person), "I'm back")).message.text
         wire.join(trial.guild, person)
         await person.click(party.board(), "Join")
-        assert trial.audit.table(party).players[0].present
+        assert trial.audit.table(party).seats[0].is_present
 
 
 async def test_a_ping_whose_post_seemed_to_fail_is_tidied_away_though_its_event_was_lost(trial):

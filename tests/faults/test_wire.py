@@ -50,7 +50,7 @@ async def test_a_move_and_its_timeout_count_once(trial):
 
     async def pass_at_the_bell(party, mover, offset):
         table, panel = trial.audit.table(party), party.panel(mover)
-        await asyncio.sleep(table.deadline - time.time() + offset)
+        await asyncio.sleep(table.clock.deadline - time.time() + offset)
         assert not (await mover.click(panel, "Dalje")).missed
         await asyncio.sleep(0.3)
         assert [action.seat for action in actions(trial, party)] == [table.deal.turn]

@@ -50,7 +50,7 @@ async def test_a_live_race_in_a_group_dm_with_two_sheets(trial):
     while person := awaited(trial, party):
         await party.one_move(person)
     await trial.play(party)
-    assert sum(trial.audit.table(party).banked) > 8
+    assert sum(trial.audit.table(party).match.banked) > 8
 
 
 async def test_a_turn_that_nobody_can_be_told_of_has_no_clock_until_the_next_press(trial):
@@ -61,7 +61,7 @@ async def test_a_turn_that_nobody_can_be_told_of_has_no_clock_until_the_next_pre
     assert second is not first  # she was pinged, so her clock ran
     await wire.pass_time(20 * 60 + 1)
     await wire.pass_time(5 * 3600)
-    assert (awaited(trial, party), trial.audit.table(party).deadline) == (second, None)
+    assert (awaited(trial, party), trial.audit.table(party).clock.deadline) == (second, None)
     await trial.bot.restart()
     await wire.pass_time(3600, step=1800)
     assert awaited(trial, party) is second
@@ -69,8 +69,8 @@ async def test_a_turn_that_nobody_can_be_told_of_has_no_clock_until_the_next_pre
     await first.click(old_board, "My cards")
     await until(lambda: f"👉 **{second.name}" in old_board.latest.text)
     await until(lambda: any(f"<@{second.id}>" in message.content for message in party.channel.messages))
-    await until(lambda: trial.audit.table(party).deadline)
-    assert trial.audit.table(party).deadline - wire.clock.now() > 19 * 60
+    await until(lambda: trial.audit.table(party).clock.deadline)
+    assert trial.audit.table(party).clock.deadline - wire.clock.now() > 19 * 60
 
 
 async def test_whoever_plays_from_their_dm_is_pinged_there(trial):

@@ -6,11 +6,12 @@ import sys
 from pathlib import Path
 from random import Random
 
+from engine.live.registry import Registry
+
 from data.store.core.database import Database
 from data.store.games.tables import TableStore
 from engine.computer import decide, plan_grab
 from engine.live.clock import SteppedClock
-from engine.live.registry import Registry
 from engine.live.services import Services
 from engine.options import Options
 from engine.table import live_race, match, seating
@@ -37,7 +38,7 @@ async def step(live):
     elif table.stage == "call" and 0 in table.awaited:
         await live.act(ANA, live_race.ready)
     elif table.stage == "reveal":
-        await live.change(lambda table, now: live_race.confirm_shown(table, table.wait, now))
+        await live.change(lambda table, now: live_race.confirm_shown(table, table.clock.wait, now))
     elif table.stage == "race" and len(view.pool) > 12 and (plan := plan_grab(view, "normal", 0)):
         await live.change(lambda table, now: match.move(table, [plan[1]], now))
     else:
@@ -52,7 +53,7 @@ async def main(path):
     for level in ("easy", "normal"):
         table = seating.add_computer(table, ANA, level, 0)
     live = await tables.open(match.start(table, ANA, 0, rng))
-    while live.table.deal_number < 2 or len(live.table.deal.actions) < 5:
+    while live.table.match.deal_number < 2 or len(live.table.deal.actions) < 5:
         await step(live)
     before = live.table
     await database.close()

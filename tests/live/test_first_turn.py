@@ -24,7 +24,7 @@ async def test_no_computer_calls_odzacar_before_everyone_has_had_a_turn():
         live.show(table)
         while live.table.stage == "play" and 0 not in live.table.awaited:
             deal = live.table.deal
-            tempted += isinstance(decide(view_of(deal, deal.turn), "normal", table.lot), Odzacar)
+            tempted += isinstance(decide(view_of(deal, deal.turn), "normal", table.match.lot), Odzacar)
             await services.clock.step(services.background)
         assert Odzacar not in map(type, live.table.deal.actions)
     assert tempted

@@ -3,6 +3,7 @@
 from random import Random
 
 import pytest
+from engine.live.registry import Registry
 from msgspec.structs import replace
 
 from data.store.core.database import Database
@@ -10,7 +11,6 @@ from data.store.games.tables import TableStore
 from data.store.games.tournaments import StoredTournaments
 from engine.computer import decide
 from engine.live.clock import SteppedClock
-from engine.live.registry import Registry
 from engine.live.services import Services
 from engine.live.tournaments import NoRoom, Tournaments
 from engine.options import Options
@@ -91,7 +91,7 @@ class Hall:
         table = live.table
         for seat in table.seats(lambda player: player.present and player.id not in self.silent):
             if table.stage == "call" and seat in table.awaited:
-                await live.act(table.players[seat].id, live_race.ready)
+                await live.act(table.seats[seat].user_id, live_race.ready)
                 return True
             if table.stage == "play" and seat in table.awaited:
                 move = decide(view_of(table.deal, seat), "normal", self.rng.getrandbits(32))
@@ -178,7 +178,7 @@ async def test_a_no_show_costs_the_table_one_turn_and_may_join_again(hall):
     hall.silent = {1}
     await hall.start(8, rounds=2)
     table, began = hall.table_of(1), hall.clock.now()
-    await hall.run(lambda _: table.table.players[table.table.seat_of(1)].absent)
+    await hall.run(lambda _: table.table.seats[table.table.seat_of(1)].absent)
     assert hall.clock.now() - began < 90
     await hall.run(lambda state: state.stage == "break")
     assert hall.state.entrants[0].status == "out"
@@ -190,9 +190,9 @@ async def test_a_no_show_costs_the_table_one_turn_and_may_join_again(hall):
 async def test_at_the_deadline_finished_deals_score_and_only_a_forfeit_is_rated(hall):
     await hall.start(8, deals=22)
     quitter = hall.table_of(1)
-    await hall.run(lambda _: all(live.table.deal_number > 1 for live in hall.tables.by_id.values()))
+    await hall.run(lambda _: all(live.table.match.deal_number > 1 for live in hall.tables.by_id.values()))
     await quitter.change(lambda t, now: seating.leave(t, 1, now))
-    banked = {live.table.id: live.table.banked for live in hall.tables.by_id.values()}
+    banked = {live.table.id: live.table.match.banked for live in hall.tables.by_id.values()}
     await hall.change(lambda t, now: replace(t, deadline=now))
     assert {game.table_id: tuple(f.points for f in game.finishes) for game in hall.state.games} == banked
     ((user_id, change),) = await hall.rated()
@@ -262,7 +262,7 @@ async def test_someone_who_is_removed_loses_their_seat_for_good(hall):
     await hall.start(8, rounds=2)
     table = hall.table_of(1)
     await hall.change(lambda t, _: entry.remove(t, 1, by=99))
-    assert table.table.players[table.table.seat_of(1)].resigned
+    assert table.table.seats[table.table.seat_of(1)].resigned
     with pytest.raises(Refused, match="removed"):
         await hall.change(lambda t, _: entry.join(t, 1, "P1"))
     await hall.run(ended)
@@ -311,10 +311,10 @@ async def test_a_round_whose_tables_keep_being_shut_crowns_nobody(hall):
 async def test_nobody_becomes_champion_on_the_computers_moves(hall):
     await hall.start(4, deals=22)
     live, hall.silent = hall.table_of(1), {2, 3, 4}
-    await hall.run(lambda _: live.table.deal_number > 2)
+    await hall.run(lambda _: live.table.match.deal_number > 2)
     for user_id in hall.silent:
         await live.change(lambda t, _, user_id=user_id: seating.come_back(t, user_id))
-    assert max(live.table.banked) > live.table.banked[live.table.seat_of(1)]
+    assert max(live.table.match.banked) > live.table.match.banked[live.table.seat_of(1)]
     await hall.change(lambda t, now: replace(t, deadline=now))
     assert (await hall.places())[0] == 1
 
@@ -333,10 +333,10 @@ async def test_a_final_whose_only_player_is_removed_decides_nothing(hall):
 async def test_if_all_walk_away_from_the_last_game_its_points_decide(hall):
     await hall.start(4, deals=4)
     live = hall.table_of(1)
-    await hall.run(lambda _: live.table.deal_number == 3)
+    await hall.run(lambda _: live.table.match.deal_number == 3)
     hall.silent = {1, 2, 3, 4}
     await hall.run(ended)
-    assert live.table.banked[live.table.seat_of((await hall.places())[0])] == max(live.table.banked)
+    assert live.table.match.banked[live.table.seat_of((await hall.places())[0])] == max(live.table.match.banked)
 
 
 async def test_an_erasure_reaches_a_table_that_was_just_dealt(hall):

@@ -232,7 +232,7 @@ class Club:
 
     def table(self, channel=None):
         """The engine's state, for assertions."""
-        messages = self.bot.link.by_channel.get((channel or self.channel).id)
+        messages = self.bot.delivery.by_channel.get((channel or self.channel).id)
         return messages and messages.live.table
 
     def friend(self, name=None, *, guild=None, **membership):
@@ -311,6 +311,8 @@ class Club:
     async def restart(self, downtime=0):
         """Stop the bot dead, as a crash would, and start another on the same database."""
         await self.env.settle(idle=0.001)
+        self.bot.transport.clock.steady = lambda: self.now  # outside the bot's own tasks, simcord keeps the real time
+        await self.bot.heartbeat.beat()  # which a running process does every few seconds
         await self.env._detach_bot()
         await self.close()
         self.env.backend.advance_clock(downtime)
@@ -388,7 +390,7 @@ async def _assemble(path, rng, language):
     bot = Bot(database, servers, clock, rng)
     # No time passes between two actions here, which any rate limit would take for a flood.
     bot.transport.budget.burst = bot.transport.budget._credit = bot.entrance.flood.limit = 10**9
-    bot.tables.new_tables.limit = 10**9
+    bot.limits.new_tables.limit = 10**9
     return bot, database, servers
 
 

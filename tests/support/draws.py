@@ -5,7 +5,7 @@ from itertools import combinations
 from random import Random
 from statistics import mean
 
-from engine.table.seating import in_tables
+from engine.table.lobby import in_tables
 from engine.tournament.draw import draw_tables
 from engine.tournament.standings import score
 from engine.tournament.state import Finish

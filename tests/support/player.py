@@ -199,26 +199,34 @@ class Player(ABC):
 
     async def grab(self, person, cards, pool, role="action"):
         """All the taps of a grab, on buttons or reactions, in any kind of race. Returns the last one's answer."""
-        return await self.pick(person, cards, pool, role)
+        answer = await self.pick(person, cards, pool)
+        if answer and (answer.missed or not _shows_pool(answer)):
+            return answer
+        sheet, control = pool[cards[-1]]
+        answer = await self.press_grab(person, sheet.latest or sheet, role)
+        return None if isinstance(control, str) else answer  # on reactions, Grab is only acknowledged
 
-    async def pick(self, person, cards, pool, last_role="tap"):
+    async def pick(self, person, cards, pool):
         """Tap each card, but stop at a tap that goes unanswered. Returns the last answer, or None on reactions."""
         answer = None
-        for number, card in enumerate(cards, 1):
+        for card in cards:
             message, control = pool[card]
             if isinstance(control, str):
                 await self.toggle_reaction(person, message, control)
                 continue
-            answer = await self.press(person, message, control, last_role if number == len(cards) else "tap")
+            answer = await self.press(person, message, control, "tap")
             if answer.missed:
                 break
         return answer
 
-    async def put_back(self, person, sheet):
-        """Drop the picks that an unfinished grab has left."""
+    async def press_grab(self, person, sheet, role="tap"):
         if not (button := button_under_pool(sheet)):
             raise NotOffered("The race is not on")
-        return await self.press(person, sheet, button, "tap")
+        return await self.press(person, sheet, button, role)
+
+    async def put_back(self, person, sheet):
+        """Drop the picks that an unfinished grab has left. If they are the four that it was after, they are grabbed."""
+        return await self.press_grab(person, sheet)
 
     async def type_grab(self, person, cards):
         return await self.command(person, "grabac", "action", cards=" ".join(map(label, cards)))

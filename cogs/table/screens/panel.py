@@ -6,82 +6,88 @@ Whatever changes its length stands above the buttons, which Discord then keeps i
 from collections.abc import Hashable
 from typing import Literal
 
-from cogs.table.clicks import ON_PANEL, CardTap, MakeMove
+from cogs.table.clicks import CardTap, MakeMove
 from cogs.table.screens import grabac, result
-from cogs.table.screens.board import calls_to_end, claim_button
+from cogs.table.screens.board import announcements, pause_box
 from cogs.table.screens.scene import Scene
 from cogs.table.screens.solo import again_buttons, new_game_button
-from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, link, row, screen, text
-from data.store.core.venues import read_venue
+from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, link, row, screen, text, timestamp
 from engine.actions import Dalje, Give, Move, Odzacar, Sulundar
 from engine.cards import Cards
-from engine.table.absence import claimant, overdue
+from engine.play import call_obstacle
 from engine.table.picks import Picks
-from engine.table.state import RACING
-from engine.table.taps import Verb, stamp, tappable
+from engine.table.seat import Away, Present, Resigned, Status
+from engine.table.taps import Verb, tappable
 from engine.table.view import TableView
+from engine.view import View
 
-ALL_SCORES_UP_TO = 4  # seats; a larger table's panel leaves out the rivals who have none
+ALL_SCORES_UP_TO = 4  # With more seats, the panel leaves out the rivals who have no points.
 
 
-def panel(scene: Scene, board_url: str, picks: Cards, notice: str | None, race_picks: Picks) -> Screen:
+def panel(scene: Scene, board_url: str, picks: Cards, notice: str | None, pool_picks: Picks) -> Screen:
     table = scene.table
     assert table.seat is not None
     to_table = None if scene.reach == "none" else link(scene.say("button.table"), board_url)
-    if table.stage in ("result", "closed"):
+    status = table.seats[table.seat].status
+    if not table.is_running:
         return _ending(scene, to_table)
-    if table.players[table.seat].resigned and table.rated:
-        return screen(box(text(scene.say("panel.resigned"), notice), accent=Accent.GREY), row(to_table))
-    if table.players[table.seat].absent:
-        back = scene.button("back", Style.GO)
-        return screen(
-            box(text(scene.say("panel.away"), *calls_to_end(scene), notice), accent=Accent.GREY), row(back, to_table)
-        )
+    if table.clock.is_paused and table.seats[table.seat].is_playing:
+        press = scene.button("back", Style.GO) if isinstance(status, Away) else scene.button("refresh")
+        return screen(pause_box(scene, *announcements(scene), notice), row(press, to_table))
+    if not isinstance(status, Present):
+        return _not_playing(scene, status, to_table, notice)
     if table.stage == "break":
         return result.deal_over(scene, to_table, scene.button("refresh"))
-    if table.stage in ("countdown", *RACING) and grabac.fits_panel(table):
+    if table.stage in ("countdown", "race") and grabac.fits_panel(table):
         # Rivals' picks are left out, or each of their taps would be an edit of every panel.
-        return grabac.race(scene, ON_PANEL, {table.seat: race_picks}, to_table or scene.button("refresh"))
+        return grabac.race(scene, "panel", {table.seat: pool_picks}, to_table or scene.button("refresh"))
     if table.stage != "play":
         return _grabac_panel(scene, board_url, to_table, notice)
     must_act = table.seat in table.awaited
-    hint, refresh = scene.button("hint") if table.against_computers else None, scene.button("refresh")
+    hint = scene.button("hint") if table.is_against_computers else None
     if to_table:
-        controls = [to_table, refresh, hint, *_ending_buttons(scene)]
+        controls = [to_table, scene.button("refresh"), hint, _withdraw_button(scene)]
     else:
-        controls = [scene.rules_button("button.rules_short"), new_game_button(scene), hint if must_act else refresh]
-    return screen(
-        box(*hand_parts(scene, picks, notice), accent=Accent.GREEN if must_act else Accent.GREY), row(*controls)
-    )
+        rules = scene.rules_button("button.rules_short")
+        controls = [rules, new_game_button(scene), hint if must_act else scene.button("refresh")]
+    accent = Accent.GREEN if must_act else Accent.GREY
+    return screen(box(*hand_parts(scene, picks, notice), accent=accent), row(*controls))
 
 
-def gist(table: TableView) -> Hashable:
-    """What a panel must never show wrongly: the hand, whether its owner has to act, and how the match may end."""
-    assert table.deal and table.seat is not None
-    if table.stage in ("result", "closed"):
-        return table.match, "over"
-    player = table.players[table.seat]
-    if player.absent:
-        return table.match, "away", player.resigned or table.stop_votes
-    must_act = (table.stage == "play" or table.may_race_alone) and table.seat in table.awaited
-    endings = table.stop_votes, claimant(table), overdue(table, table.awaited)
-    turn = must_act and (table.wait, table.deal.swapped)
-    return table.match, table.deal_number, table.deal.hand, turn, endings, table.stage == "break"
+def key_facts(table: TableView) -> Hashable:
+    """What a panel must never show wrongly: the hand, whether its owner has to act, and how the match may end.
+
+    Under Discord's global limit, a panel is edited only when these change.
+    """
+    if not (table.is_running and table.deal and table.seat is not None):
+        return table.match_number, "over"
+    seat = table.seats[table.seat]
+    announced = table.stop_votes, table.seats_where(lambda each: each.is_put_out)
+    if table.clock.is_paused or not seat.is_present:
+        return table.match_number, table.clock.is_paused, type(seat.status), announced
+    must_act = table.seat in table.awaited
+    turn = (table.clock.wait, table.deal.swapped, table.run is not None) if must_act else None
+    return table.match_number, table.deal_number, table.deal.hand, turn, announced, table.stage == "break"
 
 
 def _ending(scene: Scene, to_table: Part | None) -> Screen:
     table = scene.table
-    is_finished = table.closure in (None, "finished")
-    if is_finished and not to_table:
+    if table.has_result and not to_table:
         return result.result(scene)
-    lines = result.standings(scene) if table.outcome else []
-    ending = box(text(f"### {result.closing_words(scene)}", *lines), accent=Accent.GREY)
-    review = result.last_review_button(scene) if is_finished else None
-    if table.solo:
-        return screen(ending, row(*again_buttons(scene)), row(to_table, review))
-    offers = scene.reach == "bot" and is_finished
-    rematch = result.rematch_button(scene, read_venue(table.venue).channel_id) if offers else None
-    return screen(ending, row(to_table, scene.standings_link() or rematch, review))
+    review = result.last_review_button(scene) if table.has_result else None
+    if table.is_solo:
+        return screen(result.ending_box(scene), row(*again_buttons(scene)), row(to_table, review))
+    rematch = result.rematch_button(scene) if scene.reach == "bot" and table.has_result else None
+    return screen(result.ending_box(scene), row(to_table, scene.standings_link() or rematch, review))
+
+
+def _not_playing(scene: Scene, status: Status, to_table: Part | None, notice: str | None) -> Screen:
+    say, back = scene.say, None
+    if isinstance(status, Away):
+        words, back = say("panel.away", when=timestamp(status.resigns_at)), scene.button("back", Style.GO)
+    else:
+        words = say("panel.resigned" if isinstance(status, Resigned) else "panel.put_out")
+    return screen(box(text(words, *announcements(scene), notice), accent=Accent.GREY), row(back, to_table))
 
 
 def hand_parts(scene: Scene, picks: Cards, notice: str | None) -> list[Part | None]:
@@ -89,14 +95,14 @@ def hand_parts(scene: Scene, picks: Cards, notice: str | None) -> list[Part | No
     deal = table.deal
     assert deal
 
-    enabled, marked, moment = tappable(deal), (*picks, deal.given), stamp(table, "card")
+    enabled, marked, stamp = tappable(deal), (*picks, deal.given), table.stamp("card")
 
     def cards(title: str, shown: Cards, remark: str = "") -> list[Part | None]:
         # Discord dims a disabled button, so cards that cannot be tapped are also written out.
         written = "" if shown[0] in enabled and not say.cards_as_words else f" {scene.faces(shown)}"
         buttons = [
             scene.faces.button(
-                card, scene.id_of(CardTap(table.id, moment, card)), picked=card in marked, enabled=card in enabled
+                card, scene.id_of(CardTap(table.id, stamp, card)), picked=card in marked, enabled=card in enabled
             )
             for card in shown
         ]
@@ -108,12 +114,12 @@ def hand_parts(scene: Scene, picks: Cards, notice: str | None) -> list[Part | No
         if points or seat == table.seat or deal.seats <= ALL_SCORES_UP_TO
     )
     return [
-        text(f"-# **{scene.heading()}**", f"-# {scores}", scene.last_moves(3)),
+        text(f"-# **{scene.title()}**", f"-# {scores}", scene.last_moves(3)),
         divider(),
-        text(*calls_to_end(scene), _instruction(scene, picks), notice),
+        text(*announcements(scene), _instruction(scene, picks), notice),
         *cards("word.centre", deal.centre, f" · {say('word.reserve')} {deal.reserve_size}"),
         *cards("word.hand", deal.hand),
-        text(f"-# {say('panel.goal')}"),
+        text(f"-# {say('panel.goal')}", _own_call(scene)),
         row(
             _call_button(scene, "dalje", Dalje, Style.PLAIN),
             _call_button(scene, "sulundar", Sulundar, Style.GO),
@@ -122,29 +128,42 @@ def hand_parts(scene: Scene, picks: Cards, notice: str | None) -> list[Part | No
     ]
 
 
-def _ending_buttons(scene: Scene) -> list[Part | None]:
-    voted = scene.table.seat in scene.table.stop_votes
-    return [claim_button(scene), scene.button("unvote") if voted else None]
+def _withdraw_button(scene: Scene) -> Part | None:
+    return scene.button("unvote") if scene.table.seat in scene.table.stop_votes else None
+
+
+def _own_call(scene: Scene) -> str | None:
+    """Whether this player has their call of Odžačar, where it is one for each hand."""
+    deal, seat = scene.table.deal, scene.table.seat
+    assert deal and seat is not None
+    if deal.rules.odzacar != "per_hand":
+        return None
+    state = call_obstacle(deal, seat) or "odzacar_ready"
+    return f"-# {scene.say(f'panel.{state}')}"
 
 
 def _instruction(scene: Scene, picks: Cards) -> str:
     table, say = scene.table, scene.say
     deal = table.deal
-    assert deal
+    assert deal and table.seat is not None
     can_score = Sulundar in deal.legal
     if table.seat not in table.awaited:
-        return scene.waiting_for() + (f"\n{say('panel.do.declare')}" if can_score else "")
-    if deal.phase == "turn":
-        step = "keep" if deal.swapped else "swap" if not picks else "take" if picks[0] in deal.hand else "leave"
-    else:
-        step = f"{deal.phase}_picked" if picks else deal.phase
-    if can_score and step == "swap":
-        step = "declare"
-    assert table.seat is not None
+        return f"{scene.waiting_for()}\n{say('panel.do.declare')}" if can_score else scene.waiting_for()
+    step = _next_step(deal, picks)
     words = say(f"panel.do.{step}", card=scene.faces(picks), neighbour=scene.names[table.seat - 1])
-    if can_score and step == "odzacar":  # giving a card would break it up
+    if can_score and step == "odzacar":  # Giving a card would break the combination up.
         words = f"{say('panel.do.declare')}\n{words}"
     return f"**{say(f'panel.title.{deal.phase}')}**{scene.clock()}\n{words}"
+
+
+def _next_step(deal: View, picks: Cards) -> str:
+    if deal.phase != "turn":
+        return f"{deal.phase}_picked" if picks else deal.phase
+    if deal.swapped:
+        return "keep"
+    if picks:
+        return "take" if picks[0] in deal.hand else "leave"
+    return "declare" if Sulundar in deal.legal else "swap"
 
 
 def _call_button(scene: Scene, verb: Literal["dalje", "sulundar", "odzacar"], move: type[Move], style: Style) -> Part:
@@ -161,24 +180,24 @@ def _give_button(scene: Scene, picks: Cards) -> Part:
 
 
 def _move_id(scene: Scene, verb: Verb, cards: Cards = ()) -> str:
-    return scene.id_of(MakeMove(scene.table.id, verb, stamp(scene.table, verb), cards))
+    return scene.id_of(MakeMove(scene.table.id, verb, scene.table.stamp(verb), cards))
 
 
 def _grabac_panel(scene: Scene, board_url: str, to_table: Part | None, notice: str | None) -> Screen:
     table, say = scene.table, scene.say
     assert table.deal
     is_here = grabac.fits_panel(table) or table.may_race_alone
-    if table.stage in RACING:
+    if table.stage == "race":
         pool = tuple(card for card in table.layout if card in table.deal.pool)
         lines = [f"### {say('word.grabac')}", say("panel.race"), scene.faces(pool), scene.last_moves(2)]
-        shown = box(text(*lines, *calls_to_end(scene), notice), accent=Accent.GOLD)
+        shown = box(text(*lines, *announcements(scene), notice), accent=Accent.GOLD)
     else:
-        shown = grabac.call_box(scene, None if is_here else say("panel.call"), *calls_to_end(scene), notice)
+        shown = grabac.call_box(scene, None if is_here else say("panel.call"), *announcements(scene), notice)
     ready = scene.button("ready", Style.GO, "panel", enabled=table.seat in table.awaited)
     alone = scene.button("alone", Style.PRIMARY) if table.may_race_alone and table.seat in table.awaited else None
     way = to_table if is_here else link(say("button.to_grabac"), board_url)
     return screen(
         shown,
         row(alone, ready if table.stage == "call" else None),
-        row(way, scene.button("refresh"), None if way else scene.rules_button(), *_ending_buttons(scene)),
+        row(way, scene.button("refresh"), None if way else scene.rules_button(), _withdraw_button(scene)),
     )

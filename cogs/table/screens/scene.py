@@ -1,29 +1,33 @@
 """What the screens of a table have in common."""
 
+from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 from cogs.common.clicks import ShowRules
 from cogs.common.markup import NAME_LIMIT, CardFaces, shown_name
-from cogs.table.clicks import BoardVerb, PanelVerb, Press, TableClick
+from cogs.table.clicks import Origin, Press, PressVerb, TableClick
 from cogs.transport.parts import Part, Style, button, link, timestamp
 from data.language.narration import narrate
 from data.language.voice import Voice
 from data.store.core.venues import read_venue
 from engine.events import Chose, Event, Received
 from engine.ladder import strongest
+from engine.table.clock import Paused
+from engine.table.seat import Computer, Player
 from engine.table.solo import rivals
-from engine.table.state import Player
 from engine.table.view import TableView
 
-Reach: TypeAlias = Literal["bot", "tokens", "none"]  # how the channel is reached; a private solo game has nothing there
+# How the channel is reached: by the bot, only with the tokens of interactions, or not at all in a private solo game.
+Reach: TypeAlias = Literal["bot", "tokens", "none"]
 
 PILE = "🧱"
 MOST_NAMED = 3  # of those who are waited for
 
 
 def name_of(say: Voice, player: Player, limit: int = NAME_LIMIT) -> str:
-    name = shown_name(say, player.name, limit, computer=bool(player.level))
-    return f"🤖\u00a0{name}" if player.level else name
+    if isinstance(player, Computer):
+        return f"🤖\u00a0{shown_name(say, player.name, limit, computer=True)}"
+    return shown_name(say, player.name, limit)
 
 
 class Scene:
@@ -36,16 +40,30 @@ class Scene:
         self.table = table
         self.faces = faces.for_reader(say)
         self.say = say
-        self.names = names or [name_of(say, player) for player in table.players]
+        self.names = names or [name_of(say, seat.player) for seat in table.seats]
+
+    @property
+    def host_name(self) -> str:
+        return name_of(self.say, self.table.host)
+
+    @property
+    def deadline(self) -> float | None:
+        return self.table.deadline
 
     def id_of(self, click: TableClick) -> str:
+        """The tutorial overrides this, to take the clicks on these screens for itself."""
         return click.id
 
-    def button(
-        self, verb: PanelVerb | BoardVerb, style: Style = Style.PLAIN, about: object = "", *, enabled: bool = True
-    ) -> Part:
-        click = Press(self.table.id, verb, str(about))
-        return button(self.say(f"button.{verb}"), self.id_of(click), style, enabled=enabled)
+    def button(self, verb: PressVerb, style: Style = Style.PLAIN, origin: Origin = "", *, enabled: bool = True) -> Part:
+        return self.button_for(Press(self.table.id, verb, origin), f"button.{verb}", style, enabled=enabled)
+
+    def button_for(self, click: TableClick, label: str, style: Style = Style.PLAIN, *, enabled: bool = True) -> Part:
+        """`label` is a text's key."""
+        return button(self.say(label), self.id_of(click), style, enabled=enabled)
+
+    def back_button(self) -> Part:
+        """On a public message. Any press would do, and this one opens the player's cards."""
+        return self.button_for(Press(self.table.id, "hand"), "button.back", Style.GO)
 
     def rules_button(self, label: str = "button.rules") -> Part:
         return button(self.say(label), ShowRules(self.table.language).id)
@@ -54,42 +72,58 @@ class Scene:
         fixture = self.table.fixture
         return link(self.say("button.tournament"), read_venue(fixture.venue).url) if fixture else None
 
-    def heading(self, key: str = "word.dimnjak") -> str:
-        table, title = self.table, self.say(key)
-        if key == "word.dimnjak" and (fixture := table.fixture):
-            title = (
-                self.say("tournament.final")
-                if fixture.final
-                else self.say("tournament.game", round=fixture.round, table=fixture.number)
-            )
-        if key == "word.dimnjak" and table.against_computers:
-            title += f" · {self.say('solo.level', level=self.say(f'level.{strongest(rivals(table))}'))}"
+    def title(self) -> str:
+        """What kind of match this is, and which of its deals."""
+        table, say, fixture = self.table, self.say, self.table.fixture
+        if fixture and fixture.final:
+            title = say("tournament.final")
+        elif fixture:
+            title = say("tournament.game", round=fixture.round, table=fixture.number)
+        else:
+            title = say("word.dimnjak")
+        if table.is_against_computers:
+            title += f" · {say('solo.level', level=say(f'level.{strongest(rivals(table))}'))}"
+        elif table.options.friendly:
+            title += f" · {say('board.friendly')}"
+        return self.with_deal_number(title)
+
+    def with_deal_number(self, title: str) -> str:
+        table = self.table
         if table.deals == 1:
             return title
         return f"{title} · {self.say('board.deal', number=table.deal_number, of=table.deals)}"
 
     def clock(self, key: str = "clock.ends") -> str:
-        """A bare "in 1 minute" would read as a reason to wait."""
-        deadline = self.table.deadline
+        """The deadline, to follow a sentence. A bare "in 1 minute" would read as a reason to wait."""
+        if self.table.clock.is_standing:
+            return f" · ⏳ {self.say('clock.standing')}"
+        deadline = self.deadline
         return f" · ⏳ {self.say(key, when=timestamp(deadline))}" if deadline else ""
+
+    def lapses(self) -> str:
+        """When a paused match gives up waiting."""
+        assert isinstance(self.table.clock.state, Paused)
+        return timestamp(self.table.clock.state.lapses_at)
 
     def piles(self, points: int) -> str:
         if self.say.cards_as_words:
             return self.say("unit.points", n=points)
         return f"{PILE}\u00a0{points}"
 
-    def listed(self, seats: tuple[int, ...]) -> str:
+    def listed(self, seats: Sequence[int]) -> str:
         return ", ".join([self.names[seat] for seat in seats])
+
+    def named(self, players: Sequence[Player]) -> str:
+        return ", ".join([name_of(self.say, player) for player in players])
 
     def waiting_for(self) -> str:
         """Who must act, and by when."""
-        deal = self.table.deal
+        deal, awaited = self.table.deal, self.table.awaited
         assert deal
-        key = "swapped" if deal.phase == "turn" and deal.swapped else deal.phase
-        awaited = self.table.awaited
         names = self.listed(awaited[:MOST_NAMED])
         if others := awaited[MOST_NAMED:]:
             names += " " + self.say("word.and_more", n=len(others))
+        key = "swapped" if deal.phase == "turn" and deal.swapped else deal.phase
         return self.say(f"waiting.{key}", names=names) + self.clock()
 
     def last_moves(self, count: int) -> str:
@@ -97,12 +131,12 @@ class Scene:
         lines: list[str] = []
         for event in reversed(self.table.deal.events):
             if type(event) is not Chose:
-                lines.append(f"-# {self.told(event)}")
+                lines.append(f"-# {self._told(event)}")
                 if len(lines) == count:
                     break
         return "\n".join(reversed(lines))
 
-    def told(self, event: Event) -> str:
+    def _told(self, event: Event) -> str:
         if type(event) is Received:
             return self.say("panel.received", gave=self.faces((event.gave,)), got=self.faces((event.got,)))
         return narrate(self.say, event, self.names, self.faces)

@@ -1,7 +1,7 @@
 """Choosing the next game against the computer."""
 
 from cogs.common.clicks import PlayNow
-from cogs.table.clicks import Afresh
+from cogs.table.clicks import NewSoloGame
 from cogs.table.screens.scene import Scene
 from cogs.transport.parts import Accent, Part, Screen, Style, box, button, row, screen, text
 from data.language.voice import Voice
@@ -16,7 +16,7 @@ def choice(say: Voice, language: Language, options: Options, running: str | None
     """`running` is the id of the table that a new game would end."""
 
     def levels(count: int) -> list[Part | None]:
-        clicks = {level: Afresh.of(language, options, (level,) * count, running or "-") for level in LEVELS}
+        clicks = {level: NewSoloGame.of(language, options, (level,) * count, running or "") for level in LEVELS}
         buttons = [button(say(f"level.{level}").capitalize(), click.id) for level, click in clicks.items()]
         return [text(say("solo.rivals", n=count)), row(*buttons)]
 
@@ -32,16 +32,16 @@ def choice(say: Voice, language: Language, options: Options, running: str | None
 
 def new_game_button(scene: Scene) -> Part:
     table = scene.table
-    return button(scene.say("button.new_game"), Afresh.of(table.language, table.options, ends=table.id).id)
+    return button(scene.say("button.new_game"), NewSoloGame.of(table.language, table.options, ends=table.id).id)
 
 
 def again_buttons(scene: Scene) -> list[Part]:
     """A win offers the next level."""
     table, say, levels = scene.table, scene.say, rivals(scene.table)
-    above = level_above(strongest(levels)) if has_won(table) else None
-    same = Afresh.of(table.language, table.options, levels)
+    above = level_above(strongest(levels)) if has_won(table, table.points) else None
+    same = NewSoloGame.of(table.language, table.options, levels)
     again = button(say("button.play_again"), same.id, Style.PLAIN if above else Style.GO)
     if above is None:
         return [again]
-    harder = Afresh.of(table.language, table.options, (above,) * len(levels))
+    harder = NewSoloGame.of(table.language, table.options, (above,) * len(levels))
     return [button(say("button.next_level", level=say(f"level.{above}")), harder.id, Style.GO), again]

@@ -5,6 +5,8 @@ import sqlite3
 import zlib
 from collections import Counter
 
+import msgspec
+
 from data.store.core.servers import register_server
 from data.store.core.venues import read_venue
 from data.store.league import totals
@@ -53,10 +55,11 @@ def _store_match(db: sqlite3.Connection, result: MatchResult) -> int:
     if stored := db.execute("SELECT id FROM matches WHERE match_id = ?", (result.match_id,)).fetchone():
         return int(stored[0])
     guild_id, channel_id, _ = read_venue(result.venue)
+    for_rematch = result.series, result.language, result.options and msgspec.json.encode(result.options)
     (match,) = db.execute(
-        "INSERT INTO matches (match_id, guild_id, channel_id, finished_at, periods, played, forfeits_cost)"
-        " VALUES (?, ?, ?, ?, ?, ?, TRUE) RETURNING id",
-        (result.match_id, guild_id, channel_id, result.finished_at, _periods(db, result), result.played),
+        "INSERT INTO matches (match_id, guild_id, channel_id, finished_at, periods, played, forfeits_cost,"
+        " series, language, options) VALUES (?, ?, ?, ?, ?, ?, TRUE, ?, ?, ?) RETURNING id",
+        (result.match_id, guild_id, channel_id, result.finished_at, _periods(db, result), result.played, *for_rematch),
     ).fetchone()
     db.executemany(
         "INSERT INTO match_seats VALUES (?, ?, ?, ?, ?, ?)",
@@ -70,7 +73,7 @@ def _store_match(db: sqlite3.Connection, result: MatchResult) -> int:
 
 
 def _periods(db: sqlite3.Connection, result: DealResult | MatchResult) -> str:
-    if any(player.computer for player in result.players):
+    if not result.rated:
         return "[]"
     guild_id = read_venue(result.venue).guild_id
     close_if_due(db, guild_id, result.finished_at)

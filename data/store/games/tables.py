@@ -2,24 +2,26 @@
 
 import logging
 import sqlite3
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
 
 import msgspec
 from msgspec.structs import replace
 
 from data.store.core.database import Database
 from data.store.core.venues import read_venue
+from data.store.games.rematches import tally_of
 from data.store.games.results import record_deal, record_match
 from data.store.games.tournaments import record_report
 from data.store.league.ladder import record_game
-from engine.live.services import Store
 from engine.table.outcome import counted_seats, deal_finished, match_finished
+from engine.table.phases import Closed, Earned
 from engine.table.solo import ladder_game
-from engine.table.state import Table
+from engine.table.state import Table, with_phase
 from engine.tournament.standings import game_finished
 
 log = logging.getLogger(__name__)
 
+NO_NOTES = b"{}"
 _SAVE = (
     "INSERT INTO live_tables VALUES (?, ?, ?) "
     "ON CONFLICT (channel_id) DO UPDATE SET snapshot = excluded.snapshot, messages = excluded.messages"
@@ -27,46 +29,36 @@ _SAVE = (
 _DROP = "DELETE FROM live_tables WHERE channel_id = ?"
 
 
-class PastPlayer(NamedTuple):
-    user_id: int
-    name: str
-    place: int
-
-
-class TableStore(Store):
+class TableStore:
     def __init__(self, database: Database) -> None:
         self._database = database
+        # Delivery sets this. Its notes on a table's messages are stored in the table's own commit, which saves a write.
+        self.notes_on: Callable[[Table], bytes] = lambda table: NO_NOTES
 
     async def load(self) -> list[tuple[Table, bytes]]:
-        """Every live table with its messages. One that is damaged is left in the file, and harms no other."""
+        """Every live table with its notes. One that is damaged is left in the file, and harms no other."""
         decoder = msgspec.json.Decoder(Table)
         tables = []
-        for channel_id, snapshot, messages in await self._database.read("SELECT * FROM live_tables"):
+        for channel_id, snapshot, notes in await self._database.read("SELECT * FROM live_tables"):
             try:
-                tables.append((decoder.decode(snapshot), messages))
+                tables.append((decoder.decode(snapshot), notes))
             except msgspec.DecodeError:
                 log.error("The table in channel %s is damaged and cannot be restored", channel_id)
         return tables
 
-    async def save(self, before: Table, after: Table, notes: bytes) -> Table:
-        """In one transaction, so that a result counts exactly once."""
-        deal, match = deal_finished(before, after), match_finished(before, after)
-        report = game_finished(before, after)
+    async def save(self, before: Table, after: Table) -> Table:
+        """A step and the results that it finishes share one transaction, so that a result counts exactly once."""
+        deal, notes = deal_finished(before, after), self.notes_on(after)
+        has_ended = before.is_running and not after.is_running
         has_moved = before.venue != after.venue
-        if not (deal or match or report or has_moved):
+        if not (deal or has_ended or has_moved):
             await self._database.write(*_statement(after, notes))
             return after
 
         def commit(db: sqlite3.Connection) -> Table:
             if deal:
                 record_deal(db, deal)
-            if report:
-                record_report(db, after, report)
-            saved, seats = after, counted_seats(after)
-            if match:
-                saved = replace(after, ratings=tuple(replace(c, seat=seats[c.seat]) for c in record_match(db, match)))
-            if game := ladder_game(before, after):
-                saved = replace(saved, ladder=record_game(db, *game))
+            saved = with_phase(after, earned=_record_ending(db, before, after)) if has_ended else after
             if has_moved:
                 db.execute(_DROP, (read_venue(before.venue).key,))
             db.execute(*_statement(saved, notes))
@@ -74,15 +66,12 @@ class TableStore(Store):
 
         return await self._database.transact(commit)
 
-    async def save_messages(self, key: int, messages: bytes) -> None:
-        sql = "UPDATE live_tables SET messages = ? WHERE channel_id = ?"
-        await self._database.write(sql, (messages, key))
+    async def save_all(self, tables: Sequence[Table]) -> None:
+        statements = [_statement(table, self.notes_on(table)) for table in tables]
+        await self._database.transact(lambda db: [db.execute(*statement) for statement in statements])
 
-    async def last_players(self, table_id: str) -> list[PastPlayer]:
-        """The people in the last match that this table has finished."""
-        last = "SELECT max(id) FROM matches WHERE match_id > ? || '-' AND match_id < ? || '.'"
-        sql = f"SELECT user_id, name, place FROM match_seats JOIN players ON id = player WHERE match = ({last})"
-        return [PastPlayer(*row) for row in await self._database.read(sql, (table_id, table_id))]
+    async def save_notes(self, key: int, notes: bytes) -> None:
+        await self._database.write("UPDATE live_tables SET messages = ? WHERE channel_id = ?", (notes, key))
 
     async def dm_channel(self, user_id: int) -> int | None:
         rows = await self._database.read("SELECT channel_id FROM dm_channels WHERE user_id = ?", (user_id,))
@@ -95,8 +84,18 @@ class TableStore(Store):
         await self._database.write("DELETE FROM dm_channels WHERE user_id = ?", (user_id,))
 
 
-def _statement(table: Table, messages: bytes) -> tuple[str, tuple[object, ...]]:
+def _record_ending(db: sqlite3.Connection, before: Table, after: Table) -> Earned:
+    if report := game_finished(before, after):
+        record_report(db, after, report)
+    match, seats = match_finished(before, after), counted_seats(after)
+    # The stored match has only the seats that count, so its numbers are not the table's.
+    ratings = [replace(change, seat=seats[change.seat]) for change in record_match(db, match)] if match else []
+    game = ladder_game(before, after)
+    return Earned(tuple(ratings), record_game(db, *game) if game else None, tally_of(db, after.series, after.people))
+
+
+def _statement(table: Table, notes: bytes) -> tuple[str, tuple[object, ...]]:
     key = read_venue(table.venue).key
-    if table.stage == "closed":
+    if isinstance(table.phase, Closed):
         return _DROP, (key,)
-    return _SAVE, (key, msgspec.json.encode(table), messages)
+    return _SAVE, (key, msgspec.json.encode(table), notes)

@@ -27,7 +27,7 @@ _SAVE = (
 class PastTournament(NamedTuple):
     finished_at: float
     players: int
-    champion: str  # empty if they have been erased, or are off the lists
+    champion: str  # This is empty if they have been erased, or are off the lists.
 
 
 class StoredTournaments:
@@ -43,7 +43,7 @@ class StoredTournaments:
                 log.error("The tournament in channel %s is damaged and cannot be restored", channel_id)
         return tournaments
 
-    async def save(self, before: Tournament, after: Tournament) -> None:
+    async def save(self, before: Tournament, after: Tournament) -> Tournament:
         channel_id, snapshot = read_venue(after.venue).channel_id, msgspec.json.encode(after)
 
         def commit(db: sqlite3.Connection) -> None:
@@ -56,6 +56,7 @@ class StoredTournaments:
                 db.execute(_SAVE, (channel_id, snapshot))
 
         await self._database.transact(commit)
+        return after
 
     async def save_messages(self, channel_id: int, messages: bytes) -> None:
         sql = "UPDATE live_tournaments SET messages = ? WHERE channel_id = ?"

@@ -6,13 +6,15 @@ import sqlite3
 from collections.abc import Callable
 
 from data.store.core.database import Database
+from engine.table.seat import Person
 
 
 class Bars:
     """Keeps the bars in memory, for tables to ask at every Join. `Moderation` keeps it up to date."""
 
     def __init__(self, database: Database) -> None:
-        self.listeners: list[Callable[[int, int], None]] = []  # each is told the server and the user of a new bar
+        # Each is told the server, the user and the admin of a new bar.
+        self.listeners: list[Callable[[int, int, Person], None]] = []
         self._database = database
         self._keys: dict[int, bytes] = {}
         self._hashes: dict[int, set[bytes]] = {}
@@ -28,10 +30,10 @@ class Bars:
         hashes = self._hashes.get(guild_id)
         return hashes is not None and user_hash(self._keys[guild_id], user_id) in hashes
 
-    def add(self, guild_id: int, key: bytes, user_id: int) -> None:
+    def add(self, guild_id: int, key: bytes, user_id: int, by: Person) -> None:
         self._keep(guild_id, key, user_hash(key, user_id))
         for listener in self.listeners:
-            listener(guild_id, user_id)
+            listener(guild_id, user_id, by)
 
     def remove(self, guild_id: int, hashed: bytes) -> None:
         self._hashes.get(guild_id, set()).discard(hashed)

@@ -14,6 +14,7 @@ from data.store.league.periods import period_keys
 from data.store.league.players import enrol
 from data.store.league.recomputation import Recomputations, request_recomputation
 from engine.refusal import Refused
+from engine.table import seat
 
 
 class Author(NamedTuple):
@@ -66,7 +67,7 @@ class Moderation:
             return key, read_action(db, by.guild_id, number)
 
         key, action = await self._database.transact(bar)
-        self.bars.add(by.guild_id, key, user_id)
+        self.bars.add(by.guild_id, key, user_id, seat.Person(by.user_id, by.name))
         self._lists_changed(by.guild_id)
         return action
 

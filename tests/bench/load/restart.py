@@ -75,7 +75,7 @@ def _waking(before, changes):
     waits, never, afresh = {"computer": [], "clock": []}, Counter(), 0
     for key, snapshot in before.items():
         table = msgspec.json.decode(snapshot, type=Table)
-        kind = "computer" if table.players[table.deal.turn].level else "clock"
+        kind = "computer" if table.seats[table.deal.turn].level else "clock"
         if key not in changes:
             never[kind] += 1
             continue

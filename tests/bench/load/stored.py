@@ -7,10 +7,10 @@ import time
 from typing import NamedTuple
 
 import msgspec
+from cogs.table.kinds import BOARD, Panel, Stored
 from msgspec.structs import replace
 
 from cogs.table.clicks import Press
-from cogs.table.kinds import BOARD, Panel, Stored
 from cogs.transport import channel as bot_side
 from cogs.transport.installs import TOKEN_SECONDS
 from data.store.core.database import Database
@@ -72,7 +72,7 @@ class Store:
         moment = self._rng.choice(self._moments)
         table = moment.table
         turn = table.awaited[0] if table.awaited else 0
-        players = [replace(old, id=new.id, name=new.name) for old, new in zip(table.players, people, strict=True)]
+        players = [replace(old, id=new.id, name=new.name) for old, new in zip(table.seats, people, strict=True)]
         if computer_to_move:
             players[turn] = seating.computer_player(1, "normal")
         table = replace(

@@ -2,10 +2,10 @@
 
 import discord
 import pytest
+from engine.live.registry import NEW_TABLES
 
 from cogs.host.entrance import FLOOD_LIMIT
 from engine.actions import Sulundar
-from engine.live.registry import NEW_TABLES
 from tests.support.evening import Evening
 from tests.support.gathering import challenge, times_pinged
 from tests.support.scenes import play_two_sulundars
@@ -33,11 +33,11 @@ async def test_two_people_whose_commands_are_refused_do_not_keep_other_servers_f
 
 async def test_where_the_bot_is_not_a_late_ready_does_not_race_a_rival_who_has_gone(club):
     friends = ana, boris = await club.seat(2)
-    club.bot.link.by_channel[club.channel.id].shut_out()  # as under a user install
+    club.bot.delivery.by_channel[club.channel.id].shut_out()  # as under a user install
     began = club.now
     while club.table().stage != "call":  # both play from their DMs
         await club.step(friends)
-        if club.now - began <= 900 and club.table().stage == "play" and club.table().deadline - club.now > 55:
+        if club.now - began <= 900 and club.table().stage == "play" and club.table().clock.deadline - club.now > 55:
             await club.wait(55)
     assert club.now - began > 900
     await ana.press(ana.panel(), "Ready")
@@ -109,14 +109,14 @@ async def test_someone_who_has_left_the_server_is_not_seated_in_the_next_round(c
     kicked = evening.friends[0]
     thread = evening.thread_of(kicked)
     began = club.now
-    while any(player.unseen for player in club.table(thread).players):
+    while any(player.unseen for player in club.table(thread).seats):
         await club.step([f for f in evening.friends if f.id in club.table(thread).people], channel=thread)
     await club.wait(began + 125 - club.now)  # it looks someone up every two minutes at most
     club.guild.remove_member(kicked.member)
     await club.wait(1)
     await kicked.press(kicked.panel(thread), "Refresh")
     await club.wait(1)
-    assert club.table(thread).players[club.table(thread).seat_of(kicked.id)].resigned
+    assert club.table(thread).seats[club.table(thread).seat_of(kicked.id)].resigned
     await evening.organiser.press(await evening.press(evening.organiser, "organise"), "End the round")
     await club.wait(31)
     assert (evening.state.round, evening.state.game_of(kicked.id)) == (2, None)
@@ -129,7 +129,7 @@ async def test_an_admin_who_plays_a_tournament_cannot_bar_rivals_and_gains_no_ra
     await evening.press(evening.organiser, "start")
     thread, everyone = evening.thread(1), [*evening.friends, admin]
     while (table := club.table(thread)) and (
-        sum(isinstance(a, Sulundar) for a in table.deal.actions) < 2 or any(p.unseen for p in table.players)
+        sum(isinstance(a, Sulundar) for a in table.deal.actions) < 2 or any(p.unseen for p in table.seats)
     ):
         await club.step(everyone, channel=thread)
     assert "running tournament" in (await admin.command("dimnjak-admin bar", player=evening.friends[0].member)).text
@@ -171,10 +171,10 @@ async def test_an_organisers_removal_costs_the_cheat_although_a_moderator_sits_a
     await evening.press(mod, "join")
     await evening.press(evening.organiser, "start")
     thread, everyone = evening.thread(1), [*evening.friends, mod]
-    while any(p.unseen for p in club.table(thread).players):
+    while any(p.unseen for p in club.table(thread).seats):
         await club.step(everyone, channel=thread)
     cheat = evening.friends[0]
     await evening.organiser.command("dimnjak remove", player=cheat.member)
     await club.wait(1)
-    player = club.table(thread).players[club.table(thread).seat_of(cheat.id)]
+    player = club.table(thread).seats[club.table(thread).seat_of(cheat.id)]
     assert (player.resigned, player.unrated) == (True, False)

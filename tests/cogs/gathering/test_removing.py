@@ -49,7 +49,7 @@ async def test_a_removed_player_does_not_come_back_to_an_unrated_match(club):
     await remove(moderator(club), boris)
     assert "were removed" in (await boris.command("dimnjak join")).text
     await boris.press_stale(boris.panel(), f"t:{club.table().id}:back")
-    assert club.table().players[1].resigned
+    assert club.table().seats[1].has_resigned
 
 
 async def test_a_moderator_wins_no_duel_by_removing_the_rival(club):
@@ -85,7 +85,7 @@ async def test_a_leader_who_has_resigned_does_not_tie_a_moderators_hands(club):
 
 async def test_a_moderator_who_is_about_to_forfeit_cannot_remove_the_rival(club):
     boss, rival = await club.seat(2, friends=[moderator(club), club.friend()], turn_time="15s")
-    while not club.table().players[0].absent:
+    while not club.table().seats[0].absent:
         await (
             rival.command("dalje")
             if club.table().deal.turn == 1 and club.table().deal.phase == "turn"

@@ -66,8 +66,8 @@ async def test_a_split_deals_everyone_in_and_pings_those_who_moved_once(club):
     assert "up to the host" in (await boris.press(board, "Split and start")).text
     await ana.press(board, "Split and start")
     tables = [club.table(channel) for channel in (club.channel, *threads(club))]
-    assert [(table.stage, len(table.players)) for table in tables] == [("play", 4), ("play", 3), ("play", 3)]
-    assert sorted(p.id for table in tables for p in table.players) == [f.id for f in (ana, boris, *others)]
+    assert [(table.stage, len(table.seats)) for table in tables] == [("play", 4), ("play", 3), ("play", 3)]
+    assert sorted(p.id for table in tables for p in table.seats) == [f.id for f in (ana, boris, *others)]
     assert tables[0].host == ana.id
 
     thread = threads(club)[0]
@@ -76,7 +76,7 @@ async def test_a_split_deals_everyone_in_and_pings_those_who_moved_once(club):
     await club.wait(1)
     assert [times_pinged(club, friend) for friend in moved] == [1, 1, 1]
     assert "your table is here" in pings(club, thread)[0].text
-    while not all(player.turns for player in club.table(thread).players):
+    while not all(player.turns for player in club.table(thread).seats):
         await club.step(moved, channel=thread)
     assert not pings(club, thread)
 
@@ -88,4 +88,4 @@ async def test_a_moderator_whose_split_was_refused_can_try_again(club):
     await boss.press(board, "Split and start")
     assert "will not open a thread" in club.messages(club.channel.id, boss)[-1].text
     await boss.press(board, "Split and start")
-    assert (club.table().stage, len(club.table().players)) == ("play", 4)
+    assert (club.table().stage, len(club.table().seats)) == ("play", 4)

@@ -12,7 +12,7 @@ async def test_it_follows_a_real_game_and_goes_on_after_a_restart(club):
     await club.wait(SOON)
     ana, boris = await club.seat(2, friends=[club.friend("Ana"), club.friend("Boris")])
     await club.play_until("result", [ana, boris])
-    points = club.table().banked
+    points = club.table().match.banked
     assert await club.database.read("SELECT username FROM players") == [("Ana",), ("Boris",)]
     await club.wait(SOON)
     assert f"Ana · **{points[0]}** points" in live.text

@@ -27,7 +27,7 @@ async def test_review_steps_through_the_deal_just_played(club):
     deals = list(replay(record))
     assert (shown.ephemeral, record.players, deals[-1]) == (True, ("Ana", "Boris"), club.table().deal)
     for deal in deals[:4]:
-        assert all(club.bot.link._faces(cards) in shown.text for cards in (*deal.hands, deal.centre))
+        assert all(club.bot.delivery._faces(cards) in shown.text for cards in (*deal.hands, deal.centre))
         await viewer.press(shown, "Next")
     await viewer.press(shown, "End")
     assert f"Move {len(deals) - 1} of {len(deals) - 1}" in shown.text

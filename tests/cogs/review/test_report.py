@@ -26,7 +26,7 @@ def passed_over():
 
 
 async def test_a_costly_move_is_one_tap_from_its_position_and_reason(club, passed_over):
-    ana, faces = club.friend(), club.bot.link._faces
+    ana, faces = club.friend(), club.bot.delivery._faces
     others = [index for index, action in enumerate(passed_over.actions) if index]
     await archived(club, "0a1b2c-1", [ana, person(1)], passed_over, unattended=tuple(others))
     shown = await ana.command("dimnjak replay")
@@ -86,7 +86,7 @@ async def test_a_busy_bot_says_so_and_still_offers_the_record(club, monkeypatch)
 
 async def test_moves_made_for_an_absent_person_are_not_held_against_them(club):
     ana, boris = await club.seat(2)
-    while not club.table().players[1].covered:
+    while not club.table().seats[1].covered:
         await (club.step([ana]) if 0 in club.table().awaited else club.wait(10))
     while club.table().stage == "play":
         await club.step([ana])

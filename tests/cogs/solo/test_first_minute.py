@@ -132,7 +132,7 @@ async def test_a_solo_game_in_the_channel_makes_way_for_friends(club):
     assert before.awaited == (0,)
 
     await boris.command("dimnjak new")
-    assert [player.name for player in club.table().players] == ["Boris"]
+    assert [player.name for player in club.table().seats] == ["Boris"]
     assert ["Start" in [b["label"] for b in shown.buttons] for shown in club.public()[1:]] == [True]
     await club.restart()
     assert game_of(club, ana).deal == before.deal and club.count("live_tables") == 2

@@ -40,7 +40,7 @@ async def test_a_second_game_in_a_channel_makes_way_too(club):
     for _ in range(2):
         await with_a_board(club, ana)
         await boris.command("dimnjak new")
-        assert [player.name for player in club.table().players] == ["Boris"]
+        assert [player.name for player in club.table().seats] == ["Boris"]
         await boris.command("dimnjak leave")
     await club.restart()
     assert len(club.bot.tables.tables_of(ana.id)) == 2
@@ -55,7 +55,7 @@ async def test_a_clock_from_before_solo_games_had_none_is_taken_off(club):
     await club.restart()
     await club.wait(DAY)
     table = game_of(club, ana)
-    assert (table.players[0].timeouts, table.deadline) == (0, None)
+    assert (table.seats[0].timeouts, table.clock.deadline) == (0, None)
 
 
 async def test_a_new_game_that_is_refused_does_not_end_the_old_one(club):
@@ -70,7 +70,7 @@ async def test_a_new_game_that_is_refused_does_not_end_the_old_one(club):
 async def test_the_computer_races_on_a_panel_while_the_board_is_out_of_reach(club):
     ana = club.friend()
     await with_a_board(club, ana)
-    club.bot.link.by_channel[club.channel.id].shut_out()
+    club.bot.delivery.by_channel[club.channel.id].shut_out()
     await club.wait(3600)
     game = ana.dms[-1]
     await play_out(ana, game, lambda table: table.stage == "countdown")
@@ -100,7 +100,7 @@ async def test_a_rematch_does_not_wait_for_a_solo_game(club, is_private):
         await boris.command("dimnjak leave")
     await boris.press(result, "Rematch")
     await ana.press(result, "Rematch")
-    assert [player.name for player in club.table().players] == ["Boris", "Ana"]
+    assert [player.name for player in club.table().seats] == ["Boris", "Ana"]
     assert game_of(club, ana).waiting == ()
 
 

@@ -101,7 +101,7 @@ async def test_without_pings_the_clock_runs_and_only_a_forfeit_is_warned_of(club
     await ana.press(await ana.command("dimnjak me"), "Turn pings off")
     await club.seat(2, friends=[ana, boris])
     pings = set()
-    while club.table().players[0].present:
+    while club.table().seats[0].is_present:
         await step(boris, boris.panel()) if club.table().awaited != (0,) else await club.wait(10)
         pings |= {shown.content for shown in club.public() if f"<@{ana.id}>" in shown.content}
     assert ["may forfeit" in ping for ping in pings] == [True]

@@ -10,7 +10,7 @@ HOSTILE = ["@everyone", "<@&1>", "**x**", "# x", "[a](https://b.c)", "שלום",
 async def test_a_real_game_reaches_the_leaderboard_and_the_stats(club):
     ana, boris = await club.seat(2)
     await club.play_until("result", [ana, boris])
-    points = club.table().banked
+    points = club.table().match.banked
     shown = await ana.command("leaderboard", by="points", period="week")
     assert not shown.ephemeral
     assert f"**Ana** (you) · **{points[0]}** points" in shown.text

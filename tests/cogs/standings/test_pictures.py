@@ -35,7 +35,9 @@ async def test_a_real_game_uploads_nothing_until_its_picture_is_asked_for_and_sh
     own = await boris.press(result, "Picture")
     assert own.ephemeral
     for seat, (friend, rating) in enumerate(zip((ana, boris), table.ratings, strict=True)):
-        assert f"{table.outcome.places[seat]}. {friend.name}, {table.banked[seat]}, {rating.after}?" in described(own)
+        assert f"{table.outcome.places[seat]}. {friend.name}, {table.match.banked[seat]}, {rating.after}?" in described(
+            own
+        )
     shared = await boris.press(own, "Share")
     assert (shared.ephemeral, shared.text, shared.labels) == (False, "-# Shared by Boris", [])
     assert (await attached(own)).startswith(b"\x89PNG")

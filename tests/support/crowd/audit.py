@@ -94,9 +94,9 @@ class Audit:
         for (snapshot,) in self.query(f"SELECT snapshot FROM live_tables WHERE {where}", key):
             table = msgspec.json.decode(snapshot, type=Table)
             if party.table_id in (None, table.id):
-                states[table.deal_number] = table
+                states[table.match.deal_number] = table
                 if table.stage in RACING:
-                    self._revealed.add((party, table.deal_number))
+                    self._revealed.add((party, table.match.deal_number))
         return states[max(states)] if states else None
 
     def scan(self, request):
@@ -118,7 +118,7 @@ class Audit:
             secret = table.deal.phase != "over" and orjson.dumps(table.deal.deck).decode() in re.sub(r"\s", "", files)
             unknown = cards if secret or not finished else set()
         else:
-            number = int(found[1]) if (found := _DEAL.search(text)) else table.deal_number
+            number = int(found[1]) if (found := _DEAL.search(text)) else table.match.deal_number
             about = self._states[party].get(number, table)
             unknown = cards - known_cards(about, about.seat_of(request.audience))
             if (party, about.deal_number) in self._revealed:  # the match may have ended in the middle of its race
@@ -145,7 +145,7 @@ class Audit:
         deals = {record.deck: record.actions for record in self.records(party)}
         deals.update({table.deal.deck: table.deal.actions} if table.deal.deck not in deals else {})
         return Counter(
-            (table.players[action.seat].name, type(action).__name__.lower(), _cards_of(action))
+            (table.seats[action.seat].name, type(action).__name__.lower(), _cards_of(action))
             for actions in deals.values()
             for action in actions
             if hasattr(action, "seat")
@@ -167,7 +167,7 @@ class Audit:
         return {
             (number, player.name): self._told[party.channel.id, number, player.id]
             for number in numbers
-            for player in table.players
+            for player in table.seats
             if player.id > 0 and not player.resigned
         }
 
@@ -199,7 +199,7 @@ class Audit:
         stale = [m for m in stale if not _notice_of(m)]  # those stay on purpose
         ending = board.text.partition("\n")[0].lstrip("# ")
         if "rematch" in verbs(board):
-            scores = [f"{p.name}** · {points} point" for p, points in zip(table.players, table.banked, strict=True)]
+            scores = [f"{p.name}** · {points} point" for p, points in zip(table.seats, table.match.banked, strict=True)]
             stale += [board] * (table.stage != "result" or not all(score in board.text for score in scores))
         else:
             stale += [board] * len(self.query("SELECT 1 FROM live_tables WHERE channel_id = ?", party.channel.id))

@@ -21,7 +21,7 @@ class Seated(Party):
 
     def __init__(self, night, thread, table):
         super().__init__(night.wire, night.trial.rng, 0, channel=thread, pace=night.pace)
-        self.people = [night.wire.users[player.id] for player in table.players]
+        self.people = [night.wire.users[player.id] for player in table.seats]
         self.table_id = table.id
         self.active = [person for person in self.people if person not in night.no_shows]
         self.glance_every, self.is_over = 0.05 + night.pace / 2, False
@@ -108,7 +108,7 @@ class Night:
         absent = {person.id for person in self.no_shows}
         running = [table for table in tables if table.stage != "result"]
         return len(running) == len(self.look().playing) and all(
-            table.stage == "countdown" or (table.awaited and {table.players[s].id for s in table.awaited} <= absent)
+            table.stage == "countdown" or (table.awaited and {table.seats[s].user_id for s in table.awaited} <= absent)
             for table in running
         )
 

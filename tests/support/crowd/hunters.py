@@ -68,10 +68,10 @@ class Hunters(Party):
         rng, table = self.rng, self._audit.table(self)
         if table.stage not in RACING:  # the sheets have yet to go
             return False
-        if table.deal_number != self._deal_number:
+        if table.match.deal_number != self._deal_number:
             await self._finish_hunts()
             self.races += 1
-            self._deal_number, self._order = table.deal_number, rng.sample(self.people, len(self.people))
+            self._deal_number, self._order = table.match.deal_number, rng.sample(self.people, len(self.people))
             if self.mishaps.wants(self, "wrong fours on a fresh line", 0.3):
                 await self._pick_wrong(fresh=True)
         elif self.mishaps.wants(self, "wrong fours on a cleared line", 0.02):
@@ -91,9 +91,9 @@ class Hunters(Party):
     def fumbles(self):
         """Who was put out with no wrong four of their own, and who was not for one."""
         table = self._audit.table(self)
-        names, put_out = [player.name for player in table.players], Counter()
+        names, put_out = [player.name for player in table.seats], Counter()
         deals = {number: list(replay(record))[-1] for number, record in enumerate(self._audit.records(self), 1)}
-        for number, deal in ({table.deal_number: table.deal} | deals).items():  # the last may be unfinished
+        for number, deal in ({table.match.deal_number: table.deal} | deals).items():  # the last may be unfinished
             put_out.update((number, names[e.seat], e.cards) for e in deal.events if isinstance(e, Fumbled))
         meant = Counter(self.wrong_fours)
         return [
@@ -143,7 +143,7 @@ class Hunters(Party):
             table = self._audit.table(self)
             if table.stage not in RACING or table.seat_of(person.id) in table.deal.out:
                 return
-            if table.deadline and table.deadline < time.time() + 10:
+            if table.clock.deadline and table.clock.deadline < time.time() + 10:
                 return
             pool = {
                 card: (message, control)

@@ -26,7 +26,7 @@ def secrets_told(table, seat, text, buttons):
     if run and not run.over and gone.difference(*own):
         told.append("which cards others have taken")
     for rival, theirs in table.runs.items():
-        name = table.players[rival].name
+        name = table.seats[rival].name
         shows_grab = any(set(cards) in fours and set(cards) not in own for _, cards in theirs.grabs)
         if rival != seat and (shows_grab or re.search(rf"\*\*{re.escape(name)}\*\* \d+ · ", text)):
             told.append(f"the race of {name}")

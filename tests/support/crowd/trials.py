@@ -50,7 +50,7 @@ class Trial:
         pings = [each for party in self.parties for each in self.audit.result_pings(party).items()]
         counts = {
             "races alone": sum(len({n for n, _ in self.audit.result_pings(party)}) for party in self.parties),
-            "resignations": sum(player.resigned for table in tables for player in table.players),
+            "resignations": sum(player.resigned for table in tables for player in table.seats),
             "claims": sum(map(_was_claimed, tables)),
         }
         return counts, {
@@ -82,7 +82,7 @@ class Trial:
 
 
 def _was_claimed(table):
-    return table.stage == "result" and table.deal.phase != "over" and any(p.presence == "gone" for p in table.players)
+    return table.stage == "result" and table.deal.phase != "over" and any(p.presence == "gone" for p in table.seats)
 
 
 @asynccontextmanager

@@ -1,0 +1,1 @@
+"""What people type and press at a table, turned into the engine's events."""

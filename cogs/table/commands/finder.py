@@ -1,0 +1,124 @@
+"""Which table an interaction is meant for, and so which language it is answered in."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from discord import Interaction
+
+from cogs.common.places import server_of
+from cogs.table.clicks import TableClick
+from cogs.table.messages.delivery import Delivery
+from cogs.table.messages.table_messages import TableMessages
+from cogs.transport.answers import Answers
+from cogs.transport.clicks import click_in
+from cogs.transport.installs import in_own_dm
+from cogs.transport.parts import button, rows, screen, text, timestamp
+from data.language.voice import Voice
+from data.store.core.servers import Servers
+from engine.live.table import LiveTable
+from engine.live.tables import Tables
+from engine.options import Language
+from engine.refusal import Refused
+from engine.table.state import Table
+
+
+@dataclass
+class Finder:
+    """A command that is found to be for a table counts as a press there, whatever becomes of it."""
+
+    tables: Tables
+    delivery: Delivery
+    servers: Servers
+    answers: Answers
+
+    def candidates(self, interaction: Interaction, *, guess: bool = True) -> list[TableMessages]:
+        """The tables that a command could mean. What cannot be taken back, such as leaving, does not `guess`."""
+        if in_own_dm(interaction):
+            return self._candidates_in_dm(interaction.user.id, guess=guess)
+        found = self._candidate_in_channel(interaction, guess=guess)
+        return [found] if found else []
+
+    async def find_or_ask(
+        self, interaction: Interaction, click_for: Callable[[LiveTable], TableClick], *, guess: bool = True
+    ) -> TableMessages | None:
+        """None if it has asked which table is meant, with a button for each that stands for the command."""
+        found = self.candidates(interaction, guess=guess)
+        if len(found) < 2:
+            return await _pressed(interaction, found)
+        say = self.voice(interaction)
+        lines = [f"{number}. {_place(say, messages)}" for number, messages in enumerate(found, 1)]
+        buttons = [button(say("ask.table", number=number), click_for(m.live).id) for number, m in enumerate(found, 1)]
+        await self.answers.tell(interaction, screen(text(say("ask.which_table"), *lines), *rows(buttons, 3)))
+        return None
+
+    async def find_public(self, interaction: Interaction) -> TableMessages:
+        """For the commands that a private solo game has no use for."""
+        found = self.candidates(interaction, guess=False)
+        return await _pressed(interaction, [each for each in found if not each.context.venue.solo])
+
+    def likeliest(self, interaction: Interaction) -> TableMessages | None:
+        click = click_in(interaction, TableClick)
+        return (click and self.delivery.by_id.get(click.table)) or next(iter(self.candidates(interaction)), None)
+
+    def where(self, interaction: Interaction) -> str:
+        """For the log."""
+        messages = self.likeliest(interaction)
+        return messages.name if messages else f"channel {interaction.channel_id}"
+
+    def voice(self, interaction: Interaction, usual: Language | None = None) -> Voice:
+        """The person's own language, else the `usual` one or their table's, else the server's, else the bot's."""
+        user_id = interaction.user.id
+        if in_own_dm(interaction) or click_in(interaction, TableClick):
+            messages = self.likeliest(interaction)
+        else:
+            here = self.delivery.at(interaction)
+            messages = here if here and user_id in here.live.table.people else None
+        usual = usual or (messages.live.table.language if messages else self.servers.language(server_of(interaction)))
+        return self.delivery.people.voice(user_id, usual)
+
+    def _candidate_in_channel(self, interaction: Interaction, *, guess: bool) -> TableMessages | None:
+        """The channel's table, or else the caller's private solo game. A guess prefers the one that they play in."""
+        user_id, here = interaction.user.id, self.delivery.at(interaction)
+        if here and (not guess or here.live in self.tables.tables_of(user_id)):
+            return here
+        games = self.tables.solo_games_of(user_id)
+        solo = self.delivery.by_id.get(games[0].table.id) if games else None
+        if solo and solo.context.venue.solo and (guess or solo.context.venue.channel_id == interaction.channel_id):
+            return solo
+        return here
+
+    def _candidates_in_dm(self, user_id: int, *, guess: bool) -> list[TableMessages]:
+        tables = [live.table for live in self.tables.tables_of(user_id) if live.table.id in self.delivery.by_id]
+        if guess:
+            tables = [table for table in tables if table.is_running and table.is_playing(user_id)] or tables
+            obvious = _obvious(tables, user_id)
+            tables = [obvious] if obvious else tables
+        return [self.delivery.by_id[table.id] for table in tables]
+
+
+def _obvious(tables: list[Table], user_id: int) -> Table | None:
+    """The only one that races, or else the only one that waits for this person."""
+    if racing := [table for table in tables if table.stage == "race"]:
+        return racing[0] if len(racing) == 1 else None
+    waiting = [table for table in tables if table.seat_of(user_id) in table.awaited]
+    if len(waiting) != 1:
+        return None
+    # A solo game always waits, which says little once another table has moved.
+    is_latest = waiting[0].clock.began_at == max(table.clock.began_at for table in tables)
+    return waiting[0] if is_latest or not waiting[0].is_solo else None
+
+
+async def _pressed(interaction: Interaction, found: list[TableMessages]) -> TableMessages:
+    if not found:
+        raise Refused("no_game" if in_own_dm(interaction) else "no_table")
+    if len(found) > 1:
+        raise Refused("which_table")
+    await found[0].live.note_press(interaction.user.id)
+    return found[0]
+
+
+def _place(say: Voice, messages: TableMessages) -> str:
+    venue = messages.context.venue
+    if venue.solo:
+        return f"{say('ask.solo_table')} · {timestamp(messages.live.table.clock.began_at)}"
+    return f"<#{venue.channel_id}>"

@@ -1,0 +1,37 @@
+"""Hint, for someone who plays against computers alone."""
+
+import asyncio
+
+from cogs.table.messages.table_messages import TableMessages
+from data.language.hints import word_hint
+from engine.live.search import Search
+from engine.live.search_process import SearchFailed
+from engine.refusal import Refused
+
+PATIENCE_SECONDS = 1.5  # The first search also has to start its process.
+
+
+async def hint(search: Search, messages: TableMessages, user_id: int) -> str:
+    """The line for the panel. A hint that takes longer is put there when it is ready."""
+    live = messages.live
+    live.table.require_seat(user_id)
+    if not live.table.is_against_computers:
+        raise Refused("no_hints")
+    thinking = live.services.background.spawn(_think(search, messages, user_id), live.name)
+    await asyncio.wait([thinking], timeout=PATIENCE_SECONDS)
+    return thinking.result() if thinking.done() else f"💡 {messages.context.scene(user_id).say('panel.thinking')}"
+
+
+async def _think(search: Search, messages: TableMessages, user_id: int) -> str:
+    live, scene, match = messages.live, messages.context.scene(user_id), messages.live.table.match
+    assert match and scene.table.deal
+    try:
+        advice = await search.advise(scene.table.deal, match.lot) if scene.table.stage == "play" else None
+        words = word_hint(scene.say, advice, scene.names, scene.faces) if advice else scene.say("panel.no_hint")
+    except SearchFailed:
+        words = scene.say("panel.hint_failed")
+    if live.table.deal is not match.deal:
+        return ""  # The game has moved on.
+    messages.context.readers.tell(live.view(scene.table.seat), f"💡 {words}")
+    messages.refresh_picks(user_id)
+    return f"💡 {words}"

@@ -1,0 +1,74 @@
+"""Everything that can happen to a tournament. It shares `Sanctioned` and `Erased` with tables."""
+
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from engine.table.events import Erased, Sanctioned
+from engine.table.seat import Person
+from engine.time_events import Outage, TimePassed
+from engine.tournament.state import Report, Tournament
+
+
+class Entered(Struct, frozen=True):
+    person: Person
+
+
+class Withdrew(Struct, frozen=True):
+    user_id: int
+
+
+class StartedByHand(Struct, frozen=True):
+    pass
+
+
+class RoundEnded(Struct, frozen=True):
+    """An organiser does not want to wait for the deadline."""
+
+    round: int
+    by: Person
+
+
+class Cancelled(Struct, frozen=True):
+    by: Person | None = None  # Nobody did it if the channel or the server is gone.
+
+
+class RoomChanged(Struct, frozen=True):
+    """A table's room has been opened, or can no longer be used."""
+
+    table_number: int
+    venue: str | None
+
+
+class Reported(Struct, frozen=True):
+    reports: dict[str, Report]  # by table id
+
+
+class RoomsClosed(Struct, frozen=True):
+    """The last step of a tournament that is over."""
+
+    tournament_id: str
+    next_start: float  # A weekly series goes on then.
+
+
+class Succeeded(Struct, frozen=True):
+    """A new sign-up takes the place of a tournament that is over, and takes the rooms that are still open."""
+
+    signup: Tournament
+
+
+Event: TypeAlias = (
+    Entered
+    | Withdrew
+    | StartedByHand
+    | RoundEnded
+    | Cancelled
+    | Sanctioned
+    | Erased
+    | RoomChanged
+    | Reported
+    | RoomsClosed
+    | Succeeded
+    | TimePassed
+    | Outage
+)
