@@ -32,7 +32,7 @@ async def main(folder):
             save("lobby", lobby, await shoot(ana, await ana.press(club.board(), "How to play")))
             await ana.command("dimnjak stop")
 
-            await club.seat(3, deck=DECK, friends=friends, odzacar="limited")
+            await club.seat(3, deck=DECK, friends=friends)
             panels = [await shoot(ana, ana.panel())]
             await ana.press(ana.panel(), "KC")
             panels.append(await shoot(ana, ana.panel()))
@@ -42,6 +42,7 @@ async def main(folder):
             await ana.press(ana.panel(), "Sulundar")
             await boris.move("swap", ("2C", "8D"))
             board, turn = await shoot(ana, club.board()), await shoot(ceca, ceca.panel())
+            await ceca.move("dalje")
             await boris.press(boris.panel(), "Odžačar")
             await boris.press(boris.panel(), "KH")
             save("odzacar", await shoot(boris, boris.panel()), await shoot(ana, club.board()))
@@ -53,22 +54,30 @@ async def main(folder):
             save("call", *call, await shoot(ana, club.board()))
             await club.wait(3.1)
             wanted = strategy.next_grab(club.pool())
-            await boris.grab(wanted[:2])
+            await boris.pick(wanted[:2])
             await ana.grab(wanted)
-            await ceca.grab(club.pool()[-1:])
+            await ceca.pick(club.pool()[-1:])
             save("play", board, turn, await shoot(ana, club.board()))
-            await boris.press(club.board(), "Clear")
-            await ceca.press(club.board(), "Clear")
+            await boris.press(club.board(), "Grab")
+            await ceca.press(club.board(), "Grab")
             await club.play_until("result", friends)
             save("result", await shoot(ana, club.board()), await shoot(ana, ana.panel()))
 
             await club.seat(3, friends=friends, grabac="reactions", deals="2")
             await club.play_until("race", friends)
-            await ana.grab(club.pool()[:2], by="reactions")
+            await ana.pick(club.pool()[:2])
             race = [await shoot(ana, message) for message in club.public()[-2:]]
-            await ana.grab(club.pool()[:2], by="reactions")
+            await ana.pick(club.pool()[:2])
             await club.play_until("break", friends)
             save("reactions", *race, await shoot(ana, club.board()))
+
+            await club.wait(10)
+            while not club.table().seats[0].is_away:
+                await club.step([boris, ceca])
+            away = [await shoot(ana, message) for message in (club.board(), club.public()[-1], ana.panel())]
+            await club.restart(downtime=3600)
+            await club.wait(1)
+            save("absence", *away, await shoot(ana, club.board()))
 
 
 if __name__ == "__main__":
