@@ -11,7 +11,7 @@ from discord import Interaction
 from discord import InteractionResponseType as Kind
 from msgspec import Struct
 
-from cogs.transport.errors import FAILURES, ErrorCode, code_of, describe, is_passing
+from cogs.transport.errors import FAILURES, ErrorCode, code_of, describe, is_passing, may_have_arrived
 from cogs.transport.internals import Json, mark_answered
 from cogs.transport.parts import MAX_CHOICES, Screen, drop_files, note
 from cogs.transport.rest import EPHEMERAL, Rest, message_with_files
@@ -29,6 +29,7 @@ class Outcome(Struct, frozen=True):
     arrived: bool
     message_id: int = 0  # of a new message, unless the reply that held it got lost
     code: int = 0  # of Discord's refusal
+    is_in_doubt: bool = False  # it is not known to have arrived, but an attempt that seemed to fail may have
 
     @property
     def is_blocked(self) -> bool:
@@ -121,6 +122,9 @@ class Answers:
         mark_answered(interaction, kind)
         body = {"type": kind.value, "data": data}
         outcome = await _persist(interaction, partial(self._rest.callback, interaction, body, screen))
+        if outcome.is_in_doubt and kind is Kind.channel_message:
+            # If the message is there after all, nothing else would ever tell of it, and it would go stale.
+            outcome = await self._by_token(interaction, "GET", _ORIGINAL, None)
         if outcome.is_blocked:
             mark_answered(interaction, None)
         elif outcome.arrived and kind not in (Kind.autocomplete_result, Kind.deferred_channel_message):
@@ -140,15 +144,17 @@ async def _send_screen(send: Callable[[Json, Screen], Awaitable[Outcome]], scree
 async def _persist(interaction: Interaction, request: Callable[[], Awaitable[Any]]) -> Outcome:
     """Repeats the request a few times, for as long as its failure may pass."""
     pauses = list(RETRY_PAUSES)
+    is_in_doubt = False
     while True:
         try:
             return Outcome(arrived=True, message_id=_message_id_in(await request() or {}))
         except FAILURES as error:
             if code_of(error) == ErrorCode.ALREADY_ANSWERED:
                 return Outcome(arrived=True)  # an attempt that seemed to fail did arrive
+            is_in_doubt |= may_have_arrived(error)
             if not (pauses and _is_worth_repeating(error)):
                 log.warning("An answer in channel %s did not get through: %s", interaction.channel_id, describe(error))
-                return Outcome(arrived=False, code=code_of(error))
+                return Outcome(arrived=False, code=code_of(error), is_in_doubt=is_in_doubt)
         await asyncio.sleep(pauses.pop(0))
 
 

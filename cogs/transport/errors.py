@@ -58,6 +58,11 @@ def is_passing(error: Exception) -> bool:
     return error.status == HTTPStatus.TOO_MANY_REQUESTS or error.status >= HTTPStatus.INTERNAL_SERVER_ERROR
 
 
+def may_have_arrived(error: Exception) -> bool:
+    """Whether Discord may have carried the request out all the same."""
+    return is_passing(error) and not isinstance(error, Limited)
+
+
 def code_of(error: Exception) -> int:
     """Discord's code for the failure, or 0 if it gave none. It need not be one that `ErrorCode` names."""
     return error.code if isinstance(error, discord.HTTPException | Limited) else 0

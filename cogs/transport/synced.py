@@ -21,7 +21,7 @@ from msgspec import Struct
 from cogs.transport.budget import Turn, Urgency
 from cogs.transport.channel import Channel, Place
 from cogs.transport.content import Content
-from cogs.transport.errors import FAILURES, Limited, code_of, describe, is_passing
+from cogs.transport.errors import FAILURES, code_of, describe, may_have_arrived
 from cogs.transport.installs import token_of
 from cogs.transport.parts import Screen
 from cogs.transport.recovery import Remedy, pause_after, remedy_for
@@ -168,6 +168,8 @@ class SyncedMessage(Generic[K]):
                     self._settle_at(place, clicked=True)  # the click was acknowledged, so its token works
             elif outcome.arrived and self._settle_at(place, clicked=clicked is not None) and message_id:
                 shown = wanted
+            elif outcome.is_in_doubt and is_original and not clicked:
+                self._add_leftover(place)  # if it is there, it is better deleted than left to go stale
             return outcome.arrived
         finally:
             self._end_write(shown)
@@ -360,7 +362,7 @@ class SyncedMessage(Generic[K]):
     # After a failure.
 
     async def _recover(self, error: Exception, step: Step) -> None:
-        if self._sender.may_have_posted and is_passing(error) and not isinstance(error, Limited):
+        if self._sender.may_have_posted and may_have_arrived(error):
             self.channel.doubtful = True
         can_borrow = self._ways.lent_token() is not None
         remedy = remedy_for(error, step, is_moving=self.moving, can_borrow_token=can_borrow, is_dm=self.channel.is_dm)

@@ -42,6 +42,7 @@ class Server:
         self.requests = []  # each as the connection that it came by
         self.open = set()
         self.most_open = 0
+        self.last_method = None
 
     async def handle(self, connection):
         connection.write(message(1))
@@ -65,6 +66,7 @@ class Server:
                 length = re.search(rb"Content-Length: (\d+)", head)
                 await reader.readexactly(int(length[1]) if length else 0)
                 self.requests.append(connection)
+                self.last_method = head.split()[0].decode()
                 await self.handle(connection)
         except (asyncio.IncompleteReadError, ConnectionError):
             connection.close()
@@ -219,6 +221,17 @@ async def test_a_repeat_of_an_answer_that_did_arrive_is_no_failure(server, answe
     server.handle = handle
     monkeypatch.setattr(sessions, "REPEAT_AFTER", 0.05)
     assert await answers.tell(press(), HELLO) == (7 if first_reply == "late" else 0)
+
+
+async def test_a_message_whose_replies_all_time_out_is_looked_for(server, answers, monkeypatch):
+    async def handle(connection):
+        if server.last_method == "GET":
+            connection.write(message(7))
+
+    server.handle = handle
+    monkeypatch.setattr(sessions, "REPEAT_AFTER", 0.01)
+    monkeypatch.setattr(sessions, "PATIENCE_AFTER_REPEAT", 0.01)
+    assert await answers.tell(press(), HELLO) == 7
 
 
 async def test_a_crowd_of_answers_leaves_files_for_the_database(server, answers):

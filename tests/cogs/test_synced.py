@@ -9,7 +9,7 @@ import discord
 import pytest
 import yarl
 
-from cogs.transport import recovery
+from cogs.transport import answers, recovery
 from cogs.transport.answers import Answers
 from cogs.transport.ban import Ban
 from cogs.transport.budget import Budget, Urgency
@@ -182,3 +182,37 @@ async def test_every_message_ends_on_the_newest_state_whatever_fails_or_overlaps
         for tally in tallies.values():
             assert [message.text for message in tally.channel.messages] == [str(tally.number)]
             assert (tally.synced.idle, tally.synced.version_shown) == (True, tally.number)
+
+
+@pytest.mark.parametrize(
+    ("arrives", "can_ask", "left"),
+    [(True, True, ["2"]), (True, False, []), (False, True, [])],
+    ids=["found", "deleted", "lost"],
+)
+async def test_a_private_answer_that_seemed_to_fail_is_never_left_stale(monkeypatch, arrives, can_ask, left):
+    wire = Wire(rate_limits=False)
+    wire.answer_deadline = 60
+    monkeypatch.setattr(answers, "RETRY_PAUSES", ())
+    async with connected(wire, monkeypatch) as (client, transport):
+        ana, public, private = wire.add_user("Ana"), Tally(wire, transport), Counter(wire, transport)
+        private.synced = SyncedMessage(
+            "own", private, Channel(public.channel.id), transport, temporary=False, restored=False
+        )
+        private.wanted = lambda _: Wanted(note(str(private.number)), private.number, may_post=False)
+        private.number, answered = 1, asyncio.Event()
+
+        @client.event
+        async def on_interaction(interaction):
+            await private.synced.answer(interaction, private.wanted(None), new=True, ephemeral=True)
+            answered.set()
+
+        connection = asyncio.create_task(client.connect())
+        await until(wire.gateway.all_connected)
+        await public.show(0)
+        wire.weather.fail("POST", "/callback", 503, after_effect=arrives)
+        wire.weather.fail("GET", "@original", 503, times=0 if can_ask else 1)
+        ana.click(public.channel.messages[0], "More")
+        await answered.wait()
+        await private.show(2)
+        connection.cancel()
+        assert [message.text for message in ana.ephemerals(public.channel)] == left
