@@ -1,4 +1,6 @@
+import gc
 import logging
+import os
 
 import pytest
 from simcord.components import walk_components
@@ -7,13 +9,28 @@ from tests.support.club import open_club
 from tests.support.wire import allow_only_loopback
 
 allow_only_loopback()
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # numpy's idle threads would spin on the other workers' cores
 
+ON_THE_WIRE = ("faults", "hosts", "doctor")  # folders
+EVERY = 5  # tests, of which one is on the wire
 LONGEST = ("test_trials.py", "test_night.py", "test_slow_tables.py")
 
 
 def pytest_collection_modifyitems(items):
-    """Those that mostly wait go first, so that the rest run meanwhile."""
-    items.sort(key=lambda item: item.path.name not in LONGEST)
+    """Tests on the wire mostly wait. They are spread among the rest, the longest first, so that no core stands idle."""
+    waiting, working = [], []
+    for item in items:
+        (waiting if item.path.parent.name in ON_THE_WIRE and "club" not in item.fixturenames else working).append(item)
+    waiting.sort(key=lambda item: item.path.name not in LONGEST)
+    for number, item in enumerate(waiting):
+        working.insert(number * EVERY, item)
+    items[:] = working
+
+
+def pytest_collection_finish():
+    """The garbage collector would walk every module and collected test again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 10)
 
 
 @pytest.fixture

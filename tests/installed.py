@@ -5,7 +5,6 @@ import json
 import re
 import subprocess
 import sys
-from contextlib import suppress
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -15,7 +14,7 @@ import psutil
 
 from tests.support.crowd.party import Party
 from tests.support.privacy_page import read_privacy_page
-from tests.support.wire import BotProcess, NotOffered, Wire, allow_only_loopback, until
+from tests.support.wire import BotProcess, Wire, allow_only_loopback, until
 
 RECORD = Path(__file__).parent / "fixtures" / "cases" / "whole-deal-1.json"
 COMPUTERS_MOVE = r"Iskra( takes| says| calls|: Sulundar)"
@@ -58,9 +57,7 @@ async def check_serving(programs, folder):
 
         async def play_until(reached):
             while not reached():
-                with suppress(NotOffered):  # the screen changed under a finger
-                    await party.step()
-                await asyncio.sleep(0.05)
+                await party.step_or_wait()
 
         await play_until(offers_hint)
         # Unlike a hard computer's move, a hint has no quicker way to fall back on.

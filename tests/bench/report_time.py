@@ -13,9 +13,8 @@ from engine.actions import Give, Odzacar
 from engine.play import apply
 from engine.rules import Rules
 from engine.table.match import LAST_CALL
-from tests.bench.chances import player, positions
 from tests.support.chances import raced, whole_deal
-from tests.support.computers import staged
+from tests.support.computers import player, positions, staged
 from tests.support.crowd import trials
 from tests.support.crowd.matches import store_deal
 from tests.support.wire import until

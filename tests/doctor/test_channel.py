@@ -69,6 +69,7 @@ async def test_beside_a_running_bot_it_settles_everything_and_leaves_nothing(wir
     link = f"https://discord.com/channels/{channel.guild.id}/{channel.id}"
     async with BotProcess(wire, tmp_path) as bot, doctor(wire, tmp_path, "--channel", link) as process:
         await host.answer(process)
+        await until(lambda: host.person.ephemerals(host.thread))  # the doctor may end before the bot has answered
         report = process.output
         assert (process.exit_code, "WARNING" in bot.output) == (0, False), report + bot.output
     assert_seen(

@@ -57,7 +57,7 @@ async def test_a_terminal_is_offered_to_save_the_token(tmp_path):
 
 
 async def test_first_start_second_copy_signals_and_backup(tmp_path):
-    async with trials.running(tmp_path) as trial:
+    async with trials.running(tmp_path, rate_limits=False) as trial:
         wire, bot = trial.wire, trial.bot
         assert "permissions=309237763136" in bot.output
         assert wire.commands["swap"]["description_localizations"]["hr"].startswith("Zameni")

@@ -116,7 +116,7 @@ async def test_someone_who_is_out_of_the_server_loses_their_seat(trial, how):
         trial.guild = wire.add_guild(bot_permissions=trial.guild.bot_permissions | Permission.BAN_MEMBERS)
     party = trial.party(3, turn_time="1h", computers=["easy"] * (how == "kick"))
     while not (party.board() and "hand" in verbs(party.board()) and all(map(party.panel, party.people))):
-        await (party.step() if not party.board() or party.board().selects else asyncio.sleep(0.05))
+        await (party.step() if not party.board() or party.board().selects else wire.settle(0.02))
     person = party.people[0]
     {"kick": wire.kick, "time-out": lambda *who: wire.time_out(*who, 3600)}.get(how, wire.ban)(trial.guild, person)
     if how != "ban that is announced":

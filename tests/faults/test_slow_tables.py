@@ -33,7 +33,7 @@ async def to_the_call(trial, *tables):
     async def play_a_while(party):
         for _ in range(12):  # moves, which is within the flood limit
             if not (party.board() and "alone" in verbs(party.board())):
-                await party.step() or await asyncio.sleep(0.02)
+                await party.step_or_wait()
 
     while not all(party.board() and "alone" in verbs(party.board()) for party in parties):
         await asyncio.gather(*map(play_a_while, parties))
@@ -56,7 +56,7 @@ async def open_pool(party, person, way="board"):
 
 async def race_to_the_end(trial, party, person):
     while (run := run_of(trial, party, person)) and not run.over:
-        await party.race_alone(person) or await asyncio.sleep(0.02)
+        await party.race_alone(person) or await trial.wire.settle(0.02)
 
 
 async def restart(trial, downtime=0):

@@ -37,7 +37,7 @@ def timeout_of(party):
 async def at_the_call(trial):
     party = trial.party(11)
     while not (party.board() and "ready" in verbs(party.board())):
-        await party.step() or await asyncio.sleep(0.02)
+        await party.step_or_wait()
     return party
 
 

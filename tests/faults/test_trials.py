@@ -7,12 +7,12 @@ from tests.support.crowd import trials
 from tests.support.crowd.matches import started
 from tests.support.crowd.mishaps import EXPECTED
 from tests.support.crowd.mix import Mix
-from tests.support.screens import asks_for_move, offers, pool_on
+from tests.support.wire import until
 from tests.support.wire.message import COMPONENTS_V2, PUBLIC
 
 
 async def test_kills(tmp_path):
-    report = await trials.kills(tmp_path, times=4, tables=4, pace=0.1, beside=["puzzle"])
+    report = await trials.kills(tmp_path, times=4, tables=4, pace=0, beside=["puzzle"])
     assert report["deals"] >= 4
     assert report["accepted moves checked"] > 40
     assert report["races alone"] >= 1
@@ -22,7 +22,7 @@ async def test_kills(tmp_path):
 
 async def test_storm(tmp_path, monkeypatch):
     monkeypatch.setattr(trials.Unruly, "walk_out_share", 1)  # waiting out those who vanish takes minutes
-    report = await trials.storm(tmp_path, deals=5, tables=5, latency=0.2, beside=["puzzle"])
+    report = await trials.storm(tmp_path, deals=5, tables=5, latency=0.2, pace=0, beside=["puzzle"])
     assert report["deals"] >= 5
     assert report["failed requests"] > 10
     assert report["faults"] == {}
@@ -55,12 +55,12 @@ async def test_the_audit_notices_a_leak_and_a_lost_move(tmp_path):
         assert trial.report()["faults"].keys() == {"leaks", "lost moves"}
 
 
-async def played(trial, mix, kind, may_skip):
-    """With the waits skipped in which nobody has anything to press."""
+async def played(trial, mix, kind, may_skip=lambda: False):
+    """A tournament's waits are skipped whenever `may_skip` allows it. Other players skip their own."""
     playing = asyncio.create_task(mix.play([kind], 1, lambda: False))
     while not playing.done():
-        await asyncio.sleep(0.02)
-        if may_skip():
+        await until(lambda: playing.done() or may_skip(), 60)
+        if not playing.done():
             await trial.wire.pass_time(2, quiet=0.02)
     await playing
     assert mix.faults() == {}
@@ -93,7 +93,7 @@ async def test_the_audit_notices_each_fault_of_a_solo_game(tmp_path):
 
         trial.wire.on_request.append(show_too_much)
         while len(noticed_in) < 2 and len(mix.loners) < 6:  # a deal may have no race, or no unseen card in its pool
-            await played(trial, mix, "solo_in_channel", lambda: table() and not is_asked(mix.loners[-1].board()))
+            await played(trial, mix, "solo_in_channel")
         assert noticed_in == {"play", "countdown"}
         loner = mix.loners[-1]
         loner.accepted[loner.person.name, "swap", ("2S", "2S")] += 1
@@ -111,15 +111,11 @@ async def test_the_audit_notices_each_fault_of_a_solo_game(tmp_path):
         }
 
 
-def is_asked(shown):
-    return not shown or asks_for_move(shown) or offers(shown, "ready") or pool_on([shown])
-
-
 async def test_the_audit_notices_each_fault_of_a_puzzle(tmp_path):
-    async with trials.running(tmp_path) as trial:
-        audit, mix, requests = trial.audit, Mix(trial, 0.1), []
+    async with trials.running(tmp_path, movable_time=True, rate_limits=False) as trial:
+        audit, mix, requests = trial.audit, Mix(trial, 0), []
         trial.wire.on_request.append(requests.append)
-        await played(trial, mix, "puzzle", lambda: False)
+        await played(trial, mix, "puzzle")
         (puzzler,) = mix.puzzlers
         assert puzzler.shared
         sheet = next(r for r in requests if r.channel_id == puzzler.channel.id and "daily:tap" in str(r.body))

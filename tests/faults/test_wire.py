@@ -52,7 +52,7 @@ async def test_a_move_and_its_timeout_count_once(trial):
         table, panel = trial.audit.table(party), party.panel(mover)
         await asyncio.sleep(table.clock.deadline - time.time() + offset)
         assert not (await mover.click(panel, "Dalje")).missed
-        await asyncio.sleep(0.3)
+        await trial.wire.settle()
         assert [action.seat for action in actions(trial, party)] == [table.deal.turn]
 
     offsets = (-0.02, -0.011, -0.009, 0.01)  # an event takes 0.01 s to arrive
@@ -90,7 +90,7 @@ async def test_dead_tokens_old_messages_and_an_archived_thread(trial):
     wire = trial.wire
     party, mover = await started(trial, channel=wire.add_thread(wire.add_channel(trial.guild)))
     wire.token_lifetime = 0.5
-    await asyncio.sleep(0.6)
+    wire.age(0.6)
     wire.set_archived(party.channel, True)
     await mover.click(party.panel(mover), "Dalje")
     await until(lambda: "says Dalje" in party.board().text)
@@ -103,7 +103,7 @@ async def test_losing_a_permission_the_channel_or_the_server_closes_the_table(tr
     wire = trial.wire
     (muted, mover), (deleted, _), (kicked, _) = [await started(trial, 2) for _ in range(3)]
     wire.token_lifetime = 0.5
-    await asyncio.sleep(0.6)
+    wire.age(0.6)
     wire.deny(muted.channel, Permission.VIEW_CHANNEL)
     await mover.click(muted.panel(mover), "Dalje")
     await until(lambda: "View Channel" in muted.panel(mover).text)

@@ -19,7 +19,7 @@ async def stop_mid_game(trial, *, recorded):
 
 @pytest.mark.parametrize(("recorded", "old_dms_exist"), [(True, False), (True, True), (False, True)])
 async def test_a_game_goes_on_in_new_messages(tmp_path, recorded, old_dms_exist):
-    async with trials.running(tmp_path, rate_limits=False) as trial:
+    async with trials.running(tmp_path, movable_time=True, rate_limits=False) as trial:
         wire, bot, requests = trial.wire, trial.bot, []
         party = await stop_mid_game(trial, recorded=recorded)
         old_board = party.board()

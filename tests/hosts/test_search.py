@@ -6,23 +6,21 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from engine.live.search_process import SearchFailed, SearchProcess
+from engine.live.search_process import HUNG_AFTER, SearchFailed, SearchProcess
 from tests.support.crowd import trials
 from tests.support.crowd.matches import store_deal
 from tests.support.history import finished_deal
-from tests.support.wire import NotOffered, until
+from tests.support.wire import until
 
 
 @pytest.fixture
 async def solo(tmp_path):
     """A bot, and a person on turn against the computer who has had one hint."""
-    async with trials.running(tmp_path, rate_limits=False) as trial:
+    async with trials.running(tmp_path, movable_time=True, rate_limits=False) as trial:
         party = trial.party(1, computers=("hard",), turn_time="off")
         solo = Solo(trial.bot, party)
         while not {"Hint", "Dalje"} <= solo.offered():
-            with suppress(NotOffered):
-                await party.step()
-            await asyncio.sleep(0.05)
+            await party.step_or_wait()
         await solo.ask()
         solo.first_hint = await until(solo.hint, 60)
         yield solo
@@ -61,6 +59,8 @@ async def test_it_is_replaced_and_the_hint_arrives(solo, mishap):
     (old,) = solo.searchers()
     getattr(old, mishap)()
     await solo.ask()
+    if mishap == "suspend":
+        await solo.party.wire.pass_time(HUNG_AFTER)
     assert await until(solo.hint, 60) == solo.first_hint
     (new,) = solo.searchers()
     assert new != old

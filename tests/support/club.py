@@ -3,7 +3,7 @@
 import sqlite3
 from contextlib import asynccontextmanager, closing
 from fnmatch import fnmatch
-from functools import cache, partial
+from functools import partial
 from random import Random
 from typing import NamedTuple
 
@@ -14,20 +14,20 @@ from simcord.backend.serializers import guild_create_payload
 from simcord.components import walk_components
 from simcord.results import ResponseMessage
 
-from cogs.host import registration
+from cogs.common.markup import emoji_name
 from cogs.host.wiring import Bot
 from cogs.transport.clock import SteadyClock
 from data.store.core.database import Database
 from data.store.core.servers import Servers
 from engine.cards import DECK
 from engine.refusal import Refused
-from tests.support import strategy
+from tests.support import shortcuts, strategy
 from tests.support.player import Player
 from tests.support.screens import is_board, legend_on, pool_on, verbs
 
 NAMES = ("Ana", "Boris", "Ceca", "Dejan", "Ema", "Filip", "Goca", "Hana", "Ivan", "Jelena", "Kosta", "Lena")
 
-registration._draw = cache(registration._draw)  # every test starts a new application
+shortcuts.install()
 
 
 class Shown(ResponseMessage):
@@ -225,6 +225,7 @@ class Club:
         self.guild = env.create_guild("Kafana")
         self.channel = self.guild.create_text_channel("dimnjak")
         self.friends = []
+        self._private_threads = []  # which every friend is in
 
     @property
     def now(self):
@@ -238,7 +239,13 @@ class Club:
     def friend(self, name=None, *, guild=None, **membership):
         user = self.env.create_user(name or NAMES[len(self.friends)])
         self.friends.append(Friend(self, (guild or self.guild).add_member(user, **membership)))
+        self._join_private_threads()
         return self.friends[-1]
+
+    def _join_private_threads(self):
+        for thread in self._private_threads:
+            for friend in self.friends:
+                thread.thread_members.setdefault(friend.id, self.env.backend.now_iso())
 
     async def announce_joining(self, guild):
         """simcord's own servers come online like ones that the bot was in all along."""
@@ -255,9 +262,17 @@ class Club:
         (welcome,) = self.public()
         return welcome
 
-    def thread(self, name="sto"):
-        thread = self.env.backend.create_thread(self.channel.id, name, self.guild.owner.id)
+    def thread(self, name="sto", **traits):
+        thread = self.env.backend.create_thread(self.channel.id, name, self.guild.owner.id, **traits)
         return simcord.builders.ChannelHandle(self.env, self.guild, thread)
+
+    def private_thread(self, name="sto"):
+        """One that the bot is not in. It reaches it only through interactions, whose tokens `wait` can outlast."""
+        thread = self.thread(name, type=discord.ChannelType.private_thread.value)
+        self.env.inject_error("*", f"/channels/{thread.id}*", status=403, code=50001, times=None)
+        self._private_threads.append(self.env.backend.get_channel(thread.id))
+        self._join_private_threads()
+        return thread
 
     def close_dms(self, friend):
         """Returns the id of their DM channel."""
@@ -384,7 +399,10 @@ def virtual_time():
 
 
 async def _assemble(path, rng, language):
+    if not path.exists():
+        path.write_bytes(shortcuts.empty_database())
     database = await Database.open(path)
+    await database.write("PRAGMA synchronous=OFF")  # nothing here cuts the power
     servers = await Servers.load(database, language)
     clock = SteadyClock(virtual_time, 0)
     bot = Bot(database, servers, clock, rng)
@@ -401,6 +419,8 @@ async def open_club(folder, seed=0, language="en"):
     env = simcord.Env(parts[0].client, shard_count=1, settle_timeout=120)
     env._settle_internal = partial(env._settle_internal, idle=0.001)  # simcord polls every 50 ms
     env._schedule_timer = lambda *_: None  # so that only `Club.wait` lets time pass
+    for card in DECK:  # as an earlier start left them
+        env.backend.create_application_emoji(emoji_name(card))
     await env.start()
     club = Club(env, path, rng, parts)
     try:

@@ -1,6 +1,7 @@
 """CPU for a click, against a bare discord.py bot that is made to send the very same requests."""
 
 import asyncio
+import sys
 import time
 from pathlib import Path
 from random import Random
@@ -47,7 +48,7 @@ async def cpu(tables=60, seconds=40):
         wire.on_request.remove(note_request)
 
         (bot.cwd / "script.json").write_bytes(orjson.dumps(script))
-        async with BotProcess(wire, bot.cwd, BARE_BOT) as bare_bot:
+        async with BotProcess(wire, bot.cwd, BARE_BOT, python=sys.executable) as bare_bot:
             await asyncio.sleep(3)
             start, resent = cpu_seconds(bare_bot), wire.counts.requests
             shift = time.monotonic() - clicks[0].made_at

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,7 +23,7 @@ async def bench(shards=1, prepare=None):
         async with Wire(latency=LATENCY, shards=shards) as wire:
             if prepare:
                 await prepare(wire, Path(folder) / DATABASE)
-            async with BotProcess(wire, folder) as bot:
+            async with BotProcess(wire, folder, python=sys.executable) as bot:
                 await until(lambda: wire.commands and len(wire.emojis) == 52, 60)
                 gc.disable()  # the wire leaves few cycles, and its pauses would be charged to the bot
                 yield wire, bot

@@ -119,7 +119,8 @@ async def test_totals_equal_a_rebuild_whatever_happens_while_they_are_worked_out
         working = asyncio.create_task(admins.recomputations.finished(GUILD))
         erasing = asyncio.create_task(erase_person(database, rng.choice(PEOPLE).user_id if turn % 3 == 0 else 0))
         for _ in range(8):
-            await asyncio.sleep(rng.random() / 150)
+            for _ in range(rng.randrange(20)):  # so that results arrive at any point of the work
+                await database.read("SELECT 1")
             meanwhile += not working.done()
             await play_at_random(database, rng, next(numbers))
         if turn % 5 == 2:

@@ -13,11 +13,13 @@ from engine.table.state import Table
 from engine.tournament.state import Tournament
 from tests.support.crowd.party import Party
 from tests.support.screens import is_board
-from tests.support.wire import NotOffered, Permission
+from tests.support.wire import NotOffered, Permission, happens
 
 
 class Seated(Party):
     """Those whom one ping has called to a thread."""
+
+    skips_waits = False  # the night decides when time passes
 
     def __init__(self, night, thread, table):
         super().__init__(night.wire, night.trial.rng, 0, channel=thread, pace=night.pace)
@@ -65,7 +67,7 @@ class Night:
             with suppress(NotOffered):
                 if message := self.message():
                     await person.click(message, label)
-            await asyncio.sleep(0.1)
+            await happens(done, 0.1)
 
     def look(self):
         """At the database, to know whom to play for and when to kill."""
@@ -97,9 +99,17 @@ class Night:
                         party = self.parties[table.id] = Seated(self, self.wire.channels[thread_id], table)
                         self.trial.audit.watch(party)
                         players.create_task(party.play())
-                await asyncio.sleep(0.2)
+                await self._next_news()
             for party in self.parties.values():
                 party.is_over = True
+
+    async def _next_news(self):
+        """Each table that opens or ends is told in the tournament's channel, or by a ping."""
+        seen = self._news()
+        await happens(lambda: self._news() != seen, 0.5)
+
+    def _news(self):
+        return self.channel.changes, self.pinged.total()
 
     def only_waits(self):
         """Whether nobody who plays is waited for."""

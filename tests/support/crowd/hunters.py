@@ -29,7 +29,6 @@ class Hunters(Party):
         super().__init__(wire, rng, size, **options)
         self.mishaps, self._audit = mishaps, audit
         self.on_reactions = options["grabac"] == "reactions"
-        self.glance_every = 0.2
         self.wrong_fours = []  # (deal number, name, cards)
         self.trails = defaultdict(list)  # by (deal number, name): the taps and what befell them, to explain a fault
         self.races = 0

@@ -53,7 +53,9 @@ class Mix:
 
     async def puzzle(self):
         person = self._wire.add_user(f"D{len(self.puzzlers)}x")
-        puzzler = Puzzler(person, self.puzzle_channel, Random(self._rng.random()), min(self._pace * 2, TAP_SECONDS))
+        puzzler = Puzzler(
+            self._wire, person, self.puzzle_channel, Random(self._rng.random()), min(self._pace * 2, TAP_SECONDS)
+        )
         self.puzzlers.append(puzzler)
         await puzzler.play()
 

@@ -6,7 +6,7 @@ from collections import Counter
 
 from tests.support.crowd.entrants import Night
 from tests.support.crowd.trials import running
-from tests.support.wire import until
+from tests.support.wire import happens, until
 
 
 async def night(folder, *, players, rounds=3, seed=0, pace=0.6, skip_breaks=False, deals="each", **weather):
@@ -28,8 +28,7 @@ async def night(folder, *, players, rounds=3, seed=0, pace=0.6, skip_breaks=Fals
             async with asyncio.timeout(60 if skip_breaks else 3600):
                 while not condition():
                     assert not playing.done() or state().ending, playing.exception()
-                    await asyncio.sleep(0.05)
-                    if skip_breaks and night.only_waits() and not condition():
+                    if not await happens(condition, 0.05) and skip_breaks and night.only_waits():
                         await wire.pass_time(31, quiet=0.05)
 
         await until(lambda: len(state().rooms) >= len(night.state.games) // 2, 60)

@@ -1,21 +1,21 @@
 """The simulated player on the wire: a party of friends who open a table, play one match, and note what they saw."""
 
 import asyncio
-import time
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from contextlib import suppress
 from itertools import count
 
-from cogs.host.entrance import FLOOD_LIMIT, FLOOD_SECONDS
 from cogs.table.clicks import ON_PANEL
 from tests.support import strategy
+from tests.support.crowd.passing_time import FloodLimit
 from tests.support.player import Player
 from tests.support.screens import asks_for_move, is_board, line_of, offers, verbs, with_codes
-from tests.support.wire import NotOffered, until
+from tests.support.wire import NotOffered, happens
 
 _numbers = count(1)
 RETRY_SECONDS = 20, 60  # after the bot has said that it is busy
 RACING_ALONE_AT_ONCE = 3
+LOOK_AGAIN_SECONDS = 0.5  # even if no screen has changed, since a press may have been lost
 
 
 def says_busy(answer):
@@ -23,11 +23,12 @@ def says_busy(answer):
 
 
 class Party(Player):
-    """`pace` is the seconds from one action of the game record to the next."""
+    """With a `pace`, which is for benchmarks, so many seconds pass from one action of the game record to the next."""
 
     table_id = None  # where one channel has several tables in turn
     is_private = False
     races_alone = True
+    skips_waits = True  # in `play`, on a wire whose time can be moved
 
     def __init__(self, wire, rng, size=4, *, by="buttons", pace=0.0, computers=(), guild=None, channel=None, **options):
         self.wire, self.rng, self.pace, self.options = wire, rng, pace, options
@@ -45,7 +46,7 @@ class Party(Player):
         self.grabs_on = defaultdict(Counter)  # by race, the grabs on the "board" and on a "panel"
         self.glance_every = 0.05 + pace / 25
         self._next_action = 0.0
-        self._pressed = defaultdict(lambda: deque(maxlen=FLOOD_LIMIT - 6))
+        self._flood_limits = defaultdict(lambda: FloodLimit(wire))  # by person
 
     def board(self):
         """The newest message that is no ping or notice, further sheet of Grabac, or sheet's last word."""
@@ -86,12 +87,11 @@ class Party(Player):
     async def toggle_reaction(self, person, message, letter):
         board = self.board()
         (person.unreact if person.id in message.reactions.get(letter, ()) else person.react)(message, letter)
-        with suppress(TimeoutError):  # the tap was lost
-            await until(lambda: self.board() is not board, 3)
+        await happens(lambda: self.board() is not board, self.wire.answer_deadline)  # unless the tap is lost
 
     async def think(self):
         if self.pace:
-            now = time.monotonic()
+            now = self.wire.clock.monotonic()
             due = max(now, self._next_action)
             self._next_action = due + self.pace
             await asyncio.sleep(due - now)
@@ -115,10 +115,37 @@ class Party(Player):
 
     async def play(self):
         while not self.over:
-            with suppress(NotOffered):  # the screen changed under a finger
-                if await self.step():
-                    continue
+            if self.skips_waits and self.wire.movable_time:
+                await self._step_or_skip()
+            else:
+                await self.step_or_wait()
+
+    async def step_or_wait(self):
+        """Do the next thing, or else wait for a screen to change."""
+        seen = self._changes()
+        if not await self._try_step():
+            await self._look_again(seen)
+
+    async def _step_or_skip(self):
+        seen = self._changes()
+        if not await self._try_step():
+            await self.wire.settle(0.02)
+            if self._changes() == seen:
+                await self.wire.pass_time(1, quiet=0.02)
+
+    async def _try_step(self):
+        with suppress(NotOffered):  # the screen changed under a finger
+            return await self.step()
+        return False
+
+    def _changes(self):
+        return self.channel.changes + sum(person.dm.changes for person in self.people)
+
+    async def _look_again(self, seen):
+        if self.pace:
             await asyncio.sleep(self.glance_every)
+        else:
+            await happens(lambda: self._changes() != seen, LOOK_AGAIN_SECONDS)
 
     async def resume(self, person):
         """Come back to a match in play, and ask for this person's panel."""
@@ -126,7 +153,7 @@ class Party(Player):
             await self.send(person.command(self.channel, "dimnjak hand"))
         elif "refresh" in verbs(self.panel(person)):  # one that shows a race has none, and needs none
             await self.send(person.click(self.panel(person), "Refresh"))
-        self._next_action = time.monotonic() + self.pace * self.rng.random()
+        self._next_action = self.wire.clock.monotonic() + self.pace * self.rng.random()
 
     async def step(self):
         """Whether there was something to do."""
@@ -146,7 +173,7 @@ class Party(Player):
             panel = self.panel(person)
             if not panel or not asks_for_move(panel):
                 await self.use(person, board, "hand", "dimnjak hand", "tap")
-                self._next_action = time.monotonic()
+                self._next_action = self.wire.clock.monotonic()
         return await super().take_turn(person, board)
 
     async def get_ready(self, people, board):
@@ -200,7 +227,7 @@ class Party(Player):
 
     async def resign(self, person):
         while not self.over and not await self._resigned(person):
-            await asyncio.sleep(self.glance_every)
+            await self._look_again(self._changes())
 
     async def _resigned(self, person):
         asked = (await person.command(self.channel, "dimnjak leave")).message
@@ -213,17 +240,10 @@ class Party(Player):
             observer(self, interaction, role)
         await interaction
         if self.pace < 1:
-            await self._keep_under_flood_limit(interaction.user)
-        if role == "setup" and says_busy(interaction):
+            await self._flood_limits[interaction.user].keep_under()
+        if self.pace and role == "setup" and says_busy(interaction):
             await asyncio.sleep(self.rng.uniform(*RETRY_SECONDS))
         return interaction
-
-    async def _keep_under_flood_limit(self, person):
-        """With room to spare for what a test does next."""
-        now, pressed = self.wire.clock.now, self._pressed[person]
-        pressed.append(now())
-        while len(pressed) == pressed.maxlen and now() < pressed[0] + FLOOD_SECONDS:
-            await asyncio.sleep(0.02)
 
     def note(self, person, answer, verb, cards):
         """Count the move if its answer shows it accepted."""
@@ -240,12 +260,12 @@ class Party(Player):
             await self.send(host.select(board, "Add computer", self.computers[seated]), "setup")
         else:
             await self.use(host, board, "start", "dimnjak start", "setup")
-            self._next_action = time.monotonic() + self.pace * self.rng.random()
+            self._next_action = self.wire.clock.monotonic() + self.pace * self.rng.random()
         return False
 
     def _may_have_lost_panel(self, person):
         """A private panel dies with its token, and then its owner opens another."""
-        return (person.dms_closed or self.by == "commands") and time.monotonic() > self._next_action + 2
+        return (person.dms_closed or self.by == "commands") and self.wire.clock.monotonic() > self._next_action + 2
 
 
 def _shows_accepted(answer, verb, cards):

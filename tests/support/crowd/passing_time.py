@@ -1,7 +1,9 @@
 """Waiting in an instant, on a wire with `movable_time`, and the deadlines that screens show."""
 
 import re
+from collections import deque
 
+from cogs.host.entrance import FLOOD_LIMIT, FLOOD_SECONDS
 from tests.support.wire import until
 
 
@@ -32,3 +34,21 @@ async def reached(wire, moments, by):
     """The time in a list from `moment_of`. True time is allowed on top of `by`, in case the machine is busy."""
     await pass_until(wire, by)
     return (await until(lambda: moments))[0]
+
+
+class FloodLimit:
+    """Keeps one person's presses under the bot's limit, with room to spare for what a test does next."""
+
+    def __init__(self, wire):
+        self._wire = wire
+        self._pressed = deque(maxlen=FLOOD_LIMIT - 6)
+
+    async def keep_under(self):
+        """Count a press, and wait until another is allowed."""
+        wire, pressed = self._wire, self._pressed
+        pressed.append(wire.clock.now())
+        if len(pressed) == pressed.maxlen:
+            allowed_at = pressed[0] + FLOOD_SECONDS
+            if wire.movable_time:
+                await pass_until(wire, allowed_at)
+            await until(lambda: wire.clock.now() >= allowed_at)

@@ -4,6 +4,7 @@ import asyncio
 import json
 from contextlib import suppress
 
+from tests.support.crowd.passing_time import FloodLimit
 from tests.support.daily import cards_on, decoy, solution, wrong
 from tests.support.wire import NotOffered, until
 
@@ -19,8 +20,9 @@ def stamp_on(sheet):
 class Puzzler:
     """Each tap is made until its screen shows it, so the stored grabs must be exactly those that were planned."""
 
-    def __init__(self, person, channel, rng, pace):
+    def __init__(self, wire, person, channel, rng, pace):
         self.person, self.channel, self.rng, self.pace = person, channel, rng, pace
+        self._flood_limit = FloodLimit(wire)
         self.plan, self.layout = [], []
         self.steps_shown = 0
         self.setbacks, self.second_attempts = [], []
@@ -66,7 +68,7 @@ class Puzzler:
         return next(by_card[card] for card in four if by_card[card]["style"] != PICKED)
 
     async def _press(self, sheet, button):
-        await asyncio.sleep(self.pace)
+        await self._pause()
         with suppress(NotOffered):
             return (await self.person.click(sheet.latest, button)).message
 
@@ -84,4 +86,9 @@ class Puzzler:
                 with suppress(TimeoutError):  # a kill can leave the first of the day unfinished
                     await until(lambda promised=promised: cards_on(promised.latest.buttons), 5)
                     return promised.latest
+            await self._pause()
+
+    async def _pause(self):
+        if self.pace:
             await asyncio.sleep(self.pace)
+        await self._flood_limit.keep_under()

@@ -6,6 +6,8 @@ from contextlib import asynccontextmanager, closing, suppress
 from itertools import count
 from random import Random
 
+from cogs.common.markup import emoji_name
+from engine.cards import DECK
 from engine.combinations import combinations_in
 from engine.events import Fumbled, Grabbed
 from engine.record import replay
@@ -16,9 +18,12 @@ from tests.support.crowd.mishaps import Mishaps
 from tests.support.crowd.mix import KINDS, Mix
 from tests.support.crowd.party import Party
 from tests.support.screens import verbs
-from tests.support.wire import BotProcess, NotOffered, Rule, Wire, until
+from tests.support.wire import BotProcess, NotOffered, Rule, Wire, happens, until
 
 PATIENCE = 900  # seconds, after which a table counts as stuck
+REQUESTS_BETWEEN_KILLS = 30  # for each table, on average
+REQUESTS_AT_START = 6
+REQUESTS_TO_OPEN = 5  # from one table's start to the next one's
 SLOW_CLOCKS = ("5min", "24h", "off")
 
 
@@ -87,10 +92,13 @@ def _was_claimed(table):
 
 @asynccontextmanager
 async def running(folder, seed=0, *, clock_skew=None, **weather):
-    """The bot on a wire, with its commands registered and its emojis uploaded."""
-    async with Wire(seed=seed, **weather) as wire, BotProcess(wire, folder, clock_skew=clock_skew) as bot:
-        await until(lambda: wire.commands and len(wire.emojis) == 52, 60)
-        await wire.settle()
+    """The bot on a wire, with its commands registered. The emojis are there already, since uploads take a second."""
+    wire = Wire(seed=seed, **weather)
+    for card in DECK:
+        wire.add_emoji(emoji_name(card))
+    async with wire, BotProcess(wire, folder, clock_skew=clock_skew) as bot:
+        await until(lambda: wire.commands, 60)
+        await wire.settle(0.05)
         if wire.movable_time:  # or discord.py's `on_ready`, and what follows it, would come at any point of the test
             await wire.pass_time(6, step=3, quiet=0.05)
         trial = Trial(wire, bot, seed)
@@ -127,7 +135,9 @@ async def kills(folder, *, times, tables, seed=0, pace=0.3, beside=KINDS):
         for _ in range(times):
             if rng.random() < 0.9:
                 await trial.bot.wait_connected()
-            await asyncio.sleep(rng.expovariate(1 / 2.5))
+                await _after_requests(trial.wire, rng.expovariate(1 / (REQUESTS_BETWEEN_KILLS * tables)))
+            else:
+                await _after_requests(trial.wire, rng.randrange(REQUESTS_AT_START))
             await trial.bot.kill()
             await trial.bot.start(wait=False)
         killing = False
@@ -140,9 +150,13 @@ async def kills(folder, *, times, tables, seed=0, pace=0.3, beside=KINDS):
         return {"kills": times} | counts | mix.counts() | trial.report(**faults)
 
 
+async def _after_requests(wire, count):
+    due = wire.counts.requests + count
+    await happens(lambda: wire.counts.requests >= due, 30)  # if the tables are stuck, the report says so
+
+
 async def _results_told(trial):
-    with suppress(TimeoutError):  # which the report then shows
-        await until(lambda: not trial.endings()[1]["results not told"], 30)
+    await happens(lambda: not trial.endings()[1]["results not told"], 30)  # or else the report shows it
 
 
 class Unruly(Party):
@@ -191,7 +205,7 @@ class Unruly(Party):
             await self.spectator.click(board, "My cards")
 
 
-async def storm(folder, *, deals, tables, seed=0, latency=2.0, beside=KINDS):
+async def storm(folder, *, deals, tables, seed=0, latency=2.0, pace=0.3, beside=KINDS):
     """Failing requests, slow and repeated events, a gateway that drops, and unruly players."""
     async with running(folder, seed) as trial:
         rng, wire, audit, stale = trial.rng, trial.wire, trial.audit, []
@@ -199,33 +213,30 @@ async def storm(folder, *, deals, tables, seed=0, latency=2.0, beside=KINDS):
         weather.latency, weather.failure_share, weather.repeat_share = (0, latency), 0.05, 0.05
         planned = 0
 
-        async def keep_playing(delay):
+        async def keep_playing(number):
             nonlocal planned
-            await asyncio.sleep(delay)
+            await _after_requests(wire, REQUESTS_TO_OPEN * number)
             while planned < deals:
                 length = rng.choice([1, 1, 1, 2]) if deals > 20 else 1
                 planned += length
                 size, by = rng.choice([2, 3, 3, 4, 4, 5, 8]), rng.choice(["buttons"] * 3 + ["commands"])
                 clock = rng.choice(SLOW_CLOCKS) if len(trial.parties) % 4 == 0 else "15s"
                 party = trial.party(size, Unruly, by=by, deals=str(length), turn_time=clock)
-                party.glance_every += latency / 8
                 await trial.play(party)
                 planned -= length - len(audit.records(party))
-                for _ in range(120):  # the weather is still bad, so the last edits take their time
-                    if not audit.stale_screens(party):
-                        break
-                    await asyncio.sleep(0.5)
+                # The weather is still bad, so the last edits take their time.
+                await happens(lambda party=party: not audit.stale_screens(party), 60)
                 stale.extend(message.text for message in audit.stale_screens(party))
 
         async def drop_gateway():
             for number in count():
-                await asyncio.sleep(rng.uniform(60, 120))
+                await asyncio.sleep(rng.uniform(60, 120))  # only a long run gets this far
                 await wire.drop_gateway(rng.uniform(0, 8), resumable=number % 3 < 2)
 
         dropping = asyncio.create_task(drop_gateway())
-        mix = Mix(trial, pace=0.3)
+        mix = Mix(trial, pace)
         await asyncio.gather(
-            *(keep_playing(number / 3) for number in range(tables)), mix.play(beside, tables, lambda: planned < deals)
+            *(keep_playing(number) for number in range(tables)), mix.play(beside, tables, lambda: planned < deals)
         )
         dropping.cancel()
         failed = sum(n for status, n in wire.counts.by_status.items() if status >= 500 or status == 429)
@@ -257,7 +268,6 @@ class Rivals(Party):
         self.unanswered += tuple(tap.user.name for tap in taps if tap.missed)
         self.races += 1
         await until(lambda: contested not in self.pool(), 30)
-        await asyncio.sleep(0.8)  # a person's pace, which the flood limit allows
         return True
 
 
@@ -301,7 +311,7 @@ async def taps(folder, *, times, tables, seed=0, share=0.04, calm_seconds=15):
             return begun >= times + (3 * tables if mishaps.missing else 0)
 
         async def keep_playing(number):
-            await asyncio.sleep(number / 3)
+            await _after_requests(trial.wire, REQUESTS_TO_OPEN * number)
             # Each race on reactions takes 48 requests under the global limit, so few tables can.
             grabac = "reactions" if number % 5 == 0 else "buttons"
             while not enough():

@@ -32,7 +32,7 @@ from tests.support.wire.person import Person
 from tests.support.wire.process import BotProcess
 from tests.support.wire.proxy import Proxy
 from tests.support.wire.routing import Request
-from tests.support.wire.waiting import until
+from tests.support.wire.waiting import happens, until
 from tests.support.wire.wire import Wire
 
 __all__ = [
@@ -51,5 +51,6 @@ __all__ = [
     "Rule",
     "Wire",
     "allow_only_loopback",
+    "happens",
     "until",
 ]

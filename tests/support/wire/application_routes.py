@@ -83,8 +83,7 @@ def create_emoji(world, request):
     require(name not in world.emojis, "the emoji's name is taken")
     image = base64.b64decode(request.body.get("image", "").partition(";base64,")[2])
     require(0 < len(image) <= 256 * 1024, "the image must be 1 byte to 256 KiB")
-    world.emojis[name] = {"id": str(snowflake()), "name": name, "animated": False, "available": True}
-    return world.emojis[name]
+    return world.add_emoji(name)
 
 
 @routes.add("DELETE", EMOJIS + "/{emoji}", bucket="emojis")

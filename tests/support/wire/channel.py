@@ -40,6 +40,7 @@ class Channel:
     deleted: bool = False
     id: int = field(default_factory=snowflake)
     by_id: dict = field(default_factory=dict, repr=False)  # its messages, the ephemeral ones included
+    changes: int = 0  # how often a message was made, edited or deleted
 
     @property
     def messages(self):

@@ -1,8 +1,10 @@
 """Runs a bot's script, unmodified, against the wire: `python -P launcher.py PORT SCRIPT [ARGS]`.
 
-It imports nothing else from this package, so that the bot's measured memory is the bot's own.
+A test's bot is forked into `main_in_fork` instead.
+This file imports nothing else from this package, so that the bot's measured memory is the bot's own.
 """
 
+import gc
 import ipaddress
 import mmap
 import os
@@ -10,9 +12,10 @@ import random
 import runpy
 import selectors
 import sys
+import threading
 import time
 from datetime import UTC, datetime
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -23,6 +26,8 @@ TLS_VARIABLE = "WIRE_TLS"
 LONGEST_SLEEP = 0.02  # seconds before an idle event loop notices that time has been moved
 SENDS = {"socket.connect", "socket.sendto", "socket.sendmsg"}
 LOOKUPS = {"socket.getaddrinfo", "socket.gethostbyname", "socket.gethostbyaddr"}
+
+_offsets = (0.0, 0.0)  # the seconds by which the system's clock and the monotonic clock are ahead
 
 
 def is_loopback(host):
@@ -61,24 +66,23 @@ def shared_offsets(path):
         return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)).cast("d")
 
 
-def offset_system_clock(offsets):
-    """`datetime.now()` and the bot's workers keep the true time."""
+@cache
+def follow_offsets():
+    """`datetime.now()`, `perf_counter` and with it discord.py's heartbeat, threads and workers keep the true time."""
     import discord
 
-    true_time, true_time_ns = time.time, time.time_ns
-    time.time = lambda: true_time() + offsets[0]
-    time.time_ns = lambda: true_time_ns() + int(offsets[0] * 1e9)
+    true_time, true_time_ns, true_monotonic = time.time, time.time_ns, time.monotonic
+    time.time = lambda: true_time() + _offsets[0]
+    time.time_ns = lambda: true_time_ns() + int(_offsets[0] * 1e9)
+    time.monotonic = lambda: true_monotonic() + _offsets[1]
     discord.utils.utcnow = lambda: datetime.fromtimestamp(time.time(), UTC)
 
 
-def offset_monotonic_clock(offsets):
-    """Threads and `perf_counter` keep the true time, and with them discord.py's heartbeat."""
+def notice_moved_time():
     import asyncio
 
     import aiohttp
 
-    true_monotonic = time.monotonic
-    time.monotonic = lambda: true_monotonic() + offsets[1]
     # uvloop's clock is out of reach, so whoever asks for it gets asyncio's loop.
     sys.modules["uvloop"] = SimpleNamespace(run=asyncio.run, new_event_loop=asyncio.new_event_loop)
 
@@ -87,22 +91,32 @@ def offset_monotonic_clock(offsets):
             return super().select(LONGEST_SLEEP if timeout is None else min(timeout, LONGEST_SLEEP))
 
     selectors.DefaultSelector = WakefulSelector
+
+    def run_timer(timer):
+        due = time.monotonic() + timer.interval
+        while not timer.finished.wait(LONGEST_SLEEP):
+            if time.monotonic() >= due:
+                timer.function(*timer.args, **timer.kwargs)
+                timer.finished.set()
+
+    threading.Timer.run = run_timer
     # No heartbeats pass in skipped time, and discord.py would take the silence for a dead connection.
     receive = aiohttp.ClientWebSocketResponse.receive
     aiohttp.ClientWebSocketResponse.receive = lambda socket, timeout=None: receive(socket)
 
 
 def main():
+    global _offsets
     allow_only_loopback()
     random.SystemRandom = partial(random.Random, os.environ.get(SEED_VARIABLE))  # the same cards in every run
     import discord
     import yarl
 
     if path := os.environ.get(CLOCK_VARIABLE):
-        offsets = shared_offsets(path)
-        offset_system_clock(offsets)
+        _offsets = shared_offsets(path)
+        follow_offsets()
         if os.environ.get(MOVABLE_TIME_VARIABLE):
-            offset_monotonic_clock(offsets)
+            notice_moved_time()
     port, script, *args = sys.argv[1:]
     http, ws = ("https", "wss") if os.environ.get(TLS_VARIABLE) else ("http", "ws")
     discord.http.Route.BASE = f"{http}://127.0.0.1:{port}/api/v10"
@@ -110,6 +124,23 @@ def main():
     sys.argv = [script, *args]
     sys.path.insert(0, str(Path(script).parent))
     runpy.run_path(script, run_name="__main__")
+
+
+def main_in_fork(arguments, cwd, environment, output_path):
+    """Take on what a new process would have been started with."""
+    os.setsid()
+    with Path(output_path).open("ab") as output:
+        os.dup2(output.fileno(), sys.stdout.fileno())
+        os.dup2(output.fileno(), sys.stderr.fileno())
+    sys.stdout.reconfigure(write_through=True)
+    os.chdir(cwd)
+    os.environ.clear()
+    os.environ.update(environment)
+    sys.argv = arguments
+    try:
+        main()
+    finally:
+        gc.collect()  # a fork ends without Python's clean-up, which is when an unclosed session is reported
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """A bot as its own process, pointed at the wire."""
 
+import multiprocessing
 import os
 import signal
 import struct
@@ -8,11 +9,26 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from tests.support.wire.launcher import CLOCK_VARIABLE, MOVABLE_TIME_VARIABLE, SEED_VARIABLE, TLS_VARIABLE
+from tests.support.wire.launcher import CLOCK_VARIABLE, MOVABLE_TIME_VARIABLE, SEED_VARIABLE, TLS_VARIABLE, main_in_fork
 from tests.support.wire.waiting import until
 
 LAUNCHER = Path(__file__).with_name("launcher.py")
 BOT_SCRIPT = Path(__file__).parents[3] / "bot.py"
+
+_forks = multiprocessing.get_context("forkserver")
+_forks.set_forkserver_preload(["tests.support.wire.preload"])
+
+
+def _is_setting(variable):
+    """The bot reads these as it runs. Python or a library may read any other while it is imported."""
+    return variable.upper().startswith(("DISCORD_", "DIMNJAK_")) or variable.upper().endswith("_PROXY")
+
+
+def _is_working(pid):
+    threads = list(Path(f"/proc/{pid}/task").iterdir())
+    if any((thread / "stat").read_bytes().rpartition(b") ")[2][:1] in b"RD" for thread in threads):
+        return True
+    return any(_is_working(child) for thread in threads for child in (thread / "children").read_text().split())
 
 
 class BotProcess:
@@ -21,16 +37,18 @@ class BotProcess:
     `env` is added to this process's environment, and a value of None removes the variable.
     `clock_skew` is how many seconds its system clock is ahead. Give it, if only as 0, to use `jump_clock`.
     On a wire with `movable_time` that is not needed, and both of its clocks follow the wire's.
+    It is forked from a process that has done the slow imports, unless it is given a `python` to start anew, as a
+    benchmark does, or the wire has TLS, or `env` holds more than the bot's settings.
     As a context manager it starts the bot, waits until it is connected, and kills it at the end.
     """
 
-    def __init__(self, wire, cwd, script=BOT_SCRIPT, *, args=(), env=None, clock_skew=None, python=sys.executable):
+    def __init__(self, wire, cwd, script=BOT_SCRIPT, *, args=(), env=None, clock_skew=None, python=None):
         self.wire = wire
         self.cwd = Path(cwd)
         self.script = Path(script).resolve()
         self.args = args
         self.python = python
-        self.env = {"DISCORD_TOKEN": wire.token, "PYTHONUNBUFFERED": "1", **(env or {})}
+        self.env = {"DISCORD_TOKEN": wire.token, **(env or {})}
         self.output_path = self.cwd / "output.log"
         self.clock_skew = clock_skew
         self._clock_path = self.cwd / "wire-clock"
@@ -58,16 +76,16 @@ class BotProcess:
     @property
     def exit_code(self):
         """None while it runs, and minus the signal's number if one ended it."""
-        return self._process.poll()
+        process = self._process
+        return process.poll() if isinstance(process, subprocess.Popen) else process.exitcode
 
     @property
     def is_working(self):
-        """Whether one of its threads runs, or waits for a core or the disk. Only Linux tells."""
-        if not self._process or self.exit_code is not None:
+        """Whether a thread of it or of its workers runs, or waits for a core or the disk. Only Linux tells."""
+        if not self._process or self.exit_code is not None or sys.platform != "linux":
             return False
         with suppress(OSError):  # a thread has ended meanwhile
-            stats = Path(f"/proc/{self.pid}/task").glob("*/stat")
-            return any(stat.read_bytes().rpartition(b") ")[2][:1] != b"S" for stat in stats)
+            return _is_working(self.pid)
         return True
 
     @property
@@ -78,7 +96,7 @@ class BotProcess:
         """Start it, after killing whatever is left of its last run."""
         await self.close()
         self._earlier_logins = self.wire.gateway.logins
-        command = [self.python, "-P", LAUNCHER, self.wire.port, self.script, *self.args]
+        arguments = list(map(str, [LAUNCHER, self.wire.port, self.script, *self.args]))
         # The machine's own proxy could not reach the wire, and its exceptions would bypass a test's.
         inherited = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
         env = {name: str(value) for name, value in (inherited | self.env).items() if value is not None}
@@ -93,9 +111,16 @@ class BotProcess:
         if self._follows_clock:
             self.write_clock()
             env[CLOCK_VARIABLE] = str(self._clock_path.resolve())
+        is_fresh = self.python or self.wire.authority or not all(map(_is_setting, self.env))
+        self._process = self._spawn(arguments, env) if is_fresh else self._fork(arguments, env)
+        self._needs_closing = True
+        if wait:
+            await self.wait_connected()
+
+    def _spawn(self, arguments, env):
         with self.output_path.open("ab") as output:
-            self._process = subprocess.Popen(
-                list(map(str, command)),
+            return subprocess.Popen(
+                [self.python or sys.executable, "-P", "-u", *arguments],
                 cwd=self.cwd,
                 env=env,
                 stdin=subprocess.DEVNULL,
@@ -103,9 +128,12 @@ class BotProcess:
                 stderr=output,
                 start_new_session=True,
             )
-        self._needs_closing = True
-        if wait:
-            await self.wait_connected()
+
+    def _fork(self, arguments, env):
+        self.output_path.touch()
+        fork = _forks.Process(target=main_in_fork, args=(arguments, self.cwd, env, self.output_path))
+        fork.start()
+        return fork
 
     def jump_clock(self, seconds):
         """Move its system clock at once, and for later runs too. Its monotonic clock and the wire's stay."""
@@ -150,6 +178,7 @@ class BotProcess:
         """Kill the bot and its workers."""
         if self._needs_closing:
             self._needs_closing = False
+            self._process.kill()  # a new fork may not have its own group yet
             with suppress(ProcessLookupError):
                 os.killpg(self.pid, signal.SIGKILL)
             await self.wait_exit()

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from contextlib import suppress
 
 POLL_SECONDS = 0.005
 
@@ -14,3 +15,10 @@ async def until(condition, timeout=30):
             raise TimeoutError(f"{condition} was still false after {timeout} s")
         await asyncio.sleep(POLL_SECONDS)
     return result
+
+
+async def happens(condition, within):
+    """Whether `condition` comes true in so many seconds."""
+    with suppress(TimeoutError):
+        return bool(await until(condition, within))
+    return False

@@ -52,6 +52,10 @@ class World:
             self._emoji_ids = emojis, {emoji["id"] for emoji in emojis}
         return self._emoji_ids[1]
 
+    def add_emoji(self, name):
+        self.emojis[name] = {"id": str(snowflake()), "name": name, "animated": False, "available": True}
+        return self.emojis[name]
+
     def shares_guild_with(self, user):
         """A test that sets up no servers at all is taken to have one that everyone shares."""
         if not self.guilds:
@@ -210,6 +214,7 @@ class World:
         return session and session.wants(Intent.MESSAGE_CONTENT)
 
     def _notify(self, change, message):
+        message.channel.changes += 1
         for hook in self.on_message:
             hook(change, message)
 
