@@ -35,10 +35,10 @@ async def table_of_eleven(club, save):
     for friend in friends[:5]:
         await friend.grab(strategy.next_grab(club.pool()))
     for friend in friends[5:8]:
-        await friend.grab(club.pool()[:3])
+        await friend.pick(club.pool()[:3])
     save("eleven-grabac", *call, *await shoot(first, *club.public()[-2:], first.panel()))
     for friend in friends[5:8]:
-        await friend.grab(club.pool()[:3])
+        await friend.pick(club.pool()[:3])
     await club.play_until("break", friends)
     between = await shoot(first, club.board())
     await club.play_until("play", friends)

@@ -31,7 +31,7 @@ async def photograph(club, folder, theme):
     for card in strategy.next_grab(strategy.pool_of(game.buttons))[:2]:
         await ana.press(game, card)
     race = await shoot(ana, game)
-    await ana.press(game, "Clear")
+    await ana.press(game, "Grab")
     await play_out(ana, game)
     save("solo", *first, race)
     save("solo-more", call, await shoot(ana, game), choice)

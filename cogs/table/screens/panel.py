@@ -133,7 +133,10 @@ def _withdraw_button(scene: Scene) -> Part | None:
 
 
 def _own_call(scene: Scene) -> str | None:
-    """Whether this player has their call of Odžačar, where it is one for each hand."""
+    """Whether this player has their call of Odžačar, where it is one for each hand.
+
+    It stands below the cards, so each of its texts must fit one line of a phone, or the cards would move.
+    """
     deal, seat = scene.table.deal, scene.table.seat
     assert deal and seat is not None
     if deal.rules.odzacar != "per_hand":
