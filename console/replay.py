@@ -73,7 +73,7 @@ def _print_state(record: Record) -> bool:
         "pool": deal.pool,
         "out": sorted(deal.out),
         "scores": deal.scores,
-        "refused": len(deal.actions) if refusal else None,
+        "refused": len(deal.actions) if refusal else None,  # the index of the first action that was refused
     }
     print(json.dumps(state), flush=True)
     return refusal is None

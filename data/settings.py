@@ -13,6 +13,7 @@ from data.language.voice import ENGLISH, Voice, languages
 from engine.options import Language
 
 ENV_FILE = Path(".env")
+ON = ("", "on", "true", "yes", "1")
 OFF = ("off", "no", "none", "false", "0")
 DISCORD_HOST = "discord.com"
 
@@ -47,7 +48,7 @@ def load() -> Settings:
     if typed.endswith(("/", os.sep)):
         raise BadSetting(f"DIMNJAK_DB is a folder. Set it to a file, such as {database / 'dimnjak.db'}.")
     backups = value("DIMNJAK_BACKUPS")
-    folder = _read_path("DIMNJAK_BACKUPS", backups) if backups else Path(f"{database}.backups")
+    folder = _read_path("DIMNJAK_BACKUPS", backups) if backups.lower() not in ON else Path(f"{database}.backups")
     return Settings(
         token=value("DISCORD_TOKEN"),
         database=database,
@@ -68,8 +69,9 @@ def proxy_url(chosen: Settings) -> str | None:
     with suppress(ValueError):
         parts = urlsplit(url)
         unquote(url).encode("latin-1")  # the password is sent in Latin-1, so this must not fail
-        ends_at_port = parts.port != 0 and parts.path in ("", "/") and not (parts.query or parts.fragment)
-        if parts.scheme in ("http", "https") and parts.hostname and ends_at_port:
+        has_usable_port = parts.port != 0  # It may have none. Reading one that is no number raises `ValueError`.
+        has_no_path = parts.path in ("", "/") and not (parts.query or parts.fragment)
+        if parts.scheme in ("http", "https") and parts.hostname and has_usable_port and has_no_path:
             return url
     raise BadSetting(
         "HTTPS_PROXY must look like http://host:port or http://user:password@host:port, with any / ? # in the "
@@ -109,9 +111,10 @@ def save_token(token: str) -> None:
 
 def _read_path(name: str, typed: str) -> Path:
     """Expands `~` and variables, since no shell has done that for a value from `.env`."""
-    if not typed.isprintable():
+    if not typed.isprintable():  # Inside double quotes, dotenv has made a tab of the \t in C:\temp.
         raise BadSetting(f"{name} has a backslash inside double quotes. Remove the quotes, or use / instead.")
     expanded = os.path.expanduser(os.path.expandvars(typed))  # noqa: PTH111
+    # A ~user, $VARIABLE or %VARIABLE% that is still there could not be expanded.
     if unknown := re.search(r"^~[^/\\]*|\$\{?[A-Za-z_]\w*\}?|%\w+%", expanded):
         raise BadSetting(f"{name} has {unknown[0]}, which stands for nothing on this system. Write the full path.")
     if os.sep == "/" and "\\" in expanded:

@@ -12,7 +12,7 @@ PATIENCE = 20  # seconds for a request
 KEPT_OPEN = 45  # seconds; a router forgets a silent connection after a few minutes, and tells nobody
 ADDRESSES_KEPT = 600  # seconds, so that a new connection seldom waits for the resolver
 REPEAT_AFTER = 1.0  # seconds without a reply, of the 3 that an answer has
-PATIENCE_AFTER_REPEAT = 7  # seconds, for which the message's other edits wait
+PATIENCE_AFTER_REPEAT = 7  # seconds; it is short, since a message gets no other edit while its answer is under way
 # A process may usually have 1,024 files open, and the database and discord.py need some too.
 MOST_POOLED, MOST_FRESH = 500, 64
 CONNECTION_FAILURES = (aiohttp.ClientConnectionError, OSError)
@@ -59,7 +59,10 @@ class Sessions:
 
 
 async def _first_success(attempts: list[asyncio.Task[T]]) -> T:
-    """If all fail, it raises what Discord itself said, in preference to a broken connection."""
+    """If all fail, it raises what Discord itself said, in preference to a broken connection.
+
+    Running out of time counts as a broken connection, since `TimeoutError` is an `OSError`.
+    """
     failures: list[Exception] = []
     for attempt in asyncio.as_completed(attempts, timeout=PATIENCE_AFTER_REPEAT):
         try:

@@ -8,7 +8,7 @@ from engine.cards import Cards
 from engine.combinations import kind_of
 from engine.puzzle.attempt import Attempt
 from engine.puzzle.days import WEEK, Day, weekday
-from engine.puzzle.solving import ACE, GROUPS, solution_of
+from engine.puzzle.solving import ACE_RULE, GROUPS, solution_of
 
 
 def date_in_words(say: Voice, day: Day) -> str:
@@ -37,4 +37,4 @@ def ending_in_words(say: Voice, attempt: Attempt) -> str:
 
 
 def solution_in_words(say: Voice, layout: Cards, faces: Callable[[Cards], str]) -> list[str]:
-    return [f"{faces(four)} · {say(f'daily.kind.{kind_of(four, ACE)}')}" for four in solution_of(layout)]
+    return [f"{faces(four)} · {say(f'daily.kind.{kind_of(four, ACE_RULE)}')}" for four in solution_of(layout)]

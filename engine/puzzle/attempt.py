@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from engine.cards import HAND_SIZE, Cards
 from engine.combinations import best_in, kind_of
 from engine.puzzle.days import Day, closes_at
-from engine.puzzle.solving import ACE, GROUPS
+from engine.puzzle.solving import ACE_RULE, GROUPS
 from engine.refusal import Refused
 
 Fate: TypeAlias = Literal["kept", "undone", "wrong"]  # what has become of a grab
@@ -41,7 +41,7 @@ class Attempt(Struct, frozen=True):
 
     @property
     def is_stuck(self) -> bool:
-        return bool(self.pool) and best_in(self.pool, ACE) is None
+        return bool(self.pool) and best_in(self.pool, ACE_RULE) is None
 
     @property
     def stamp(self) -> int:
@@ -56,13 +56,13 @@ def as_of(attempt: Attempt, now: float) -> Attempt:
 
 
 def grab(attempt: Attempt, cards: Cards, now: float) -> Attempt:
-    """A wrong four stays in the pool, and counts like any other."""
+    """A wrong four stays in the pool, and counts as a try like any other grab."""
     _require_open(attempt, now)
     if len(cards) != HAND_SIZE or len(set(cards)) != HAND_SIZE:
         raise Refused("puzzle_needs_four")
     if missing := tuple(card for card in cards if card not in attempt.pool):
         raise Refused("not_in_puzzle", missing)
-    after = replace(attempt, grabs=(*attempt.grabs, Grab(cards, "kept" if kind_of(cards, ACE) else "wrong")))
+    after = replace(attempt, grabs=(*attempt.grabs, Grab(cards, "kept" if kind_of(cards, ACE_RULE) else "wrong")))
     if len(after.cleared) == GROUPS:
         return replace(after, ending="solved", seconds=max(0, round(now - attempt.started_at)))
     return replace(after, ending="out_of_grabs") if len(after.grabs) >= MOST_GRABS else after

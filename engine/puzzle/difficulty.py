@@ -6,7 +6,7 @@ from statistics import fmean
 
 from engine.cards import HAND_SIZE, RANKS, SUITS, Card, Cards, rank_of, suit_of
 from engine.combinations import Kind, kind_of
-from engine.puzzle.solving import ACE, POOL_SIZE, WHOLE_POOL, Fours, Solution
+from engine.puzzle.solving import ACE_RULE, POOL_SIZE, WHOLE_POOL, Fours, Solution
 
 # How readily each kind is noticed. Players of the game look for runs first, and four of a rank leap out.
 SALIENCE: dict[Kind | None, int] = {"rank": 6, "run": 3, "suit": 1}
@@ -26,7 +26,7 @@ def effort(fours: Fours, solution: Solution) -> float:
     same way with the cards that are left, and turn back on seeing one that fits nothing.
     """
     right = {mask for mask, four in fours.items() if four in solution}
-    salience = {mask: SALIENCE[kind_of(four, ACE)] for mask, four in fours.items()}
+    salience = {mask: SALIENCE[kind_of(four, ACE_RULE)] for mask, four in fours.items()}
 
     def choices(left: int) -> list[list[int]]:
         """For each card in the mask `left`, the combinations that hold it. The card with the fewest comes first."""

@@ -9,7 +9,7 @@ from engine.cards import DECK, HAND_SIZE, Cards, in_order
 from engine.combinations import kind_of
 from engine.puzzle.days import Day, weekday
 from engine.puzzle.difficulty import effort, falls_to_sorting
-from engine.puzzle.solving import ACE, POOL_SIZE, Solution, fours_in, solutions
+from engine.puzzle.solving import ACE_RULE, POOL_SIZE, Solution, fours_in, solutions
 
 MONDAY = 0
 EFFORT_LIMITS = (0, 5.5, 7, 8, 9, 10.5, 12.5, inf)  # Monday's effort lies between the first two, and so on
@@ -37,7 +37,7 @@ def _solution_if_suitable(pool: Cards, level: int) -> Solution | None:
         return None
     if level == MONDAY:
         return solution if falls_to_sorting(pool, solution) else None
-    kinds = [kind_of(four, ACE) for four in solution]
+    kinds = [kind_of(four, ACE_RULE) for four in solution]
     is_mixed = kinds.count("suit") in (1, 2) and "run" in kinds
     return solution if is_mixed and not falls_to_sorting(pool, solution) else None
 

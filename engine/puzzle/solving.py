@@ -7,7 +7,7 @@ from engine.cards import HAND_SIZE, Cards
 from engine.combinations import combinations_in
 from engine.rules import Ace
 
-ACE: Ace = "both"
+ACE_RULE: Ace = "both"
 GROUPS = 4
 POOL_SIZE = GROUPS * HAND_SIZE
 WHOLE_POOL = (1 << POOL_SIZE) - 1
@@ -18,7 +18,7 @@ Solution: TypeAlias = tuple[Cards, ...]
 
 def fours_in(pool: Cards) -> Fours:
     bits = {card: 1 << place for place, card in enumerate(pool)}
-    return {sum(bits[card] for card in four): four for four in combinations_in(pool, ACE)}
+    return {sum(bits[card] for card in four): four for four in combinations_in(pool, ACE_RULE)}
 
 
 def solutions(fours: Fours) -> Iterator[Solution]:

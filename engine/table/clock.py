@@ -65,7 +65,7 @@ class Clock(Struct, frozen=True):
             return self
         return replace(self, state=Standing(now, self.seconds_left(now)))
 
-    def go_on(self, now: float) -> "Clock":
+    def run_again(self, now: float) -> "Clock":
         if not isinstance(self.state, Standing):
             return self
         running = replace(self, state=Running(now + self.state.seconds_left))

@@ -54,7 +54,7 @@ def join(table: Table, event: events.Joined, now: float) -> Table:
     if isinstance(table.phase, Result):
         return _open_rematch(table, table.phase, person, now)
     if table.seat_of(person.id) is not None or table.is_waiting(person.id):
-        table.require_seat(person.id)
+        table.require_seat(person.id)  # That has its own refusals for those who are waiting, or are out.
         raise Refused("already_seated")
     _require_room(table)
     if isinstance(table.phase, Lobby):
@@ -78,7 +78,8 @@ def change_computers(table: Table, event: events.AddedComputer | events.RemovedC
         _require_room(table)
         seats = (*table.seats, computer_seat(len(computers), event.level))
     else:
-        seats = tuple(seat for number, seat in enumerate(table.seats) if number not in computers[-1:])
+        last_computer = max(computers, default=None)
+        seats = tuple(seat for number, seat in enumerate(table.seats) if number != last_computer)
     return restart_wait(replace(table, seats=seats), now)
 
 
@@ -97,7 +98,7 @@ def change_settings(
 
 
 def start(table: Table, event: events.Started, now: float, rng: Random) -> Table:
-    if event.wait is not None and event.wait != table.clock.wait:
+    if event.wait is not None and event.wait != table.clock.wait:  # The button is an earlier match's.
         raise Refused("already_started")
     _require_host(table, event.user_id, is_moderator=event.is_moderator)
     if len(table.seats) < MIN_PLAYERS:
@@ -107,8 +108,8 @@ def start(table: Table, event: events.Started, now: float, rng: Random) -> Table
     return deal_first(table, now, rng)
 
 
-def may_split(lobby: Public) -> bool:
-    return len(lobby.seats) >= SPLIT_FROM and not lobby.has_computers
+def may_split(table: Public) -> bool:
+    return len(table.seats) >= SPLIT_FROM and not table.has_computers
 
 
 def draw_split(table: Table, user_id: int, rng: Random, *, is_moderator: bool) -> list[list[Seat]]:
@@ -127,14 +128,14 @@ def start_split(table: Table, event: events.Split, now: float, rng: Random) -> T
     return deal_first(replace(table, seats=event.staying), now, rng)
 
 
-def deal_split_off(lobby: Table, venue: str, seats: Sequence[Seat], now: float, rng: Random) -> Table:
-    """The table of some who have to leave a crowded lobby."""
-    table = open_table(venue, seats, lobby.language, lobby.options, now, rng)
-    return deal_first(replace(table, split_from=lobby.id), now, rng)
+def split_off_table(crowded: Table, venue: str, seats: Sequence[Seat], now: float, rng: Random) -> Table:
+    """A new table, with its cards dealt, for one group of a crowded lobby."""
+    table = open_table(venue, seats, crowded.language, crowded.options, now, rng)
+    return deal_first(replace(table, split_from=crowded.id), now, rng)
 
 
 def in_tables(people: Sequence[T]) -> list[list[T]]:
-    """In their order, at tables of four, and of three or five where that does not come out even."""
+    """Three or more people in their order, at tables of four, and of three or five where that is not even."""
     fours, left_over = divmod(len(people), 4)
     match left_over:
         case 0:

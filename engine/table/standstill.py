@@ -21,10 +21,10 @@ def stand_still(table: Table, wait: int, now: float) -> Table:
     return replace(table, clock=table.clock.stand_still(now))
 
 
-def go_on(table: Table, wait: int, now: float) -> Table:
+def run_again(table: Table, wait: int, now: float) -> Table:
     if table.clock.wait != wait or not table.clock.is_standing:
         return table
-    return replace(table, clock=table.clock.go_on(now))
+    return replace(table, clock=table.clock.run_again(now))
 
 
 def pauses_at(table: Table) -> float | None:

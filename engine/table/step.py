@@ -64,7 +64,7 @@ def _apply_news(table: Table, event: events.News, now: float, rng: Random) -> Ta
         case events.OutOfReach(wait):
             return standstill.stand_still(table, wait, now)
         case events.Shown(wait):
-            return standstill.go_on(table, wait, now)
+            return standstill.run_again(table, wait, now)
         case Outage():
             return standstill.after_outage(table, event, now)
         case events.Sanctioned():

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from data import settings
 from data.store.core.daily_backups import back_up_if_due
 from data.store.core.integrity import check
 from data.store.core.migrating import migrate, migrations
@@ -108,3 +109,10 @@ async def test_the_setting(wire, tmp_path, setting, logged, made):
         await until(lambda: logged in bot.output and wire.commands, 30)
         assert await bot.terminate() == 0
     assert [file.parent.name for file in tmp_path.rglob("*.backup")] == [setting] * made
+
+
+@pytest.mark.parametrize("setting", ["", "on", "True"])
+def test_switching_them_on_names_no_folder(tmp_path, monkeypatch, setting):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("DIMNJAK_BACKUPS", setting)
+    assert settings.load().backups == tmp_path / "dimnjak.db.backups"

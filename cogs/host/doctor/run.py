@@ -57,12 +57,13 @@ async def _examine(settings: Settings, channel_id: int | None) -> int:
         intents=discord.Intents(guilds=True, guild_messages=True),
         proxy=proxy_url(settings),
         http_trace=trace,
-        guild_ready_timeout=0.1,
+        guild_ready_timeout=0.1,  # discord.py would otherwise wait 2 s for more servers to arrive.
     ) as client:
         login = await _log_in(client, settings.token)
         report.add("Login", login)
         if login.verdict is not Verdict.OK:
-            return NEEDS_ATTENTION if report.conclude() == NEEDS_ATTENTION else UNREACHABLE
+            exit_code = report.conclude()
+            return exit_code if exit_code == NEEDS_ATTENTION else UNREACHABLE
         report.check("Clock", clock.check)
         await _check_application(client, report)
         if channel_id:
@@ -80,8 +81,8 @@ async def _log_in(client: discord.Client, token: str) -> Finding:
     try:
         await asyncio.wait_for(client.login(token), LOGIN_PATIENCE)
     except FAILURES as error:
-        is_hosts_to_fix = isinstance(diagnose(error), BadSetting)
-        return problem(explain(error)) if is_hosts_to_fix else unknown(explain(error))
+        host_can_fix = isinstance(diagnose(error), BadSetting)
+        return problem(explain(error)) if host_can_fix else unknown(explain(error))
     return ok("Discord takes the token.")
 
 
@@ -93,7 +94,7 @@ async def _check_application(client: discord.AutoShardedClient, report: Report) 
         report.add("Commands", await registered.commands(client, await _this_releases_commands()))
     with report.attempt("Emojis"):
         report.add("Emojis", await registered.emojis(client))
-    with report.attempt("Logins"):
+    with report.attempt("Logins"):  # This is about how many of the day's gateway logins are left.
         report.add("Logins", await registered.logins(client))
 
 

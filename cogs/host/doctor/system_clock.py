@@ -29,6 +29,6 @@ class SystemClock:
             return ok(f"within {TOLERANCE} s of Discord's.")
         return problem(
             f"{abs(ahead):.0f} s {'ahead of' if ahead > 0 else 'behind'} Discord's, "
-            "so deadlines can be wrong from a start until the first press.",
+            "so deadlines can be wrong after the bot starts, until someone presses a button.",
             "Turn on the system's time synchronisation (on Linux: timedatectl set-ntp true).",
         )

@@ -14,7 +14,7 @@ from engine.live.errors import StorageError
 from engine.live.tables import Tables
 from engine.refusal import Refused
 from engine.table.events import Split
-from engine.table.lobby import deal_split_off, draw_split
+from engine.table.lobby import draw_split, split_off_table
 
 
 @dataclass
@@ -43,7 +43,7 @@ class Splitting:
                     await threads.open_for_table(self.transport, messages.context.venue, seats[0].player, lobby)
                 )
             others = [
-                deal_split_off(lobby, str(room), seats, services.clock.now(), services.rng)
+                split_off_table(lobby, str(room), seats, services.clock.now(), services.rng)
                 for room, seats in zip(rooms, leaving, strict=True)
             ]
             split = Split(user_id, is_moderator=moderator, drawn_from=lobby.seats, staying=tuple(staying))

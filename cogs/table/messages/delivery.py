@@ -11,7 +11,7 @@ from cogs.table import threads
 from cogs.table.messages import tokens
 from cogs.table.messages.context import Context
 from cogs.table.messages.notes import Notes, read_notes
-from cogs.table.messages.reach import Reach
+from cogs.table.messages.reach import ReachWatch
 from cogs.table.messages.readers import Readers
 from cogs.table.messages.table_messages import TableMessages
 from cogs.transport.channel import Channel
@@ -114,7 +114,7 @@ class Delivery:
         readers = Readers(self._faces, self.people, notes.closed_dms, notes.unaware)
         context = Context(live, self._transport, venue, channel, notes.channel, readers, notes.invited)
         context.done = set(notes.done)
-        reach = Reach(context, lambda: self._shards.hears_dms)
+        reach = ReachWatch(context, lambda: self._shards.hears_dms)
         messages = TableMessages(context, stored, self._store, reach, self._archive_own_thread)
         self.by_id[live.table.id] = self.by_channel[venue.key] = messages
         return messages

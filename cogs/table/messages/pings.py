@@ -78,9 +78,10 @@ class Missed(Ping, frozen=True):
     def occasions(cls, context: Context) -> list[Self]:
         table, pings = context.table, []
         for number, seat in enumerate(table.seats if table.is_running and not table.clock.is_paused else ()):
-            match seat.status:
-                case Present((*_, wait)) | Away(wait):
-                    pings.append(cls(None, number, wait))
+            if isinstance(seat.status, Away):
+                pings.append(cls(None, number, seat.status.since_wait))
+            elif isinstance(seat.status, Present) and seat.status.misses:
+                pings.append(cls(None, number, wait=seat.status.misses[-1]))
         return pings
 
     def people(self, context: Context) -> tuple[int, ...]:

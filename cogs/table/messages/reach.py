@@ -13,7 +13,7 @@ from engine.table.events import OutOfReach, Shown
 LATE_SECONDS = 3  # Nearly every screen arrives sooner, and reporting those would cost a commit each.
 
 
-class Reach:
+class ReachWatch:
     def __init__(self, context: Context, hears_dms: Callable[[], bool]) -> None:
         self._context = context
         self._hears_dms = hears_dms

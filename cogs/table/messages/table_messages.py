@@ -15,7 +15,7 @@ from cogs.table.messages.dms import open_dm
 from cogs.table.messages.kind import KINDS, Kind
 from cogs.table.messages.notes import Notes
 from cogs.table.messages.panel import Panel
-from cogs.table.messages.reach import Reach
+from cogs.table.messages.reach import ReachWatch
 from cogs.table.messages.twins import remove_twins
 from cogs.transport.channel import Channel
 from cogs.transport.errors import FORBIDDEN, ErrorCode
@@ -40,7 +40,7 @@ class TableMessages:
         context: Context,
         notes: Notes[Kind] | None,
         store: TableStore,
-        reach: Reach,
+        reach: ReachWatch,
         on_finished: Callable[[Context], None],
     ) -> None:
         """A restored table has `notes`. `on_finished` is called once a closed table's last message is settled."""
