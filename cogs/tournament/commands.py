@@ -1,5 +1,6 @@
 """`/dimnjak tournament`, its buttons, and the server's past tournaments."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -59,15 +60,29 @@ class TournamentCommands(commands.Cog):
         weekly: bool = False,
         **typed: str | None,
     ) -> None:
+        settings = self.servers.settings(server_of(interaction))
+        starts_at = read_time(starts, self.transport.clock.now(), settings.zone) if starts else None
+        await self.open(interaction, starts_at, weekly=weekly, rounds=rounds, typed=typed)
+
+    async def open(
+        self,
+        interaction: Interaction,
+        starts_at: float | None,
+        *,
+        weekly: bool,
+        rounds: int = USUAL_ROUNDS,
+        typed: Mapping[str, str | None] | None = None,
+    ) -> None:
+        """Post a sign-up in the interaction's channel."""
         venue, services = Venue(server_of(interaction), interaction.channel_id or 0), self.tournaments.services
         threads.require_threads(interaction)
         require_organiser(interaction)
-        settings, now = self.servers.settings(venue.guild_id), services.clock.now()
-        usual = replace(settings.options, deals=ONE_DEAL_EACH)
-        options = chosen_options(usual, typed)
-        starts_at = read_time(starts, now, settings.zone) if starts else None
+        usual = replace(self.servers.settings(venue.guild_id).options, deals=ONE_DEAL_EACH)
+        options = chosen_options(usual, typed) if typed else usual
         language = self.servers.language(venue.guild_id)
-        signup = course.open_signup(str(venue), language, options, rounds, starts_at, now, services.rng)
+        signup = course.open_signup(
+            str(venue), language, options, rounds, starts_at, services.clock.now(), services.rng
+        )
         await self.tournaments.open(replace(signup, weekly=weekly))
         await self.delivery.by_channel[venue.channel_id].answer(interaction, new=True)
 

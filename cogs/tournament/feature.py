@@ -1,8 +1,10 @@
 """Builds the running tournaments, with their commands and messages."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from math import inf
 
-from discord import Client
+from discord import Client, Interaction
 
 from cogs.common.feature import Feature
 from cogs.common.places import JoinedServers
@@ -17,17 +19,33 @@ from cogs.transport.shards import Shards
 from cogs.transport.transport import Transport
 from data.store.core.database import Database
 from data.store.core.servers import Servers
+from data.store.core.venues import read_venue
 from data.store.games.heartbeat import last_heartbeat
 from data.store.games.tables import TableStore
 from data.store.games.tournaments import StoredTournaments
 from data.store.league.bars import Bars
 from engine.live.tournaments import Tournaments
+from engine.tournament.state import Tournament
 
 
 @dataclass(frozen=True, kw_only=True)
 class TournamentFeature(Feature):
     running: Tournaments
     events: TournamentEvents
+    commands: TournamentCommands
+
+    def next_night(self, guild_id: int, can_see: Callable[[int], bool]) -> Tournament | None:
+        """The server's running or soonest tournament, among the channels whose ids pass `can_see`."""
+        nights = []
+        for live in self.running.by_venue.values():
+            venue = read_venue(live.tournament.venue)
+            if venue.guild_id == guild_id and not live.tournament.ending and can_see(venue.channel_id):
+                nights.append(live.tournament)
+        return min(nights, key=lambda night: (night.stage == "signup", night.starts_at or inf), default=None)
+
+    async def open_weekly(self, interaction: Interaction, starts_at: float) -> None:
+        """Post the sign-up of a default night that repeats every week. Raises `Refused`."""
+        await self.commands.open(interaction, starts_at, weekly=True)
 
 
 def build(
@@ -67,4 +85,5 @@ def build(
         loaders=[restore],
         running=running,
         events=events,
+        commands=commands,
     )
