@@ -91,7 +91,8 @@ def end_overdue_runs(table: Table, now: float) -> Table:
 def after_outage(run: Run, began_at: float, seconds_lost: float, now: float) -> Run:
     if not isinstance(run.state, RunUnderWay):
         return run
-    reading = max(began_at - run.state.began_at, _last_reading(run))
+    last_reading = _last_reading(run)
+    reading = min(max(began_at - run.state.began_at, last_reading), last_reading + RACE_SECONDS)
     is_watching = seconds_lost < STILL_WATCHING_SECONDS
     return Run(RunUnderWay(now - reading) if is_watching else RunWaiting(reading), run.grabs)
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from engine.table import absence, race_alone
 from engine.table.clock import Standing
-from engine.table.phases import RaceAlone
+from engine.table.phases import Call, RaceAlone
 from engine.table.seat import Away
 from engine.table.state import Table, with_phase, with_seat
 from engine.time_events import Outage
@@ -40,9 +40,10 @@ def after_outage(table: Table, outage: Outage, now: float) -> Table:
     seconds_lost = now - began_at - outage.clock_jump
     if isinstance(table.phase, RaceAlone):
         runs = table.phase.runs.items()
-        table = with_phase(
-            table, runs={s: race_alone.after_outage(run, began_at, seconds_lost, now) for s, run in runs}
-        )
+        resumed = {seat: race_alone.after_outage(run, outage.began_at, seconds_lost, now) for seat, run in runs}
+        table = with_phase(table, runs=resumed)
+    elif isinstance(table.phase, Call) and table.may_race_alone:
+        table = with_phase(table, ready={})  # Whoever was ready may have stopped watching meanwhile.
     table = _postponed(table, now - began_at)
     if seconds_lost > PAUSE_AFTER_SECONDS and _may_pause(table):
         return absence.pause(table, now)
