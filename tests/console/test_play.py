@@ -22,7 +22,8 @@ from engine.cards import DECK, label, labels, shuffled
 from engine.computer import advise, decide, plan_grab
 from engine.deal import new_deal
 from engine.rules import Rules
-from engine.table.clock import begin_wait
+from engine.table.phases import Call, Turns
+from engine.table.waits import begin_wait
 from engine.view import view_of
 
 PROGRAM = [sys.executable, "-c", "import bot; bot.main()", "play", "--level", "easy", "--seed", "3"]
@@ -34,8 +35,9 @@ class Sitting:
 
     def __init__(self, deal, typist, language="en", live=True):
         self.live, self.typist, self.clock, self.shown = live, typist, 0.0, []
-        table = replace(play.dealt_table(deal.seats, "normal", 1), deal=deal, lot=1)
-        self.game = play.Game(self, Voice(language), begin_wait(table, "call" if deal.pool else "play", 0))
+        table = play.dealt_table(deal.seats, "normal", 1)
+        match = replace(table.match, deal=deal, lot=1)
+        self.game = play.Game(self, Voice(language), begin_wait(table, Call(match) if deal.pool else Turns(match), 0))
 
     @property
     def deal(self):

@@ -1,107 +1,125 @@
-"""Seeded races in which taps go astray, against a player who taps in fours and never looks at their picks."""
+"""Seeded races in which taps go astray, against a player who taps four cards and Grab without looking at the picks."""
 
-from collections import Counter
+from contextlib import suppress
+from functools import cache
+from itertools import product
 from random import Random
 
 import pytest
 from msgspec.structs import replace
 
-from engine.actions import Grab
-from engine.cards import in_order, shuffled
+from engine.cards import in_order
 from engine.combinations import combinations_in, kind_of
-from engine.deal import new_deal
-from engine.play import apply
-from engine.rules import Rules
-from engine.table.picks import Picks, protect, tap_pool
-from engine.view import view_of
+from engine.events import Grabbed
+from engine.refusal import Refused
+from engine.table.events import AskedToRaceAlone, Moved
+from engine.table.phases import Call
+from engine.table.waits import begin_wait
+from tests.support.bare_tables import after, running_unstored, started, when_due
 
-MISHAPS = ("lost", "doubled", "foreign", "rival", "restart")
+GRAB = "Grab"
+MISHAPS = ("lost", "doubled", "stray", "rival", "restart")
+WAYS = ("together", "alone")
+
+
+@cache
+def laid_out(seed, way):
+    table = started(2 + seed % 5, seed, turn_seconds=60 if way == "together" else 3600)
+    deal = table.deal
+    pool = in_order(deal.deck[: 4 * deal.seats + 8])
+    match = replace(table.match, deal=replace(deal, phase="grabac", turn=None, pool=pool))
+    table = begin_wait(table, Call(match), 0)
+    return when_due(when_due(table)) if way == "together" else after(table, AskedToRaceAlone(1))
 
 
 class Race:
-    def __init__(self, seed):
-        self.rng = rng = Random(seed)
-        deck, seats = shuffled(rng), rng.randint(2, 6)
-        self.laid_out = in_order(deck[: 4 * seats + 4])
-        self.deal = replace(new_deal(deck, seats, 0, Rules()), phase="grabac", turn=None, pool=self.laid_out)
-        self.picks, self.story, self.counts = Picks(), [], Counter()
+    """It is seen from the first seat."""
+
+    def __init__(self, seed, way):
+        self.rng, self.way = Random(seed), way
+        self.live = running_unstored(laid_out(seed, way))
+        self.stamp = self.live.view(0).stamp("grab")
+
+    @property
+    def deal(self):
+        return self.live.view(0).deal
+
+    @property
+    def grabs(self):
+        return [event.cards for event in self.deal.events if type(event) is Grabbed and event.seat == 0]
 
     def combination(self):
-        found = list(combinations_in(self.deal.pool, "both")) if self.deal.phase == "grabac" else []
-        return self.rng.sample(self.rng.choice(found), 4) if found else None
-
-    def tap(self, card):
-        if self.deal.phase == "grabac" and not self.deal.out:
-            self.story.append(card)
-            self.counts["late"] += card not in self.deal.pool
-            self.picks, grab = tap_pool(view_of(self.deal, 0), self.picks, card)
-            if grab:
-                self.deal = apply(self.deal, grab)
-                self.counts["grabs"] += 1
-
-    def aim(self, cards, mishaps=(), rate=0):
-        for card in cards:
-            mishap = self.rng.choice(mishaps) if self.rng.random() < rate else None
-            if mishap:
-                self.story.append(mishap)
-                self.counts[mishap] += 1
-            if mishap == "lost":
-                self.picks = protect(self.picks)
-                continue
-            if mishap == "restart":
-                self.picks = protect(Picks())
-            elif mishap == "doubled":
-                self.tap(card)
-            elif mishap == "foreign":
-                self.picks = protect(self.picks)
-                self.tap(self.rng.choice(self.laid_out))
-            elif mishap == "rival" and (taken := self.combination()):
-                self.deal = apply(self.deal, Grab(1, tuple(taken)))
-                self.story.append(taken)
-                if not set(taken).isdisjoint(cards) and self.rng.random() < 0.5:
-                    return  # they see it go, and start on another four
-            self.tap(card)
-
-    def run(self, mishaps, rate):
-        for _ in range(12):
-            if cards := self.combination():
-                self.story.append("|")
-                self.aim(cards, mishaps, rate)
+        return tuple(self.rng.sample(self.rng.choice(list(combinations_in(self.deal.pool, "both"))), 4))
 
     def wrong_four(self):
-        fours = (self.rng.sample(self.deal.pool, 4) for _ in range(100))
-        return next((four for four in fours if not kind_of(tuple(four), "both")), None)
+        fours = (tuple(self.rng.sample(self.deal.pool, 4)) for _ in range(100))
+        return next(four for four in fours if not kind_of(four, "both"))
+
+    async def tap(self, *taps):
+        for tap in taps:
+            with suppress(Refused):
+                await (self.live.grab_picks(1, self.stamp) if tap == GRAB else self.live.tap_pool(1, tap, self.stamp))
+
+    async def tap_with(self, mishap, tap):
+        if mishap == "doubled":
+            await self.tap(tap)
+        elif mishap == "stray":
+            await self.tap(self.rng.choice(self.deal.pool))
+        elif mishap == "rival" and self.way == "together":
+            await self.live.send(Moved(2, "grab", self.combination()))
+        elif mishap == "restart":
+            self.live = running_unstored(self.live.table)
+        if mishap != "lost":
+            await self.tap(tap)
+
+    async def aim(self, cards, mishap, position):
+        taps = (*cards, GRAB)
+        await self.tap(*taps[:position])
+        await self.tap_with(mishap, taps[position])
+        await self.tap(*taps[position + 1 :])
 
 
-@pytest.mark.parametrize("mishaps", [*((mishap,) for mishap in MISHAPS), MISHAPS], ids="+".join)
-def test_aiming_at_real_combinations_never_puts_anyone_out(mishaps):
-    counts = Counter()
-    for seed in range(300):
-        race = Race(seed)
-        race.run(mishaps, rate=(0.05, 0.15, 0.4)[seed % 3])
-        assert not race.deal.out, (seed, race.story)
-        counts += race.counts
-    assert all(counts[mishap] > 50 for mishap in mishaps)
-    assert counts["grabs"] > 300
-    assert counts["late"] or "rival" not in mishaps
+@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("mishap", MISHAPS)
+async def test_no_single_faulty_tap_puts_out_someone_who_aims_at_a_combination(mishap, way):
+    for seed, position in product(range(12), range(5)):
+        race = Race(seed, way)
+        cards = race.combination()
+        await race.aim(cards, mishap, position)
+        assert not race.deal.out, (seed, position)
+        await race.tap(GRAB)
+        if race.deal.phase == "grabac" and set(cards) <= set(race.deal.pool):  # The second try mends it.
+            await race.tap(*cards, GRAB)
+            assert race.grabs == [in_order(cards)], (seed, position)
 
 
-@pytest.mark.parametrize("before", ["nothing", "a score", "a rival's grab", "a lost tap and Clear"])
-def test_a_wrong_four_in_step_puts_them_out(before):
+@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("before", [None, *MISHAPS])
+async def test_a_wrong_four_puts_them_out_whatever_they_tapped_before(before, way):
     tried = 0
-    for seed in range(150):
-        race = Race(seed)
-        if not (cards := race.combination()):
-            continue
-        if before == "a score":
-            race.aim(cards)
-        elif before == "a rival's grab":
-            race.deal = apply(race.deal, Grab(1, tuple(cards)))
-        elif before == "a lost tap and Clear":
-            race.aim(cards[:2], ["lost"], 0.5)
-            race.picks = Picks()
-        if race.deal.phase == "grabac" and (wrong := race.wrong_four()):
-            race.aim(wrong)
-            assert race.deal.out == {0}, (seed, race.story)
+    for seed, position in product(range(12), range(5)):
+        race = Race(seed, way)
+        await race.aim(race.combination(), before, position)
+        await race.tap(GRAB)
+        if race.deal.phase == "grabac":
+            await race.tap(*race.wrong_four(), GRAB)
+            assert race.deal.out == {0}, (seed, position)
             tried += 1
-    assert tried > 100
+    assert tried > 40
+
+
+@pytest.mark.parametrize("count", [0, 3, 5])
+async def test_grab_puts_back_fewer_or_more_than_four_at_no_cost(count):
+    race = Race(0, "together")
+    before = race.deal
+    await race.tap(*before.pool[:count], GRAB)
+    assert (race.deal, race.live.pool_picks[0].cards) == (before, ())
+
+
+async def test_late_is_only_late():
+    race = Race(4, "together")
+    cards = race.combination()
+    await race.tap(*cards)
+    await race.live.send(Moved(2, "grab", cards))
+    await race.tap(GRAB)
+    assert (race.deal.out, race.grabs, race.live.pool_picks[0].was_late) == (set(), [], True)

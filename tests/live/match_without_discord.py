@@ -6,67 +6,61 @@ import sys
 from pathlib import Path
 from random import Random
 
-from engine.live.registry import Registry
-
 from data.store.core.database import Database
 from data.store.games.tables import TableStore
 from engine.computer import decide, plan_grab
 from engine.live.clock import SteppedClock
 from engine.live.services import Services
-from engine.options import Options
-from engine.table import live_race, match, seating
-from engine.table.state import Player
+from engine.live.tables import Tables
+from engine.table.events import SaidReady, Shown
+from tests.support.bare_tables import as_press, dealt_to
 
-ANA, BORIS = 1, 2  # she plays, and he never does
+ANA, BORIS = 1, 2  # She plays, and he only ever looks at his first hand.
 
 
-async def start(path, now, heard):
+async def start(path, stopped_at, now, heard):
     database = await Database.open(path)
     store = TableStore(database)
-    tables = Registry(Services(store, SteppedClock(now), Random(now)))
+    tables = Tables(Services(SteppedClock(now), Random(now)), store)
     tables.subscribers.append(lambda live, before: heard.append(live.table.stage))
     for table, _ in await store.load():
-        tables.restore(table)
-    tables.wake_gradually()
+        tables.set_online(tables.restore(table, stopped_at), True)
     return database, tables
 
 
 async def step(live):
     table, view = live.table, live.view(0).deal
     if table.stage == "play" and 0 in table.awaited:
-        await live.change(lambda table, now: match.move(table, [decide(view, "normal", 0)], now))
+        await live.send(as_press(table, decide(view, "normal", 0)))
     elif table.stage == "call" and 0 in table.awaited:
-        await live.act(ANA, live_race.ready)
-    elif table.stage == "reveal":
-        await live.change(lambda table, now: live_race.confirm_shown(table, table.clock.wait, now))
+        await live.send(SaidReady(ANA))
+    elif table.clock.is_standing:
+        await live.send(Shown(table.clock.wait))
     elif table.stage == "race" and len(view.pool) > 12 and (plan := plan_grab(view, "normal", 0)):
-        await live.change(lambda table, now: match.move(table, [plan[1]], now))
+        await live.send(as_press(table, plan[1]))
     else:
         await live.services.clock.step(live.services.background)
 
 
 async def main(path):
     heard, rng = [], Random(1)
-    database, tables = await start(path, 0, heard)
-    table = seating.open_table("1/2", Player(ANA, "Ana"), "en", Options(deals=3), 0, rng)
-    table = seating.join(table, Player(BORIS, "Boris"), 0)
-    for level in ("easy", "normal"):
-        table = seating.add_computer(table, ANA, level, 0)
-    live = await tables.open(match.start(table, ANA, 0, rng))
+    database, tables = await start(path, 0, 0, heard)
+    live = await tables.open(dealt_to([ANA, BORIS], rng, ["easy", "normal"], deals=3, turn_seconds=15))
+    await live.note_press(BORIS)
     while live.table.match.deal_number < 2 or len(live.table.deal.actions) < 5:
         await step(live)
-    before = live.table
+    before, stopped_at = live.table, tables.services.clock.now()
     await database.close()
 
-    database, tables = await start(path, before.since + 3600, heard)
-    live = tables.by_venue["1/2"]
+    database, tables = await start(path, stopped_at, stopped_at + 300, heard)
+    live = tables.by_venue[before.venue]
     restored = live.table == before
     while live.table.stage != "result":
         await step(live)
-    outcome = live.table.outcome
+    resigned, points = live.table.seats_where(lambda seat: seat.has_resigned), live.table.match.points
     stored = await database.read("SELECT (SELECT count(*) FROM deals), (SELECT count(*) FROM matches)")
     await database.close()
-    report = {"restored": restored, "stored": stored[0], "forfeited": list(outcome.forfeited), "points": outcome.points}
+    report = {"restored": restored, "stored": stored[0], "forfeited": resigned, "points": points}
     print(json.dumps(report | {"heard": sorted(set(heard)), "modules": sorted(sys.modules)}))
 
 

@@ -3,7 +3,6 @@
 from random import Random
 
 import pytest
-from engine.live.registry import Registry
 from msgspec.structs import replace
 
 from data.store.core.database import Database
@@ -11,19 +10,35 @@ from data.store.games.tables import TableStore
 from data.store.games.tournaments import StoredTournaments
 from engine.computer import decide
 from engine.live.clock import SteppedClock
+from engine.live.director import NoRoom
 from engine.live.services import Services
-from engine.live.tournaments import NoRoom, Tournaments
-from engine.options import Options
+from engine.live.tables import Tables
+from engine.live.tournaments import Tournaments
+from engine.options import DAY, Options
 from engine.refusal import Refused
-from engine.table import live_race, match, seating
-from engine.table.clock import DAY
-from engine.table.outcome import close
-from engine.table.state import Player
-from engine.tournament import course, entry
+from engine.table.events import AskedToStop, Ended, Erased, Joined, Left, Pressed, SaidReady, Sanctioned, Shown
+from engine.table.phases import Result
+from engine.table.seat import Person, PutOut
+from engine.table.state import with_phase
+from engine.time_events import TimePassed
+from engine.tournament import course
+from engine.tournament.events import Cancelled, Entered, RoundEnded, StartedByHand, Withdrew
 from engine.tournament.standings import standings
+from engine.tournament.state import Intervention
+from engine.tournament.step import step
 from engine.view import view_of
+from tests.support.bare_tables import after, as_press
 
 WEEK = 7 * DAY
+BOSS = Person(99, "Boss")
+
+
+def person(user_id):
+    return Person(user_id, f"P{user_id}")
+
+
+def removal(user_id, by=BOSS):
+    return Sanctioned(user_id, "removed", by)
 
 
 class Hall:
@@ -33,20 +48,18 @@ class Hall:
         self.database, self.clock, self.rng = database, SteppedClock(1000), Random(1)
         self.opened, self.closed, self.silent, self.refuses = 0, [], set(), False
 
-    async def boot(self):
-        self.clock = SteppedClock(self.clock.now())
-        self.services = Services(TableStore(self.database), self.clock, self.rng)
-        self.tables, self.store = Registry(self.services), StoredTournaments(self.database)
+    async def boot(self, downtime=0):
+        stopped_at = self.clock.now()
+        self.clock = SteppedClock(stopped_at + downtime)
+        self.services, table_store = Services(self.clock, self.rng), TableStore(self.database)
+        self.tables, self.store = Tables(self.services, table_store), StoredTournaments(self.database)
         self.all = Tournaments(self.tables, self.store, self)
-        for table, _ in await self.services.store.load():
-            self.tables.restore(table)
+        for table, _ in await table_store.load():
+            self.tables.set_online(self.tables.restore(table, stopped_at), True)
         for tournament, _ in await self.store.load():
-            self.live = self.all.restore(tournament)
-        self.tables.wake_gradually()
+            self.live = self.all.restore(tournament, stopped_at)
+            self.all.set_online(self.live, True)
         await self.services.background.drain(None)
-
-    def is_up(self, tournament):
-        return True
 
     async def open(self, tournament, number):
         if self.refuses:
@@ -64,19 +77,23 @@ class Hall:
     def state(self):
         return self.live.tournament
 
-    async def change(self, change):
-        await self.live.change(change)
+    async def send(self, event):
+        await self.live.send(event)
         await self.services.background.drain(None)
+
+    async def reach_the_deadline(self):
+        self.live.show(replace(self.state, deadline=self.clock.now()))
+        await self.send(TimePassed())
 
     async def sign_up(self, size, rounds=1, starts_at=None, deals=1, weekly=False):
         signup = course.open_signup("1/2", "en", Options(deals), rounds, starts_at, self.clock.now(), self.rng)
         self.live = await self.all.open(replace(signup, weekly=weekly))
         for user_id in range(1, size + 1):
-            await self.change(lambda t, _, user_id=user_id: entry.join(t, user_id, f"P{user_id}"))
+            await self.send(Entered(person(user_id)))
 
     async def start(self, size, **options):
         await self.sign_up(size, **options)
-        await self.change(lambda t, now: course.start(t, now, self.rng))
+        await self.send(StartedByHand())
 
     def table_of(self, user_id):
         return self.tables.by_id[self.state.game_of(user_id).table_id]
@@ -89,17 +106,20 @@ class Hall:
 
     async def _move(self, live):
         table = live.table
-        for seat in table.seats(lambda player: player.present and player.id not in self.silent):
-            if table.stage == "call" and seat in table.awaited:
-                await live.act(table.seats[seat].user_id, live_race.ready)
-                return True
-            if table.stage == "play" and seat in table.awaited:
-                move = decide(view_of(table.deal, seat), "normal", self.rng.getrandbits(32))
-                await live.change(lambda t, now, move=move: match.move(t, [move], now))
-                return True
-        if table.stage == "reveal":
-            await live.change(lambda t, now: live_race.confirm_shown(t, t.wait, now))
-        return table.stage == "reveal"
+        for seat in table.awaited:
+            user_id = table.seats[seat].user_id
+            if user_id in self.silent:
+                continue
+            if table.clock.is_paused:
+                await live.send(Pressed(user_id))
+            elif table.stage == "call":
+                await live.send(SaidReady(user_id))
+            else:
+                await live.send(as_press(table, decide(view_of(table.deal, seat), "normal", self.rng.getrandbits(32))))
+            return True
+        if table.clock.is_standing:
+            await live.send(Shown(table.clock.wait))
+        return table.clock.is_standing
 
     async def places(self):
         sql = "SELECT user_id FROM tournament_places LEFT JOIN players ON id = player ORDER BY place"
@@ -141,7 +161,7 @@ async def test_the_best_four_who_are_present_play_the_final_in_a_room_used_befor
     await hall.start(8)
     await hall.run(lambda state: state.stage == "break")
     leader, *next_best = [row.entrant + 1 for row in standings(hall.state)]
-    await hall.change(lambda t, _: entry.leave(t, leader))
+    await hall.send(Withdrew(leader))
     await hall.run(ended)
     assert (hall.seated(hall.state.games[-1]), hall.opened) == (set(next_best[:4]), 2)
     assert (await hall.places())[4] == leader
@@ -151,7 +171,9 @@ async def test_a_tied_final_goes_to_the_earlier_standings(hall):
     await hall.start(8)
     await hall.run(lambda state: state.in_final)
     leader = standings(hall.state)[0].entrant + 1
-    await hall.change(lambda t, _: entry.end_round(t, t.round, by=99))
+    for user_id in hall.seated(hall.state.games[-1]):
+        await hall.table_of(user_id).send(Pressed(user_id))
+    await hall.send(RoundEnded(hall.state.round, BOSS))
     assert (await hall.places())[0] == leader
 
 
@@ -174,27 +196,27 @@ async def test_a_final_that_nobody_comes_to_is_played_by_the_next_best(hall):
     assert (await hall.places())[0] not in hall.silent
 
 
-async def test_a_no_show_costs_the_table_one_turn_and_may_join_again(hall):
+async def test_a_no_show_costs_the_table_three_turns_and_may_join_again(hall):
     hall.silent = {1}
     await hall.start(8, rounds=2)
     table, began = hall.table_of(1), hall.clock.now()
-    await hall.run(lambda _: table.table.seats[table.table.seat_of(1)].absent)
-    assert hall.clock.now() - began < 90
+    await hall.run(lambda _: table.table.seats[table.table.seat_of(1)].is_away)
+    assert 3 * 60 <= hall.clock.now() - began < 5 * 60
     await hall.run(lambda state: state.stage == "break")
     assert hall.state.entrants[0].status == "out"
-    await hall.change(lambda t, _: entry.join(t, 1, "P1"))
+    await hall.send(Entered(person(1)))
     await hall.run(lambda state: state.round == 2)
     assert hall.state.game_of(1)
 
 
-async def test_at_the_deadline_finished_deals_score_and_only_a_forfeit_is_rated(hall):
+async def test_at_the_deadline_the_points_stand_and_only_a_forfeit_is_rated(hall):
     await hall.start(8, deals=22)
     quitter = hall.table_of(1)
     await hall.run(lambda _: all(live.table.match.deal_number > 1 for live in hall.tables.by_id.values()))
-    await quitter.change(lambda t, now: seating.leave(t, 1, now))
-    banked = {live.table.id: live.table.match.banked for live in hall.tables.by_id.values()}
-    await hall.change(lambda t, now: replace(t, deadline=now))
-    assert {game.table_id: tuple(f.points for f in game.finishes) for game in hall.state.games} == banked
+    await quitter.send(Left(1, confirmed_match=1))
+    points = {live.table.id: live.table.match.points for live in hall.tables.by_id.values()}
+    await hall.reach_the_deadline()
+    assert {game.table_id: tuple(f.points for f in game.finishes) for game in hall.state.games} == points
     ((user_id, change),) = await hall.rated()
     assert (user_id, change < 0, hall.state.entrants[0].status) == (1, True, "in")
 
@@ -202,16 +224,16 @@ async def test_at_the_deadline_finished_deals_score_and_only_a_forfeit_is_rated(
 async def test_a_round_gets_an_outage_back(hall):
     await hall.start(8)
     left = hall.state.deadline - hall.clock.now()
-    hall.clock = SteppedClock(hall.clock.now() + DAY)
-    await hall.boot()
+    await hall.boot(downtime=DAY)
     assert hall.state.deadline - hall.clock.now() == left
     assert len(hall.state.playing) == len(hall.tables.by_id) == 2
 
 
 async def test_a_table_that_closed_just_before_a_crash_counts_and_is_not_dealt_again(hall):
     await hall.start(8)
-    hall.all.stopped, table = True, hall.table_of(1)
-    await table.change(lambda t, now: close(t, "deserted", now))
+    table = hall.table_of(1)
+    hall.all.set_online(hall.live, False)  # So it hears nothing of the table before the crash.
+    await table.send(Ended("deserted"))
     await hall.boot()
     assert (hall.state.game_of(1), table.table.id in hall.tables.by_id) == (None, False)
 
@@ -237,34 +259,42 @@ async def test_its_tables_cannot_be_stopped_joined_or_played_again(hall):
     await hall.start(4)
     table = hall.table_of(1).table
     for attempt in (
-        lambda: seating.stop(table, 1, 0, moderator=False),
-        lambda: seating.stop(table, 99, 0, moderator=True),
-        lambda: seating.join(table, Player(99, "Late"), 0),
-        lambda: seating.join(replace(table, stage="result"), Player(1, "P1"), 0),
+        lambda: after(table, AskedToStop(1, name="P1")),
+        lambda: after(table, AskedToStop(BOSS.id, name=BOSS.name, is_moderator=True)),
+        lambda: after(table, Joined(98, "Late")),
+        lambda: after(replace(table, phase=Result(table.match)), Joined(1, "P1")),
     ):
         with pytest.raises(Refused, match="tournament_table"):
             attempt()
 
 
-async def test_an_organiser_who_plays_can_only_cancel_and_escapes_no_result_by_it(hall):
+async def test_an_organiser_may_play_and_each_of_their_acts_is_noted(hall):
     await hall.start(8)
-    for attempt in (lambda t, _: entry.remove(t, 2, by=1), lambda t, _: entry.end_round(t, 1, by=1)):
-        with pytest.raises(Refused, match="organiser_plays"):
-            await hall.change(attempt)
-    own = hall.table_of(1)
-    await hall.change(lambda t, now: entry.cancel(t, now, by=1))
-    assert list(hall.tables.by_id.values()) == [own]
-    await hall.run(lambda state: own.table.outcome and state.stage == "closed")
-    assert ({user_id for user_id, _ in await hall.rated()}, await hall.places()) == (own.table.people, [])
+    for event in (removal(2, by=person(1)), RoundEnded(1, person(1)), Cancelled(person(1))):
+        await hall.send(event)
+    assert hall.state.interventions == (
+        Intervention("removed", person(1), whom=person(2)),
+        Intervention("ended_round", person(1)),
+        Intervention("cancelled", person(1)),
+    )
+
+
+async def test_cancelling_stops_every_table_and_says_who_did_it(hall):
+    await hall.start(8)
+    tables = list(hall.tables.by_id.values())
+    await hall.send(Cancelled(person(1)))
+    assert [(live.table.phase.reason, live.table.phase.by) for live in tables] == [("stopped", person(1))] * 2
+    await hall.run(lambda state: state.stage == "closed")
+    assert (await hall.rated(), await hall.places()) == ([], [])
 
 
 async def test_someone_who_is_removed_loses_their_seat_for_good(hall):
     await hall.start(8, rounds=2)
     table = hall.table_of(1)
-    await hall.change(lambda t, _: entry.remove(t, 1, by=99))
-    assert table.table.seats[table.table.seat_of(1)].resigned
+    await hall.send(removal(1))
+    assert table.table.seats[table.table.seat_of(1)].status == PutOut("removed", BOSS)
     with pytest.raises(Refused, match="removed"):
-        await hall.change(lambda t, _: entry.join(t, 1, "P1"))
+        await hall.send(Entered(person(1)))
     await hall.run(ended)
     assert sorted(await hall.places()) == list(range(2, 9))
 
@@ -282,19 +312,19 @@ async def test_a_weekly_sign_up_starts_by_itself_comes_back_empty_and_stops_when
 async def test_the_limits_of_a_sign_up(hall):
     await hall.sign_up(3)
     with pytest.raises(Refused, match="too_few_entrants"):
-        course.start(hall.state, 0, hall.rng)
+        step(hall.state, StartedByHand(), 0, hall.rng)
     with pytest.raises(Refused, match="tournament_exists"):
         await hall.sign_up(0)
     full = hall.state
     with pytest.raises(Refused, match="tournament_full"):
         for user_id in range(4, 202):
-            full = entry.join(full, user_id, "")
+            full = step(full, Entered(person(user_id)), 0, hall.rng)
     assert len(full.entrants) == 200
 
 
 async def test_resigning_before_the_first_move_costs_rating(hall):
     await hall.start(8, rounds=2)
-    await hall.table_of(1).change(lambda t, now: seating.leave(t, 1, now))
+    await hall.table_of(1).send(Left(1, confirmed_match=1))
     await hall.run(lambda state: state.stage == "break")
     assert (hall.state.entrants[0].status, dict(await hall.rated())[1] < 0) == ("in", True)
 
@@ -303,20 +333,20 @@ async def test_a_round_whose_tables_keep_being_shut_crowns_nobody(hall):
     await hall.start(8)
     await hall.run(lambda state: state.in_final)
     while not hall.state.ending:
-        await hall.tables.by_id[hall.state.playing[0].table_id].change(lambda t, now: close(t, "send_messages", now))
+        await hall.tables.by_id[hall.state.playing[0].table_id].send(Ended("send_messages"))
         await hall.services.background.drain(None)
     assert (hall.state.ending, await hall.places()) == ("no_rooms", [])
 
 
-async def test_nobody_becomes_champion_on_the_computers_moves(hall):
+async def test_nobody_becomes_champion_without_pressing_anything(hall):
+    hall.silent = {2, 3, 4}
     await hall.start(4, deals=22)
-    live, hall.silent = hall.table_of(1), {2, 3, 4}
-    await hall.run(lambda _: live.table.match.deal_number > 2)
-    for user_id in hall.silent:
-        await live.change(lambda t, _, user_id=user_id: seating.come_back(t, user_id))
-    assert max(live.table.match.banked) > live.table.match.banked[live.table.seat_of(1)]
-    await hall.change(lambda t, now: replace(t, deadline=now))
-    assert (await hall.places())[0] == 1
+    live = hall.table_of(1)
+    await hall.run(lambda _: live.table.seats[live.table.seat_of(1)].took_part)
+    banked = tuple(0 if seat.user_id == 1 else 90 for seat in live.table.seats)
+    live.show(with_phase(live.table, match=replace(live.table.match, banked=banked)))
+    await hall.reach_the_deadline()
+    assert await hall.places() == [1]
 
 
 async def test_a_final_whose_only_player_is_removed_decides_nothing(hall):
@@ -324,8 +354,8 @@ async def test_a_final_whose_only_player_is_removed_decides_nothing(hall):
     await hall.run(lambda state: state.in_final)
     troll, *hall.silent = hall.seated(hall.state.games[-1])
     live = hall.table_of(troll)
-    await hall.run(lambda _: len(live.table.seats(lambda player: player.absent)) == 3)
-    await hall.change(lambda t, _: entry.remove(t, troll, by=99))
+    await hall.run(lambda _: len(live.table.seats_where(lambda seat: seat.is_away)) == 3)
+    await hall.send(removal(troll))
     await hall.run(ended)
     assert (await hall.places())[0] not in (troll, *hall.silent)
 
@@ -336,18 +366,19 @@ async def test_if_all_walk_away_from_the_last_game_its_points_decide(hall):
     await hall.run(lambda _: live.table.match.deal_number == 3)
     hall.silent = {1, 2, 3, 4}
     await hall.run(ended)
-    assert live.table.match.banked[live.table.seat_of((await hall.places())[0])] == max(live.table.match.banked)
+    assert live.table.match.points[live.table.seat_of((await hall.places())[0])] == max(live.table.match.points)
 
 
 async def test_an_erasure_reaches_a_table_that_was_just_dealt(hall):
     await hall.start(8)
-    await hall.change(lambda t, _: entry.erase(t, 1))
+    await hall.send(Erased(1))
     stored = await hall.database.read("SELECT snapshot FROM live_tables UNION SELECT snapshot FROM live_tournaments")
     assert [b'"P1"' in snapshot for (snapshot,) in stored] == [False] * 3
 
 
-async def test_whoever_has_removed_someone_cannot_play(hall):
+async def test_whoever_has_removed_someone_may_still_play(hall):
     await hall.start(8, rounds=2)
-    await hall.change(lambda t, _: entry.remove(t, 1, by=99))
-    with pytest.raises(Refused, match="referee"):
-        await hall.change(lambda t, _: entry.join(t, 99, "Boss"))
+    await hall.send(removal(1))
+    await hall.send(Entered(BOSS))
+    await hall.run(lambda state: state.round == 2)
+    assert hall.state.game_of(BOSS.id)

@@ -11,6 +11,6 @@ def test_a_whole_match_with_computers_clocks_and_a_restart_never_imports_discord
     assert report["stored"] == [3, 1]
     assert report["forfeited"] == [1]  # the clock took the seat of the person who never moved
     assert min(report["points"][0], sum(report["points"][2:])) > 0
-    assert report["heard"] == ["break", "call", "countdown", "play", "race", "result", "reveal"]
+    assert report["heard"] == ["break", "call", "countdown", "play", "race", "result"]
     assert "engine.live.table" in report["modules"]
     assert [name for name in report["modules"] if name.partition(".")[0] in ("discord", "aiohttp", "cogs")] == []
