@@ -4,92 +4,117 @@ import pytest
 from msgspec.structs import replace
 
 from data.store.league import totals
+from engine.options import DAY
 from engine.rating import rate, rate_with_forfeits
-from engine.table import absence, clock, match, outcome, race_alone, seating, timeouts
-from engine.table.state import Public
-from tests.bench.histories import CLOCKS, search
+from engine.table import absence, live_race, outcome, race_alone, standstill, timeouts, waits
+from engine.table import match as moves
+from engine.table.phases import RaceAlone
+from engine.table.seat import Present, Seat
+from engine.table.state import Public, with_seat
+from tests.support.histories import CLOCKS, ODZACAR_RULES, search
+from tests.support.personas import EVERYONE
 
-STEPS = 20_000
-RATED_ENDINGS = (
-    "played_out",
-    "played_out_quarter",
-    "last_one_left",
-    "claimed",
-    "stopped_void",
-    "stopped_settled",
-    "deserted_void",
-    "deserted_settled",
-)
-ACTS = ("move", "stand_in", "resign", "erase", "come_back", "vote", "unvote", "hand_over", "grab_alone", "late_hand")
+STEPS = 15_000
+ENDINGS = ("played_out", "last_one_left", "stopped", "lapsed", "put_out")
+EVENTS = ("Erased", "LeftServer", "Sanctioned", "OutOfReach", "WithdrewVote", "GrabbedAlone", "ComputerMoved")
+RESULTS = ("unplayed", "several_resigned", "someone_never_pressed", "someone_is_away")
 
 
 def test_no_history_breaks_a_rule():
     counts, faults = search(STEPS)
     assert faults == {}
     expected = [
-        *(f"rated.{ending}" for ending in RATED_ENDINGS),
-        *(f"unrated.{ending}" for ending in ("played_out", "stopped_void", "deserted_void")),
-        *(f"act.{act}" for act in ACTS),
+        *(f"ending.{ending}" for ending in ENDINGS),
+        *(f"event.{event}" for event in EVENTS),
+        *(f"result.{kind}" for kind in RESULTS),
         *(f"clock.{seconds}" for seconds in CLOCKS),
+        *(f"odzacar.{rule}" for rule in ODZACAR_RULES),
+        *(f"cast.{persona.__name__}" for persona in EVERYONE),
         *(f"people.{number}" for number in range(2, 7)),
-        *(f"wait.{kind}" for kind in ("odzacar", "remont", "race", "break")),
+        *(f"resigned.{how}" for how in ("leaving", "leaving_server", "staying_away")),
+        *(f"wait.{kind}" for kind in ("odzacar", "remont", "race", "break", "pause")),
         *(f"outage.{stage}" for stage in ("play", "call", "countdown", "race", "alone")),
-        *(f"result.{kind}" for kind in ("unplayed", "several_forfeits", "forfeit_to_someone_in_time")),
     ]
     assert [name for name in expected if counts[name] < 2] == []
 
 
-def vote_that_restarts_the_clock(table, seat, now, vote=absence.vote):
-    return clock.restart_clock(vote(table, seat, now), now)
+def places_with_the_away_last(seats, points):
+    merits = [(seat.is_present, own) for seat, own in zip(seats, points, strict=True)]
+    return tuple(1 + sum(other > own for other in merits) for own in merits)
 
 
-def return_after_resigning(table, user_id):
+def places_by_points_alone(seats, points):
+    return tuple(1 + sum(other > own for other in points) for own in points)
+
+
+def every_wait_is_a_miss(table, turns, now, move_for_the_late=timeouts._move_for_the_late):
+    if table.deal.phase != "turn":
+        for seat in table.awaited:
+            table = absence.note_miss(table, seat, now) if table.seats[seat].is_present else table
+    return move_for_the_late(table, turns, now)
+
+
+def press_that_undoes_a_resignation(table, user_id, note_press=absence.note_press):
     seat = table.seat_of(user_id)
-    return table if seat is None else match.attend(table, seat)
+    return note_press(table if seat is None else with_seat(table, seat, status=Present()), user_id)
 
 
-def forfeits_rated_by_places(skills, places, forfeited, played):
+def all_vote_with_the_first(table):
+    return table.people_playing if any(seat.wants_to_stop for seat in table.seats) else ()
+
+
+def first_racer_ends_it(table, now):
+    is_over = isinstance(table.phase, RaceAlone) and any(run.is_over for run in table.phase.runs.values())
+    return race_alone.finish(table, now) if is_over else table
+
+
+def computer_plays_for_the_late(table, seat, now):
+    view = moves.view_of(table.deal, seat)
+    return moves.play(table, moves.decide(view, "normal", 0), now)
+
+
+def resigners_rated_by_places(skills, places, forfeited, played):
     after = rate_with_forfeits(skills, places, forfeited, played)
     for seat in forfeited:
         after[seat] = replace(after[seat], mu=min(rate(skills, places)[seat].mu, skills[seat].mu - 1))
     return after
 
 
-def unplayed_forfeits_are_free(skills, places, forfeited, played):
+def early_resignations_are_free(skills, places, forfeited, played):
     return rate_with_forfeits(skills, places, forfeited, played) if played else {}
 
 
-def first_racer_ends_it(table, now):
-    return race_alone.finish(table, now) if any(run.over for run in table.runs.values()) else table
-
-
-MUTATIONS = {
-    "all share a forfeit": ("innocent", outcome, "_has_forfeited", lambda player: player.resigned or player.turns > 2),
-    "forfeiters rank first": ("innocent", outcome, "places", lambda merit: tuple(merit)),
-    "one timeout is absence": ("innocent", timeouts, "TIMEOUTS_UNTIL_AWAY", 1),
-    "resigning is not final": ("resigned", seating, "come_back", return_after_resigning),
-    "one vote stops": ("void", Public, "votes_to_stop", 1),
-    "votes never lapse": ("void", absence, "VOTE_TURNS", 1000),
-    "nobody deserts": ("void", outcome, "_has_forfeited", lambda player: player.resigned),
-    "a vote buys time": ("held", absence, "vote", vote_that_restarts_the_clock),
-    "no clock waits longer": ("held", clock, "UNTIMED_SECONDS", 8 * clock.DAY),
-    "a hand-over takes two days": ("stuck", absence, "HAND_OVER_SECONDS", 2 * clock.DAY),
-    "a hand-over takes an hour": ("short", absence, "HAND_OVER_SECONDS", 3600),
-    "downtime counts": ("short", clock, "resume", lambda table, now: table),
-    "the first racer ends it": ("short", race_alone, "finish_if_raced", first_racer_ends_it),
-    "Ready lasts": ("race", timeouts, "READY_SECONDS", clock.DAY),
+PLANTED_FAULTS = {
+    "the away rank last": ("ranking", outcome, "places", places_with_the_away_last),
+    "resigners keep their place": ("ranking", outcome, "places", places_by_points_alone),
+    "two misses are away": ("away_early", absence, "MISSES_UNTIL_AWAY", 2),
+    "an Odžačar is a miss": ("away_early", timeouts, "_move_for_the_late", every_wait_is_a_miss),
+    "three turn times resign": ("resigned_early", absence, "TURN_TIMES_UNTIL_RESIGNED", 3),
+    "nobody is ever away": ("endless", absence, "MISSES_UNTIL_AWAY", 99),
+    "nobody resigns by the clock": ("endless", absence, "TURN_TIMES_UNTIL_RESIGNED", 99),
+    "a pause waits for a year": ("endless", absence, "IDLE_SECONDS", 365 * DAY),
+    "resigning is not final": ("seats", absence, "note_press", press_that_undoes_a_resignation),
+    "one vote stops": ("void", Public, "stop_votes", property(all_vote_with_the_first)),
+    "votes never lapse": ("void", moves, "with_seats", lambda table, condition, **changes: table),
+    "any outage pauses": ("void", standstill, "PAUSE_AFTER_SECONDS", 5),
+    "downtime counts": ("hurried", standstill, "after_outage", lambda table, outage, now: table),
+    "the clock never stands": ("hurried", standstill, "stand_still", lambda table, wait, now: table),
+    "a race is cut short": ("hurried", waits, "RACE_SECONDS", 20),
+    "the computer stands in": ("played_for", timeouts, "move_for", computer_plays_for_the_late),
+    "the first racer ends it": ("race", race_alone, "finish_if_all_raced", first_racer_ends_it),
+    "Ready lasts": ("race", live_race, "READY_SECONDS", DAY),
+    "everyone counts": ("never_pressed", Seat, "counts", property(lambda seat: not seat.is_put_out)),
     "every match counts": ("unearned", outcome, "SULUNDARS_TO_COUNT", 0),
+    "a put-out is rated": ("unearned", Public, "is_rated", property(lambda table: not table.has_computers)),
     "only whole deals count": ("unrated", outcome, "SULUNDARS_TO_COUNT", 99),
-    "an early forfeit is free": ("free_forfeit", totals, "rate_with_forfeits", unplayed_forfeits_are_free),
-    "forfeiters beat each other": ("shared_forfeit", totals, "rate_with_forfeits", forfeits_rated_by_places),
+    "resigning early is free": ("free_resignation", totals, "rate_with_forfeits", early_resignations_are_free),
+    "resigners beat each other": ("shared_resignation", totals, "rate_with_forfeits", resigners_rated_by_places),
 }
 
 
-@pytest.mark.parametrize("name", MUTATIONS)
+@pytest.mark.parametrize("name", PLANTED_FAULTS)
 def test_a_planted_fault_is_found(name, monkeypatch):
-    rule, owner, attribute, fault = MUTATIONS[name]
+    rule, owner, attribute, fault = PLANTED_FAULTS[name]
     monkeypatch.setattr(owner, attribute, fault)
-    if hasattr(clock, attribute):  # or the timer would ring for what is no longer due
-        monkeypatch.setattr(clock, attribute, fault)
-    _, faults = search(5 * STEPS, until=rule)
+    _, faults = search(2 * STEPS, until=rule)
     assert rule in {broken for broken, _ in faults}

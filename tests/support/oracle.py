@@ -1,250 +1,357 @@
-"""Judges a table's history by its own account of who did what, and when.
+"""Judges a table's history by the five rules of absence, from its own account of who did what, and when.
 
-It sees the cards, the stage and the result, as a spectator would, and none of the table's counts or clocks.
-Its times are the bot's uptime. Its limits are the documented ones, written out so that the engine cannot move them.
+It sees the events, the cards, and what the board says of each seat, but none of the table's counts or clocks.
+Its times are the bot's uptime. Its limits are written out here, so that the engine cannot move them.
 """
 
 from dataclasses import dataclass
+from math import inf
 
-from engine.events import Declared, Grabbed
+from engine.actions import Dalje, Grab, Odzacar, Sulundar, Swap
+from engine.combinations import kind_of
+from engine.deal import new_deal
+from engine.events import Declared
+from engine.play import apply
 from engine.rating import rate
+from engine.table import events
+from engine.time_events import TimePassed
 
 DAY = 24 * 3600
-SLACK = 0.05  # timers ring a little late
-FIXED = {"countdown": 3, "race": 30, "break": 8}
+LONGEST_TURN = 3 * DAY
+LONG_OUTAGE = 10 * 60
+READY_LASTS = 30
+SLACK = 0.05  # Timers ring a little late.
+FIXED_WAITS = {"countdown": 3, "race": 30, "break": 8}
 
 
 @dataclass
 class Account:
-    blameless: bool = True  # has never been late, nor left
-    strikes: int = 0
-    away: float | None = None  # since when
-    left: float | None = None
-    warned: float | None = None
-    vote: int = 0
-    ready: float | None = None
+    seat: int
+    has_pressed: bool = False
+    pressed_at: float = 0  # The deal counts as everyone's first press.
+    misses: int = 0
+    away_since: float | None = None
+    has_resigned: bool = False
+    is_put_out: bool = False
+    wants_to_stop: bool = False
+    ready_at: float = -inf
+    has_raced: bool = False
 
     @property
-    def here(self):
-        return self.away is None and self.left is None
+    def is_playing(self):
+        return not (self.has_resigned or self.is_put_out)
+
+    @property
+    def is_here(self):
+        return self.is_playing and self.away_since is None
 
 
-def debt_of(table):
-    """What the table is waiting for. It changes exactly when a wait ends."""
-    deal = table.deal
+def wait_of(table):
+    """What a spectator would say that the table is waiting for. It changes exactly when a wait ends."""
+    deal, number = table.deal, table.match.deal_number
+    if table.is_running and table.clock.is_paused:
+        return "pause", number
     if table.stage == "play":
-        return table.deal_number, deal.phase, deal.phase != "odzacar" and deal.turn
-    return table.deal_number, "call" if table.stage == "alone" else table.stage, len(deal.actions)
+        calls = sum(type(action) is Odzacar for action in deal.actions)
+        return deal.phase, number, calls if deal.phase == "odzacar" else deal.turns_ended
+    return "call" if table.stage == "alone" else table.stage, number, len(deal.actions)
+
+
+def turn_of(table):
+    """An Odžačar only suspends a turn, whereas it begins anew after a remont or a pause."""
+    return table.match.deal_number, table.deal.turns_ended, table.deal.phase == "remont", table.clock.is_paused
 
 
 class Oracle:
     def __init__(self, table):
-        self.table, self.time, self.faults = table, 0.0, []
-        self.turn = table.options.turn_seconds
-        self.people = {seat: Account() for seat, player in enumerate(table.players) if not player.level}
-        self.rated = len(self.people) == len(table.players)
-        self.moved_at = -1
-        self.sulundars = self.deals = 0
-        self.grabs = set()
-        self.paused = None
-        self._begin_wait()
+        self.table = table
+        self.time = 0.0
+        self.faults = set()
+        self.turn_time = table.options.turn_seconds or LONGEST_TURN
+        self.is_brisk = self.turn_time < 5 * 60
+        self.accounts = {seat.user_id: Account(number) for number, seat in enumerate(table.seats) if seat.user_id}
+        self.is_among_people = len(self.accounts) == len(table.seats)
+        self.is_friendly = table.options.friendly
+        self.points = [0] * len(table.seats)
+        self.sulundars = 0
+        self.finished_deals = 0
+        self.own_grabs = set()
+        self.turn_began_at = 0.0
+        self.heard_this_turn = 0.0  # The player on turn could have moved for this many seconds.
+        self.out_of_reach_since = None
+        self.waiting_since = 0.0
+        self.undisturbed_since = 0.0
+        self.seen_at = 0.0
 
     def require(self, holds, rule, detail):
         if not holds:
-            self.faults.append((rule, detail))
+            self.faults.add((rule, detail))
 
     @property
-    def kind(self):
-        return self.debt[1]
+    def playing(self):
+        return [account for account in self.accounts.values() if account.is_playing]
 
     @property
-    def own_time(self):
-        return not 0 < self.turn < 300 and sum(account.left is None for account in self.people.values()) > 1
+    def is_rated(self):
+        is_void = any(account.is_put_out for account in self.accounts.values())
+        return self.is_among_people and not self.is_friendly and not is_void
 
     @property
-    def played(self):
-        return self.sulundars >= 2 or self.deals > 0
+    def races_alone(self):
+        return not self.is_brisk and len(self.playing) > 1
 
-    def debtors(self):
-        here = [seat for seat, account in self.people.items() if account.here]
-        if self.kind != "call":
-            return [seat for seat in here if seat in self.table.deal.awaited]
-        if self.own_time or self.racers:
-            return [seat for seat in here if seat not in self.racers or seat in self.interrupted]
-        return [seat for seat in here if self.people[seat].ready is None]
+    @property
+    def all_have_raced(self):
+        return all(account.has_raced for account in self.playing if account.is_here)
 
-    def may_hand_over(self, seat):
-        debtors = self.debtors()
-        return self.least is None and debtors and seat not in debtors and self.time - self.awake_since > DAY + SLACK
+    def saw(self, event, after, downtime=None):
+        """One step that the table has taken. `downtime` is the real length of the outage that it was told of."""
+        before = self.table
+        old_wait, new_wait = wait_of(before), wait_of(after)
+        self._judge_length_of_wait(old_wait[0])
+        stood_for = 0 if self.out_of_reach_since is None else self.time - self.out_of_reach_since
+        if old_wait[0] == "turn" and self.out_of_reach_since is None:
+            self.heard_this_turn += self.time - self.seen_at
+        self.seen_at = self.time
 
-    def saw(self, act, seat, after, detail=None):
-        """One accepted step. `seat` is None for the bot's own."""
-        before, debtors = self.table, self.debtors()
-        self.require(self.time - self.awake_since <= self.most + SLACK, "held", f"{self.kind} outlasted its limit")
-        if seat in self.people:
-            self._note(act, self.people[seat], seat, detail)
-        if act == "outage":
-            self.awake_since, self.interrupted = self.time, set(detail)
-        elif act == "late_hand" and self.turn:
-            grace = min(detail, self._allowance())
-            self.least, self.most = self.least + grace, self.most + grace
-        ended = debt_of(after) != self.debt
-        # Standing votes can carry at the end of someone's grace, which is no timeout.
-        timed_out = any(new.timeouts > old.timeouts for old, new in zip(before.players, after.players, strict=True))
-        if ended and act in ("expire", "hand_over") and (after.closure != "stopped" or timed_out):
-            self._time_out(act, debtors, after)
-        elif ended and self.kind == "call" and after.deal.phase == "over":
-            self.require(not self.debtors(), "short", "the race was decided before all had raced")
-        if ended and self.kind == "call" and after.stage in ("laying", "countdown") and self.own_time:
-            ready = [account.ready for account in self.people.values() if account.here]
-            together = all(at is not None and self.time - at <= 30 + SLACK for at in ready)
-            self.require(together, "race", "a slow table raced live without everyone")
-        if act == "outage":
-            self.require(not ended, "short", "an outage ended a wait")
-        if after.deal is not before.deal:
-            self._read_deal(before, after)
+        self._note_event(event, downtime)
+        is_time = event == TimePassed()
+        has_resigned = is_time and self._note_resignations_by_the_clock(after)
+        if is_time and not has_resigned and old_wait != new_wait and stood_for < self._most_standstill():
+            self._judge_timeout(old_wait[0], new_wait[0], after)
+        if new_wait[0] == "pause" and old_wait[0] != "pause":
+            self._judge_pause(max(downtime or 0, stood_for + SLACK))
+        elif downtime is not None:
+            self.require(old_wait == new_wait, "hurried", "an outage ended a wait")
+            is_long = self.is_brisk and downtime > LONG_OUTAGE
+            self.require(new_wait[0] == "pause" or not is_long, "hurried", "a long outage did not pause a brisk table")
+        self._judge_new_actions(event, after)
+        self._judge_seats(after)
+        if old_wait[0] == "call" and new_wait[0] == "countdown" and self.races_alone:
+            ages = [self.time - account.ready_at for account in self.playing if account.is_here]
+            self.require(max(ages) <= READY_LASTS + SLACK, "race", "a slow table raced live without everyone")
+        if old_wait[0] == "call" and after.deal.phase == "over" and not is_time:
+            self.require(self.all_have_raced, "race", "the race was decided before all had raced")
+        if old_wait != new_wait:
+            self._begin_wait(after)
+        if turn_of(before) != turn_of(after):
+            self.turn_began_at = self.time
+            self.heard_this_turn = 0
         self.table = after
-        if ended:
-            self._begin_wait(before)
 
-    def stood_still(self, seconds):
-        """A Ready says that someone is watching now, so it ages during an outage too."""
-        for account in self.people.values():
-            if account.ready is not None:
-                account.ready -= max(seconds, 0)
+    def _most_standstill(self):
+        return LONG_OUTAGE - SLACK if self.is_brisk else inf
 
-    def _note(self, act, account, seat, detail):
-        if act == "stand_in":
-            self.require(not account.here, "innocent", "the computer played for someone who was here")
-        elif act == "warned":
-            account.warned = self.time
-        elif act == "shown":
-            self.interrupted.discard(seat)
-        elif act == "unvote":
-            account.vote = 0
-        elif act in ("resign", "erase"):
-            account.left, account.vote, account.ready = account.left or self.time, 0, None
-            account.blameless = False
-        elif act == "claim":
-            self.require(
-                all(self._given_up(other) for other in self.people.values() if other is not account),
-                "short",
-                "a win was claimed from someone who still had time",
-            )
-        elif act == "grab_alone":
-            self.interrupted.discard(seat)
+    def _note_event(self, event, downtime):
+        account = self.accounts.get(getattr(event, "user_id", None))
+        if downtime is not None:
+            self.undisturbed_since = self.time
+            for each in self.accounts.values():
+                each.ready_at -= max(downtime, 0)  # Ready says that someone is watching, so it ages meanwhile too.
+        elif isinstance(event, events.OutOfReach) and self.out_of_reach_since is None:
+            self.out_of_reach_since = self.time
+        elif isinstance(event, events.Shown):
+            self.out_of_reach_since = None
+            self.undisturbed_since = self.time
+        if account is None or not account.is_playing:
+            return
+        if isinstance(event, events.Pressed | events.Erased):
+            account.has_pressed = True
+            account.pressed_at = self.time
+            account.misses = 0
+            account.away_since = None
+        match event:
+            case events.Left() | events.LeftServer() | events.Erased():
+                account.has_resigned = True
+            case events.Sanctioned():
+                account.is_put_out = True
+            case events.AskedToStop():
+                account.wants_to_stop = True
+            case events.WithdrewVote():
+                account.wants_to_stop = False
+            case events.SaidReady():
+                account.ready_at = self.time
+            case events.AskedToRaceAlone():
+                account.has_raced = True
+            case events.GrabbedAlone(_, cards) | events.Moved(_, "grab", cards):
+                self.own_grabs.add((account.seat, frozenset(cards)))
+
+    def _note_resignations_by_the_clock(self, after):
+        resigned = [account for account in self.playing if after.seats[account.seat].has_resigned]
+        for account in resigned:
+            account.has_resigned = True
+            silence = self.time - account.pressed_at
+            self.require(silence >= 8 * self.turn_time - SLACK, "resigned_early", "resigned within eight turn times")
+        return bool(resigned)
+
+    def _judge_length_of_wait(self, kind):
+        if kind == "pause":
+            most = max(self.turn_time, 15 * 60)
+        elif self.out_of_reach_since is not None:
+            most = self.turn_time + LONG_OUTAGE + 30 if self.is_brisk else LONGEST_TURN
         else:
-            self.require(account.left is None or not self.rated, "resigned", "someone who had resigned came back")
-            account.away = account.warned = account.left = None
-        if act in ("move", "ready", "race_alone"):
-            account.strikes, self.moved_at = 0, self.time
-        if act == "vote":
-            account.vote = 2
-        elif act == "ready":
-            account.ready = self.time
-        elif act == "race_alone" and seat not in self.racers:
-            self.racers.add(seat)
-            self.interrupted.add(seat)  # until the cards are on their screen
-        elif act in ("move", "grab_alone") and hasattr(detail, "cards"):
-            self.grabs.add((seat, frozenset(detail.cards)))
+            most = FIXED_WAITS.get(kind, self.turn_time)
+        if kind == "call":  # A race alone that began in time is run to its end.
+            most += 31 * (len(self.points) + 2)
+        self.require(self.time - self.undisturbed_since <= most + SLACK, "endless", f"the {kind} outlasted its limit")
 
-    def _given_up(self, account):
-        return account.left is not None or (account.warned is not None and self.time - account.warned >= 120 - SLACK)
+    def _judge_timeout(self, kind, next_kind, after):
+        waited = self.time - self.waiting_since
+        if kind == "turn":
+            is_whole = self.heard_this_turn >= self.turn_time - SLACK or waited >= LONGEST_TURN - SLACK
+            self.require(is_whole, "hurried", "a turn ran out early")
+            account = self._account_at(self.table.deal.turn)
+            if account and account.is_here and account.pressed_at <= self.turn_began_at:
+                account.misses += 1
+                if account.misses >= 3 and after.seats[account.seat].is_away:
+                    account.away_since = self.time
+                # A press just before a turn, during a remont, may be taken for a press in it.
+                self.require(account.misses <= 3 or not account.is_here, "endless", "four misses, and still not away")
+        elif kind in ("odzacar", "remont"):
+            self.require(waited >= self.turn_time / 2 - SLACK, "hurried", f"the {kind} ran out early")
+        elif kind == "call":
+            is_whole = waited >= (self.turn_time if self.races_alone else self.turn_time / 2) - SLACK
+            self.require(is_whole or self.all_have_raced, "hurried", "a call ran out early")
+        elif kind in FIXED_WAITS:
+            self.require(waited >= FIXED_WAITS[kind] - SLACK, "hurried", f"the {kind} ran out early")
+        elif kind == "pause":
+            self.require(next_kind == "closed", "void", "a pause ended while someone was missing")
+            self.require(waited >= self.turn_time - SLACK, "hurried", "a pause lapsed early")
 
-    def _drifting(self):
-        return any(a.left is None and a.away is not None and a.away >= self.moved_at for a in self.people.values())
+    def _judge_pause(self, seconds_unheard):
+        is_outage = self.is_brisk and seconds_unheard > LONG_OUTAGE
+        all_away = not any(account.is_here for account in self.playing)
+        self.require(is_outage or all_away, "void", "a table paused while someone was playing")
+        for account in self.playing:
+            account.away_since = self.time
 
-    def _time_out(self, act, debtors, after):
-        untimed, least = self.least is None, self.least
-        if untimed:
-            open_race = self.kind == "call" and (self.own_time or self.racers)
-            least = DAY if act == "hand_over" or open_race else 2 * DAY if self._drifting() else 7 * DAY
-        fair = self.time - self.since >= least - SLACK
-        self.require(fair or not (debtors or self.kind in FIXED), "short", f"{self.kind} ended early")
-        playing = any(account.here and not account.strikes for s, account in self.people.items() if s not in debtors)
-        for seat in debtors:
-            account = self.people[seat]
-            account.blameless &= not fair
-            account.strikes = max(account.strikes + 1, 3 * untimed)
-            if account.strikes >= 3:
-                account.away, account.vote, account.ready = self.time, 0, None
-            if account.strikes >= 6 and after.players[seat].resigned:
-                account.left = self.time
-            elif account.strikes >= 6 and playing and not untimed and after.outcome is None:
-                self.require(False, "held", "someone timed out six times without a move, and plays on")
+    def _judge_seats(self, after):
+        for account in self.accounts.values():
+            seat = after.seats[account.seat]
+            self.require(seat.is_playing == account.is_playing, "seats", "the board is wrong about who is playing")
+            if account.is_here and seat.is_away:
+                self.require(False, "away_early", "away without having missed three whole turns")
+                account.away_since = self.time
+            if not (after.is_running and account.is_playing) or after.clock.is_paused:
+                continue
+            if seat.is_away:
+                silence = self.time - account.pressed_at
+                self.require(silence >= 3 * self.turn_time - SLACK, "away_early", "away within three turn times")
+                is_overdue = self.time - account.away_since > 5 * self.turn_time + SLACK
+                self.require(not is_overdue, "endless", "away for over five turn times, and not resigned")
+                self.require(account.seat not in after.awaited, "endless", "the table waits for someone who is away")
+            else:
+                self.require(account.is_here, "seats", "someone came back without a press")
 
-    def _read_deal(self, before, after):
-        if after.deal_number != before.deal_number:
-            for account in self.people.values():
-                account.vote, account.ready = 0, None
+    def _judge_new_actions(self, event, after):
+        start = self.table.deal
+        if after.match.deal_number != self.table.match.deal_number:
+            start = new_deal(after.deal.deck, start.seats, after.deal.dealer, start.rules)
+        if len(after.deal.actions) == len(start.actions):
             return
-        for event in after.deal.events[len(before.deal.events) :]:
-            self.sulundars += type(event) is Declared
-            if type(event) is Grabbed and event.seat in self.people:
-                own = (event.seat, frozenset(event.cards)) in self.grabs
-                self.require(own, "race", "the computer grabbed for a person")
-        self.deals += after.deal.phase == "over"
-        if before.deal.turn != after.deal.turn and (account := self.people.get(before.deal.turn)):
-            account.vote = max(account.vote - 1, 0)
+        deal = start
+        for action in after.deal.actions[len(deal.actions) :]:
+            account = self._account_at(getattr(action, "seat", None))
+            if account and isinstance(action, Grab):
+                is_own = (account.seat, frozenset(action.cards)) in self.own_grabs
+                self.require(is_own, "played_for", "something was grabbed for a person")
+            elif account and not (isinstance(event, events.Moved) and self.accounts[event.user_id] is account):
+                self._judge_move_made_for(account, action, deal, is_timeout=event == TimePassed())
+            deal = apply(deal, action)
+        gains = [new - old for new, old in zip(after.deal.scores, start.scores, strict=True)]
+        self.points = [points + gain for points, gain in zip(self.points, gains, strict=True)]
+        self.sulundars += sum(type(each) is Declared for each in after.deal.events[len(start.events) :])
+        self.finished_deals += after.deal.phase == "over"
+        if any(gains):
+            for account in self.accounts.values():
+                account.wants_to_stop = False
 
-    def _allowance(self):
-        if self.kind == "call" and self.own_time:
-            return self.turn or DAY
-        if self.kind in ("turn", "odzacar", "remont", "call"):
-            return self.turn / (1 if self.kind == "turn" else 2) or None
-        return FIXED.get(self.kind)
+    def _judge_move_made_for(self, account, action, deal, is_timeout):
+        self.require(is_timeout or not account.is_here, "played_for", "a move was made for someone who had time")
+        self.require(not isinstance(action, Swap | Odzacar), "played_for", "someone's cards were played for them")
+        if deal.phase == "turn":
+            expected = Sulundar if kind_of(deal.hands[account.seat], deal.rules.ace) else Dalje
+            self.require(isinstance(action, expected), "played_for", "a late player neither passed nor declared")
 
-    def _begin_wait(self, before=None):
-        """`least` is what the debtors are promised, None with no clock, and `most` what the others are."""
-        self.debt, paused, self.paused = debt_of(self.table), self.paused, None
-        if self.kind == "odzacar" and self.turn:
-            self.paused = before.deal.turn, self.least - (self.time - self.since), self.most
-        self.least = self._allowance()
-        self.most = self.least or 7 * DAY
-        if paused and self.turn < 300 and self.kind == "turn" and paused[0] == self.table.deal.turn:
-            self.least, self.most = min(max(paused[1], 5), self.turn), paused[2]
-        if self.kind == "call":  # a race alone that began in time is run to its end
-            self.most = max(self.most, self.turn) + 1 + 31 * (len(self.table.players) + 1)
-        self.since = self.awake_since = self.time
-        self.racers, self.interrupted = set(), set()
+    def _begin_wait(self, after):
+        self.waiting_since = self.time
+        self.undisturbed_since = self.time
+        # Before a race, the cards or the letters have yet to reach the screens.
+        self.out_of_reach_since = self.time if after.clock.is_standing else None
+        if after.stage == "break":
+            for account in self.accounts.values():
+                account.has_raced = False
 
-    def judge_ending(self):
-        outcome, people = self.table.outcome, self.people
-        if self.rated and self.table.closure == "stopped":
-            agreed = all(account.vote or self._given_up(account) for account in people.values())
-            self.require(agreed, "void", "a match was stopped without everyone's standing vote")
-        if not outcome:
-            agreed = all(account.vote for account in people.values())
-            drifted = all(account.away is not None and account.away >= self.moved_at for account in people.values())
-            self.require(not self.rated or agreed or drifted, "void", "a match that someone was playing is void")
+    def _account_at(self, seat):
+        return next((account for account in self.accounts.values() if account.seat == seat), None)
+
+    @property
+    def counted(self):
+        """The people among whom the match counts, in the order of their seats."""
+        return [account for account in self.accounts.values() if account.has_pressed and not account.is_put_out]
+
+    @property
+    def was_played(self):
+        return self.table.stage == "result" and (self.sulundars >= 2 or self.finished_deals > 0)
+
+    def judge_ending(self, result, was_paused):
+        """`result` is what the table has handed over to be kept, if anything."""
+        table, playing = self.table, self.playing
+        is_put_out = any(account.is_put_out for account in self.accounts.values())
+        if table.stage == "result":
+            is_played_out = self.finished_deals == table.deals
+            is_alone = len(playing) == 1 and self.is_among_people and not is_put_out
+            computers_are_left = not self.is_among_people and len(playing) == 0
+            self.require(is_played_out or is_alone or computers_are_left, "ranking", "a match was decided too soon")
+        else:
+            all_agree = all(account.wants_to_stop for account in playing)
+            has_lapsed = was_paused and not all(account.is_here for account in playing)
+            too_few = is_put_out and len(playing) == 1
+            self.require(all_agree or has_lapsed or too_few, "void", "a match that someone was playing is void")
+        if not self.is_among_people:
+            self.require(not (result and result.rated), "unearned", "a match with computers is rated")
             return
-        places, forfeited = outcome.places, outcome.forfeited
-        for seat, account in people.items():
-            if account.blameless:
-                self.require(seat not in forfeited, "innocent", "someone who moved in time forfeited")
-                above = all(places[seat] < places[other] for other in forfeited - {seat})
-                self.require(above, "innocent", "someone who moved in time is not above a forfeiter")
-            if account.left is not None:
-                self.require(seat in forfeited, "resigned", "someone who resigned did not forfeit")
-                later = [s for s, a in people.items() if a.left and (a.away or a.left) > (account.away or account.left)]
-                self.require(all(places[s] < places[seat] for s in later), "resigned", "the later ranks no higher")
+        has_resigner = any(account.has_resigned for account in self.counted)
+        is_owed = len(self.counted) > 1 and (table.stage == "result" or (has_resigner and self.is_rated))
+        if result is None:
+            self.require(not is_owed, "void", "a result or a resignation was not kept")
+        elif len(result.players) != len(self.counted) or not is_owed:
+            self.require(False, "never_pressed", "the result is not among those who pressed")
+        else:
+            self.require(result.rated == self.is_rated, "unearned", "the result is wrong about being rated")
+            self._judge_places(result)
+
+    def _judge_places(self, result):
+        points = [self.points[account.seat] for account in self.counted]
+        self.require(list(result.points) == points, "ranking", "the result does not show the points as they stood")
+        rows = list(zip(self.counted, points, result.places, strict=True))
+        for account, own_points, place in rows:
+            for other, other_points, other_place in rows:
+                if account.has_resigned:
+                    continue
+                if other.has_resigned:
+                    self.require(place < other_place, "ranking", "someone who resigned is not last")
+                elif own_points >= other_points:
+                    self.require(place <= other_place, "ranking", "someone ranks below fewer points")
 
     def judge_careers(self, before, after):
-        """Each is a list, by seat, of a skill and a count of wins. The erased have None afterwards."""
-        forfeited = self.table.outcome.forfeited
-        stayed = [skill for seat, (skill, _) in enumerate(before) if seat not in forfeited]
-        for seat, (old, new) in enumerate(zip(before, after, strict=True)):
-            if new is None:
-                continue
-            if seat in forfeited:
-                costs = new[0].rating < old[0].rating and new[1] == old[1]
-                self.require(costs, "free_forfeit", "a forfeit cost nothing")
-                if stayed and len(forfeited) > 1:
-                    alone = rate([old[0], *stayed], [2] + [1] * len(stayed))[0]
-                    self.require(new[0].mu <= alone.mu + 1e-6, "shared_forfeit", "a forfeiter gained from another")
-            elif self.played and all(account.strikes >= 3 for account in self.people.values()):
-                self.require(new == old or self.moved_at >= 0 or forfeited, "unearned", "nobody moved, and it counted")
-            elif self.played:
-                self.require(new[0].matches == old[0].matches + 1, "unrated", "a played match did not count")
+        """Each maps a user's id to their skill and their count of wins. The erased are left out of `after`."""
+        counted = self.counted if len(self.counted) > 1 and self.is_rated else []
+        stayed = [before[user][0] for user, each in self.accounts.items() if each in counted and each.is_playing]
+        for user_id, (skill, wins) in after.items():
+            account, (old_skill, old_wins) = self.accounts[user_id], before[user_id]
+            is_unchanged = (skill, wins) == (old_skill, old_wins)
+            if not account.has_pressed:
+                self.require(is_unchanged, "never_pressed", "someone who never pressed was rated")
+            elif account in counted and account.has_resigned:
+                costs = skill.rating < old_skill.rating and wins == old_wins
+                self.require(costs, "free_resignation", "a resignation cost nothing")
+                if stayed:
+                    alone = rate([old_skill, *stayed], [2] + [1] * len(stayed))[0]
+                    self.require(skill.mu <= alone.mu + 1e-6, "shared_resignation", "a resigner gained from another")
+            elif account in counted and self.was_played:
+                self.require(skill.matches == old_skill.matches + 1, "unrated", "a played match did not count")
+            elif self.was_played:
+                self.require(skill == old_skill, "unearned", "a rating changed in a match that is not rated")
             else:
-                self.require(new == old, "unearned", "a career changed without play")
+                self.require(is_unchanged, "unearned", "a career changed in a match that was not played")
