@@ -7,10 +7,10 @@ from engine.table import taps
 from tests.support.decks import THREE
 
 
-async def test_an_hour_of_downtime_costs_nobody_a_turn(club):
+async def test_five_minutes_of_downtime_cost_nobody_a_turn(club):
     await club.seat(3, deck=THREE)
     await club.wait(50)
-    await club.restart(downtime=3600)
+    await club.restart(downtime=300)
     await club.wait(59)
     assert club.table().deal.actions == ()
     assert f"<t:{round(club.table().clock.deadline)}:R>" in club.board().text
@@ -18,18 +18,50 @@ async def test_an_hour_of_downtime_costs_nobody_a_turn(club):
     assert len(club.table().deal.actions) == 1
 
 
-@pytest.mark.parametrize("status", [400, 403, 503])
-async def test_while_discord_takes_no_request_no_game_or_turn_is_lost(club, status):
+async def test_after_an_hour_of_downtime_a_brisk_table_waits_for_everyone_and_then_gives_a_whole_turn(club):
+    friends = await club.seat(3, deck=THREE)
+    await club.wait(50)
+    await club.restart(downtime=3600)
+    for friend in friends:
+        await club.wait(120)
+        assert "Paused until everyone is back" in club.board().text
+        await friend.press(club.board(), "I'm back")
+    await club.wait(59)
+    assert club.table().deal.actions == ()
+    await club.wait(2)
+    assert len(club.table().deal.actions) == 1
+
+
+async def test_while_discord_takes_nothing_but_answers_no_turn_is_lost(club):
     ana, boris, _ = await club.seat(3, deck=THREE)
-    for method in ("PATCH", "DELETE", "PUT"):
-        club.env.inject_error(method, "*", status=status, times=None)
+    for path in "/channels/*", "/webhooks/*":
+        club.env.inject_error("*", path, status=503, times=None)
     await ana.move("dalje")
-    await club.wait(600)
+    await club.wait(500)
     assert len(club.table().deal.actions) == 1
     club.env.backend.faults.clear()
     while "Your turn" not in boris.panel().text or "Ana says Dalje" not in club.board().text:
         await club.wait(5)
+    assert len(club.table().deal.actions) == 1
     assert "cannot DM" not in club.board().text
+
+
+@pytest.mark.parametrize("status", [400, 403, 503])
+async def test_while_discord_takes_no_edit_a_ping_is_the_way_to_play(club, status):
+    friends = await club.seat(3, deck=THREE)
+    for method in ("PATCH", "DELETE", "PUT"):
+        club.env.inject_error(method, "*", status=status, times=None)
+    await friends[0].move("dalje")
+    for friend in friends[1:]:
+        await club.wait(55)
+        (ping,) = [shown for shown in club.public() if f"<@{friend.id}>, it is your turn" in shown.text]
+        await friend.move("dalje", on=await friend.press(ping, "My cards"))
+    assert (len(club.table().deal.actions), club.table().match.unattended) == (3, ())
+    club.env.backend.faults.clear()
+    while not all("Ceca says Dalje" in shown.text for shown in (club.board(), friends[-1].panel())):
+        await club.wait(5)
+    await club.play_until("result", friends)
+    assert club.count("matches") == 1
 
 
 async def test_a_deleted_board_is_posted_again(club):
@@ -97,6 +129,7 @@ async def test_a_buried_board_comes_down_without_spam(club):
         for _ in range(10):
             await ceca.member.send(club.channel, "hej")
 
+    await boris.press(boris.panel(), "Refresh")  # a first press is a change of its own, which the board could follow
     first = club.board()
     await chat()
     moved = club.board()

@@ -3,14 +3,14 @@
 import re
 
 import pytest
-from engine.live.registry import MAX_TABLES_EACH
 
 from cogs.host.entrance import FLOOD_LIMIT
+from cogs.table.limits import MAX_TABLES_EACH
 from engine.actions import Dalje, Sulundar
 from engine.cards import label
 from tests.support import strategy
 from tests.support.decks import ELEVEN, THREE, THREE_WITH_A_RUN
-from tests.support.scenes import JACKS, race_of_eleven, seat_with_a_computer
+from tests.support.scenes import JACKS, race_of_eleven
 
 
 @pytest.mark.parametrize("phase", ["lobby", "turn", "odzacar", "remont", "call", "race", "break", "result"])
@@ -27,7 +27,8 @@ async def test_everyone_walks_away(club, phase):
             await friend.move("dalje")
     elif phase != "turn":
         await club.play_until(phase, friends)
-    await club.wait(16 * 60)
+    for _ in range(40):  # minutes: three rounds of missed turns, and then a pause that lapses
+        await club.wait(60)
     assert club.table() is None
     assert club.count("live_tables") == 0
     assert "Players (1/11)" in (await friends[1].command("dimnjak new")).text
@@ -98,14 +99,14 @@ async def test_buttons_of_an_earlier_turn_deal_or_table_move_nothing(club):
     before = club.table()
     for custom_id in old[:3]:
         assert "Your turn" in (await ana.press_stale(panel, custom_id)).text
-    assert club.table() is before
+    assert (club.table().match, club.table().clock) == (before.match, before.clock)
 
     await club.play_until("break", friends)
     await club.play_until("play", friends)
     before = club.table()
     for custom_id in old:
         assert "out of date" in (await ana.press_stale(panel, custom_id)).text
-    assert club.table() is before
+    assert (club.table().match, club.table().clock) == (before.match, before.clock)
 
     for friend in friends:
         await friend.command("dimnjak stop")
@@ -140,31 +141,32 @@ async def test_a_sulundar_in_the_middle_of_another_swap_spoils_neither(club):
 @pytest.mark.parametrize("by", ["buttons", "reactions"])
 async def test_the_loser_of_a_race_stays_in_even_when_tapping_on(club, by):
     ana, boris, *_ = await race_of_eleven(club, grabac=by)
-    await boris.grab(("JS", "10S"), by=by)
+    await boris.pick(("JS", "10S"))
     await ana.grab(JACKS, by=by)
     assert "~~J♠" in club.board().text
-    await boris.grab(("2D", "KH"), by=by)
+    await boris.grab(("2D", "KH"), by=by)  # with the first two, that is a wrong four
     assert re.search(r"Boris.*too late", club.board().text)
     await boris.grab(("QS", "QH", "QD", "QC"), by=by)
     assert club.table().deal.scores[:2] == (4, 2)
 
 
-async def test_a_loser_who_switches_combinations_unawares_is_never_put_out(club):
+async def test_a_loser_who_switches_combinations_unawares_is_not_put_out(club):
     ana, boris, *_ = await race_of_eleven(club)
-    await boris.grab(("JS",))
+    await boris.pick(("JS",))
     await ana.grab(JACKS)
-    await boris.grab(("8S", "8H", "8D", "8C", "QS", "QH", "QD", "QC", "2S", "2H", "2D", "2C"))
-    assert club.table().deal.out == frozenset()
-    await boris.press(club.board(), "Clear")
+    await boris.grab(("8S", "8H", "8D", "8C"))
+    assert (club.table().deal.out, club.table().deal.scores[1]) == (frozenset(), 0)
     await boris.grab(("8S", "QH", "2D", "AC"))
     assert club.table().deal.out == {1}
 
 
 async def test_an_old_way_back_in_does_not_open_a_rematch(club):
-    ana, *others = await seat_with_a_computer(club, 2)
-    await ana.command("dimnjak leave")
+    ana, boris = await club.seat(2, deck=THREE)
+    while not club.table().seats[0].is_away:
+        await boris.press(boris.panel(), "Refresh")
+        await club.wait(30)
     back = ana.panel().id_of("I'm back")
-    await club.play_until("result", others)
+    await boris.resign()
     assert "win" in (await ana.press_stale(ana.panel(), back)).text
     assert club.table().stage == "result"
 
@@ -206,12 +208,13 @@ async def test_eleven_long_names_and_48_cards_stay_within_every_limit(club, grab
     await club.play_until("race", friends)
     for friend in friends:
         await friend.command("dimnjak hand")
-        await friend.grab(club.pool()[:3], by=grabac)
+        await friend.pick(club.pool()[:4])
     assert club.board().text.count("✋") == 11
     for friend in friends:
-        await friend.press(club.board(), "Clear")
+        await friend.grab(club.pool()[4:5], by=grabac)  # Grab puts five back
+    assert "✋" not in club.board().text
     await club.play_until("result", friends)
-    assert len(club.table().outcome.places) == 11
+    assert club.board().text.count(" point") == 11
 
 
 async def test_a_spectator_sees_no_hidden_card_and_changes_nothing(club):

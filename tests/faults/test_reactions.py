@@ -42,6 +42,8 @@ async def test_the_letters_return_and_the_next_tap_counts(racing):
         await until(lambda: "✋" not in line(party, person))  # noqa: B023
         for card in cards:
             party.touch(person, pool[card])
+        await until(lambda: party.has_picked(person, cards))  # noqa: B023
+        await party.press_grab(person, party.board())
         await until(lambda: "✅" in line(party, person) and not party.pool().keys() & set(cards))  # noqa: B023
 
     # One player's reactions look to the bot like taps of their own.
@@ -51,10 +53,10 @@ async def test_the_letters_return_and_the_next_tap_counts(racing):
         party.touch(person, pool[card])
     await until(lambda: party.has_picked(person, cards[:3]))
     trial.wire.remove_reaction(pool[cards[0]][0], person, pool[cards[0]][1])
-    wrong = [card for card in pool if not strategy.next_grab({*cards[1:], card}) and card not in cards]
-    for card in cards[3], wrong[0]:
-        party.touch(person, pool[card])
-    await until(lambda: "⌛" in line(party, person))
+    party.touch(person, pool[cards[3]])
+    await until(lambda: party.has_picked(person, cards[1:]))
+    await party.press_grab(person, party.board())
+    assert line(party, person).endswith("0 · 👀")
 
 
 async def test_letters_that_were_removed_while_the_bot_was_down_return(racing):

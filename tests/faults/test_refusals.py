@@ -4,9 +4,10 @@ import asyncio
 
 import pytest
 
+from engine.table.seat import PutOut, Resigned
 from tests.support.crowd import trials
 from tests.support.crowd.matches import actions, on_turn, started
-from tests.support.screens import verbs
+from tests.support.screens import is_paused, verbs
 from tests.support.wire import Permission, Rule, until
 
 
@@ -86,10 +87,12 @@ async def test_a_ban_is_waited_out_by_every_transport_and_costs_nobody_a_turn(tr
     assert (wire.counts.rate_limited["cloudflare"], wire.gateway.blocked_handshakes) == (refused, 0)
     await wire.pass_time(620, step=310)
     for _ in range(40):
-        if "Your turn" in party.panel(second).text and "says Dalje" in party.board().text:
+        if is_paused(party.board()):
             break
         await wire.pass_time(10)
-    assert "Your turn" in party.panel(second).text
+    for person in party.people:
+        await person.click(party.board(), "I'm back")
+    await until(lambda: "Your turn" in party.panel(second).text and "says Dalje" in party.board().text)
     assert len(actions(trial, party)) == 1
 
 
@@ -109,27 +112,32 @@ async def test_a_file_that_discord_refuses_gets_a_plain_message(trial):
         await until(lambda thinking=thinking: "did not take the file" in thinking.latest.text)
 
 
-@pytest.mark.parametrize("how", ["ban that is announced", "ban", "kick", "time-out"])
-async def test_someone_who_is_out_of_the_server_loses_their_seat(trial, how):
+@pytest.mark.parametrize(
+    ("how", "status"),
+    [
+        ("ban that is announced", PutOut("banned", None)),
+        ("ban", Resigned("leaving_server")),
+        ("kick", Resigned("leaving_server")),
+        ("time-out", PutOut("timed_out", None)),
+    ],
+)
+async def test_someone_who_is_out_of_the_server_loses_their_seat(trial, how, status):
     wire = trial.wire
     if how == "ban that is announced":
         trial.guild = wire.add_guild(bot_permissions=trial.guild.bot_permissions | Permission.BAN_MEMBERS)
-    party = trial.party(3, turn_time="1h", computers=["easy"] * (how == "kick"))
-    while not (party.board() and "hand" in verbs(party.board()) and all(map(party.panel, party.people))):
-        await (party.step() if not party.board() or party.board().selects else wire.settle(0.02))
+    party, _ = await started(trial, turn_time="1h")
     person = party.people[0]
     {"kick": wire.kick, "time-out": lambda *who: wire.time_out(*who, 3600)}.get(how, wire.ban)(trial.guild, person)
     if how != "ban that is announced":
         await wire.pass_time(125)
         await person.click(party.panel(person), "Refresh")
-    await until(lambda: trial.audit.table(party).seats[0].has_resigned)
-    assert not any(player.resigned for player in trial.audit.table(party).seats[1:])
-    if how == "kick":  # a match that is not rated, to which a leaver could return
-        await until(lambda: "back" in verbs(party.panel(person)))
-        assert "lost your seat" in (await person.click(party.panel(person), "I'm back")).message.text
+    await until(lambda: trial.audit.table(party).seats[0].status == status)
+    assert trial.audit.table(party).people_playing == (1, 2)
+    await until(lambda: ("🛡️" if isinstance(status, PutOut) else "no longer in this server") in party.board().text)
+    if how == "kick":
         wire.join(trial.guild, person)
-        await person.click(party.board(), "Join")
-        assert trial.audit.table(party).seats[0].is_present
+        assert "You have resigned" in (await person.click(party.board(), "Join")).message.text
+        assert trial.audit.table(party).seats[0].status == status
 
 
 async def test_a_ping_whose_post_seemed_to_fail_is_tidied_away_though_its_event_was_lost(trial):
@@ -186,3 +194,26 @@ async def test_an_old_board_that_may_not_be_edited_does_not_freeze_the_rematchs(
     await winner.command(party.channel, "dimnjak join")
     await loser.command(party.channel, "dimnjak start")
     await until(lambda: "hand" in verbs(party.board()))
+
+
+async def test_a_rate_limit_does_not_drop_the_ping_about_a_missed_turn_for_good(trial):
+    wire = trial.wire
+    party, mover = await started(trial, 2, turn_time="1h")
+    await wire.settle()
+    wire.weather.fail("POST", f"/channels/{party.channel.id}/messages", 429, retry_after=60, times=2)
+    await wire.pass_time(3601)
+    await wire.pass_time(180, step=61)
+    await until(lambda: any("your time ran out" in m.content and m.pings == {mover.id} for m in party.channel.messages))
+    assert wire.counts.by_status[429] == 2
+
+
+async def test_a_moderator_does_not_win_by_timing_the_rival_out_for_a_minute(trial):
+    party, _ = await started(trial, 2, turn_time="24h")
+    moderator, rival = party.people
+    moderator.permissions |= Permission.MANAGE_GUILD
+    for person in party.people:
+        await person.click(party.board(), "My cards")
+    trial.wire.time_out(trial.guild, rival, 60)
+    await rival.click(party.panel(rival), "Refresh")
+    await until(lambda: "ended with no winner" in party.board().text)
+    assert trial.audit.query("SELECT 1 FROM matches") == []

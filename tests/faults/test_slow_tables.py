@@ -12,9 +12,9 @@ import pytest
 from engine.combinations import kind_of
 from tests.support import strategy
 from tests.support.crowd import trials
-from tests.support.crowd.matches import started
+from tests.support.crowd.own_time import runs_of
 from tests.support.crowd.passing_time import pass_until
-from tests.support.screens import pool_on, verbs
+from tests.support.screens import button_under_pool, pool_on, verbs
 from tests.support.wire import PUBLIC, until
 
 DOWNTIME = 20
@@ -45,7 +45,7 @@ async def to_the_call(trial, *tables):
 
 def run_of(trial, party, person):
     table = trial.audit.table(party)
-    return table.runs.get(table.seat_of(person.id))
+    return runs_of(table).get(table.seat_of(person.id))
 
 
 async def open_pool(party, person, way="board"):
@@ -55,7 +55,7 @@ async def open_pool(party, person, way="board"):
 
 
 async def race_to_the_end(trial, party, person):
-    while (run := run_of(trial, party, person)) and not run.over:
+    while (run := run_of(trial, party, person)) and not run.is_over:
         await party.race_alone(person) or await trial.wire.settle(0.02)
 
 
@@ -169,7 +169,9 @@ async def all_but_one_fumble(trial, party):
         pool = pool_on(party.own_sheets(person))
         cards = list(pool)
         fours = (tuple(cards[start : start + 4]) for start in range(len(cards) - 3))
-        return [pool[card] for card in next(four for four in fours if not kind_of(four, "both"))]
+        places = [pool[card] for card in next(four for four in fours if not kind_of(four, "both"))]
+        sheet, _ = places[-1]
+        return [*places, (sheet, button_under_pool(sheet))]
 
     for person in party.people[1:]:
         for place in await wrong_four(person):
@@ -192,34 +194,12 @@ async def test_the_result_pings_once_though_the_bot_never_learns_that_it_was_pos
         wire.on_message.append(kill_at_the_ping)
     else:
         wire.weather.fail("POST", f"/channels/{party.channel.id}/messages$|/webhooks/", after_effect=True)
-    for place in places[:3]:
+    for place in places[:-1]:
         await party.people[0].click(*place)
-    party.people[0].click(*places[3])
+    party.people[0].click(*places[-1])
     await until(lambda: any(trial.audit.result_pings(party).values()))
     if fault == "kill":
         await restart(trial)
     await pass_until(wire, wire.clock.now() + 5)
     await wire.settle()
     assert list(trial.audit.result_pings(party).values()) == [1] * 11
-
-
-async def test_a_claim_tidies_away_the_ping_about_being_away(trial):
-    wire = trial.wire
-    party, stays = await started(trial, 2, turn_time="15s")
-    party.active = [stays]
-    (away,) = set(party.people) - {stays}
-
-    def pings():
-        return [message for message in party.channel.messages if "playing your seat" in message.content]
-
-    while not pings():
-        await party.step() or await wire.pass_time(4, quiet=0.05)
-    assert pings()[0].pings == {away.id}
-    await wire.pass_time(121)  # in one step, or the computer would finish the deal
-    await until(lambda: "claim" in verbs(party.board()))
-    await party.play()
-    assert f"{stays.name} wins" in party.board().text
-    await until(lambda: not trial.audit.stale_screens(party))
-    assert not pings()
-    assert trial.endings()[0]["claims"] == 1
-    assert not trial.report()["faults"]

@@ -66,6 +66,7 @@ async def test_one_damaged_table_harms_no_other(club, caplog):
 
 async def test_statements_that_queue_up_are_committed_in_order_or_fail_together(tmp_path):
     database = await Database.open(tmp_path / "dimnjak.db")
+    await database.write("DELETE FROM facts")
 
     async def in_transaction():
         await database.transact(lambda db: db.execute("UPDATE facts SET value = value || 't'").fetchall())

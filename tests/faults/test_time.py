@@ -1,14 +1,13 @@
-"""A wrong system clock, a shard that is down and a DM that does not arrive cost nobody a turn, and freeze nothing."""
+"""A wrong system clock and a shard that is down cost nobody a turn, and freeze nothing."""
 
 import asyncio
-from math import inf
 
 import pytest
 
 from tests.support.crowd import trials
 from tests.support.crowd.matches import actions, on_turn
 from tests.support.crowd.passing_time import moment_of, pass_until, reached, shown_deadline
-from tests.support.screens import verbs
+from tests.support.screens import is_paused, verbs
 from tests.support.wire import until
 
 TURN, COUNTDOWN, HOUR = 15, 3, 3600
@@ -86,7 +85,15 @@ async def test_the_system_clock_is_wrong_from_the_start(tmp_path, skew):
         await trial.bot.start()
         await pass_until(wire, now() + 3)
         mover = on_turn(trial, duel)
-        await mover.click(duel.panel(mover), "Refresh")
+        if skew < 0:
+            # Only a press sets the bot's clock, so one that has gone ahead looks like an hour's outage.
+            await until(lambda: is_paused(duel.board()))
+            paused = duel.board()
+            for person in mover, *duel.people:  # the first press seems too old, and is turned away
+                await person.click(paused, "I'm back")
+            await until(lambda: not is_paused(duel.board()))
+        else:
+            await mover.click(duel.panel(mover), "Refresh")
         await until(lambda: shows_a_whole_turn(duel, since=began))
         timeout = moment_of(wire, lambda: actions(trial, duel) != before)
         assert await reached(wire, timeout, now() + TURN) >= began + TURN
@@ -130,32 +137,4 @@ async def test_one_shard_is_down(tmp_path, down, up_for):
         latest = now() + 2 * TURN + 2
         for shard in spared:
             assert await reached(wire, timeouts[shard], latest) >= back + TURN
-        assert not trial.report()["faults"]
-
-
-async def test_the_clock_waits_for_a_hand_for_one_more_turn_at_most_and_not_for_closed_dms(tmp_path):
-    async with fast(tmp_path) as trial:
-        wire, now = trial.wire, trial.wire.clock.now
-        late, never, closed = parties = [await in_lobby(trial) for _ in range(3)]
-        failures = [
-            wire.weather.fail("POST", f"/channels/{person.dm.id}/", 503, times=inf)
-            for person in late.people + never.people
-        ]
-        for person in closed.people:
-            person.dms_closed = True
-        began = now()
-        await asyncio.gather(*map(start, parties))
-        all_begun, (late_out, never_out, closed_out) = now(), map(timeout_of, parties)
-        mover = on_turn(trial, late)
-        arrival = moment_of(wire, lambda: late.panel(mover))
-
-        await pass_until(wire, began + 5)
-        assert not arrival
-        for failure in failures[:2]:
-            failure.times = 0
-        assert await reached(wire, closed_out, all_begun + TURN) >= began + TURN
-        assert not never_out
-        assert await reached(wire, never_out, all_begun + 2 * TURN) >= began + 2 * TURN
-        await until(lambda: late_out and arrival)
-        assert late_out[0] >= min(arrival[0] - (all_begun - began), began + TURN) + TURN - ROUNDING
         assert not trial.report()["faults"]

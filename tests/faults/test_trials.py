@@ -37,8 +37,9 @@ async def test_races(tmp_path):
 async def test_taps(tmp_path):
     report = await trials.taps(tmp_path, times=3, tables=3)
     assert report["races"] >= 3
-    assert report["happened"].keys() >= set(EXPECTED)
     assert report["faults"] == {}
+    assert report["happened"].keys() >= set(EXPECTED)
+    assert report["put out by their wrong four"] == report["wrong fours grabbed"] >= 10
 
 
 async def test_the_audit_notices_a_leak_and_a_lost_move(tmp_path):

@@ -1,8 +1,8 @@
 """Faults that need the bot as its own process, on a wire with latency, deadlines and rate limits."""
 
 import asyncio
-import time
 
+import psutil
 import pytest
 
 from engine.actions import Dalje, Give
@@ -45,18 +45,24 @@ async def test_simultaneous_repeated_and_late_clicks(trial):
     assert len(actions(trial, party)) == len(before) + 1
 
 
-async def test_a_move_and_its_timeout_count_once(trial):
-    parties = [await started(trial, turn_time="15s") for _ in range(4)]
-
-    async def pass_at_the_bell(party, mover, offset):
+async def test_a_move_and_its_timeout_count_once(tmp_path):
+    async with trials.running(tmp_path, movable_time=True) as trial:
+        wire, process = trial.wire, psutil.Process(trial.bot.pid)
+        party, mover = await started(trial)
         table, panel = trial.audit.table(party), party.panel(mover)
-        await asyncio.sleep(table.clock.deadline - time.time() + offset)
-        assert not (await mover.click(panel, "Dalje")).missed
-        await trial.wire.settle()
-        assert [action.seat for action in actions(trial, party)] == [table.deal.turn]
+        await wire.pass_time(table.clock.deadline - wire.clock.now() - 1)
 
-    offsets = (-0.02, -0.011, -0.009, 0.01)  # an event takes 0.01 s to arrive
-    await asyncio.gather(*(pass_at_the_bell(*each, offset) for each, offset in zip(parties, offsets, strict=True)))
+        # The bot wakes to find both the press waiting and the timer due.
+        process.suspend()
+        tap = mover.click(panel, "Dalje")
+        await until(lambda: tap.dispatched_at)
+        wire.clock.ahead += 1
+        trial.bot.write_clock()
+        process.resume()
+        assert not (await tap).missed
+        await wire.settle()
+        assert [action.seat for action in actions(trial, party)] == [table.deal.turn]
+        assert not trial.report()["faults"]
 
 
 async def test_failing_slow_and_reordered_requests_end_on_the_newest_state(trial):

@@ -53,50 +53,6 @@ async def test_a_live_race_in_a_group_dm_with_two_sheets(trial):
     assert sum(trial.audit.table(party).match.banked) > 8
 
 
-async def test_a_turn_that_nobody_can_be_told_of_has_no_clock_until_the_next_press(trial):
-    wire, party = trial.wire, await party_in(trial, "group DM", 3, turn_time="20min").begin()
-    first = awaited(trial, party)
-    await wire.pass_time(20 * 60 + 1)
-    second, old_board = awaited(trial, party), party.board()
-    assert second is not first  # she was pinged, so her clock ran
-    await wire.pass_time(20 * 60 + 1)
-    await wire.pass_time(5 * 3600)
-    assert (awaited(trial, party), trial.audit.table(party).clock.deadline) == (second, None)
-    await trial.bot.restart()
-    await wire.pass_time(3600, step=1800)
-    assert awaited(trial, party) is second
-
-    await first.click(old_board, "My cards")
-    await until(lambda: f"👉 **{second.name}" in old_board.latest.text)
-    await until(lambda: any(f"<@{second.id}>" in message.content for message in party.channel.messages))
-    await until(lambda: trial.audit.table(party).clock.deadline)
-    assert trial.audit.table(party).clock.deadline - wire.clock.now() > 19 * 60
-
-
-async def test_whoever_plays_from_their_dm_is_pinged_there(trial):
-    party = await party_in(trial, "private thread", dms=True, turn_time="24h", odzacar="limited").begin()
-    await trial.wire.pass_time(TOKEN_DEAD)
-    mover = awaited(trial, party)
-    await mover.click(mover.dm.messages[0], "Dalje")
-    other = awaited(trial, party)
-    await until(lambda: any(f"<@{other.id}>" in message.content for message in other.dm.messages))
-    await other.click(other.dm.messages[0], "Odžačar")
-    await trial.wire.settle()
-    assert trial.audit.table(party).stage == "play"
-    assert not any("View Channel" in message.text for message in mover.dm.messages)
-
-
-async def test_a_board_that_outlived_its_table_goes_when_it_is_pressed(trial):
-    party = party_in(trial, "group DM")
-    await party.step()
-    await trial.wire.pass_time(TOKEN_DEAD)
-    await party.people[1].click(party.board(), "Join")
-    await until(lambda: party.people[1].ephemerals(party.channel))
-    assert "has closed" in party.people[1].ephemerals(party.channel)[0].text
-    assert party.channel.messages == []
-    trial.parties.clear()  # it never dealt, so there is nothing to audit
-
-
 async def test_where_answers_must_be_private_each_person_plays_alone(trial):
     wire, guild = trial.wire, trial.wire.add_guild(has_app=False)
     guild.denied_to_people = Permission.USE_EXTERNAL_APPS
@@ -118,6 +74,7 @@ async def test_where_answers_must_be_private_each_person_plays_alone(trial):
             elif cards := strategy.next_grab(strategy.pool_of(shown.buttons)):
                 for card in cards:
                     await ana.click(*pool_on([shown])[card])
+                await ana.click(shown, "Grab")
             elif move := strategy.next_move(shown.buttons):
                 names = {"swap": ("give", "take"), "give": ("card",), "remont": ("first", "second")}.get(move[0], ())
                 options = dict(zip(names, move[1], strict=True))
@@ -133,6 +90,7 @@ async def test_where_answers_must_be_private_each_person_plays_alone(trial):
 
 async def finished(trial, party):
     await party.begin()
+    await party.look(party.people[1])  # or the match would count for nobody
     await party.resign(party.people[0])
 
 
@@ -154,6 +112,7 @@ async def test_only_a_server_that_removed_the_bot_is_purged_and_other_places_exp
     await ana.command(removed.channel, "dimnjak new")
     await boris.command(removed.channel, "dimnjak join")
     await ana.command(removed.channel, "dimnjak start")
+    await ana.command(removed.channel, "dimnjak hand")
     await removed.resign(boris)
 
     await wire.pass_time(11 * DAY)

@@ -85,3 +85,7 @@ def _stands_for(shown_name, person):
     """A screen escapes a name's markup, and cuts a long name short."""
     shown, whole = _NOT_A_LETTER.sub("", shown_name), _NOT_A_LETTER.sub("", person.name)
     return whole.startswith(shown) if "…" in shown_name else whole == shown
+
+
+def is_paused(board):
+    return b"Paused until everyone is back" in board.components_json

@@ -59,8 +59,7 @@ class Passers(Party):
         return await super().move(person, panel, *((verb, cards) if verb == "remont" else ("dalje", ())))
 
     async def race(self):
-        pool, person, board = self.pool(), self.rng.choice(self.people), self.board()
-        await self.put_back(person, board)
+        pool, person = self.pool(), self.rng.choice(self.people)
         for card in strategy.next_grab(pool) or ():
             await self.wire.settle()
             if self.pool().get(card) is None:  # the other tables kept the wire busy until the race was over
@@ -69,6 +68,7 @@ class Passers(Party):
             person.react(*pool[card])
             edit = await self._timings.next_edit(lambda request: request.channel_id == self.channel.id)
             self._timings.add("reaction, to the board's edit", edit.at - started - self.wire.weather.round_trip() / 2)
+        await self.press_grab(person, self.board(), "action")
         await self.wire.settle()
         return False
 

@@ -83,8 +83,8 @@ def _waking(before, changes):
         has_moved = msgspec.json.decode(changed, type=Table).deal != table.deal
         if kind == "computer" and not has_moved:
             never[kind] += 1
-        elif kind == "clock" and (has_moved or seconds >= table.turn_seconds):
-            waits[kind].append(max(seconds - table.turn_seconds, 0))
+        elif kind == "clock" and (has_moved or seconds >= table.options.turn_time):
+            waits[kind].append(max(seconds - table.options.turn_time, 0))
             afresh += not has_moved
         else:
             waits[kind].append(seconds)

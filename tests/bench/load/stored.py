@@ -7,17 +7,23 @@ import time
 from typing import NamedTuple
 
 import msgspec
-from cogs.table.kinds import BOARD, Panel, Stored
 from msgspec.structs import replace
 
 from cogs.table.clicks import Press
+from cogs.table.messages.board import BOARD
+from cogs.table.messages.context import ChannelFacts
+from cogs.table.messages.notes import Notes
+from cogs.table.messages.panel import Panel
 from cogs.transport import channel as bot_side
 from cogs.transport.installs import TOKEN_SECONDS
 from data.store.core.database import Database
 from engine.computer import decide, first_grab
 from engine.options import Options
-from engine.table import clock, match, seating
-from engine.table.state import Player, Table
+from engine.table import lobby, match
+from engine.table.phases import Race
+from engine.table.seat import Person, Seat, computer_seat
+from engine.table.state import Table, new_id
+from engine.table.waits import begin_wait, restart_wait
 from engine.view import view_of
 from tests.support.wire import TOKEN_PREFIX
 from tests.support.wire.application import GUILD_INSTALL
@@ -38,17 +44,16 @@ def moments(rng):
     """The moment before every action of some matches between normal computers."""
     found, now = [], time.time()
     for _ in range(MATCHES):
-        table = seating.open_table("0/0", Player(1, "P"), "en", Options(deals=DEALS), now, rng)
-        for seat in range(1, SEATS):
-            table = seating.join(table, Player(1 + seat, "P"), now)
-        table, in_match, in_deal = match.start(table, 1, now, rng), 0, 0
+        seats = [Seat(Person(1 + number, "P"), took_part=True) for number in range(SEATS)]
+        table = match.deal_first(lobby.open_table("0/0", seats, "en", Options(deals=DEALS), now, rng), now, rng)
+        in_match = in_deal = 0
         while table.stage != "result":
             deal, seed = table.deal, rng.getrandbits(32)
             if table.stage == "break":
-                table, in_deal = match.deal_next(table, now, rng), 0
+                table, in_deal = match.deal_next(table, table.match, now, rng), 0
                 continue
             if deal.phase == "grabac":
-                table = clock.begin_wait(table, "race", now)
+                table = begin_wait(table, Race(table.match), now)
                 _, move = first_grab(deal, dict.fromkeys(range(SEATS), "normal"), seed)
             else:
                 move = decide(view_of(deal, deal.awaited[0]), "normal", seed)
@@ -72,29 +77,34 @@ class Store:
         moment = self._rng.choice(self._moments)
         table = moment.table
         turn = table.awaited[0] if table.awaited else 0
-        players = [replace(old, id=new.id, name=new.name) for old, new in zip(table.seats, people, strict=True)]
+        seats = [Seat(Person(person.id, person.name), took_part=True) for person in people]
         if computer_to_move:
-            players[turn] = seating.computer_player(1, "normal")
+            seats[turn] = computer_seat(0, "normal")
+        table_id = new_id(self._rng)
         table = replace(
-            clock.restart_clock(table, time.time()),
-            id=seating.new_id(self._rng),
+            restart_wait(table, time.time()),
+            id=table_id,
+            series=table_id,
             venue=f"{channel.guild.id}/{channel.id}",
-            host=players[turn - 1].id,
-            players=tuple(players),
+            seats=tuple(seats),
         )
         # A board gets a token from each Grabac on buttons, and from a command whenever its last has run out.
         moves_ago = moment.moves_in_deal if self._by == "buttons" else moment.moves_in_match
         messages = [(BOARD, self._place(channel, people[0], _stand_in(), moves_ago))]
         for seat, person in enumerate(people):
-            if players[seat].level:
+            if seats[seat].is_computer:
                 continue
-            panel, moves_ago = _stand_in(table), (turn - seat) % SEATS or SEATS if players[seat].turns else None
+            panel = _stand_in(table)
+            moves_ago = (turn - seat) % SEATS or SEATS
+            if moves_ago >= moment.moves_in_match:  # they have yet to move
+                moves_ago = None
             by_dm = self._place(person.dm, person, panel, moves_ago if self._by == "buttons" else None)
             messages.append((Panel(person.id, True), by_dm))
             self._dms.append((person.id, person.dm.id))
             if self._by == "commands" and moves_ago:
                 messages.append((Panel(person.id, False), self._place(channel, person, panel, moves_ago, person)))
-        self._tables.append((channel.id, *map(msgspec.json.encode, (table, Stored(messages, had_bot=True)))))
+        notes = Notes(messages, channel=ChannelFacts(had_bot=True))
+        self._tables.append((channel.id, msgspec.json.encode(table), msgspec.json.encode(notes)))
         return None if computer_to_move else people[turn]
 
     async def write(self, path):

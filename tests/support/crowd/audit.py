@@ -3,7 +3,7 @@
 import re
 import sqlite3
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 
 import msgspec
 import orjson
@@ -12,8 +12,8 @@ from engine import events
 from engine.actions import Give, Grab, Remont, Swap
 from engine.cards import in_order
 from engine.record import Record, replay
-from engine.table.state import RACING, Table
-from tests.support.crowd.own_time import secrets_told
+from engine.table.state import Table
+from tests.support.crowd.own_time import runs_of, secrets_told
 from tests.support.screens import pool_on, verbs, with_codes
 from tests.support.wire import NOBODY, TOKEN_PREFIX
 from tests.support.wire.message import PUBLIC, walk
@@ -34,7 +34,7 @@ def known_cards(table, seat):
         return set()
     size = deal.seats * 4
     known = set(deal.deck[size : size + 4])
-    if table.stage in RACING or deal.phase == "over" or seat in table.runs:
+    if table.stage == "race" or deal.phase == "over" or seat in runs_of(table):
         known.update(deal.pool)
     if seat is not None:
         known.update(deal.deck[seat * 4 : seat * 4 + 4])
@@ -64,7 +64,7 @@ class Audit:
         self._parties = {}  # by their table's id, or else by that of their channel and of each one's DM
         self.cardless = set()  # ids of channels where nothing public may hold a card
         self._states = {}  # by party, then by deal number: the last that was seen
-        self._revealed = set()  # (party, deal number) of each pool that has been face up for everyone
+        self._revealed = defaultdict(set)  # by (party, deal number): who has had the pool face up, as a seat or PUBLIC
         self._told = Counter()  # pings with the result of a race alone, by (channel id, deal number, user id)
         self._given_twins = set()  # people to whom a private follow-up went although Discord said it had failed
         self._db = None
@@ -94,9 +94,9 @@ class Audit:
         for (snapshot,) in self.query(f"SELECT snapshot FROM live_tables WHERE {where}", key):
             table = msgspec.json.decode(snapshot, type=Table)
             if party.table_id in (None, table.id):
-                states[table.match.deal_number] = table
-                if table.stage in RACING:
-                    self._revealed.add((party, table.match.deal_number))
+                number = table.match.deal_number if table.match else 0
+                states[number] = table
+                self._revealed[party, number].update([PUBLIC] if table.stage == "race" else runs_of(table))
         return states[max(states)] if states else None
 
     def scan(self, request):
@@ -121,7 +121,8 @@ class Audit:
             number = int(found[1]) if (found := _DEAL.search(text)) else table.match.deal_number
             about = self._states[party].get(number, table)
             unknown = cards - known_cards(about, about.seat_of(request.audience))
-            if (party, about.deal_number) in self._revealed:  # the match may have ended in the middle of its race
+            # The match may have ended or paused in the middle of its race.
+            if self._revealed[party, about.match.deal_number] & {PUBLIC, about.seat_of(request.audience)}:
                 unknown -= set(about.deal.pool)
             parts = list(walk((request.body.get("data") or request.body).get("components") or ()))
             unknown.update(secrets_told(about, about.seat_of(request.audience), with_codes(text), parts))
@@ -163,12 +164,13 @@ class Audit:
     def result_pings(self, party):
         """How often each person who is owed it was pinged with the result of a race alone, by (deal number, name)."""
         table = self.table(party)
-        numbers = {s.raced_alone.deal_number for s in self._states[party].values() if s.raced_alone}
+        matches = [state.match for state in self._states[party].values() if state.match]
+        numbers = {match.raced_alone.deal_number for match in matches if match.raced_alone}
         return {
-            (number, player.name): self._told[party.channel.id, number, player.id]
+            (number, seat.name): self._told[party.channel.id, number, seat.user_id]
             for number in numbers
-            for player in table.seats
-            if player.id > 0 and not player.resigned
+            for seat in table.seats
+            if seat.user_id and seat.is_playing
         }
 
     def _note_twin(self, request):
@@ -199,10 +201,11 @@ class Audit:
         stale = [m for m in stale if not _notice_of(m)]  # those stay on purpose
         ending = board.text.partition("\n")[0].lstrip("# ")
         if "rematch" in verbs(board):
-            scores = [f"{p.name}** · {points} point" for p, points in zip(table.seats, table.match.banked, strict=True)]
-            stale += [board] * (table.stage != "result" or not all(score in board.text for score in scores))
-        else:
-            stale += [board] * len(self.query("SELECT 1 FROM live_tables WHERE channel_id = ?", party.channel.id))
+            scores = [f"{p.name}** · {points} point" for p, points in zip(table.seats, table.match.points, strict=True)]
+            if table.stage != "result" or not all(score in board.text for score in scores):
+                stale.append(board)
+        elif self.query("SELECT 1 FROM live_tables WHERE channel_id = ?", party.channel.id):
+            stale.append(board)
         for person in party.people:
             panels = [m for m in person.dm.messages + person.ephemerals(party.channel) if "refresh" in verbs(m)]
             stale += panels + [m for m in person.dm.messages if ending not in m.text and m not in panels]

@@ -54,4 +54,4 @@ def party_in(trial, place, size=2, *, dms=False, **options):
 
 def awaited(trial, party):
     table = trial.audit.table(party)
-    return trial.wire.users[table.seats[table.awaited[0]].id] if table.stage == "play" else None
+    return trial.wire.users[table.seats[table.awaited[0]].user_id] if table.stage == "play" else None

@@ -23,7 +23,7 @@ class Seated(Party):
 
     def __init__(self, night, thread, table):
         super().__init__(night.wire, night.trial.rng, 0, channel=thread, pace=night.pace)
-        self.people = [night.wire.users[player.id] for player in table.seats]
+        self.people = [night.wire.users[person.id] for person in table.persons]
         self.table_id = table.id
         self.active = [person for person in self.people if person not in night.no_shows]
         self.glance_every, self.is_over = 0.05 + night.pace / 2, False

@@ -1,4 +1,4 @@
-"""A table of eleven, whose Grabac comes with the first Sulundar, and who tap in fours without looking up."""
+"""A table of eleven, whose Grabac comes with the first Sulundar, and who tap four cards and Grab without looking up."""
 
 import asyncio
 import time
@@ -6,38 +6,43 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 from itertools import combinations
 
+from cogs.host.entrance import FLOOD_SECONDS
 from engine.cards import in_order
 from engine.combinations import kind_of
 from engine.events import Fumbled, Grabbed
 from engine.record import replay
-from engine.table.state import RACING
 from tests.support import strategy
+from tests.support.crowd.mishaps import GRAB, PRELUDES, STRAYS
 from tests.support.crowd.party import Party
-from tests.support.screens import line_of, offers, with_codes
-from tests.support.wire import until
+from tests.support.screens import button_under_pool, line_of, with_codes
+from tests.support.wire import NotOffered, happens
 
-KEEN = 2  # the next four is one of so many people's, so that the same ones tap on
+AT_ONCE = 4  # people who go for a four
+FEWEST_LEFT = 5  # With so few still racing, nobody else goes out on purpose.
+WRONG_SHARE = 0.25  # of the times that some have gone for a four
+RESTED = 12  # With more presses than this just now, a person's next ones could be dropped as a flood.
 
 
 class Hunters(Party):
-    """They aim only at real combinations, and never read their line or press Clear.
+    """They aim at real combinations, each time from empty picks, and `mishaps` spoils one of the five taps.
 
-    Between their fours, while nobody else taps and nothing goes wrong, one may pick a wrong four on purpose.
+    In between, while nobody else at the table taps, one of them may grab a wrong four on purpose.
     """
 
     def __init__(self, wire, rng, size, *, mishaps, audit, **options):
         super().__init__(wire, rng, size, **options)
-        self.mishaps, self._audit = mishaps, audit
-        self.on_reactions = options["grabac"] == "reactions"
-        self.wrong_fours = []  # (deal number, name, cards)
-        self.trails = defaultdict(list)  # by (deal number, name): the taps and what befell them, to explain a fault
+        self.grab_by = options["grabac"]
         self.races = 0
+        self.fours = Counter()
+        self.picks_not_shown = []
         self.has_had_enough = lambda: False
+        self._mishaps, self._audit = mishaps, audit
         self._deal_number = 0
-        self._order = []
-        self._hunts = {}  # by person: the four under way
-        self._ready_at = 0.0
+        self._racers = []  # who are not out, and whose picks are known to be empty
+        self._wrong_fours = {}  # by (deal number, name, cards): whether the bot answered its Grab
+        self._trails = defaultdict(list)  # by (deal number, name): the taps and what befell them, to explain a fault
         self._pressed_at = defaultdict(list)
+        self.on_interaction.append(lambda _, interaction, role: self.count_presses(interaction.user))
         for person in self.people:
             person.dms_closed = True  # eleven DMs a deal would leave no room under the global limit
 
@@ -46,146 +51,162 @@ class Hunters(Party):
         return super().over or (self.has_had_enough() and not self.pool())
 
     def touch(self, person, place):
-        """One tap: the interaction, or None on reactions."""
+        """One tap: the interaction, or None on a reaction."""
         message, control = place
         self.count_presses(person)
-        if not self.on_reactions:
+        if not isinstance(control, str):
             return person.click(message, control)
         (person.unreact if person.id in message.reactions.get(control, ()) else person.react)(message, control)
         return None
 
     def has_picked(self, person, cards):
-        return with_codes(line_of(person, self.board().text)).endswith("✋ " + " ".join(cards))
+        _, hand, picks = with_codes(line_of(person, self.board().text)).partition("✋ ")
+        return bool(hand) and sorted(picks.split()) == sorted(cards)
 
     def count_presses(self, person, times=1):
         self._pressed_at[person] += [time.monotonic()] * times
 
     def trail(self, person):
-        return self.trails[self._deal_number, person.name]
+        return self._trails[self._deal_number, person.name]
+
+    def put_out_unfairly(self):
+        """Those who were put out with no wrong four of their own."""
+        return self._explained(self._fumbles() - self._wrong_fours.keys())
+
+    def spared(self):
+        """Those whose wrong four did not put them out."""
+        return self._explained({four for four, was_heard in self._wrong_fours.items() if was_heard} - self._fumbles())
 
     async def race(self):
-        rng, table = self.rng, self._audit.table(self)
-        if table.stage not in RACING:  # the sheets have yet to go
+        await self._mishaps.recovered()
+        table, rng = self._audit.table(self), self.rng
+        if table.stage != "race":  # the sheets have yet to go
             return False
         if table.match.deal_number != self._deal_number:
-            await self._finish_hunts()
             self.races += 1
-            self._deal_number, self._order = table.match.deal_number, rng.sample(self.people, len(self.people))
-            if self.mishaps.wants(self, "wrong fours on a fresh line", 0.3):
-                await self._pick_wrong(fresh=True)
-        elif self.mishaps.wants(self, "wrong fours on a cleared line", 0.02):
-            await self._pick_wrong(fresh=False)
-        if idle := [person for person in self._order if person not in self._hunts][:KEEN]:
-            person = rng.choice(idle)
-            self._hunts[person] = asyncio.create_task(self._hunt(person))
-        # Often the next sets out before this one is done.
-        await asyncio.wait(self._hunts.values(), timeout=rng.uniform(0.1, 1.5), return_when=asyncio.FIRST_COMPLETED)
-        self._hunts = {person: hunt for person, hunt in self._hunts.items() if not hunt.done() or hunt.result()}
-        return True
+            self._deal_number, self._racers = table.match.deal_number, list(self.people)
+        places = self._places()
+        if not places:
+            return False
+        aims = dict(zip(self._rested()[:AT_ONCE], self._aims(places), strict=False))
+        # The first is left alone, so that the race never runs out of time.
+        mishaps = [None, *(self._mishaps.choose(self) for _ in range(len(aims) - 1))]
+        if len(aims) == 1 and rng.random() < 0.5:  # a race's last four is spoilt too
+            mishaps = [self._mishaps.choose(self)]
+        await asyncio.gather(*map(self._hunt, aims, aims.values(), mishaps, [places] * len(aims)))
+        wanted = [prelude for prelude in PRELUDES if self._mishaps.is_missing(prelude, self.grab_by)]
+        if (wanted or rng.random() < WRONG_SHARE) and len(self._racers) > FEWEST_LEFT:
+            await self._grab_wrong(rng.choice(wanted or list(PRELUDES)))
+        return bool(aims)
 
-    async def play(self):
-        await super().play()
-        await self._finish_hunts()
+    def _places(self):
+        """Grab and each card, with its message and control. A sheet can lag, so cards that are gone are left out."""
+        table, board = self._audit.table(self), self.board()
+        if table.stage != "race" or not (grab := button_under_pool(board)):
+            return {}
+        return {card: place for card, place in self.pool().items() if card in table.deal.pool} | {GRAB: (board, grab)}
 
-    def fumbles(self):
-        """Who was put out with no wrong four of their own, and who was not for one."""
+    def _rested(self):
+        since = time.monotonic() - FLOOD_SECONDS - 1
+        rested = [person for person in self._racers if sum(at > since for at in self._pressed_at[person]) <= RESTED]
+        return self.rng.sample(rested, len(rested))
+
+    def _shuffled_cards(self, places):
+        return self.rng.sample(sorted(places.keys() - {GRAB}), len(places) - 1)
+
+    def _aims(self, places):
+        """Combinations, of which a few share cards."""
+        pool = self._shuffled_cards(places)
+        while cards := next(filter(None, (strategy.next_grab(pool[:size]) for size in (6, 9, 13, len(pool)))), None):
+            yield self.rng.sample(cards, len(cards))
+            if self.rng.random() < 0.9:
+                pool = [card for card in pool if card not in cards]
+
+    async def _hunt(self, person, cards, mishap, places):
+        mishaps, outages = self._mishaps, self._mishaps.outages
+        is_stray = mishap is not None and mishap.kind in STRAYS
+        began_in_outage = mishaps.is_in_outage
+        self.trail(person).append("|")
+        self._racers.remove(person)
+        self.fours["combinations aimed at"] += 1
+        if await mishaps.tap_all(self, person, cards, places, mishap):
+            self.fours["combinations aimed at with a faulty tap"] += 1
+        await mishaps.recovered()
+        if is_stray and (began_in_outage or mishaps.outages != outages):
+            return  # Two faults can make a wrong four, so this person taps no more.
+        if self._has_grabbed(person, cards) or await self._press_grab(person, places):
+            self._racers.append(person)
+
+    def _has_grabbed(self, person, cards):
         table = self._audit.table(self)
-        names, put_out = [player.name for player in table.seats], Counter()
-        deals = {number: list(replay(record))[-1] for number, record in enumerate(self._audit.records(self), 1)}
-        for number, deal in ({table.match.deal_number: table.deal} | deals).items():  # the last may be unfinished
-            put_out.update((number, names[e.seat], e.cards) for e in deal.events if isinstance(e, Fumbled))
-        meant = Counter(self.wrong_fours)
-        return [
-            [f"{self.options['grabac']}: {cards} of {' '.join(self.trails[n, name])}" for n, name, cards in found]
-            for found in (put_out - meant, meant - put_out)
-        ]
+        own = [e.cards for e in table.deal.events if isinstance(e, Grabbed) and e.seat == table.seat_of(person.id)]
+        return in_order(cards) in map(in_order, own)
 
-    async def _hunt(self, person):
-        cards, trail = self._aim(person), self.trail(person)
-        trail.append("|")
-        for card in cards:
-            if not (place := self.pool().get(card)):
-                trail.append(f"({card} is gone)")
-                self.mishaps.note(self, "fours given up for a card that was gone")
-                return
-            trail.append(card)
-            await self.mishaps.tap(self, person, place, cards)
-            await asyncio.sleep(self.rng.uniform(0.1, 0.2) if self.on_reactions else self.rng.uniform(0, 0.05))
-        if set(cards) <= self.pool().keys() and self.rng.random() < 0.5:
-            self._order.sort(key=lambda each: each is person)  # whoever is out of step may never score again
+    async def _press_grab(self, person, places):
+        """Whether the bot took it, after which this person has no picks."""
+        self.trail(person).append(GRAB)
+        tap = await self.touch(person, places[GRAB])
+        return not tap.missed and not (tap.message and tap.message.ephemeral)
 
-    async def _finish_hunts(self):
-        await asyncio.gather(*self._hunts.values())
-        self._hunts.clear()
+    async def _grab_wrong(self, prelude):
+        """Tap about, pick a wrong four, and press Grab once the line shows exactly those."""
+        mishaps, outages = self._mishaps, self._mishaps.outages
+        places, rested = self._places(), self._rested()
+        if not rested or len(places) < 8 or mishaps.is_in_outage:
+            return
+        person = max(rested, key=lambda each: len(self.trail(each)))  # who has met the most mishaps
+        pool = self._shuffled_cards(places)
+        cards = next(four for four in combinations(pool, 4) if not kind_of(four, "both"))
+        other = next(card for card in pool if card not in cards)
+        self._racers.remove(person)
+        self.trail(person).append(f"| ({prelude})")
+        for tapped in PRELUDES[prelude](*cards, other):
+            self.trail(person).append(tapped)
+            if tap := self.touch(person, places[tapped]):
+                await tap
+            if mishaps.outages != outages or (tap and tap.missed):
+                return  # Their picks are now unknown, so they tap no more.
 
-    def _aim(self, person):
-        pool = self.rng.sample(sorted(self.pool()), len(self.pool()))
-        # What they have grabbed may still show, but they know that it is theirs.
+        def is_cut_short():
+            return mishaps.outages != outages or not self.pool()
+
+        if not await happens(lambda: is_cut_short() or self.has_picked(person, cards), 20):
+            self.picks_not_shown.append(f"{self.trail(person)}: {with_codes(line_of(person, self.board().text))}")
+        elif not is_cut_short():
+            four = self._deal_number, person.name, in_order(cards)
+            # A kill may have dropped the picks before the Grab came.
+            self._wrong_fours[four] = await self._press_grab(person, places) and mishaps.outages == outages
+            if self._wrong_fours[four]:
+                self.fours["wrong fours grabbed"] += 1
+                mishaps.note(prelude, self.grab_by)
+
+    def _fumbles(self):
         table = self._audit.table(self)
-        grabs = [event for event in table.deal.events if isinstance(event, Grabbed)]
-        own = {card for grab in grabs if grab.seat == table.seat_of(person.id) for card in grab.cards}
-        pool = sorted((card for card in pool if card not in own), key=self.trail(person)[-4:].__contains__)
-        cards = next(filter(None, (strategy.next_grab(pool[:size]) for size in (6, 9, 13))), ())
-        return self.rng.sample(cards, len(cards))
+        finished = {number: list(replay(record))[-1] for number, record in enumerate(self._audit.records(self), 1)}
+        deals = {table.match.deal_number: table.deal} | finished if table.match else {}
+        return {
+            (number, table.seats[event.seat].name, in_order(event.cards))
+            for number, deal in deals.items()
+            for event in deal.events
+            if isinstance(event, Fumbled)
+        }
 
-    async def _pick_wrong(self, *, fresh):
-        await self._finish_hunts()
-        async with self.mishaps.calm() as calm_since:
-            recently = time.monotonic() - 10
-            rested = [p for p in self._order if sum(at > recently for at in self._pressed_at[p]) < 20]
-            if not rested or (fresh and calm_since > self._ready_at) or len(self._order) < 8:
-                return
-            person = rested[0]
-            if not fresh and not await self._clear(person):
-                return
-            # A sheet can lag, and a four with a card that is gone would be only late.
-            table = self._audit.table(self)
-            if table.stage not in RACING or table.seat_of(person.id) in table.deal.out:
-                return
-            if table.clock.deadline and table.clock.deadline < time.time() + 10:
-                return
-            pool = {
-                card: (message, control)
-                for card, (message, control) in self.pool().items()
-                if card in table.deal.pool
-                and not (self.on_reactions and person.id in message.reactions.get(control, ()))
-            }
-            fours = combinations(self.rng.sample(sorted(pool), len(pool)), 4)
-            if cards := next((four for four in fours if not kind_of(four, "both")), None):
-                await self._tap_wrong(person, cards, pool, "fresh" if fresh else "cleared")
-
-    async def _clear(self, person):
-        board = self.board()
-        return offers(board, "pool") and not (await self.put_back(person, board)).missed
-
-    async def _tap_wrong(self, person, cards, pool, line):
-        self._order.remove(person)
-        self.wrong_fours.append((self._deal_number, person.name, in_order(cards)))
-        self.trail(person).extend([f"| (wrong, on a {line} line)", *cards])
-        for card in cards:
-            if (tap := await (self.touch(person, pool[card]) or asyncio.sleep(0.05))) and tap.missed:
-                self.trail(person).append(f"({card} got no answer)")
-        self.mishaps.note(self, f"wrong fours on a {line} line")
-        with suppress(TimeoutError):  # which `fumbles` reports
-            await until(lambda: "❌" in line_of(person, self.board().text))
-        self.trail(person).append(f"(then: {with_codes(line_of(person, self.board().text))})")
-
-    async def use(self, person, board, verb, command, role):
-        # A board can still offer Ready after an outage that has hit the countdown, and so protected everyone.
-        if verb == "ready" and self._audit.table(self).stage == "call":
-            self._ready_at = time.monotonic()
-        self.count_presses(person)
-        return await super().use(person, board, verb, command, role)
+    def _explained(self, fours):
+        return [f"{self.grab_by}: {cards} of {' '.join(self._trails[number, name])}" for number, name, cards in fours]
 
     async def _fill_lobby(self, board):
         await super()._fill_lobby(board)
         return self.board() is not board  # with no pause between eleven joins
 
+    async def get_ready(self, people, board):
+        with suppress(NotOffered):
+            await asyncio.gather(*(self.use(person, board, "ready", "grabac", "ready") for person in people))
+        return False
+
     async def take_turn(self, person, board):
         if f"👉 **{person.name}" not in board.text:
             return False
         moved = await super().take_turn(person, board)
-        self.count_presses(person, 2)
         if (panel := self.panel(person)) and not strategy.next_move(panel.buttons):
             person.delete(panel)  # or all eleven would follow every move
             return False

@@ -21,7 +21,7 @@ async def started(trial, size=3, **options):
 
 def on_turn(trial, party):
     table = trial.audit.table(party)
-    return trial.wire.users[table.seats[table.deal.turn].id]
+    return trial.wire.users[table.seats[table.deal.turn].user_id]
 
 
 def actions(trial, party):

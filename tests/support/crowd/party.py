@@ -5,11 +5,10 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 from itertools import count
 
-from cogs.table.clicks import ON_PANEL
 from tests.support import strategy
 from tests.support.crowd.passing_time import FloodLimit
 from tests.support.player import Player
-from tests.support.screens import asks_for_move, is_board, line_of, offers, verbs, with_codes
+from tests.support.screens import asks_for_move, is_board, is_paused, line_of, verbs, with_codes
 from tests.support.wire import NotOffered, happens
 
 _numbers = count(1)
@@ -163,8 +162,8 @@ class Party(Player):
             return self.board() is not None
         if b'"options":' in board.components_json:
             return await self._fill_lobby(board)
-        if self.active and offers(board, "claim"):
-            await self.use(self.active[0], board, "claim", "dimnjak claim", "claim")
+        if away := [person for person in self.active if _shows_away(person, board)]:
+            await self.press(away[0], board, "I'm back" if is_paused(board) else "My cards", "tap")
             return False
         return await super().step()
 
@@ -196,8 +195,8 @@ class Party(Player):
         answer = await super().grab(person, cards, pool, role)
         if answer and answer.message and _shows_accepted(answer, "grab", cards):
             sheet, button = pool[cards[0]]
-            _, race, sheet_number, _ = strategy.fields(button)
-            if int(sheet_number) == ON_PANEL:
+            _, race, place, _ = strategy.fields(button)
+            if place == "panel":
                 self.grabs_on[race]["panel"] += 1
             elif sheet.ephemeral:
                 self.grabbed_alone.add((int(race.partition(".")[2]), person.name, cards))
@@ -268,12 +267,22 @@ class Party(Player):
         return (person.dms_closed or self.by == "commands") and self.wire.clock.monotonic() > self._next_action + 2
 
 
+def _shows_away(person, board):
+    """A paused board names those whom it waits for, and any other marks them on their line."""
+    if is_paused(board):
+        return person.name in board.text.partition("Waiting for")[2]
+    if b"away" not in board.components_json:
+        return False
+    return any(line.startswith(person.name) and line.endswith("· away") for line in board.text.splitlines())
+
+
 def _shows_accepted(answer, verb, cards):
     name, text, listed = answer.user.name, with_codes(answer.message.text), " ".join(cards)
     if "⚠️" in text:
         return False
     if verb == "grab":
-        return f"{name} grabs {listed} " in text or f"✅ {listed}" in line_of(answer.user, text)
+        own_line = text if "**Found: " in text else line_of(answer.user, text)  # a race alone has no other
+        return f"{name} grabs {listed} " in text or f"✅ {listed}" in own_line
     if verb == "swap":
         return f"{name} takes {cards[1]} and leaves {cards[0]}" in text
     if verb == "remont":

@@ -11,6 +11,7 @@ from engine.cards import DECK
 from engine.combinations import combinations_in
 from engine.events import Fumbled, Grabbed
 from engine.record import replay
+from engine.table.seat import Resigned
 from tests.support import strategy
 from tests.support.crowd.audit import Audit
 from tests.support.crowd.hunters import Hunters
@@ -51,12 +52,12 @@ class Trial:
 
     def endings(self):
         """How many matches took each of the rarer ways, and the faults in telling the results of races alone."""
-        tables = list(map(self.audit.table, self.parties))
+        seats = [seat for party in self.parties for seat in self.audit.table(party).seats]
         pings = [each for party in self.parties for each in self.audit.result_pings(party).items()]
         counts = {
             "races alone": sum(len({n for n, _ in self.audit.result_pings(party)}) for party in self.parties),
-            "resignations": sum(player.resigned for table in tables for player in table.seats),
-            "claims": sum(map(_was_claimed, tables)),
+            "resignations": sum(seat.has_resigned for seat in seats),
+            "of those by staying away": sum(seat.status == Resigned("staying_away") for seat in seats),
         }
         return counts, {
             "results not told": [key for key, times in pings if times == 0],
@@ -84,10 +85,6 @@ class Trial:
             "requests with cards scanned": audit.scanned,
             "faults": {name: found for name, found in faults.items() if found},
         }
-
-
-def _was_claimed(table):
-    return table.stage == "result" and table.deal.phase != "over" and any(p.presence == "gone" for p in table.seats)
 
 
 @asynccontextmanager
@@ -247,7 +244,7 @@ async def storm(folder, *, deals, tables, seed=0, latency=2.0, pace=0.3, beside=
 
 
 class Rivals(Party):
-    """In Grabac everyone goes at once for a combination, and all of those share a card."""
+    """In Grabac everyone picks a combination, all of which share a card, and then all press Grab at once."""
 
     races = 0
     unanswered = ()
@@ -265,9 +262,11 @@ class Rivals(Party):
         places = {person: pool | self.pool_on_panel(person) for person in self.people}
         self.grabs_on[self.races].update("panel" if self.pool_on_panel(person) else "board" for person in self.people)
         taps = await asyncio.gather(*(self.send(p.click(*places[p][hands[p].pop()])) for p in order))
+        sheets = {person: places[person][contested][0] for person in rng.sample(self.people, len(self.people))}
+        taps += await asyncio.gather(*(self.press_grab(person, sheet, "action") for person, sheet in sheets.items()))
         self.unanswered += tuple(tap.user.name for tap in taps if tap.missed)
         self.races += 1
-        await until(lambda: contested not in self.pool(), 30)
+        await until(lambda: len(self.pool()) <= len(pool) - 4, 30)  # on every sheet
         return True
 
 
@@ -298,9 +297,9 @@ async def races(folder, *, times, tables, seed=0):
         return {"races": sum(party.races for party in trial.parties)} | trial.report(**faults)
 
 
-async def taps(folder, *, times, tables, seed=0, share=0.04, calm_seconds=15):
-    """Whole Grabacs whose taps are lost, repeated and refused. Only a wrong four picked in step puts anyone out."""
-    async with running(folder, seed, latency=(0.01, 0.1)) as trial:
+async def taps(folder, *, times, tables, seed=0, share=0.3, calm_seconds=15):
+    """Whole Grabacs whose taps are lost, doubled and refused. A wrong four puts its player out, and only that."""
+    async with running(folder, seed, latency=(0.01, 0.05)) as trial:
         trial.wire.on_request.remove(trial.audit.scan)  # every card is face up
         trial.wire.limits.rules["react"] = Rule(50, 1)  # or laying out the letters would take most of the time
         trial.provoked = ("database is locked",)
@@ -322,11 +321,20 @@ async def taps(folder, *, times, tables, seed=0, share=0.04, calm_seconds=15):
 
         await asyncio.gather(*map(keep_playing, range(tables)))
         await mishaps.recovered()
-        races, put_out, spared = Counter(), [], []
+        counts, put_out, spared = Counter(), [], []
         for party in trial.parties:
-            races[f"races on {party.options['grabac']}"] += party.races
-            for found, more in zip((put_out, spared), party.fumbles(), strict=True):
-                found += more
-        faults = {"put out": put_out, "not put out by a wrong four": spared, "never happened": mishaps.missing}
-        counts = {"races": races.total(), **races, "happened": dict(sorted(mishaps.happened.items()))}
-        return counts | trial.report(**faults)
+            counts.update({"races": party.races, f"races on {party.grab_by}": party.races}, **party.fours)
+            put_out += party.put_out_unfairly()
+            spared += party.spared()
+        figures = {
+            "put out while aiming at a combination": len(put_out),
+            "put out by their wrong four": counts["wrong fours grabbed"] - len(spared),
+            "happened": dict(sorted(mishaps.happened.items())),
+        }
+        faults = {
+            "put out": put_out,
+            "not put out by a wrong four": spared,
+            "picks not shown": [trail for party in trial.parties for trail in party.picks_not_shown],
+            "never happened": mishaps.missing,
+        }
+        return dict(sorted(counts.items())) | figures | trial.report(**faults)
