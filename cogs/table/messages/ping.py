@@ -61,7 +61,7 @@ class Ping(Kind, frozen=True):
         if self not in context.due or not self.is_wanted(context):
             return None
         return Wanted(
-            lambda: self._screen(context),
+            self._screen(context),  # It is drawn now, since its people may have come by the time that it is sent.
             context.table.clock.wait,
             Urgency.BACKGROUND if context.is_unwatched else Urgency.NORMAL,
             key_facts=context.table.may_race_alone and context.table.stage,  # That decides whether Ready is on offer.
