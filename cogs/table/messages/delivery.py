@@ -69,6 +69,7 @@ class Delivery:
                 with suppress(Refused):  # It has closed meanwhile.
                     await messages.live.send(Erased(user_id))
             if messages.forget(user_id):
+                messages.refresh()  # An invitation may have nobody left to ask.
                 await messages.save_notes()
         await self._store.forget_dm_channel(user_id)
 
