@@ -158,8 +158,8 @@ class Buttons:
         words = question or await leaving.leave(interaction, messages)
         if is_private(interaction):
             await answers.update(interaction, words)
-        elif question:
-            await answers.tell(interaction, question)
+        elif messages.live.table.is_running:  # Unlike a lobby, a match's board hardly shows that someone has left.
+            await answers.tell(interaction, words)
         else:
             await messages.answer(interaction)
 
