@@ -1,6 +1,7 @@
 """Plans the moves of a table's computer players, at a pace that people can follow."""
 
 from collections.abc import Callable
+from typing import TypeAlias
 
 from engine.actions import Move, Sulundar
 from engine.computer import first_grab
@@ -18,17 +19,20 @@ from engine.table.state import Table
 PAUSE = 1.5  # This is long enough to follow the last move.
 SECRET_PAUSE = 0.5  # An Odžačar card shows nothing to follow.
 
+Send: TypeAlias = Callable[[ComputerMoved], None]
+
 
 class Computers:
-    def __init__(self, services: Services, name: str, send: Callable[[ComputerMoved], None]) -> None:
+    """It is handed `send` for each plan. Keeping that would be a cycle, and a closed table would stay in memory."""
+
+    def __init__(self, services: Services, name: str) -> None:
         self._services = services
         self._name = name
-        self._send = send
         self._position: Deal | None = None  # The plan under way is for this.
         self._timer: Timer | None = None
         self.is_planning = False  # A move may yet come of this position.
 
-    def consider(self, table: Table | None) -> None:
+    def consider(self, table: Table | None, send: Send) -> None:
         """Plan the next move, unless that is under way for this very position. None is a table at rest."""
         match = table and _match_to_move_in(table)
         position = match.deal if match else None
@@ -40,20 +44,20 @@ class Computers:
             self._timer.cancel()
             self._timer = None
         if table and match:
-            self._plan(table, match)
+            self._plan(table, match, send)
 
-    def _plan(self, table: Table, match: Match) -> None:
+    def _plan(self, table: Table, match: Match, send: Send) -> None:
         levels = {number: seat.level for number, seat in enumerate(table.seats) if seat.level}
         call_later, spawn = self._services.clock.call_later, self._services.background.spawn
         if isinstance(table.phase, Race):
             if plan := first_grab(match.deal, levels, match.lot):
                 seconds, grab = plan
-                self._timer = call_later(seconds, lambda: self._send(ComputerMoved(grab, len(match.deal.actions))))
+                self._timer = call_later(seconds, lambda: send(ComputerMoved(grab, len(match.deal.actions))))
         elif (pause := _pause(table, match.deal, levels)) is not None:
             self.is_planning = True
-            self._timer = call_later(pause, lambda: spawn(self._think(table, match, levels), self._name))
+            self._timer = call_later(pause, lambda: spawn(self._think(table, match, levels, send), self._name))
 
-    async def _think(self, table: Table, match: Match, levels: dict[int, Level]) -> None:
+    async def _think(self, table: Table, match: Match, levels: dict[int, Level], send: Send) -> None:
         deal = match.deal
         # Those who are not waited for go first, or they would never get a word in.
         for seat in sorted(levels, key=lambda seat: seat in deal.awaited):
@@ -61,7 +65,7 @@ class Computers:
             if self._position is not deal:
                 return
             if move:
-                self._send(ComputerMoved(move, len(deal.actions)))
+                send(ComputerMoved(move, len(deal.actions)))
                 return
         self.is_planning = False
 

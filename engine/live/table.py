@@ -30,7 +30,7 @@ class LiveTable(Live[Table, Event]):
         self, table: Table, services: Services, save: Callable[[Table, Table], Awaitable[Table]], subscriber: Subscriber
     ) -> None:
         super().__init__(f"table {table.id} at {table.venue}", table, services, save, subscriber)
-        self.computers = Computers(services, self.name, self.send_soon)
+        self.computers = Computers(services, self.name)
         self.pool_picks: defaultdict[int, Picks] = defaultdict(Picks)  # by seat, in Grabac
         self._picks: dict[int | None, tuple[str, Cards]] = {}  # by seat, with the stamp that they were made under
 
@@ -109,4 +109,4 @@ class LiveTable(Live[Table, Event]):
 
     def _schedule(self) -> None:
         super()._schedule()
-        self.computers.consider(None if self.is_resting else self.table)
+        self.computers.consider(None if self.is_resting else self.table, self.send_soon)
