@@ -2,7 +2,7 @@ import pytest
 
 from cogs.common.clicks import Learn
 from cogs.league.clicks import ChooseMeasure, ChoosePeriod, TurnPage
-from cogs.table.clicks import CardTap, MakeMove, PoolTap, Press, Rematch
+from cogs.table.clicks import CardTap, GrabPicks, MakeMove, PoolTap, Press, Rematch
 from cogs.transport.clicks import decode
 from tests.support.decks import THREE
 
@@ -11,11 +11,12 @@ from tests.support.decks import THREE
     ("click", "custom_id"),
     [
         (CardTap("ab", "3s", "10H"), "t:ab:card:3s:10H"),
-        (PoolTap("ab", "1.2", 0), "t:ab:pool:1.2:0"),
+        (PoolTap("ab", "1.2", 0, "JS"), "t:ab:pool:1.2:0:JS"),
+        (GrabPicks("ab", "1.2", "panel"), "t:ab:pool:1.2:panel"),
         (MakeMove("ab", "swap", "3", ("KC", "4C")), "t:ab:swap:3:KC-4C"),
         (MakeMove("ab", "dalje", "3"), "t:ab:dalje:3"),
         (Press("ab", "hand"), "t:ab:hand"),
-        (Rematch("ab", "sr", 0, 60, "buttons", "both", "off", "late"), "t:ab:rematch:sr:0:60:buttons:both:off:late"),
+        (Rematch("ab"), "t:ab:rematch"),
         (Learn("en", 3, (), ("2H",), "card", ("KC",)), "learn:en:3::2H:card:KC"),
         (TurnPage("wins", 2, 1), "standings:page:wins:2:1"),
         (ChooseMeasure("wins", "all"), "standings:by:wins:all"),
@@ -34,9 +35,10 @@ async def test_an_id_of_another_program_is_left_alone(club):
         await ana.press_stale(club.board(), "poll:vote:1")
 
 
-@pytest.mark.parametrize("rest", ["swap:1:KC:4C", "remont:1:4C:8D", "give:0:KC", "no_such_verb", "card"])
+@pytest.mark.parametrize("rest", ["swap:1:KC:4C", "remont:1:4C:8D", "give:0:KC", "no_such_verb", "claim", "card"])
 async def test_an_id_that_is_no_longer_in_use_gets_the_current_screen(club, rest):
     ana, *_ = await club.seat(3, deck=THREE)
+    await ana.press(ana.panel(), "Refresh")  # Any first press is noted, even one that is refused.
     before = club.table()
     answer = await ana.press_stale(ana.panel(), f"t:{before.id}:{rest}")
     assert (answer.id, "out of date" in answer.text, "Your turn" in answer.text) == (ana.panel().id, True, True)

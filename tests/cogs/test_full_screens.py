@@ -1,6 +1,11 @@
 """What keeps the fullest screens readable on a phone."""
 
+import discord
+import pytest
+
+from cogs.account.me import SetSwitch
 from cogs.transport.parts import Style
+from data.language.voice import Voice
 from tests.support import strategy
 from tests.support.decks import ELEVEN, THREE_WITH_A_RUN
 from tests.support.evening import Evening
@@ -48,3 +53,35 @@ async def test_a_large_tournament_links_a_few_tables_and_counts_the_rest(club):
     await evening.start(32, names="Igrač {}".format)
     assert evening.message().text.count("<#") == 6
     assert "> and 2 more" in evening.message().text
+
+
+@pytest.mark.parametrize(("language", "in_words"), [("en", False), ("sr", False), ("sr-Cyrl", True)])
+async def test_the_fullest_screens_stay_within_discords_limits(club, language, in_words):
+    """simcord refuses a message with too many components or too long a label, and the fixture counts the text."""
+    await club.servers.change(club.guild.id, language=language)
+    role = club.guild.create_role("Red", permissions=discord.Permissions(manage_messages=True))
+    boss, *friends = [club.friend(f"{number:02}{'*_' * 15}", roles=[role]) for number in range(12)]
+    host, say = friends[0], Voice(language)
+    await host.press_stale(await host.command("dimnjak me"), SetSwitch("cards_as_words", int(in_words)).id)
+    await host.command("dimnjak new", deals="2", ace="low")
+    for friend in friends[1:]:
+        await friend.command("dimnjak join")
+    await club.start(host, deck=ELEVEN, by="commands")
+    for friend in friends[2:]:
+        await friend.command("dimnjak hand")
+        await boss.command("dimnjak remove", player=friend.member)
+    await boss.command("dimnjak join")
+    await host.command("dimnjak stop")
+    assert club.board().text.count("🛡️") == host.panel().text.count("🛡️") == 9
+    await club.restart(downtime=3600)
+    await club.wait(1)
+    assert "⏸️" in club.board().text
+    for friend in friends[:2]:
+        await friend.command("dimnjak hand")
+    await host.command("sulundar")
+    await club.play_until("race", friends[:2])
+    await host.pick(club.pool()[:4])
+    await club.wait(31)
+    assert say("result.deal_over") in club.board().text
+    await friends[1].press(await friends[1].command("dimnjak leave"), say("button.resign"))
+    assert say("closed.put_out") in club.board().text

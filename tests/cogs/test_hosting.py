@@ -1,13 +1,17 @@
 import gc
+import re
 import weakref
 
 import discord
 import pytest
 
 from cogs.common.table_options import read_deals, read_turn_time
+from engine.actions import Dalje
 from engine.refusal import Refused
-from tests.support.decks import THREE
-from tests.support.scenes import seat_with_a_computer
+from tests.support.decks import ALL_RANKS, THREE
+from tests.support.gathering import lobby_of
+from tests.support.scenes import declare, rating_changes, seat_with_a_computer, win_deal
+from tests.support.standings import pick
 
 
 async def test_only_the_host_starts_and_the_role_passes_on(club):
@@ -51,31 +55,32 @@ async def test_a_moderator_stops_a_game_only_from_outside_it(club):
     assert club.table().stage == "play"
     await watching.command("dimnjak stop")
     assert club.table() is None
+    assert "Boris has stopped this game" in club.board().text
 
 
-async def test_a_majority_stops_a_match_that_is_not_rated(club):
-    ana, boris, _ = await seat_with_a_computer(club, 3)
-    assert "1 of the 2" in (await ana.command("dimnjak stop")).text
-    await boris.command("dimnjak stop")
+async def test_stopping_a_match_with_a_computer_takes_all_of_its_people_too(club):
+    ana, boris, ceca = await seat_with_a_computer(club, 3)
+    assert "1 of the 3" in (await ana.command("dimnjak stop")).text
+    assert "2 of the 3" in (await boris.command("dimnjak stop")).text
+    await ceca.command("dimnjak stop")
     assert club.table() is None
 
 
-async def test_the_computer_plays_for_someone_who_left_an_unrated_match_until_they_return(club):
-    ana, boris = await seat_with_a_computer(club, 2)
-    await ana.press(club.board(), "Leave")
-    assert "takes your seat back" in (await ana.command("dalje")).text
-    await club.wait(4)
-    assert club.table().deal.scores[0] == 2
-    assert club.table().host == boris.id
-    await ana.press(ana.panel(), "I'm back")
-    assert club.table().seats[0].is_present
-    assert len(ana.hand) == 4
+async def test_leaving_an_unrated_match_is_final_too_and_nobody_plays_for_the_seat(club):
+    ana, _ = await seat_with_a_computer(club, 2)
+    question = await ana.press(club.board(), "Leave")
+    assert "not rated. It is final" in question.text
+    await ana.press(question, "Resign")
+    assert club.table().deal.actions == (Dalje(0),)  # although one swap would have scored
+    assert "You have resigned" in (await ana.command("dalje")).text
+    await ana.press_stale(ana.panel(), f"t:{club.table().id}:back")
+    assert club.table().seats[0].has_resigned
 
 
 async def test_options_are_shown_and_played(club):
     ana, _ = await club.seat(2, deals="3", turn_time="2 min", odzacar="off", ace="high")
     assert "deal 1 of 3" in club.board().text
-    assert club.table().clock.deadline - club.table().since == 120
+    assert club.table().clock.deadline - club.table().clock.began_at == 120
     assert "without Odžačar" in (await ana.command("odzacar")).text
 
 
@@ -122,3 +127,56 @@ async def test_a_closed_table_is_freed_without_the_garbage_collector(club):
         assert table() is None
     finally:
         gc.enable()
+
+
+def formats(club):
+    """The lobby's menu of formats."""
+    return next(part for part in club.board().parts if part.get("custom_id", "").endswith(":format"))
+
+
+@pytest.mark.parametrize(
+    ("chosen", "deals", "turn_seconds", "length"),
+    [("one_deal", 1, 60, "min"), ("deal_each", 3, 60, "min"), ("day_a_move", 1, 86400, "days")],
+)
+async def test_the_host_chooses_a_format_and_sees_about_how_long_it_takes(club, chosen, deals, turn_seconds, length):
+    ana, boris, _ = await lobby_of(club, 3, deals="5")
+    assert not any(option.get("default") for option in formats(club)["options"])
+    assert "up to the host" in (await pick(boris, club.board(), chosen)).text
+    await pick(ana, club.board(), chosen)
+    (option,) = [option for option in formats(club)["options"] if option.get("default")]
+    estimate = option["label"].partition(" · ")[2]
+    assert option["value"] == chosen
+    assert re.match(rf"about \d+\s{length}", estimate)
+    assert estimate in club.board().text
+    await club.restart()
+    await club.start(ana)
+    assert (club.table().deals, club.table().clock.length) == (deals, turn_seconds)
+
+
+async def test_a_friendly_match_is_not_rated_and_on_no_leaderboard(club):
+    friends = ana, boris = await lobby_of(club, 2)
+    assert "up to the host" in (await boris.press(club.board(), "Friendly")).text
+    for is_friendly in (True, False, True):
+        await ana.press(club.board(), "Friendly")
+        assert club.table().options.friendly == is_friendly
+    await club.start(ana, deck=ALL_RANKS)
+    assert "friendly" in club.board().text
+    assert "not rated" in (await boris.press(club.board(), "Leave")).text
+    await win_deal(club, friends)
+    assert "Ana wins!" in club.board().text
+    assert "A friendly match is not rated" in club.board().text
+    assert (club.count("matches"), club.count("rating_changes"), club.count("standings")) == (1, 0, 0)
+    for by in ("rating", "wins", "points", "grabs"):
+        assert "Ana" not in (await ana.command("leaderboard", by=by)).text
+
+
+async def test_resigning_a_friendly_match_costs_nothing_and_a_late_rematch_is_friendly_too(club):
+    ana, boris = await lobby_of(club, 2)
+    await ana.press(club.board(), "Friendly")
+    await club.start(ana, deck=ALL_RANKS)
+    await declare(ana, 2)
+    await boris.resign()
+    assert await rating_changes(club) == {}
+    await club.wait(16 * 60)
+    await boris.press(club.board(), "Rematch")
+    assert club.table().options.friendly

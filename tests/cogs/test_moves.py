@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.decks import THREE, THREE_WITH_A_RUN
+from tests.support.decks import ALL_RANKS, THREE, THREE_WITH_A_RUN
 
 
 @pytest.mark.parametrize("taps", [("KC", "4C"), ("4C", "KC"), ("3S", "KC", "4C"), ("8D", "8D", "KC", "4C")])
@@ -36,13 +36,12 @@ async def test_only_what_is_legal_is_enabled(club):
         (2, "remont", {"first": "4c", "second": "8d"}, "No remont is due"),
         (0, "grabac", {"cards": "3p 4h 5d 4c"}, "Grabac has not started"),
         (0, "grabac", {}, "not waiting for anyone"),
-        (1, "dimnjak new", {}, "already has a table"),
-        (1, "dimnjak join", {}, "already have a seat"),
         (0, "dimnjak start", {}, "already started"),
     ],
 )
 async def test_bad_input_gets_a_private_reason_and_changes_nothing(club, who, command, options, reason):
     friends = await club.seat(3, deck=THREE, odzacar="limited")
+    await friends[who].command("dimnjak hand")  # Any first press is noted, even one that is refused.
     before = club.table()
     answer = await friends[who].command(command, **options)
     assert answer.ephemeral
@@ -56,6 +55,7 @@ async def test_commands_without_a_table_or_a_game(club):
     assert "not playing anywhere" in (await ana.dm_command("dalje")).text
     assert "not in a DM" in (await ana.dm_command("dimnjak board")).text
     await ana.command("dimnjak new")
+    assert "already have a seat" in (await ana.command("dimnjak join")).text
     assert "has not started" in (await ana.command("dalje")).text
     assert "takes two" in (await ana.command("dimnjak start")).text
 
@@ -121,3 +121,32 @@ async def test_cards_are_text_while_the_emojis_cannot_be_uploaded(club):
     await ana.move("dalje")
     assert "<:card_10C:" in club.board().text
     assert len(club.env.backend.application_emojis) == 52
+
+
+async def test_join_shows_someone_who_is_playing_their_panel(club):
+    ana, _ = await club.seat(2, deck=THREE)
+    answer = await ana.command("dimnjak join")
+    assert (answer.ephemeral, "Your turn" in answer.text, club.table().waiting) == (True, True, ())
+
+
+async def test_the_panel_shows_whether_you_have_your_odzacar_and_a_refusal_says_when_you_will(club):
+    ana, boris = await club.seat(2, deck=ALL_RANKS)
+
+    async def assert_panel_says(words, *, may_call):
+        panel = await ana.command("dimnjak hand")
+        assert words in panel.text
+        assert ("Odžačar" in panel.labels) == may_call
+
+    await assert_panel_says("Odžačar: once all have had a turn", may_call=False)
+    assert "once everyone has had a turn" in (await ana.command("odzacar")).text
+    await ana.command("swap", give="ah", take="3h")
+    await boris.command("sulundar")
+    await assert_panel_says("Odžačar: you have your call", may_call=True)
+    await ana.command("odzacar", card="3h")
+    await boris.command("odzacar", card="4h")
+    await assert_panel_says("Odžačar: after your next Sulundar", may_call=False)
+    assert "after your next Sulundar" in (await ana.command("odzacar")).text
+    assert "you have your call" in (await boris.command("dimnjak hand")).text
+    await ana.command("swap", give="4h", take="ah")
+    await ana.command("sulundar")
+    await assert_panel_says("Odžačar: you have your call", may_call=True)

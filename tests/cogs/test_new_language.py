@@ -25,7 +25,7 @@ def shown_in(body):
 
 
 def language_menus(board):
-    return [part for part in board.parts if part["type"] == 3][1:]  # the first adds computers
+    return [part for part in board.parts if part["type"] == 3][2:]  # after the formats and the computers
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """Grabac on a slow table, where each races in their own time."""
 
+import re
 from itertools import combinations
 
 import pytest
@@ -7,15 +8,15 @@ import pytest
 from engine.actions import Grab
 from engine.combinations import kind_of
 from tests.support import strategy
-from tests.support.decks import ELEVEN
-from tests.support.scenes import pings
+from tests.support.decks import ALL_RANKS, ELEVEN
+from tests.support.scenes import KINGS, THREES, TWOS, WRONG, declare_until_grabac, ping_with, pings
 
 HOUR = 3600
 
 
 async def called(club, count=2, turn_time="24h", **options):
-    friends = await club.seat(count, turn_time=turn_time, **options)
-    await club.play_until("call", friends)
+    friends = await club.seat(count, deck=ALL_RANKS, turn_time=turn_time, **options)
+    await declare_until_grabac(club, friends[0])
     return friends
 
 
@@ -45,7 +46,7 @@ async def test_friends_who_are_ready_hours_apart_each_race_alone_and_are_told_th
     await club.wait(HOUR)
     (news,) = [shown for shown in club.public() if shown.content]
     assert pings(club) == [[ana.id, boris.id]]
-    assert "Boris +0" in news.text
+    assert "**Boris** +0" in news.text
     assert "win" in news.text
 
 
@@ -59,12 +60,12 @@ async def test_friends_who_are_ready_together_race_live(club):
     assert len(club.pool()) == 12
 
 
-@pytest.mark.parametrize(("turn_time", "wait"), [("5min", 300), ("off", 24 * HOUR)])
+@pytest.mark.parametrize(("turn_time", "wait"), [("5min", 300), ("off", 72 * HOUR)])
 async def test_nobody_can_shorten_the_wait_and_a_race_begun_in_time_is_run_to_its_end(club, turn_time, wait):
     ana, boris, ceca = await called(club, 3, turn_time)
     ends = club.now + wait
     await ana.race_alone(seconds=9)
-    for command in ("dimnjak start", "dimnjak claim", "grabac"):
+    for command in ("dimnjak start", "grabac"):
         assert (await ana.command(command)).ephemeral
     await club.wait(ends - 2 - club.now)
     await boris.press(club.board(), "Race alone")
@@ -105,7 +106,35 @@ async def test_downtime_is_left_out_of_a_race_alone(club, downtime):
     await club.wait(2 if downtime < 60 else HOUR)
     await ana.press(club.board(), "Race alone")
     await ana.grab_alone(cards)
-    assert club.table().runs[0].grabs[0][0] == pytest.approx(7 if downtime < 60 else 5, abs=0.1)
+    assert club.table().phase.runs[0].grabs[0][0] == pytest.approx(7.5 if downtime < 60 else 5.5, abs=0.1)
     await boris.race_alone(seconds=8)
     await club.wait(31)
     assert grabbers(club)[0] == 0
+
+
+async def test_finds_are_not_called_points_and_the_result_shows_who_was_faster(club):
+    ana, boris = await called(club)
+    for friend, seconds in ((boris, 5), (ana, 2)):
+        await friend.press(club.board(), "Race alone")
+        for found, cards in enumerate((TWOS, THREES, KINGS)):
+            assert f"**Found: {found}** · " in friend.own_sheets()[0].text
+            await club.wait(seconds)
+            await friend.grab_alone(cards)
+    news = ping_with(club, "Grabac is over").content
+    assert re.search(r"Ana\*\* \+6 · 3 of 3 finds scored, the first found after 2\ss", news)
+    assert re.search(r"Boris\*\* \+0 · 0 of 3 finds scored, the first found after 5\ss", news)
+    assert "only if nobody was faster" in news
+    assert club.table().match.points == (26, 0)
+
+
+async def test_in_a_race_alone_only_grab_with_four_picks_counts(club):
+    ana, _ = await called(club)
+    await ana.press(club.board(), "Race alone")
+    await ana.grab_alone(WRONG[:3])
+    await ana.grab_alone((*WRONG, "3S"))
+    assert "**Found: 0** · 👀" in ana.own_sheets()[0].text
+    await ana.grab_alone(THREES)
+    assert len(ana.own_pool()) == 8
+    await ana.grab_alone(("2H", "2H", *WRONG))
+    assert "wrong grab, out" in ana.own_sheets()[0].text
+    assert ana.own_pool() == []

@@ -6,6 +6,7 @@ import pytest
 
 from cogs.transport.parts import MAX_LENGTH, length
 from data.store.privacy.personal_data import personal_data
+from engine.table.seat import Present
 from tests.support.evening import Evening
 
 
@@ -93,7 +94,7 @@ async def test_the_organiser_removes_someone_ends_the_round_and_cancels(club, ev
     thread = evening.thread_of(troll)
     assert "Manage Events" in (await ana.command("dimnjak remove", player=troll.member)).text
     await boss.command("dimnjak remove", player=troll.member, channel=thread)
-    assert "resigned" in club.board(thread).text
+    assert f"Gazda has removed {troll.name}. This match is rated for nobody" in club.board(thread).text
     assert "removed" in (await evening.press(troll, "join")).text
     await boss.press(await evening.press(boss, "organise"), "End the round")
     assert "time is up" in club.board(thread).text
@@ -124,3 +125,52 @@ async def test_hostile_names_stay_text_and_every_screen_fits(club, evening):
         assert "@everyone" not in shown.text
         assert length(shown._message.components) < MAX_LENGTH
     assert "32\\." in (await boss.press(first, "▶")).text
+
+
+async def test_an_organiser_plays_too_and_each_of_their_acts_is_announced(club, evening):
+    boss = evening.organiser
+    await evening.sign_up(7, deals="1")
+    await evening.press(boss, "join")
+    await evening.press(boss, "start")
+    thread = evening.thread_of(boss)
+    rival = next(friend for friend in evening.friends if friend.id in club.table(thread).people)
+    assert "Dalje" in str((await boss.command("dimnjak hand", channel=thread)).buttons)
+    await boss.command("dimnjak remove", player=rival.member)
+    for shown in (evening.message(), club.board(thread)):
+        assert f"Gazda has removed {rival.name}" in shown.text
+    await boss.press(await evening.press(boss, "organise"), "End the round")
+    assert "Gazda has ended a round early" in evening.message().text
+    await boss.press(await evening.press(boss, "organise"), "Cancel the tournament")
+    assert "Gazda has cancelled the tournament" in evening.message().text
+
+
+async def test_an_odzacar_as_the_final_is_dealt_makes_nobody_away_who_comes_150_s_late(club, evening):
+    await evening.start(4, odzacar="limited")
+    thread, (early, *late) = evening.thread(1), evening.friends
+    await early.command("odzacar", channel=thread)
+    assert club.table(thread).deal.phase == "odzacar"
+    for _ in range(15):
+        if "Dalje" in early.panel(thread).labels:
+            await early.command("dalje", channel=thread)
+        await club.wait(10)
+    misses = [len(seat.status.misses) for seat in club.table(thread).seats]
+    assert max(misses) == 1
+    assert sum(misses) <= 2  # Only two whole turns fit.
+    assert "away" not in club.board(thread).text
+    for friend in late:
+        assert "You are away" not in (await friend.press(club.board(thread), "My cards")).text
+    assert all(seat.status == Present() for seat in club.table(thread).seats)
+
+
+async def test_a_tournament_whose_stored_notes_are_damaged_is_posted_again(club, evening, caplog):
+    await evening.sign_up(2)
+    old = evening.message()
+    await club.database.write("UPDATE live_tournaments SET messages = ?", (b"\xff{",))
+    await club.restart()
+    await club.wait(1)
+    assert "is damaged" in caplog.text
+    caplog.clear()
+    new = club.public()[-1]
+    assert new.id != old.id
+    await club.friend().press(new, "Join")
+    assert "3 players" in new.text

@@ -61,13 +61,16 @@ async def test_a_second_tap_puts_a_card_back(club):
 async def test_a_wrong_grab_is_explained_and_tried_again(club):
     ana = club.friend()
     shown = await begin(ana)
-    await follow(ana, shown, until=lambda shown: "Clear" in shown.labels)
+    await follow(ana, shown, until=lambda shown: "Grab" in shown.labels)
     for card in ("2S", "2H", "2C", "5S"):
         await ana.press(shown, card)
+    assert "💡" not in coach(shown)
+    await ana.press(shown, "Grab")
     assert "In a real game you would be out" in coach(shown)
     await ana.press(shown, "KH")
-    await ana.press(shown, "Clear")
-    assert len(await follow(ana, shown)) == 4
+    await ana.press(shown, "Grab")
+    assert ("💡" in shown.text, "✋" in shown.text) == (False, False)
+    assert len(await follow(ana, shown)) == 5
 
 
 async def test_double_taps_and_restarts_lose_nothing(club):

@@ -100,7 +100,7 @@ async def test_match_rotates_the_dealer_then_rematch(club):
     first_dealer = club.table().deal.dealer
     late = club.friend()
     await late.press(club.board(), "Join")
-    assert "In the next match: Ceca" in club.board().text
+    assert "Waiting for a seat: Ceca" in club.board().text
     await club.play_until("break", friends)
     first_scores = club.table().deal.scores
     await club.play_until("result", friends)
@@ -143,7 +143,7 @@ async def test_alone_against_every_level_of_computer(club):
     assert "💡" in (await ana.press(ana.panel(), "Hint")).text
     await club.play_until("result", [ana])
     assert {action.seat for action in club.table().deal.actions if hasattr(action, "seat")} == {0, 1, 2, 3}
-    assert club.table().ratings == ()
+    assert club.table().phase.earned.ratings == ()
 
 
 @pytest.mark.parametrize(("language", "words"), [("Srpski", "Tvoj potez"), ("Српски", "Твој потез")])

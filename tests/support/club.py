@@ -101,6 +101,10 @@ class Friend:
         return await self.club.answered(result)
 
     async def choose(self, message, value, custom_id=None):
+        """From the menu with this id, or else from the one that has this value."""
+        if custom_id is None:
+            menus = [part for part in message.parts if "options" in part]
+            (custom_id,) = [menu["custom_id"] for menu in menus if any(o["value"] == value for o in menu["options"])]
         return await self.club.answered(await self._actor(message).select(message, [value], custom_id=custom_id))
 
     @property
@@ -111,7 +115,7 @@ class Friend:
     def panel(self, channel=None):
         """The DM panel of this channel's table, or else the newest private one in the channel."""
         channel = channel or self.club.channel
-        own = self.club.messages(channel.id, self) + self.dms
+        own = [shown for shown in self.club.messages(channel.id, self) + self.dms if not shown.content]  # not the pings
         panels = [shown for shown in own if any(f"/{channel.id}" in b.get("url", "") for b in shown.buttons)]
         return panels[-1] if panels else None
 

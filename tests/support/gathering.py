@@ -1,7 +1,9 @@
+from datetime import timedelta
+
 import discord
 from simcord.builders import ChannelHandle
 
-from engine.table.clock import IDLE_SECONDS
+from engine.table.waits import IDLE_SECONDS
 
 
 def moderator(club, **more):
@@ -31,9 +33,9 @@ def deny(club, *flags):
     club.env.backend.edit_role(club.guild.id, club.guild.id, {"permissions": everyone.permissions & ~denied})
 
 
-async def lobby_of(club, count):
+async def lobby_of(club, count, **options):
     friends = [club.friend() for _ in range(count)]
-    await friends[0].command("dimnjak new")
+    await friends[0].command("dimnjak new", **options)
     for friend in friends[1:]:
         await friend.press(club.board(), "Join")
     return friends
@@ -45,8 +47,22 @@ async def challenge(friend, rival):
 
 async def finished_duel(club, *, closed=False):
     ana, boris = await club.seat(2, turn_time="90s")
+    await ana.command("dimnjak hand")  # A match counts only among those who have pressed something.
     await boris.resign()
     if closed:
         await club.wait(IDLE_SECONDS + 1)
         assert club.table() is None
     return ana, boris
+
+
+async def bar(admin, friend):
+    await admin.press(await admin.command("dimnjak-admin bar", player=friend.member), "Bar")
+
+
+def time_out(club, friend):
+    until = (club.env.now() + timedelta(days=1)).isoformat()
+    club.env.backend.edit_member(club.guild.id, friend.id, {"timed_out_until": until})
+
+
+def is_archived(club, thread):
+    return club.env.backend.get_channel(thread.id).thread_metadata.archived

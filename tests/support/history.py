@@ -51,6 +51,7 @@ def _careless_action(deal, rng):
 def results(match_id, players, *, seeds=(0,), places=None, forfeited=(), guild=GUILD, channel=CHANNEL, at=NOON):
     """A match's deals and its result. The places follow the points unless they are given."""
     shared = {"match_id": match_id, "venue": f"{guild}/{channel}", "finished_at": at, "players": tuple(players)}
+    shared["rated"] = not any(player.computer for player in players)  # as a table decides
     deals = [
         DealResult(number=number, deal=finished_deal(len(players), seed), **shared)
         for number, seed in enumerate(seeds, 1)

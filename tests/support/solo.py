@@ -28,8 +28,8 @@ async def welcome(club, friend):
 
 
 def game_of(club, friend):
-    live = club.bot.tables.solo_game_of(friend.id)
-    return live and live.table
+    games = club.bot.tables.solo_games_of(friend.id)
+    return games[0].table if games else None
 
 
 async def step(friend, shown, *, grabs=True):

@@ -22,8 +22,7 @@ def manager(club):
 
 async def pick(friend, shown, value):
     """Choose from whichever of the message's menus has this value."""
-    (menu,) = [part for part in shown.parts if any(option["value"] == value for option in part.get("options", ()))]
-    return await friend.choose(shown, value, menu["custom_id"])
+    return await friend.choose(shown, value)
 
 
 async def attached(shown):

@@ -5,7 +5,7 @@ import re
 from cogs.transport.parts import Style
 from data.language.voice import Voice
 
-TAPS = 17
+TAPS = 18
 
 
 def coach(shown):
@@ -26,6 +26,9 @@ def asked(shown):
     order = re.search("👉 (.*)", words)[1]
     unpicked = [button for button in pressable(shown) if button["style"] != Style.PRIMARY]
     named = [button for button in pressable(shown) if f"**{button.get('label')}**" in order]
+    is_race = any(button["custom_id"].endswith(":grab") for button in named)
+    if is_race and shown.text.partition("✋")[2].count(":card_") < 4:
+        named = []  # The cards come first.
     if named or "card_" in order:
         return named or [button for button in unpicked if f":card_{card_on(button)}:" in order]
     cards = [button for button in unpicked if card_on(button)]

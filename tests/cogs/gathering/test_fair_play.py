@@ -1,20 +1,16 @@
 """What trolls, sore losers and admins who play cannot get by the ways in and out of a table."""
 
-import discord
 import pytest
-from engine.live.registry import NEW_TABLES
 
 from cogs.host.entrance import FLOOD_LIMIT
+from cogs.table.limits import NEW_TABLES
 from engine.actions import Sulundar
+from tests.support.decks import ALL_RANKS
 from tests.support.evening import Evening
-from tests.support.gathering import challenge, times_pinged
+from tests.support.gathering import bar, challenge, finished_duel, is_archived, lobby_of, threads, times_pinged
 from tests.support.scenes import play_two_sulundars
 from tests.support.solo import play_out
 from tests.support.standings import manager
-
-
-async def bar(admin, friend):
-    await admin.press(await admin.command("dimnjak-admin bar", player=friend.member), "Bar")
 
 
 async def test_two_people_whose_commands_are_refused_do_not_keep_other_servers_from_playing(club):
@@ -22,7 +18,7 @@ async def test_two_people_whose_commands_are_refused_do_not_keep_other_servers_f
     await trolls[0].command("dimnjak new")
     await trolls[1].command("dimnjak join")
     await club.wait(10)
-    club.bot.tables.new_tables.limit, club.bot.entrance.flood.limit = NEW_TABLES, FLOOD_LIMIT  # the real ones
+    club.bot.limits.new_tables.limit, club.bot.entrance.flood.limit = NEW_TABLES, FLOOD_LIMIT  # the real ones
     for troll in trolls * FLOOD_LIMIT:
         assert (await troll.command("dimnjak new")).ephemeral
     guild = club.env.create_guild("Druga")
@@ -32,22 +28,23 @@ async def test_two_people_whose_commands_are_refused_do_not_keep_other_servers_f
 
 
 async def test_where_the_bot_is_not_a_late_ready_does_not_race_a_rival_who_has_gone(club):
-    friends = ana, boris = await club.seat(2)
-    club.bot.delivery.by_channel[club.channel.id].shut_out()  # as under a user install
-    began = club.now
-    while club.table().stage != "call":  # both play from their DMs
-        await club.step(friends)
-        if club.now - began <= 900 and club.table().stage == "play" and club.table().clock.deadline - club.now > 55:
-            await club.wait(55)
-    assert club.now - began > 900
-    await ana.press(ana.panel(), "Ready")
-    await club.wait(7 * 3600)
-    await boris.press_stale(club.board(), f"t:{club.table().id}:ready:board")
+    club.channel = club.private_thread()
+    friends = ana, boris = await club.seat(2, deck=ALL_RANKS, turn_time="4min")
+    board = club.board()
+    await club.wait(1)
+    for friend in friends * 3:  # They play from their DMs until the board's last token has run out.
+        await club.wait(200)
+        await friend.move("sulundar", on=friend.dms[0])
+    for friend in friends * 2:
+        await friend.move("sulundar", on=friend.dms[0])
+    await ana.press(ana.dms[0], "Ready")
+    await club.wait(11 * 60)
+    assert "Paused" in ana.dms[0].text
+    await boris.press_stale(board, f"t:{club.table().id}:ready:board")
     await club.wait(60)
+    assert (club.table().stage, club.table().awaited) == ("call", (0,))
+    await ana.press(ana.dms[0], "I'm back")
     assert (club.table().stage, club.table().awaited) == ("call", (0, 1))
-    for friend in friends:
-        await friend.press(friend.dms[0], "Race alone")
-        assert club.table().seat_of(friend.id) in club.table().runs
 
 
 async def test_void_offers_the_channels_last_public_match_and_no_private_solo_game(club):
@@ -109,50 +106,38 @@ async def test_someone_who_has_left_the_server_is_not_seated_in_the_next_round(c
     kicked = evening.friends[0]
     thread = evening.thread_of(kicked)
     began = club.now
-    while any(player.unseen for player in club.table(thread).seats):
+    while any(not seat.took_part for seat in club.table(thread).seats):
         await club.step([f for f in evening.friends if f.id in club.table(thread).people], channel=thread)
     await club.wait(began + 125 - club.now)  # it looks someone up every two minutes at most
     club.guild.remove_member(kicked.member)
     await club.wait(1)
     await kicked.press(kicked.panel(thread), "Refresh")
     await club.wait(1)
-    assert club.table(thread).seats[club.table(thread).seat_of(kicked.id)].resigned
+    assert club.table(thread).seats[club.table(thread).seat_of(kicked.id)].has_resigned
     await evening.organiser.press(await evening.press(evening.organiser, "organise"), "End the round")
     await club.wait(31)
     assert (evening.state.round, evening.state.game_of(kicked.id)) == (2, None)
 
 
-async def test_an_admin_who_plays_a_tournament_cannot_bar_rivals_and_gains_no_rating_by_banning_them(club):
+async def test_an_admin_who_plays_a_tournament_gains_no_rating_by_barring_or_banning_rivals_and_is_seen(club):
     evening, admin = Evening(club), manager(club)
     await evening.sign_up(3, deals="1")
     await evening.press(admin, "join")
     await evening.press(evening.organiser, "start")
     thread, everyone = evening.thread(1), [*evening.friends, admin]
-    while (table := club.table(thread)) and (
-        sum(isinstance(a, Sulundar) for a in table.deal.actions) < 2 or any(p.unseen for p in table.seats)
-    ):
+    for friend in everyone:
+        await friend.command("dimnjak hand", channel=thread)
+    while sum(isinstance(action, Sulundar) for action in club.table(thread).deal.actions) < 2:
         await club.step(everyone, channel=thread)
-    assert "running tournament" in (await admin.command("dimnjak-admin bar", player=evening.friends[0].member)).text
-    for rival in evening.friends:
+    barred, *banned = evening.friends
+    await bar(admin, barred)
+    assert f"Gazda has barred {barred.name}" in evening.message().text
+    for rival in banned:
         club.env.backend.apply_ban(club.guild.id, rival.id, None)
     await club.wait(1)
     assert evening.state.ending
+    assert "no winner" in club.board(thread).text
     assert club.count("rating_changes") == 0
-
-
-@pytest.mark.parametrize(("is_behind", "rated"), [(True, 1), (False, 0)])
-async def test_leaving_the_server_voids_a_duel_against_a_moderator_only_for_one_who_is_not_behind(
-    club, is_behind, rated
-):
-    friends = await club.seat(2, friends=[manager(club), club.friend()], deck="3H 4H 5H 6H", turn_time="24h")
-    if is_behind:
-        await friends[0].command("sulundar")
-    await club.wait(125)  # it looks someone up every two minutes at most
-    club.guild.remove_member(friends[1].member)  # the bot sees a leave and a kick alike
-    await friends[1].press(friends[1].panel(), "Refresh")
-    await club.wait(1)
-    assert (club.table().stage, club.count("matches")) == ("result", rated)
-    assert [change.seat for change in club.table().ratings] == [1] * rated
 
 
 async def test_one_person_is_challenged_by_another_three_times_an_hour(club):
@@ -164,17 +149,41 @@ async def test_one_person_is_challenged_by_another_three_times_an_hour(club):
     assert times_pinged(club, boris) == 3
 
 
-async def test_an_organisers_removal_costs_the_cheat_although_a_moderator_sits_at_the_table(club):
-    evening = Evening(club)
-    mod = club.friend("Mod", roles=[club.guild.create_role("M", permissions=discord.Permissions(kick_members=True))])
-    await evening.sign_up(3, deals="1")
-    await evening.press(mod, "join")
-    await evening.press(evening.organiser, "start")
-    thread, everyone = evening.thread(1), [*evening.friends, mod]
-    while any(p.unseen for p in club.table(thread).seats):
-        await club.step(everyone, channel=thread)
-    cheat = evening.friends[0]
-    await evening.organiser.command("dimnjak remove", player=cheat.member)
-    await club.wait(1)
-    player = club.table(thread).seats[club.table(thread).seat_of(cheat.id)]
-    assert (player.resigned, player.unrated) == (True, False)
+async def test_opening_a_rematch_again_and_again_pings_a_rival_three_times_an_hour(club):
+    ana, boris = await finished_duel(club)
+    result = club.board()
+
+    async def open_and_leave():
+        await ana.press(result, "Rematch")
+        await ana.press(club.board(), "Leave")
+        await club.wait(15)  # or the limit on opening tables would stop her first
+
+    for _ in range(5):
+        await open_and_leave()
+    assert times_pinged(club, boris) == 3
+    assert "several times" in (await challenge(ana, boris)).text  # One limit covers every kind of invitation.
+    await club.wait(3600)
+    await open_and_leave()
+    assert times_pinged(club, boris) == 4
+
+
+async def test_an_invitation_that_is_taken_up_does_not_count_against_the_limit(club):
+    ana, boris = club.friend(), club.friend()
+    for _ in range(5):
+        await challenge(ana, boris)
+        await boris.command("dimnjak join")
+        await ana.command("dimnjak stop")
+    assert times_pinged(club, boris) == 5
+
+
+async def test_one_person_opens_four_threads_an_hour(club):
+    await lobby_of(club, 1, turn_time="24h")
+    troll = club.friend()
+    for _ in range(4):
+        await troll.command("dimnjak new")
+        await troll.command("dimnjak leave", channel=threads(club)[-1])
+    assert "4 threads an hour" in (await troll.command("dimnjak new")).text
+    assert [is_archived(club, thread) for thread in threads(club)] == [True] * 4
+    assert "in a thread" in (await club.friend().command("dimnjak new")).text
+    await club.wait(3601)
+    assert "in a thread" in (await troll.command("dimnjak new")).text

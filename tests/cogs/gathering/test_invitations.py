@@ -8,9 +8,11 @@ import pytest
 
 from data.store.games.notified import COOLDOWN_SECONDS, notified_data
 from data.store.privacy.personal_data import personal_data
-from engine.table.clock import IDLE_SECONDS
+from engine.table.waits import IDLE_SECONDS
 from tests.support.gathering import challenge, deny, finished_duel, lobby_of, pings, threads, times_pinged
 from tests.support.league import erase
+from tests.support.standings import seat
+from tests.support.stored import file_bytes, traces
 
 
 async def test_notify_pings_once_an_hour_in_its_own_channel_until_turned_off(club):
@@ -151,3 +153,58 @@ async def test_a_rematch_from_the_dm_needs_the_right_to_play_there(club):
     await club.restart()
     assert "channel: Send Messages." in (await ana.press(ana.dms[0], "Rematch")).text
     assert club.table() is None
+
+
+@pytest.mark.parametrize("closed", [False, True])
+async def test_a_rematch_that_an_onlooker_opens_stays_the_players_own(club, closed):
+    ana, boris = await finished_duel(club, closed=closed)
+    result, ceca = club.board(), club.friend()
+    await ceca.press(result, "Rematch")
+    await boris.press(result, "Rematch")
+    assert "1. Boris · host" in club.board().text
+    assert "Boris wants a rematch" in pings(club)[0].text
+    await ana.press(pings(club)[0], "Join")
+    assert "up to the host, Boris" in (await ceca.press(club.board(), "Start")).text
+    await club.start(boris)
+    assert (club.table().stage, club.table().people) == ("play", {ana.id, boris.id, ceca.id})
+
+
+@pytest.mark.parametrize("closed", [False, True])
+async def test_a_rematch_says_whom_it_waits_for_and_keeps_a_tally(club, closed):
+    ana, boris = await finished_duel(club, closed=closed)
+    assert "🏁" not in club.board().text
+    await boris.press(club.board(), "Rematch")
+    assert "Waiting for Ana" in club.board().text
+    assert "Ana\u00a01 · Boris\u00a00" in club.board().text
+    await club.restart()
+    await ana.press(club.board(), "Join")
+    assert "Waiting for" not in club.board().text
+    await club.start(boris)
+    await boris.command("dimnjak hand")
+    await ana.resign()
+    assert "Wins in 2 matches: Boris\u00a01 · Ana\u00a01" in club.board().text
+    await ana.command("dimnjak new")
+    assert "🏁" not in club.board().text
+
+
+@pytest.mark.parametrize("closed", [False, True])
+async def test_a_rematch_button_of_an_earlier_release_still_works(club, closed):
+    ana, boris = await finished_duel(club, closed=closed)
+    old_id = club.board().id_of("Rematch") + ":en:1:90:buttons:both:limited:late"
+    result = club.board()
+    for friend in (ana, boris):
+        await friend.press_stale(result, old_id)
+    assert (club.table().stage, club.table().people) == ("lobby", {ana.id, boris.id})
+    assert club.table().options.turn_seconds == 90
+
+
+async def test_erasure_takes_a_last_player_out_of_the_rematch_that_waits_for_them(club, tmp_path):
+    winner, boris = await club.seat(2, friends=[club.friend("Zaboravljena"), club.friend()])
+    await winner.command("dimnjak hand")
+    await boris.resign()
+    await boris.press(club.board(), "Rematch")
+    assert f"Waiting for {winner.name}" in club.board().text
+    await erase(club, winner)
+    assert winner.name not in club.board().text
+    assert not pings(club)
+    assert traces(seat(winner), file_bytes(tmp_path)) == []

@@ -1,6 +1,11 @@
 """A table in a thread, and splitting a lobby."""
 
-from tests.support.gathering import deny, lobby_of, moderator, pings, threads, times_pinged
+import asyncio
+
+import pytest
+
+from cogs.transport.parts import Style
+from tests.support.gathering import deny, is_archived, lobby_of, moderator, pings, threads, times_pinged
 
 
 def refuse_threads(club, code):
@@ -52,11 +57,12 @@ async def test_a_thread_offers_no_further_threads(club):
     assert "already has a table" in (await club.friend().command("dimnjak new")).text
 
 
-async def test_the_seventh_player_brings_split_and_moves_no_button(club):
+async def test_the_seventh_player_makes_split_the_main_button_and_moves_no_button(club):
     await lobby_of(club, 6)
     before = [len(part["components"]) for part in club.board().parts if part["type"] == 1], club.board().labels
     await club.friend().press(club.board(), "Join")
-    assert club.board().labels == [*before[1], "Split and start"]
+    assert club.board().labels == [*(label.replace("Start", "Split and start") for label in before[1]), "Start"]
+    assert [button["label"] for button in club.board().buttons if button["style"] == Style.GO] == ["Split and start"]
     assert sum(part["type"] == 1 for part in club.board().parts) == len(before[0])
 
 
@@ -67,8 +73,8 @@ async def test_a_split_deals_everyone_in_and_pings_those_who_moved_once(club):
     await ana.press(board, "Split and start")
     tables = [club.table(channel) for channel in (club.channel, *threads(club))]
     assert [(table.stage, len(table.seats)) for table in tables] == [("play", 4), ("play", 3), ("play", 3)]
-    assert sorted(p.id for table in tables for p in table.seats) == [f.id for f in (ana, boris, *others)]
-    assert tables[0].host == ana.id
+    assert sorted(seat.user_id for table in tables for seat in table.seats) == [f.id for f in (ana, boris, *others)]
+    assert tables[0].host.id == ana.id
 
     thread = threads(club)[0]
     moved = [friend for friend in club.friends if friend.id in tables[1].people]
@@ -76,7 +82,7 @@ async def test_a_split_deals_everyone_in_and_pings_those_who_moved_once(club):
     await club.wait(1)
     assert [times_pinged(club, friend) for friend in moved] == [1, 1, 1]
     assert "your table is here" in pings(club, thread)[0].text
-    while not all(player.turns for player in club.table(thread).seats):
+    while not all(seat.took_part for seat in club.table(thread).seats):
         await club.step(moved, channel=thread)
     assert not pings(club, thread)
 
@@ -89,3 +95,62 @@ async def test_a_moderator_whose_split_was_refused_can_try_again(club):
     assert "will not open a thread" in club.messages(club.channel.id, boss)[-1].text
     await boss.press(board, "Split and start")
     assert (club.table().stage, len(club.table().seats)) == ("play", 4)
+
+
+async def test_someone_who_is_seated_at_a_slow_table_gets_a_thread_like_anyone(club):
+    ana, _ = await club.seat(2, turn_time="24h")
+    assert "in a thread" in (await ana.command("dimnjak new")).text
+    (thread,) = threads(club)
+    assert (club.table(thread).people, club.table().is_playing(ana.id)) == ({ana.id}, True)
+    assert "1. Ana · host" in club.board(thread).text
+
+
+async def test_the_bot_archives_its_own_thread_when_the_table_closes_and_no_other(club):
+    ana, boris = await lobby_of(club, 2)
+    await boris.command("dimnjak new")
+    own, other = threads(club)[0], club.thread()
+    await ana.command("dimnjak new", channel=other)
+    await club.restart()
+    assert not is_archived(club, own)
+    await boris.command("dimnjak stop", channel=own)
+    await ana.command("dimnjak stop", channel=other)
+    await club.wait(1)
+    assert "was stopped" in club.board(own).text
+    assert (is_archived(club, own), is_archived(club, other)) == (True, False)
+
+
+def die_at(monkeypatch, owner, name, moment):
+    """Whoever next makes this call gets no further than just before it, or just after."""
+    call = getattr(owner, name)
+
+    async def dying(*args, **kwargs):
+        monkeypatch.undo()
+        if moment == "after":
+            await call(*args, **kwargs)
+        raise asyncio.CancelledError
+
+    monkeypatch.setattr(owner, name, dying)
+
+
+@pytest.mark.parametrize("moment", ["before", "after"])
+@pytest.mark.parametrize("step", ["thread", "commit"])
+async def test_a_crash_during_a_split_leaves_everyone_with_a_seat(club, monkeypatch, step, moment):
+    friends = await lobby_of(club, 8)
+    if step == "thread":
+        die_at(monkeypatch, club.bot.transport.rest, "open_thread", moment)
+    else:
+        die_at(monkeypatch, club.database, "transact", moment)
+    await friends[0].press(club.board(), "Split and start")
+    await club.restart()
+    await club.wait(1)
+    if (step, moment) != ("commit", "after"):
+        assert "Players (8/11)" in club.board().text
+        assert club.count("live_tables") == 1
+        await friends[0].press(club.board(), "Split and start")
+    thread = threads(club)[-1]
+    assert club.count("live_tables") == 2
+    for friend in friends:
+        (channel,) = [channel for channel in (club.channel, thread) if friend.id in club.table(channel).people]
+        assert friend.name in club.board(channel).text
+        assert "Sulundar" in str(friend.panel(channel).buttons)
+        assert times_pinged(club, friend) == (1 if channel is thread else 0)

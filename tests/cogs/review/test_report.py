@@ -13,6 +13,7 @@ from tests.support.computers import staged
 from tests.support.history import person
 from tests.support.playouts import eager
 from tests.support.review import archived, moves_offered, stepper
+from tests.support.scenes import play_until_away
 from tests.support.standings import attached, played
 
 
@@ -86,10 +87,8 @@ async def test_a_busy_bot_says_so_and_still_offers_the_record(club, monkeypatch)
 
 async def test_moves_made_for_an_absent_person_are_not_held_against_them(club):
     ana, boris = await club.seat(2)
-    while not club.table().seats[1].covered:
-        await (club.step([ana]) if 0 in club.table().awaited else club.wait(10))
-    while club.table().stage == "play":
-        await club.step([ana])
+    await boris.command("dimnjak hand")
+    await play_until_away(club, [ana], 1)
     await club.play_until("result", [ana])
     found = await find_deal(club.database, club.table().match_id, 1)
     assert found.unattended == {at for at, action in enumerate(found.record.actions) if getattr(action, "seat", 0)}

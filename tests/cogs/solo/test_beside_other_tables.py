@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 import simcord
-from engine.live.registry import MAX_TABLES_EACH
 
+from cogs.table.limits import MAX_TABLES_EACH
 from tests.support import strategy
 from tests.support.gathering import challenge, pings, times_pinged
 from tests.support.solo import game_of, play_out, with_a_board
@@ -108,7 +108,7 @@ async def test_ready_by_command_in_the_dm_asks_which_table_it_is_for(club):
     await club.play_until("call", friends)
     asked = await boris.dm_command("grabac")
     await boris.press(asked, table_button(asked, "<#"))
-    assert club.table().seats[1].ready_at is not None
+    assert list(club.table().phase.ready) == [1]
 
 
 async def test_solo_games_take_none_of_ones_five_tables_and_only_the_latest_five_are_kept(club):

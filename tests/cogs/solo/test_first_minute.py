@@ -105,7 +105,7 @@ async def test_commands_reach_a_private_game_beside_another_table(club):
     await ceca.press(club.public()[0], "Play now")
     await ceca.command("dalje")
     assert len(game_of(club, ceca).deal.actions) == 1
-    assert "next match" in (await ceca.command("dimnjak join")).text
+    assert "ping you when it is over" in (await ceca.command("dimnjak join")).text
 
 
 async def test_a_new_game_asks_before_it_ends_one(club):

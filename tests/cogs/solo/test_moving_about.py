@@ -2,7 +2,6 @@
 
 import pytest
 
-from engine.table import clock
 from tests.support.solo import game_of, play_out, welcome, with_a_board
 
 DAY = 24 * 3600
@@ -46,16 +45,16 @@ async def test_a_second_game_in_a_channel_makes_way_too(club):
     assert len(club.bot.tables.tables_of(ana.id)) == 2
 
 
-async def test_a_clock_from_before_solo_games_had_none_is_taken_off(club):
+async def test_a_solo_game_with_a_board_waits_seven_days_through_a_restart_and_never_moves_for_its_player(club):
     ana = club.friend()
     await with_a_board(club, ana)
     await club.wait(60)
-    live = club.bot.tables.solo_game_of(ana.id)
-    await live.change(lambda table, now: clock.restart_clock(table, now, 60))  # as 1.0.0 stored it
+    deal = game_of(club, ana).deal
     await club.restart()
-    await club.wait(DAY)
-    table = game_of(club, ana)
-    assert (table.seats[0].timeouts, table.clock.deadline) == (0, None)
+    await club.wait(6 * DAY)
+    assert game_of(club, ana).deal == deal
+    await club.wait(DAY + 60)
+    assert game_of(club, ana) is None
 
 
 async def test_a_new_game_that_is_refused_does_not_end_the_old_one(club):
@@ -70,7 +69,7 @@ async def test_a_new_game_that_is_refused_does_not_end_the_old_one(club):
 async def test_the_computer_races_on_a_panel_while_the_board_is_out_of_reach(club):
     ana = club.friend()
     await with_a_board(club, ana)
-    club.bot.delivery.by_channel[club.channel.id].shut_out()
+    club.bot.delivery.by_channel[club.channel.id].context.channel.reachable = False
     await club.wait(3600)
     game = ana.dms[-1]
     await play_out(ana, game, lambda table: table.stage == "countdown")

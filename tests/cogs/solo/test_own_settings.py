@@ -96,7 +96,7 @@ async def test_hands_only_in_the_channel(club):
     assert (len(ana.dms), len(boris.dms)) == (0, 1)
 
 
-async def test_without_pings_the_clock_runs_and_only_a_forfeit_is_warned_of(club):
+async def test_without_pings_the_clock_runs_and_only_misses_are_told(club):
     ana, boris = club.friend(), club.friend()
     await ana.press(await ana.command("dimnjak me"), "Turn pings off")
     await club.seat(2, friends=[ana, boris])
@@ -104,7 +104,8 @@ async def test_without_pings_the_clock_runs_and_only_a_forfeit_is_warned_of(club
     while club.table().seats[0].is_present:
         await step(boris, boris.panel()) if club.table().awaited != (0,) else await club.wait(10)
         pings |= {shown.content for shown in club.public() if f"<@{ana.id}>" in shown.content}
-    assert ["may forfeit" in ping for ping in pings] == [True]
+    assert len(pings) == 3
+    assert all("your time ran out" in ping or "missed three turns" in ping for ping in pings)
 
 
 async def test_settings_are_exported_and_erased(club):

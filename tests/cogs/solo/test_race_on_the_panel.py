@@ -22,6 +22,7 @@ async def test_one_race_between_a_panel_and_the_channel(club):
     assert f"✋ <:card_{cards[0]}:" in club.board().text
     for card in cards[1:]:
         await ana.press(panel, card)
+    await ana.press(panel, "Grab")
     assert set(club.pool()).isdisjoint(cards)
     await club.play_until("break", friends)
     assert not strategy.pool_of(panel.buttons)

@@ -32,7 +32,7 @@ async def test_play_again_keeps_the_games_language(club):
     await club.start(ana, by="commands")
     assert club.table().language == "sr"
     await play_out(ana, game := ana.dms[-1])
-    await ana.press_stale(game, by_id(game, "solo:new"))
+    await ana.press_stale(game, by_id(game, "solo:deal"))
     assert game_of(club, ana).language == "sr"
 
 

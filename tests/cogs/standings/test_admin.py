@@ -151,12 +151,13 @@ async def test_a_bar_takes_the_seat_and_keeps_one_from_tables_tournaments_and_li
     boss, evening = manager(club), Evening(club)
     await evening.sign_up(2)
     troll, ana = await club.seat(2, friends=evening.friends, channel=(thread := club.thread()))
-    signup = evening.message()
+    await played(club, "earlier", [troll, ana])
     await boss.press(await boss.command("dimnjak-admin bar", player=troll.member), "Bar")
-    assert (club.table(thread).outcome.forfeited, troll.name in signup.text) == ({0}, False)
-    for refused in await troll.command("dimnjak new"), await troll.press(club.board(thread), "Rematch"):
+    assert (club.table(thread), len(evening.state.present)) == (None, 1)
+    await ana.command("dimnjak new", channel=thread)
+    for refused in await troll.command("dimnjak new"), await troll.press(club.board(thread), "Join"):
         assert "barred you" in refused.text
-    assert "barred you" in (await troll.press(signup, "Join")).text
+    assert "barred you" in (await troll.press(evening.message(), "Join")).text
     assert troll.name not in (await ana.command("leaderboard")).text
     await boss.press(await boss.command("dimnjak-admin unbar", player=troll.member), "Lift the bar")
     assert troll.name in (await ana.command("leaderboard")).text

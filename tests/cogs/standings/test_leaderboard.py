@@ -19,7 +19,7 @@ async def test_a_real_game_reaches_the_leaderboard_and_the_stats(club):
     record = await ana.command("dimnjak stats", versus=boris.member)
     assert f"Ana **{int(points[0] > points[1])} : {int(points[0] < points[1])}** Boris" in record.text
     assert f"Points a deal: **{points[0]}.0** (1 deal)" in record.text
-    assert f"Rating: **{club.table().ratings[0].after}?**" in record.text
+    assert f"Rating: **{club.table().phase.earned.ratings[0].after}?**" in record.text
     assert (await attached(record)).startswith(b"\x89PNG")
 
 

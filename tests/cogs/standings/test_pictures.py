@@ -9,6 +9,7 @@ from cogs.league.result_picture import PICTURES_A_MINUTE
 from cogs.transport.parts import PICTURE
 from data.store.league.seasons import close_season
 from engine.results import Participant
+from engine.table.outcome import places
 from tests.support.evening import Evening
 from tests.support.history import COMPUTER, ERASED, person
 from tests.support.solo import game_of, play_out
@@ -34,10 +35,10 @@ async def test_a_real_game_uploads_nothing_until_its_picture_is_asked_for_and_sh
     await club.restart()
     own = await boris.press(result, "Picture")
     assert own.ephemeral
-    for seat, (friend, rating) in enumerate(zip((ana, boris), table.ratings, strict=True)):
-        assert f"{table.outcome.places[seat]}. {friend.name}, {table.match.banked[seat]}, {rating.after}?" in described(
-            own
-        )
+    points = table.match.points
+    rows = zip((ana, boris), places(table.seats, points), points, table.phase.earned.ratings, strict=True)
+    for friend, place, own_points, rating in rows:
+        assert f"{place}. {friend.name}, {own_points}, {rating.after}?" in described(own)
     shared = await boris.press(own, "Share")
     assert (shared.ephemeral, shared.text, shared.labels) == (False, "-# Shared by Boris", [])
     assert (await attached(own)).startswith(b"\x89PNG")
@@ -50,7 +51,7 @@ async def test_a_solo_game_names_the_computer_and_its_level_and_can_be_shared(cl
     game = await (
         ana.dm_command("dimnjak new") if where == "dm" else ana.press_stale(await ana.command("dimnjak rules"), "solo")
     )
-    computer = game_of(club, ana).players[1].name
+    computer = game_of(club, ana).seats[1].name
     await play_out(ana, game)
     own = await ana.press(game, "Picture")
     assert re.search(rf"\d\. {computer}, \d+, easy bot(;|$)", described(own))

@@ -241,10 +241,12 @@ async def test_a_servers_reset_still_holds_for_someone_erased_later_and_for_no_o
 
 async def test_a_bar_outlives_erasure_and_a_restart_without_the_id(database, admins, tmp_path):
     told, barred = [], "SELECT guild_id, name FROM players WHERE barred"
-    admins.bars.listeners.append(lambda *bar: told.append((*bar, admins.bars.holds(*bar))))
+    admins.bars.listeners.append(
+        lambda guild, user, by: told.append((guild, user, by.id, admins.bars.holds(guild, user)))
+    )
     await play(database, "m", [ANA, BOBA])
     bar = await admins.bar(BY, ANA.user_id, "Not her stored name")
-    assert (told, await database.read(barred)) == ([(GUILD, ANA.user_id, True)], [(GUILD, ANA.name)])
+    assert (told, await database.read(barred)) == ([(GUILD, ANA.user_id, BY.user_id, True)], [(GUILD, ANA.name)])
 
     for who in ANA, BOSS:
         await erase_person(database, who.user_id)
