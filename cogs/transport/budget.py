@@ -81,10 +81,6 @@ class Budget:
         self._timer: Timer | None = None
 
     @property
-    def idle(self) -> bool:
-        return self._timer is None and self._refill() >= self.burst
-
-    @property
     def is_empty(self) -> bool:
         return self._timer is None
 
