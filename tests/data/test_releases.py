@@ -3,14 +3,18 @@
 import json
 import shutil
 import sqlite3
+import time
 from contextlib import closing
 from pathlib import Path
 from random import Random
 
 import msgspec
 import pytest
-from cogs.table.kinds import BOARD, Panel, Ping, Sheet, Stored
 
+from cogs.table.messages.board import Board, Sheet
+from cogs.table.messages.notes import read_notes
+from cogs.table.messages.panel import Panel
+from cogs.table.messages.pings import YourMove
 from data.store.core.database import Database
 from data.store.core.migrating import migrate, migrations
 from data.store.core.servers import Servers
@@ -22,10 +26,13 @@ from data.store.league.leaderboard import LeaderboardQuery, page
 from data.store.league.totals import rebuild
 from data.store.privacy.personal_data import personal_data
 from engine.record import read_record, replay
-from engine.refusal import Refused
-from engine.table import live_race, seating
-from engine.table.clock import due_at, resume
-from engine.table.timeouts import expire
+from engine.table.events import Ended, Pressed, SaidReady, Shown
+from engine.table.outcome import match_finished, places
+from engine.table.seat import Away, Nobody, Present, Resigned
+from engine.table.step import step
+from engine.table.timeouts import due_at
+from engine.time_events import Outage, TimePassed
+from tests.support.bare_tables import after
 from tests.support.releases import FIRST, RELEASES
 
 
@@ -39,43 +46,72 @@ def holds(now, then):
     return now == (pytest.approx(then, rel=1e-14) if isinstance(then, float) else then)
 
 
+# These two stages have become the following ones, with a clock that stands still.
+STANDING_STAGES = {"laying": "countdown", "reveal": "race"}
+# These are not compared: clocks start afresh, and the rest served rules that are gone.
+DROPPED = ("since", "deadline", "active_at", "played_at", "paused", "waited")
+
+
 def as_released(table):
-    """With what migrations have moved, under its earlier name too."""
-    players = list(enumerate(table["players"]))
-    venue = read_venue(table["venue"])._asdict()
-    return table | {
-        **venue,
-        "outcome": (outcome := table.get("outcome")) and outcome | read_venue(outcome["venue"])._asdict(),
-        "stop_votes": [seat for seat, player in players if player.get("vote")],
-        "ready": [seat for seat, player in players if player.get("ready_at")],
-    }
+    """A table under the names that releases up to 2.0.0 gave to its parts."""
+    stored = msgspec.json.decode(msgspec.json.encode(table))
+    seats, match = list(enumerate(table.seats)), table.match
+    players = [{"id": seat.user_id, "name": seat.name, "level": seat.level} for _, seat in seats]
+    released = stored | read_venue(table.venue)._asdict() | stored["phase"].get("match", {})
+    released |= {"players": players, "host": table.host.id, "stage": table.stage, "stop_votes": list(table.stop_votes)}
+    released |= {"match": table.match_number, "wait": table.clock.wait, "removed": list(table.kept_out)}
+    released |= stored["phase"].get("earned", {})
+    if table.stage == "call":
+        released["ready"] = list(table.phase.ready)
+    if table.stage == "result":
+        released["outcome"] = {"points": list(match.points), "places": list(places(table.seats, match.points))}
+    return released
 
 
-def without_derived(table):
-    """The times of the last activity no longer decide anything, and Ready matters only during the call."""
-    dropped = ("active_at", "played_at", *["ready"] * (table.get("stage") != "call"))
-    return {key: value for key, value in table.items() if key not in dropped}
+def still_meant(old):
+    """What a release stored of a table, less all that has no meaning any more."""
+    table = {key: value for key, value in old.items() if key not in (*DROPPED, "ready", "host")}
+    table["players"] = [
+        {"id": None if player.get("level") else player["id"], "name": player["name"], "level": player.get("level")}
+        for player in old["players"]
+    ]
+    if stage := old.get("stage"):
+        table["stage"] = STANDING_STAGES.get(stage, stage)
+    else:
+        table["host"] = old["host"]  # Only a lobby's host has a say.
+    if stage == "call":
+        ready_since = [seat for seat, player in enumerate(old["players"]) if player.get("ready_at")]
+        table["ready"] = old.get("ready", ready_since)
+    if outcome := old.get("outcome"):
+        table["outcome"] = {"points": outcome["points"], "places": outcome["places"]}
+    return table
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 async def test_database(release, tmp_path):
     expect = json.loads((release / "expect.json").read_text())
+    opened_at = time.time()
     database = await Database.open(Path(shutil.copy(release / "dimnjak.db", tmp_path)))
     try:
         for name, count in expect["rows"].items():
-            assert await database.read(f"SELECT count(*) FROM {name}") == [(count,)]
+            condition = "name != 'heartbeat'" if name == "facts" else "TRUE"  # The upgrade adds that one.
+            assert await database.read(f"SELECT count(*) FROM {name} WHERE {condition}") == [(count,)]
         store = TableStore(database)
         loaded = await store.load()
-        tables = [as_released(msgspec.json.decode(msgspec.json.encode(table))) for table, _ in loaded]
-        assert holds(tables, [without_derived(table) for table in expect["tables"]])
-        stages = {"lobby", "play", "call", "laying", "countdown", "reveal", "race", "break", "result"}
+        for (table, _), old in zip(loaded, expect["tables"], strict=True):
+            assert holds(as_released(table), still_meant(old))
+            assert table.clock.began_at >= opened_at
+            assert table.clock.is_standing == (old.get("stage") in STANDING_STAGES)
+        stages = {"lobby", "play", "call", "countdown", "race", "break", "result"}
         assert {table.stage for table, _ in loaded} == stages
         assert {table.deal.phase for table, _ in loaded if table.stage == "play"} == {"turn", "odzacar", "remont"}
 
         for export in expect.get("exports", ()):
             assert holds(json.loads(await personal_data(database, int(export["user_id"]))), export)
         tournaments = [msgspec.json.encode(each) for each, *_ in await StoredTournaments(database).load()]
-        assert holds(list(map(json.loads, tournaments)), expect.get("tournaments", []))
+        for tournament, old in zip(tournaments, expect.get("tournaments", []), strict=True):
+            old.pop("clocked_at", None)  # The heartbeat has taken its place.
+            assert holds(json.loads(tournament), old)
 
         guild_id = expect.get("server") or read_venue(loaded[0][0].venue).guild_id
         assert (await Servers.load(database)).settings(guild_id).time_zone == "Europe/Belgrade"
@@ -85,11 +121,13 @@ async def test_database(release, tmp_path):
             assert deal.phase == "over"
 
         for table, messages in loaded:
-            places = dict(msgspec.json.decode(messages, type=Stored).messages)
+            posted = dict(read_notes(messages, table.id).messages)
             venue = read_venue(table.venue)
-            assert places[Panel(table.host, True) if venue.solo else BOARD].channel_id == venue.channel_id
+            assert posted[Panel(table.host.id, True) if venue.solo else Board()].channel_id == venue.channel_id
             while table.stage != "closed":
-                table = await store.save(table, expire(table, due_at(table), Random(0)), messages)
+                event = Shown(table.clock.wait) if table.clock.is_standing else TimePassed()
+                now = table.clock.began_at if table.clock.is_standing else due_at(table)
+                table = await store.save(table, step(table, event, now, Random(0)))
         assert await store.load() == []
     finally:
         await database.close()
@@ -134,29 +172,28 @@ async def upgraded(tmp_path, *snapshots):
 
 
 @pytest.mark.parametrize(
-    ("second", "third", "presence", "forfeits", "may_return"),
+    ("second", "third", "status"),
     [
-        pytest.param(LEFT, {}, "away", True, True, id="left"),
-        pytest.param(LEFT, COMPUTER, "resigned", False, True, id="left, unrated"),
-        pytest.param(LEFT | {"id": -13, "name": ""}, {}, "resigned", True, False, id="erased"),
-        pytest.param(TIMED_OUT | {"missing_since": THEN - 1}, {}, "away", True, True, id="the others played on"),
-        pytest.param(TIMED_OUT | {"missing_since": THEN + 1}, {}, "away", False, True, id="nobody played on"),
-        pytest.param(TIMED_OUT | {"missing_since": THEN - 1}, COMPUTER, "away", False, True, id="timed out, unrated"),
-        pytest.param({"timeouts": 2, "missing_since": THEN - 1}, {}, "here", False, True, id="two timeouts"),
+        pytest.param(LEFT, {}, Away, id="left, when that was not final"),
+        pytest.param(LEFT, COMPUTER, Resigned, id="left, unrated"),
+        pytest.param(LEFT | {"id": -13, "name": ""}, {}, Resigned, id="erased"),
+        pytest.param(TIMED_OUT | {"missing_since": THEN - 1}, {}, Away, id="the others played on"),
+        pytest.param(TIMED_OUT | {"missing_since": THEN + 1}, {}, Away, id="nobody played on"),
+        pytest.param(TIMED_OUT | {"missing_since": THEN - 1}, COMPUTER, Away, id="timed out, unrated"),
+        pytest.param({"timeouts": 2, "missing_since": THEN - 1}, {}, Present, id="two timeouts"),
     ],
 )
-async def test_an_absence_keeps_its_meaning(tmp_path, second, third, presence, forfeits, may_return):
-    (table,), _ = await upgraded(tmp_path, stored_by_the_first(seats=({}, second | {"turns": 5, "covered": 1}, third)))
-    player = table.seats[1]
-    assert [p.presence for p in table.seats] == ["here", presence, "here"]
-    assert (player.timeouts, player.turns, player.covered) == (second.get("timeouts", 0), 5, 1)
-    outcome = seating.stop(table, 99, THEN, moderator=True).outcome
-    assert (outcome and (outcome.forfeited, outcome.places)) == (({1}, (1, 3, 1)) if forfeits else None)
-    if may_return:
-        assert seating.come_back(table, player.id).players[1].present
-    else:
-        with pytest.raises(Refused):
-            seating.come_back(table, player.id)
+async def test_an_absence_goes_on_under_the_new_rules(tmp_path, second, third, status):
+    seats = ({"turns": 5}, second | {"turns": 5, "covered": 1}, third)
+    (table,), _ = await upgraded(tmp_path, stored_by_the_first(seats=seats))
+    seat = table.seats[1]
+    assert [type(each.status) for each in table.seats] == [Present, status, Present]
+    assert (seat.took_part, seat.player == Nobody()) == (True, "id" in second)
+    if status is Away:
+        assert seat.status.resigns_at == table.clock.began_at + 5 * table.options.turn_time
+    result = match_finished(table, after(table, Ended("stopped")))
+    assert (result and result.forfeited) == ({1} if status is Resigned and table.is_rated else None)
+    assert after(table, Pressed(2)).seats[1].is_present == (status is not Resigned)
 
 
 async def test_a_vote_stands_and_ready_holds_only_where_people_are_watching(tmp_path):
@@ -167,23 +204,24 @@ async def test_a_vote_stands_and_ready_holds_only_where_people_are_watching(tmp_
         stored_by_the_first("call", ready=[0, 2], options={"turn_seconds": 0}, deadline=None),
     )
     assert voted.stop_votes == (2,)
-    assert live_race.ready(resume(brisk, THEN + 60), 1, THEN + 60).stage == "countdown"
-    slow = live_race.ready(resume(slow, THEN + 60), 1, THEN + 60)
-    assert (slow.stage, slow.awaited, slow.deadline) == ("call", (0, 1, 2), THEN + 60 + 24 * 3600)
-    assert len({voted.lot, brisk.lot, slow.lot}) == 3
+    restart = Outage(voted.clock.began_at)
+    assert after(brisk, restart, SaidReady(2)).stage == "countdown"
+    slow = after(slow, restart, SaidReady(2))
+    assert (slow.stage, slow.awaited, slow.clock.deadline) == ("call", (0, 1, 2), restart.began_at + 3 * 24 * 3600)
+    assert len({voted.match.lot, brisk.match.lot, slow.match.lot}) == 3
 
 
 def test_every_kind_of_message_is_found_again(tmp_path):
     path, keys = tmp_path / "dimnjak.db", ("board", "sheet:1.2.reactions:1", "ping:7", "dm:5", "ephemeral:5", "old:9")
-    places = {key: {"channel_id": 1, "message_id": 2**62 + number} for number, key in enumerate(keys)}
+    posted = {key: {"channel_id": 1, "message_id": 2**62 + number} for number, key in enumerate(keys)}
     migrate(path, migrations()[:2])
     with closing(sqlite3.connect(path)) as db, db:
-        row = stored_by_the_first(), json.dumps({"places": places, "closed_dms": [6]}).encode()
+        row = stored_by_the_first(), json.dumps({"places": posted, "closed_dms": [6]}).encode()
         db.execute("INSERT INTO live_tables VALUES (1, ?, ?)", row)
     migrate(path, migrations())
     with closing(sqlite3.connect(path)) as db:
-        kept = msgspec.json.decode(db.execute("SELECT messages FROM live_tables").fetchone()[0], type=Stored)
-    kinds = [BOARD, Sheet("1.2.reactions", 1), Ping(7), Panel(5, True), Panel(5, False)]
+        kept = read_notes(db.execute("SELECT messages FROM live_tables").fetchone()[0], "")
+    kinds = [Board(), Sheet("1.2.reactions", 1), YourMove(None, 7), Panel(5, True), Panel(5, False)]
     assert {kind: place.message_id - 2**62 for kind, place in kept.messages} == dict(zip(kinds, range(5), strict=True))
     assert ([place.message_id - 2**62 for place in kept.leftovers], kept.closed_dms) == ([5], {6})
 
@@ -224,16 +262,16 @@ def test_earlier_forfeits_keep_their_places_and_ratings_through_a_rebuild(tmp_pa
             "INSERT INTO players (id, guild_id, user_id, name) VALUES (?, 1, ?, '')",
             [(user, user) for user in range(1, 5)],
         )
-        for match, (players, places, forfeited, _) in enumerate(OLD_MATCHES):
+        for match, (players, ranks, forfeited, _) in enumerate(OLD_MATCHES):
             db.execute("INSERT INTO matches VALUES (?, ?, 1, ?, json_array('all'))", (match, match, THEN))
-            seats = [(match, seat, player, places[seat], seat in forfeited) for seat, player in enumerate(players)]
+            seats = [(match, seat, player, ranks[seat], seat in forfeited) for seat, player in enumerate(players)]
             db.executemany("INSERT INTO match_seats VALUES (?, ?, ?, 0, ?, ?)", seats)
     migrate(path, migrations())
     with closing(sqlite3.connect(path)) as db:
         rebuild(db)
         rated = "SELECT place, after FROM match_seats LEFT JOIN rating_changes USING (player, match) WHERE match = ?"
-        for match, (_, places, _, ratings) in enumerate(OLD_MATCHES):
-            assert db.execute(f"{rated} ORDER BY seat", (match,)).fetchall() == list(zip(places, ratings, strict=True))
+        for match, (_, ranks, _, ratings) in enumerate(OLD_MATCHES):
+            assert db.execute(f"{rated} ORDER BY seat", (match,)).fetchall() == list(zip(ranks, ratings, strict=True))
         careers = "SELECT matches, wins, rated_matches, round(mu, 3), round(sigma, 3) FROM careers ORDER BY player"
         assert db.execute(careers).fetchall() == OLD_CAREERS
         assert db.execute("SELECT * FROM rivalries ORDER BY player, rival").fetchall() == OLD_RIVALRIES

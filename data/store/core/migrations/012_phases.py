@@ -83,6 +83,8 @@ def _player(old: Json) -> Json:
 def _seat(table: Json, number: int, now: float) -> Json:
     old, outcome = table["players"][number], table.get("outcome")
     presence = old.get("presence", "here")
+    if outcome and number not in outcome["forfeited"]:
+        presence = "here"  # Whatever became of them after the result does not change their place in it.
     status: Json = {"type": "Present"}
     if presence == "resigned" and old.get("unrated"):
         status = {"type": "PutOut", "how": "removed", "by": None}
