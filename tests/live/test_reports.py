@@ -9,6 +9,7 @@ import pytest
 from engine.live import reports, search
 from engine.live.reports import Reports
 from engine.live.search import Search
+from engine.live.search_process import SearchProcess
 from engine.record import record_of
 from engine.refusal import Refused
 from engine.report.verdicts import assess
@@ -31,7 +32,8 @@ class Watched(Search):
 
 
 @pytest.fixture
-def searching():
+def searching(monkeypatch):
+    monkeypatch.setattr(search, "SearchProcess", SearchProcess)  # The club's shortcuts put a thread in its place.
     searching = Watched()
     yield searching
     searching.close()
