@@ -131,10 +131,11 @@ async def test_a_match_counts_only_among_those_who_pressed_something(club):
     assert await rating_changes(club) == {"Ana": -22, "Boris": 22}
 
 
-async def test_a_refused_ping_is_lost_for_its_occasion_only(club):
+@pytest.mark.parametrize(("status", "code"), [(403, 50013), (400, 200000)])
+async def test_a_refused_ping_is_lost_for_its_occasion_only(club, status, code):
     ana, boris = await club.seat(2, deck=THREE, turn_time="1h")
     await play_idly(club, [boris], lambda table: len(table.seats[0].status.misses) == 2 and table.awaited == (0,))
-    club.env.inject_error("POST", f"/channels/{club.channel.id}/messages", status=400, code=200000, times=None)
+    club.env.inject_error("POST", f"/channels/{club.channel.id}/messages", status=status, code=code, times=None)
     await let_time_run_out(club)
     assert (club.table().seats[0].is_away, pings(club)) == (True, [])
     club.env.backend.faults.clear()

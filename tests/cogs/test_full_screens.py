@@ -9,6 +9,7 @@ from data.language.voice import Voice
 from tests.support import strategy
 from tests.support.decks import ELEVEN, THREE_WITH_A_RUN
 from tests.support.evening import Evening
+from tests.support.scenes import JACKS, pings
 
 
 def lit(shown):
@@ -85,3 +86,20 @@ async def test_the_fullest_screens_stay_within_discords_limits(club, language, i
     assert say("result.deal_over") in club.board().text
     await friends[1].press(await friends[1].command("dimnjak leave"), say("button.resign"))
     assert say("closed.put_out") in club.board().text
+
+
+@pytest.mark.parametrize("language", ["en", "sr"])
+async def test_a_rated_result_of_eleven_and_its_rematch_stay_within_discords_limits(club, language):
+    await club.servers.change(club.guild.id, language=language)
+    friends = [club.friend(f"{number:02}{'*_' * 15}") for number in range(11)]
+    await club.seat(11, deck=ELEVEN, by="commands", friends=friends, turn_time="1h")
+    await friends[0].command("sulundar")
+    for friend in friends:
+        await friend.press(club.board(), Voice(language)("button.alone"))
+    await friends[0].grab_alone(JACKS)
+    await club.wait(31)
+    assert (club.table().stage, club.count("rating_changes")) == ("result", 11)
+    assert all(f"**{number:02}" in club.board().text for number in range(11))
+    await friends[0].command("dimnjak join")
+    assert club.board().text.count("\u00a00") == 10  # in the tally
+    assert len(pings(club)[-1]) == 10
