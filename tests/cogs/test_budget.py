@@ -73,7 +73,7 @@ async def test_after_an_outage_clocks_run_at_once_and_those_who_play_are_served_
     await club.restart(20 * 60)
     with at_the_limit(club) as limited:
         await club.wait(0.2)
-        assert all(live.awake for live in club.bot.tables.by_id.values())
+        assert not any(live.is_resting for live in club.bot.tables.by_id.values())
         turn = club.table(channels[0]).deal.turn
         await tables[0][turn].move("dalje", channel=channels[0])
     await club.wait(0)
