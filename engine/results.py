@@ -34,6 +34,7 @@ class MatchResult(Struct, frozen=True, kw_only=True):
     forfeited: frozenset[int]  # These seats resigned.
     played: bool = True  # If not, the match costs those who resigned and earns the others nothing.
     rated: bool = True
+    cut_short: bool = False  # It has no winner, and is kept only for the sake of a resignation.
     # A rematch needs the rest once the table has closed.
     series: str | None = None
     language: Language | None = None

@@ -109,6 +109,7 @@ def match_finished(before: Table, after: Table) -> MatchResult | None:
         forfeited=forfeited,
         played=was_played(after),
         rated=after.is_rated,
+        cut_short=not has_result(after),
         series=after.series,
         language=after.language,
         options=after.options,

@@ -26,13 +26,13 @@ class LastMatch(Struct, frozen=True):
 
 
 async def last_match_at(database: Database, table_id: str) -> LastMatch | None:
-    """The last that this table has stored."""
+    """The last match at this table that had a result."""
 
     def query(db: sqlite3.Connection) -> LastMatch | None:
         # A match's id is its table's, a hyphen and a number. The dot is the next character after the hyphen.
         row = db.execute(
             "SELECT id, channel_id, coalesce(series, :table), language, options FROM matches"
-            " WHERE match_id > :table || '-' AND match_id < :table || '.' ORDER BY id DESC LIMIT 1",
+            " WHERE match_id > :table || '-' AND match_id < :table || '.' AND NOT cut_short ORDER BY id DESC LIMIT 1",
             {"table": table_id},
         ).fetchone()
         if row is None:
@@ -56,7 +56,7 @@ async def last_match_at(database: Database, table_id: str) -> LastMatch | None:
 
 def tally_of(db: sqlite3.Connection, series: str, people: Collection[int]) -> Tally:
     """The wins of these people in a match and its rematches."""
-    matches = f"SELECT id FROM matches WHERE series = ? AND NOT {is_void('matches')}"
+    matches = f"SELECT id FROM matches WHERE series = ? AND NOT cut_short AND NOT {is_void('matches')}"
     (count,) = db.execute(f"SELECT count(*) FROM ({matches})", (series,)).fetchone()
     wins = db.execute(
         "SELECT user_id, sum(place = 1 AND NOT forfeited) FROM match_seats JOIN players ON id = player"

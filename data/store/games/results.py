@@ -55,10 +55,11 @@ def _store_match(db: sqlite3.Connection, result: MatchResult) -> int:
     if stored := db.execute("SELECT id FROM matches WHERE match_id = ?", (result.match_id,)).fetchone():
         return int(stored[0])
     guild_id, channel_id, _ = read_venue(result.venue)
-    for_rematch = result.series, result.language, result.options and msgspec.json.encode(result.options)
+    options = msgspec.json.encode(result.options) if result.options else None
+    for_rematch = result.series, result.language, options, result.cut_short
     (match,) = db.execute(
         "INSERT INTO matches (match_id, guild_id, channel_id, finished_at, periods, played, forfeits_cost,"
-        " series, language, options) VALUES (?, ?, ?, ?, ?, ?, TRUE, ?, ?, ?) RETURNING id",
+        " series, language, options, cut_short) VALUES (?, ?, ?, ?, ?, ?, TRUE, ?, ?, ?, ?) RETURNING id",
         (result.match_id, guild_id, channel_id, result.finished_at, _periods(db, result), result.played, *for_rematch),
     ).fetchone()
     db.executemany(

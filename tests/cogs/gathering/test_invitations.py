@@ -187,6 +187,21 @@ async def test_a_rematch_says_whom_it_waits_for_and_keeps_a_tally(club, closed):
     assert "🏁" not in club.board().text
 
 
+async def test_a_stopped_match_is_nobodys_win_even_if_someone_had_resigned_it(club):
+    ana, boris, ceca = friends = await club.seat(3)
+    for friend in friends:
+        await friend.command("dimnjak hand")
+    board = club.board()
+    my_cards = board.id_of("My cards")
+    await ceca.resign()
+    for friend in (ana, boris):
+        await friend.command("dimnjak stop")
+    assert club.count("matches") == 1
+    assert (await ana.press_stale(board, my_cards)).text.startswith("That table has closed. `/dimnjak new`")
+    await ana.press_stale(board, my_cards.replace(":hand", ":rematch"))
+    assert (club.table().stage, club.table().phase.tally.matches) == ("lobby", 0)
+
+
 @pytest.mark.parametrize("closed", [False, True])
 async def test_a_rematch_button_of_an_earlier_release_still_works(club, closed):
     ana, boris = await finished_duel(club, closed=closed)

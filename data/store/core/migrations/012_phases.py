@@ -29,7 +29,7 @@ FIXED_SECONDS = {"laying": 3, "countdown": 3, "reveal": 30, "race": 30, "break":
 
 def upgrade(db: sqlite3.Connection) -> None:
     now = time.time()
-    for column in "series TEXT", "language TEXT", "options BLOB":
+    for column in "series TEXT", "language TEXT", "options BLOB", "cut_short INTEGER NOT NULL DEFAULT FALSE":
         db.execute(f"ALTER TABLE matches ADD COLUMN {column}")
     db.execute("CREATE INDEX matches_by_series ON matches (series) WHERE series IS NOT NULL")
     # Every clock starts afresh now, so the upgrade is no outage.
