@@ -11,7 +11,7 @@ from console.commands import move_in, request_in
 from console.streams import typed_lines
 from console.styling import new_console, prose, standings
 from console.terminal import Terminal
-from data.language.hints import word_hint
+from data.language.hints import Wording
 from data.language.narration import explain
 from data.language.voice import Voice
 from engine.actions import Dalje, Sulundar
@@ -70,8 +70,7 @@ class Game:
         self._clock = SteppedClock()
         self._names = [say("terminal.you"), *(say(f"computer.{seat.name}") for seat in table.seats[1:])]
         assert table.match
-        self._lot = table.match.lot
-        self.live = LiveTable(table, Services(self._clock, Random(self._lot)), _keep_nothing, self._show_news)
+        self.live = LiveTable(table, Services(self._clock, Random(table.match.lot)), _keep_nothing, self._show_news)
         self._loop = asyncio.new_event_loop()
         self._offered: Cards = ()  # the last combination for which the computers waited
         self._watching = False  # The person has stopped looking for grabs.
@@ -146,8 +145,8 @@ class Game:
                 case "look":
                     self._show_board()
                 case "hint":
-                    advice = advise(self._view, self._lot)
-                    words = word_hint(self._say, advice, self._names) if advice else self._say("terminal.no_hint")
+                    hint = advise(self._view)
+                    words = Wording(self._say, self._names).hint(hint) if hint else self._say("terminal.no_hint")
                     self._terminal.show(prose(words))
                 case None if self._obey(line):
                     return True

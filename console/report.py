@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from data.language.hints import Wording
 from data.language.names import printable
-from data.language.report import word_accuracy, word_extent, word_grade, word_number, word_stakes, word_verdict
+from data.language.report import word_accuracy, word_decider, word_extent, word_heading, word_stakes, word_verdict
 from data.language.voice import Voice
+from engine.deal import Deal
 from engine.record import Record
+from engine.report.decider import decider
 from engine.report.timeline import Moment, timeline
 from engine.report.verdicts import Assessment, assess
 
@@ -14,15 +17,17 @@ _COLUMNS = 48
 _BARS = "▁▂▃▄▅▆▇█"
 
 
-def report_lines(say: Voice, record: Record) -> Iterator[str]:
-    """The record's actions must all be legal."""
+def report_lines(say: Voice, record: Record, deal: Deal) -> Iterator[str]:
+    """The record's actions must all be legal, and `deal` is what they lead to."""
     names = [printable(name, _NAME_SHOWN) for name in record.players]
     yield say("report.picture.title")
     yield from _graph(say, timeline(record), names)
     for seat, name in enumerate(names):
         assessment = assess(record, seat)
         yield from ("", word_accuracy(say, name, assessment))
-        yield from (f"  {line}" for line in _verdicts(say, assessment, names) if line.strip())
+        if deal.phase == "over":
+            yield f"  {word_decider(say, decider(deal, seat, assessment.corrections), names)}"
+        yield from (f"  {line}" for line in _verdicts(Wording(say, names), assessment))
 
 
 def _graph(say: Voice, moments: Sequence[Moment], names: Sequence[str]) -> Iterator[str]:
@@ -44,12 +49,13 @@ def _mark(moments: Sequence[Moment]) -> str:
     return "=" if moments[-1].racing else " "
 
 
-def _verdicts(say: Voice, assessment: Assessment, names: Sequence[str]) -> Iterator[str]:
+def _verdicts(words: Wording, assessment: Assessment) -> Iterator[str]:
+    say = words.say
     if not assessment.verdicts:
         return
     yield word_extent(say, assessment)
-    if not assessment.costliest:
+    if not assessment.mistakes:
         yield say("report.flawless")
-    for verdict in assessment.worth_seeing:
-        yield f"{word_number(say, verdict)} · {word_grade(say, verdict)}"
-        yield from (f"  {line}" for line in (*word_verdict(say, verdict, names), word_stakes(say, verdict)))
+    for verdict in assessment.listed:
+        yield word_heading(say, verdict)
+        yield from (f"  {line}" for line in (*word_verdict(words, verdict), word_stakes(say, verdict)) if line)

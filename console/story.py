@@ -43,7 +43,7 @@ def print_story(say: Voice, title: str, record: Record) -> bool:
 def print_report(say: Voice, title: str, record: Record) -> bool:
     """Returns whether every action was accepted. If not, the refusal is printed in place of the report."""
     deal, refusal = replay_accepted(record)
-    lines = _refusal(say, record, len(deal.actions), refusal) if refusal else report_lines(say, record)
+    lines = _refusal(say, record, len(deal.actions), refusal) if refusal else report_lines(say, record, deal)
     _print([title, *lines, ""])
     return refusal is None
 

@@ -7,6 +7,7 @@ the fields of a click are written into its id.
 from typing import Literal, TypeAlias
 
 from cogs.common.clicks import OpenReview
+from engine.cards import Cards
 
 Direction: TypeAlias = Literal["open", "start", "back", "next", "chance", "end"]
 Seat: TypeAlias = int | Literal[""]
@@ -34,6 +35,17 @@ class ShowVerdict(OpenReview, frozen=True):
     ID = "review:{}:{}:verdict"
     seat: int
     action: int
+
+
+class TryAgain(OpenReview, frozen=True):
+    """Asks for a better move than that action. `verb` and `cards` say what was pressed on that question's panel."""
+
+    ID = "review:{}:{}:try"
+    seat: int
+    action: int
+    picks: Cards = ()
+    verb: str = ""
+    cards: Cards = ()
 
 
 class ShareReport(OpenReview, frozen=True):

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 import discord
@@ -15,16 +16,18 @@ from cogs.common.places import server_of
 from cogs.common.result_label import result_label
 from cogs.common.sharing import Sharing, server_name
 from cogs.common.store_cog import StoreCog
-from cogs.review.clicks import ChooseDeal, Seat, ShareReport, ShowReport, ShowVerdict, TurnTo
+from cogs.review.clicks import ChooseDeal, Seat, ShareReport, ShowReport, ShowVerdict, TryAgain, TurnTo
 from cogs.review.position import fitting, listed_names
 from cogs.review.report import ReportScreens
+from cogs.review.retry import Question
 from cogs.review.stepper import stepper_screen
 from cogs.transport.commands import UNDER_DIMNJAK, describe_options, described
+from cogs.transport.installs import in_own_dm
 from cogs.transport.parts import Screen
 from data.language.narration import explain
 from data.language.typed_cards import plain
 from data.language.voice import Voice
-from data.store.games.archive import GAME_ID, ArchivedDeal, Listing, find_deal, latest_deals
+from data.store.games.archive import GAME_ID, ArchivedDeal, Listing, find_deal, latest_deals, latest_deals_of
 from engine.live.reports import Reports
 from engine.refusal import Refused
 
@@ -43,14 +46,13 @@ class Replays(StoreCog):
     @describe_options("game")
     async def replay(self, interaction: Interaction, game: str | None = None) -> None:
         named = GAME_ID.fullmatch(game or "")
-        if named and await find_deal(self.database, named[1], int(named[2]), server_of(interaction)):
-            match_id, number = named[1], int(named[2])
-        elif found := await self._search(interaction, game or ""):
-            _, closest = found[0]
-            match_id, number = closest.key
-        else:
+        found = await self._find(interaction, named[1], int(named[2])) if named else None
+        if found is None and (matches := await self._search(interaction, game or "")):
+            _, closest = matches[0]
+            found = await self._find(interaction, *closest.key)
+        if found is None:
             raise Refused("no_such_deal" if game else "no_deals")
-        await self._open(interaction, await self._find(interaction, match_id, number))
+        await self._open(interaction, found)
 
     @replay.autocomplete("game")
     async def offer_deals(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -60,11 +62,10 @@ class Replays(StoreCog):
 
     async def on_click(self, interaction: Interaction, click: OpenReview) -> None:
         number = click.chosen if isinstance(click, ChooseDeal) and click.chosen else click.number
-        found = await find_deal(self.database, click.match_id, number)
-        # Its own players may open a deal from anywhere, such as their DMs. Anyone else must see its channel.
-        if found is None or interaction.user.id not in found.user_ids:
-            found = await self._find(interaction, click.match_id, number)
-        chosen = click.seat if isinstance(click, TurnTo | ShowReport | ShowVerdict) else ""
+        found = await self._find(interaction, click.match_id, number)
+        if found is None:
+            raise Refused("no_such_deal")
+        chosen = click.seat if isinstance(click, TurnTo | ShowReport | ShowVerdict | TryAgain) else ""
         seat = chosen if chosen in range(len(found.listing.names)) else _own_seat(interaction, found)
         if isinstance(click, TurnTo):
             say = self._voice_for(interaction, found)
@@ -75,7 +76,7 @@ class Replays(StoreCog):
         elif type(click) is OpenReview:
             await self._open(interaction, found)
         else:
-            report = self._report(interaction, found, seat, click.action if isinstance(click, ShowVerdict) else None)
+            report = self._report(interaction, found, seat, click)
             await self.answers.update(interaction, await _in_time(interaction, report, self.answers.acknowledge))
 
     async def _open(self, interaction: Interaction, found: ArchivedDeal) -> None:
@@ -84,23 +85,35 @@ class Replays(StoreCog):
         await self.answers.deliver(interaction, shown)
 
     async def _report(
-        self, interaction: Interaction, found: ArchivedDeal, seat: Seat, action: int | None = None
+        self, interaction: Interaction, found: ArchivedDeal, seat: Seat, click: OpenReview | None = None
     ) -> Screen:
-        """The verdict on that action, or else the overview."""
+        """The screen of the move that the click names, or else the overview."""
         say = self._voice_for(interaction, found)
         try:
             screens = await self._screens(say, found, seat)
-            if verdict := screens.verdict_on(action):
-                return await asyncio.to_thread(fitting, lambda faces: screens.verdict(faces, verdict), say, self.faces)
-            png = await self._picture(interaction, say, found)
+            verdict = screens.verdict_on(click.action) if isinstance(click, ShowVerdict | TryAgain) else None
+            if verdict is None:
+                png, opens_here = await self._picture(interaction, say, found), _opens_here(interaction, found)
+                return await self._draw(say, partial(screens.overview, png=png, shares_review=opens_here))
+            retry = None
+            if isinstance(click, TryAgain) and verdict.is_correction:
+                question = await asyncio.to_thread(Question, say, self.faces, found, verdict, click.picks)
+                if move := question.press(click):
+                    retry = await self.reports.retry(found.listing.key, question.view, verdict, move)
+                elif question.fits:
+                    return question.draw()
         except Refused as refusal:
             return ReportScreens(say, found, seat).unavailable(explain(say, refusal))
-        return fitting(lambda faces: screens.overview(faces, png), say, self.faces)
+        return await self._draw(say, partial(screens.verdict, verdict=verdict, retry=retry))
+
+    async def _draw(self, say: Voice, draw: Callable[[CardFaces], Screen]) -> Screen:
+        """Drawing replays the deal, which may be long."""
+        return await asyncio.to_thread(fitting, draw, say, self.faces)
 
     async def _share(self, interaction: Interaction, found: ArchivedDeal) -> None:
         say = self.public_voice(interaction, found.language)
         seat = _own_seat(interaction, found)
-        opens_here = _can_see(interaction, found.listing.channel_id)
+        opens_here = _opens_here(interaction, found)
 
         async def draw() -> Screen:
             screens = await self._screens(say, found, seat)
@@ -135,7 +148,10 @@ class Replays(StoreCog):
         return await asyncio.to_thread(draw)
 
     async def _search(self, interaction: Interaction, typed: str) -> list[tuple[str, Listing]]:
-        """This channel's latest deals of the typed player or day, the best matches first, with their labels."""
+        """The latest deals of the typed player or day, the best matches first, with their labels.
+
+        They are this channel's, or in the bot's DM the person's own from anywhere.
+        """
         guild_id = server_of(interaction)
         say, zone = self.voice(interaction), self.servers.settings(guild_id).zone
 
@@ -144,25 +160,29 @@ class Replays(StoreCog):
             return result_label(deal.finished_at, zone, seats)
 
         limit = SEARCHED_DEALS if typed else OFFERED_DEALS
-        deals = await latest_deals(self.database, guild_id, interaction.channel_id or 0, interaction.user.id, limit)
+        if in_own_dm(interaction):
+            deals = await latest_deals_of(self.database, interaction.user.id, limit)
+        else:
+            deals = await latest_deals(self.database, guild_id, interaction.channel_id or 0, interaction.user.id, limit)
         wanted = " ".join(plain(typed[:100]).split()).removeprefix("@")
 
-        exact, partial = [], []
+        exact, near = [], []
         for deal in deals:
             names = [" ".join(plain(name).split()) for name in deal.names]
             is_that_day = "-" in wanted and plain(label(deal)).startswith(wanted)
             if not wanted or wanted in names or is_that_day:
                 exact.append(deal)
             elif any(f" {wanted}" in f" {name}" for name in names):  # a word of a name begins so
-                partial.append(deal)
-        return [(label(deal), deal) for deal in exact + partial]
+                near.append(deal)
+        return [(label(deal), deal) for deal in exact + near]
 
-    async def _find(self, interaction: Interaction, match_id: str, number: int) -> ArchivedDeal:
+    async def _find(self, interaction: Interaction, match_id: str, number: int) -> ArchivedDeal | None:
+        """Its own players may open a deal from anywhere. To anyone who cannot see its channel it does not exist."""
+        found = await find_deal(self.database, match_id, number)
+        if found is None or interaction.user.id in found.user_ids:
+            return found
         found = await find_deal(self.database, match_id, number, server_of(interaction))
-        # A missing deal and a hidden one get the same refusal, so that it reveals nothing about a hidden channel.
-        if found is None or not _can_see(interaction, found.listing.channel_id):
-            raise Refused("no_such_deal")
-        return found
+        return found if found and _can_see(interaction, found.listing.channel_id) else None
 
 
 async def _in_time(
@@ -178,6 +198,11 @@ async def _in_time(
 
 def _own_seat(interaction: Interaction, found: ArchivedDeal) -> Seat:
     return found.user_ids.index(interaction.user.id) if interaction.user.id in found.user_ids else ""
+
+
+def _opens_here(interaction: Interaction, found: ArchivedDeal) -> bool:
+    """Whether a report that is shared here gets a Review button, with which others can open it."""
+    return _can_see(interaction, found.listing.channel_id) and not in_own_dm(interaction)
 
 
 def _can_see(interaction: Interaction, channel_id: int) -> bool:

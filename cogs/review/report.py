@@ -1,23 +1,31 @@
 """The report's screens: the overview, one verdict with its position, and what is shared."""
 
-from itertools import islice
-
 from cogs.common.clicks import OpenReview
 from cogs.common.markup import CardFaces
 from cogs.common.sharing import share_button
-from cogs.review.clicks import ChooseDeal, Seat, ShareReport, ShowReport, ShowVerdict, TurnTo
-from cogs.review.position import centre_line, heading, listed_names, short_names, void_note
+from cogs.review.clicks import ChooseDeal, Seat, ShareReport, ShowReport, ShowVerdict, TryAgain, TurnTo
+from cogs.review.position import deal_before, heading, known_line, listed_names, short_names, table_lines, void_note
 from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, menu, picture, row, screen, text
-from data.language.hints import word_played
+from data.language import report as words
+from data.language.hints import Wording
 from data.language.names import printable
-from data.language.report import word_accuracy, word_extent, word_grade, word_number, word_stakes, word_verdict
 from data.language.voice import Voice
 from data.store.games.archive import ArchivedDeal
-from engine.record import replay
+from engine.record import replay_accepted
+from engine.report.decider import decider
+from engine.report.retry import Retry
 from engine.report.verdicts import Assessment, Grade, Verdict
+from engine.view import view_of
 
 PICTURE = "report.png"
-SIGNS: dict[Grade | None, str] = {"blunder": "‼️", "mistake": "❗", "slip": "🔸", "risk": "🎲", None: "⭐"}
+SIGNS: dict[Grade | None, str] = {
+    "wrong_grab": "❌",
+    "blunder": "‼️",
+    "mistake": "❗",
+    "slip": "🔸",
+    "missed_points": "🧱",
+    "best": "⭐",
+}
 _NAME_IN_MENU = 40
 
 
@@ -31,42 +39,49 @@ class ReportScreens:
         self._assessment = assessment
         self._deal = found.listing.key  # the first fields of every click
         self._names = short_names(say, found.listing)
-        self._worth_seeing = assessment.worth_seeing if assessment else []
+        self._listed = assessment.listed if assessment else []
+        self._mistakes = assessment.mistakes if assessment else []
 
-    def overview(self, faces: CardFaces, png: bytes) -> Screen:
+    def overview(self, faces: CardFaces, png: bytes, *, shares_review: bool) -> Screen:
+        """`shares_review` says whether Share would let others open this report."""
         say = self._say
         return self._with_picture(
             png,
-            box(text(*heading(say, self._found)), *self._summary(faces)),
-            self._verdict_buttons(),
+            box(text(*heading(say, self._found), self._decider()), *self._summary(faces)),
+            row(self._question_button("report.again", self._mistakes[0]) if self._mistakes else None),
+            self._move_buttons(),
             self._seat_menu(),
             self._deal_menu(),
+            text(f"-# {say('report.share.open' if shares_review else 'report.share.picture')}"),
             row(self._stepper_button(0), share_button(say, ShareReport(*self._deal).id)),
         )
 
-    def verdict_on(self, action: int | None) -> Verdict | None:
-        return next((each for each in self._worth_seeing if each.action == action), None)
+    def verdict_on(self, action: int) -> Verdict | None:
+        return next((each for each in self._listed if each.action == action), None)
 
-    def verdict(self, faces: CardFaces, verdict: Verdict) -> Screen:
+    def verdict(self, faces: CardFaces, verdict: Verdict, retry: Retry | None = None) -> Screen:
         """Only what its player could see is shown. The stepper opens the other hands."""
-        say, seat = self._say, verdict.move.seat
-        deal = next(islice(replay(self._found.record), verdict.action, None))
-        scores = [f"{name} {score}" for name, score in zip(self._names, deal.scores, strict=True) if score]
-        stakes = word_stakes(say, verdict)
+        say, seat, names = self._say, verdict.move.seat, self._names
+        deal = deal_before(self._found, verdict)
+        scores = " · ".join(f"{name} {score}" for name, score in zip(names, deal.scores, strict=True) if score)
+        stakes = words.word_stakes(say, verdict)
+        is_good = retry.is_as_good if retry else not verdict.is_correction
         return screen(
             box(
-                text(f"### {SIGNS[verdict.grade]} {word_number(say, verdict)} · {word_grade(say, verdict)}"),
+                text(f"### {SIGNS[verdict.grade]} {words.word_heading(say, verdict)}"),
                 text(
-                    centre_line(say, faces, deal),
-                    f"{faces(deal.hands[seat])} **{self._names[seat]}**",
-                    "-# " + " · ".join([say("review.reserve", n=len(deal.reserve)), *scores]),
+                    f"-# {say('report.points', scores=scores)}" if scores else None,
+                    *table_lines(say, faces, deal),
+                    f"{faces(deal.hands[seat])} **{names[seat]}**" if deal.hands[seat] else None,
+                    known_line(say, faces, view_of(deal, seat), names),
                 ),
                 divider(),
-                *map(text, word_verdict(say, verdict, self._names, faces, "**{}**".format)),
+                text(f"{'✅' if is_good else '❌'} {words.word_retry(say, verdict, retry)}" if retry else None),
+                *map(text, words.word_verdict(Wording(say, names, faces), verdict, retry, "**{}**".format)),
                 text(f"-# {stakes}" if stakes else None),
-                accent=Accent.GOLD if verdict.grade else Accent.GREEN,
+                accent=Accent.GREEN if is_good else Accent.GOLD,
             ),
-            self._verdict_buttons(verdict),
+            self._way_on(verdict),
             row(report_button(say, self._found, self._seat), self._stepper_button(verdict.action)),
         )
 
@@ -93,7 +108,13 @@ class ReportScreens:
     def _accuracy(self) -> str:
         assert self._assessment
         assert self._seat != ""
-        return word_accuracy(self._say, f"**{self._names[self._seat]}**", self._assessment)
+        return words.word_accuracy(self._say, f"**{self._names[self._seat]}**", self._assessment)
+
+    def _decider(self) -> str:
+        deal, _ = replay_accepted(self._found.record)
+        corrections = self._assessment.corrections if self._assessment else []
+        decided = decider(deal, None if self._seat == "" else self._seat, corrections)
+        return words.word_decider(self._say, decided, self._names)
 
     def _summary(self, faces: CardFaces) -> list[Part | None]:
         say, assessment = self._say, self._assessment
@@ -101,30 +122,39 @@ class ReportScreens:
             return [text(say("report.choose"))]
         if not assessment.verdicts:
             return [text(self._accuracy())]
+        wording = Wording(say, self._names, faces)
         lines = [
-            f"{SIGNS[each.grade]} **{word_number(say, each)}** · {word_grade(say, each)}\n"
-            + word_played(say, each.move, faces)
-            for each in self._worth_seeing
+            f"{SIGNS[each.grade]} **{words.word_heading(say, each)}**\n{wording.move(each.move)}"
+            for each in self._listed
         ]
         return [
-            text(self._accuracy(), f"-# {word_extent(say, assessment)}"),
+            text(self._accuracy(), f"-# {words.word_extent(say, assessment)}"),
             divider(),
-            text(None if assessment.costliest else say("report.flawless"), *lines),
-            text(f"-# {say('report.press')}" if lines else None),
+            text(None if self._mistakes else say("report.flawless"), *lines),
+            text(f"-# {say('report.press')}" if self._mistakes else None),
         ]
 
-    def _verdict_buttons(self, current: Verdict | None = None) -> Part | None:
-        return row(
-            *(
-                button(
-                    word_number(self._say, each),
-                    ShowVerdict(*self._deal, each.move.seat, each.action).id,
-                    Style.PRIMARY if each.grade else Style.PLAIN,
-                    enabled=each != current,
-                )
-                for each in self._worth_seeing
-            )
-        )
+    def _move_buttons(self) -> Part | None:
+        """A mistake opens as a question, and the best move with its reason."""
+        buttons = []
+        for each in self._listed:
+            click = TryAgain if each.is_correction else ShowVerdict
+            label = words.word_number(self._say, each)
+            buttons.append(button(label, click(*self._deal, each.move.seat, each.action).id))
+        return row(*buttons)
+
+    def _way_on(self, verdict: Verdict) -> Part | None:
+        if not verdict.is_correction:
+            return None
+        later = self._mistakes[self._mistakes.index(verdict) + 1 :]
+        if not later:
+            return text(f"-# {self._say('report.retry.last')}")
+        return row(self._question_button("report.retry.next", later[0]))
+
+    def _question_button(self, label: str, mistake: Verdict) -> Part:
+        """`label` is a text's key. The verb keeps the id apart from that of the move's own button."""
+        click = TryAgain(*self._deal, mistake.move.seat, mistake.action, verb="open")
+        return button(self._say(label), click.id, Style.GO)
 
     def _seat_menu(self) -> Part | None:
         names = listed_names(self._say, self._found.listing)

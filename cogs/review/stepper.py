@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from cogs.common.markup import CardFaces
 from cogs.review.clicks import Direction, Seat, TurnTo
-from cogs.review.position import centre_line, fitting, heading, short_names
+from cogs.review.position import fitting, heading, short_names, table_lines
 from cogs.review.report import report_button
 from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, download, row, screen, text
 from data.language.narration import narrate
@@ -14,8 +14,6 @@ from engine.combinations import POINTS, kind_of
 from engine.deal import Deal
 from engine.record import write_record
 from engine.review import Chance, LeftInPool, MissedSwap, review
-
-POOL_WIDTH = 8
 
 
 def stepper_screen(say: Voice, faces: CardFaces, found: ArchivedDeal, position: int, seat: Seat = "") -> Screen:
@@ -47,7 +45,7 @@ class _Page:
         return screen(
             box(
                 text(*heading(say, self.found), f"-# {where}"),
-                text(*self._table(faces), *(self._seat(faces, seat) for seat in range(deal.seats))),
+                text(*table_lines(say, faces, deal), *(self._seat(faces, seat) for seat in range(deal.seats))),
                 divider(),
                 text(*happened, *missed),
                 accent=Accent.GOLD if missed else Accent.GREY,
@@ -71,16 +69,6 @@ class _Page:
             row(go("chance", next_chance), go("end", self.last)),
             row(report_button(say, self.found, self.seat)),
         ]
-
-    def _table(self, faces: CardFaces) -> list[str]:
-        say, deal = self.say, self.step.deal
-        if deal.centre:
-            return [
-                centre_line(say, faces, deal),
-                "-# " + say("review.reserve", n=len(deal.reserve)),
-            ]
-        starts = range(0, len(deal.pool), POOL_WIDTH)
-        return [f"**{say('word.grabac')}**", *(faces(deal.pool[start : start + POOL_WIDTH]) for start in starts)]
 
     def _seat(self, faces: CardFaces, seat: int) -> str:
         deal = self.step.deal

@@ -4,41 +4,63 @@ from collections.abc import Callable, Sequence
 
 from data.language.voice import Voice
 from engine.actions import Give, Grab, Move, Remont, Swap
-from engine.cards import Cards, labels
-from engine.computer import Advice
+from engine.cards import RANKS, Cards, labels, rank_of, suit_of
+from engine.combinations import POINTS
+from engine.computer.advice import Fact, Hint
 
 
-def word_hint(say: Voice, advice: Advice, names: Sequence[str], show: Callable[[Cards], str] = labels) -> str:
-    """One line: the move, then the reason. `names` are by seat, already made safe for where the line goes."""
-    reason = word_reason(say, advice, names, show)
-    if advice.move is None:
-        return f"{say('advice.wait')}: {reason}."
-    move = say(f"advice.move.{type(advice.move).__name__.lower()}", **_cards_named(advice.move, show))
-    return f"{move}: {reason}."
+class Wording:
+    """`names` are by seat, already made safe for where the words go."""
 
+    def __init__(self, say: Voice, names: Sequence[str], show: Callable[[Cards], str] = labels) -> None:
+        self.say = say
+        self.names = names
+        self._show = show
 
-def word_reason(say: Voice, advice: Advice, names: Sequence[str], show: Callable[[Cards], str] = labels) -> str:
-    return say(
-        f"advice.reason.{advice.reason}",
-        n=advice.n,
-        instead=advice.instead,
-        kind=say(f"kind.{advice.kind}") if advice.kind else "",
-        cards=show(advice.cards),
-        name=names[advice.rival],
-        held=show(advice.held),
-    )
+    def hint(self, hint: Hint) -> str:
+        if hint.why is None:
+            return self.say("advice.toss_up", move=self.move(hint.move))
+        line = self.line(hint.move, hint.why)
+        return f"{line}\n{self.say('advice.worse', line=self.line(*hint.worse))}" if hint.worse else line
 
+    def line(self, move: Move, *facts: Fact) -> str:
+        reasons = "; ".join(map(self.fact, dict.fromkeys(facts)))
+        return f"{self.move(move)}: {reasons}." if reasons else self.move(move)
 
-def word_played(say: Voice, move: Move, show: Callable[[Cards], str] = labels) -> str:
-    return say(f"advice.played.{type(move).__name__.lower()}", **_cards_named(move, show))
+    def move(self, move: Move) -> str:
+        key = f"advice.move.{type(move).__name__.lower()}"
+        match move:
+            case Swap(_, give, take):
+                return self.say(key, give=self._show((give,)), take=self._show((take,)))
+            case Give(_, card):
+                return self.say(key, cards=self._show((card,)))
+            case Remont(_, cards) | Grab(_, cards):
+                return self.say(key, cards=self._show(cards))
+        return self.say(key)
 
+    def fact(self, fact: Fact) -> str:
+        say = self.say
+        return say(
+            f"advice.fact.{fact.claim}",
+            cards=self._show(fact.cards),
+            card=self._show(fact.card),
+            kind=say(f"kind.{fact.kind}") if fact.kind else "",
+            rule=self._rule(fact),
+            n=POINTS[fact.kind] if fact.kind else len(fact.for_two) + len(fact.for_one),
+            outs=self._outs(fact),
+            name=self.names[fact.rival],
+        )
 
-def _cards_named(move: Move, show: Callable[[Cards], str]) -> dict[str, str]:
-    match move:
-        case Swap(_, give, take):
-            return {"give": show((give,)), "take": show((take,))}
-        case Give(_, card):
-            return {"cards": show((card,))}
-        case Remont(_, named) | Grab(_, named):
-            return {"cards": show(named)}
-    return {}
+    def _rule(self, fact: Fact) -> str:
+        """What makes the cards a combination. That a run may repeat a rank is easily overlooked."""
+        if fact.kind == "run" and len(set(map(rank_of, fact.cards))) < len(fact.cards):
+            return self.say("advice.rule.repeats")
+        return self.say(f"advice.rule.{fact.kind}") if fact.kind else ""
+
+    def _outs(self, fact: Fact) -> str:
+        """Outs for two points are whole ranks, and those for one are a suit: `3, 4 or diamond`."""
+        say = self.say
+        ranks = [RANKS[rank] for rank in sorted(set(map(rank_of, fact.for_two)))]
+        words = [say(f"card.rank.{rank}") for rank in ranks] if say.cards_as_words else ranks
+        words += [say(f"advice.suit.{suit}") for suit in sorted(set(map(suit_of, fact.for_one)))]
+        return say("advice.or", some=", ".join(words[:-1]), last=words[-1]) if len(words) > 1 else "".join(words)

@@ -1,11 +1,29 @@
-"""A report's verdicts in words, for Discord and the terminal alike."""
+"""A report in words, for Discord and the terminal alike."""
 
 from collections.abc import Callable, Sequence
 
-from data.language.hints import word_hint, word_played, word_reason
+from data.language.hints import Wording
 from data.language.voice import Voice
-from engine.cards import Cards, labels
+from engine.actions import Move
+from engine.computer.advice import MATTERS, Fact
+from engine.report.decider import Decider
+from engine.report.retry import Retry
 from engine.report.verdicts import Assessment, Verdict
+
+
+def word_decider(say: Voice, decider: Decider, names: Sequence[str]) -> str:
+    before, final = decider.before, decider.final
+    return say(
+        f"report.decider.{decider.cause}",
+        winner=names[decider.winner],
+        other=names[decider.other],
+        before=say("report.score", first=before[0], second=before[1]),
+        behind=say("report.score", first=before[1], second=before[0]),
+        final=say("report.score", first=final[0], second=final[1]),
+        lost=say("report.score", first=final[1], second=final[0]),
+        grabbed=say("unit.points", n=final[0] - before[0]),
+        missed=say("unit.points", n=decider.missed),
+    )
 
 
 def word_accuracy(say: Voice, name: str, assessment: Assessment) -> str:
@@ -25,28 +43,48 @@ def word_number(say: Voice, verdict: Verdict) -> str:
     return say("report.move", number=verdict.action + 1)
 
 
-def word_grade(say: Voice, verdict: Verdict) -> str:
-    return say(f"report.grade.{verdict.grade}") if verdict.grade else say("report.best")
+def word_heading(say: Voice, verdict: Verdict) -> str:
+    assert verdict.grade
+    return f"{word_number(say, verdict)} · {say(f'report.grade.{verdict.grade}')}"
 
 
 def word_verdict(
-    say: Voice,
-    verdict: Verdict,
-    names: Sequence[str],
-    show: Callable[[Cards], str] = labels,
-    stress: Callable[[str], str] = str,
+    words: Wording, verdict: Verdict, retry: Retry | None = None, stress: Callable[[str], str] = str
 ) -> list[str]:
-    """What was played, and why that was good or what was better."""
-    played = f"{stress(say('report.played'))} · {word_played(say, verdict.move, show)}"
-    if not verdict.grade:
-        return [f"{played}: {word_reason(say, verdict.advice, names, show)}."]
-    return [played, f"{stress(say('report.better'))} · {word_hint(say, verdict.advice, names, show)}"]
+    """A line for the move played and one for the move that it is compared with, after one for any retry."""
+    say, reason = words.say, verdict.reason
+    if verdict.is_correction:
+        labels = {verdict.move: say("report.played"), reason.move: say("report.better")}
+    else:
+        labels = {verdict.move: say("report.played"), reason.other: say("report.obvious")}
+    if retry and retry.move not in labels:
+        labels = {retry.move: say("report.retry.tried"), **labels}
+    facts: dict[Move, list[Fact]] = {move: [] for move in labels}
+    for each in filter(None, (reason, retry.reason if retry else None)):
+        facts[each.move].append(each.why)
+        facts[each.other].append(each.why_not)
+    return [f"{stress(label)} · {words.line(move, *facts[move])}" for move, label in labels.items()]
 
 
-def word_stakes(say: Voice, verdict: Verdict) -> str:
-    """What the move did to the chance to win. It is empty where the two chances would read the same."""
-    if verdict.grade == "risk":
-        return say("report.stakes.risk")
-    chance, other = (min(100, max(0, round(100 * each))) for each in (verdict.chance, verdict.other_chance))
-    key = "report.stakes.lost" if verdict.grade else "report.stakes.won"
-    return say(key, chance=chance, other=other) if chance != other else ""
+def word_stakes(say: Voice, verdict: Verdict) -> str | None:
+    """What the move did to the chance to win, if that was enough to matter."""
+    if verdict.stakes < MATTERS:
+        return None
+    key = "report.stakes.lost" if verdict.is_correction else "report.stakes.won"
+    return say(key, chance=_percent(verdict.chance), other=_percent(verdict.other_chance))
+
+
+def word_retry(say: Voice, verdict: Verdict, retry: Retry) -> str:
+    """Whether the move is as good. Where the cards do not show why, the chances to win stand in."""
+    if retry.move == verdict.reason.move:
+        return say("report.retry.found")
+    if retry.move == verdict.move:
+        return say("report.retry.same")
+    words = say("report.retry.as_good" if retry.is_as_good else "report.retry.worse")
+    if retry.reason:
+        return words
+    return f"{words} {say('report.retry.chances', chance=_percent(retry.chance), other=_percent(retry.better_chance))}"
+
+
+def _percent(chance: float) -> int:
+    return max(0, round(100 * chance))

@@ -5,25 +5,27 @@ from random import Random
 
 from engine.actions import Grab, Move, Sulundar
 from engine.computer import grabbing, plain
-from engine.computer.advice import Advice, explain, obvious_move
+from engine.computer.advice import Comparison, Hint
 from engine.deal import Deal
 from engine.rules import Level
 from engine.view import View, view_of
 
-__all__ = ["Advice", "advise", "decide", "first_grab", "has_a_say", "plan_grab"]
+__all__ = ["advise", "decide", "first_grab", "has_a_say", "plan_grab"]
 
 
 def has_a_say(view: View) -> bool:
     """Whether `decide` may return a move."""
-    return view.seat in view.awaited or Sulundar in view.legal or plain.may_call_after_turn(view)
+    return view.seat in view.awaited or Sulundar in view.legal
 
 
 def decide(view: View, level: Level, seed: int) -> Move | None:
     """This seat's move before Grabac. None only if the seat is not awaited and has nothing to call."""
-    if level == "hard":
-        return _searched(view, seed, may_call_next=True)
     if view.seat is None or not has_a_say(view):
         return None
+    if level == "hard":
+        from engine.computer.hard import hard  # brings in NumPy, which only the worker process should load
+
+        return hard(view, view.seat, _rng(view, seed).getrandbits(64))
     player = plain.easy if level == "easy" else plain.normal
     return player(view, view.seat, _rng(view, seed))
 
@@ -43,26 +45,19 @@ def first_grab(deal: Deal, levels: Mapping[int, Level], seed: int) -> tuple[floa
     return min(filter(None, plans), key=lambda plan: plan[0], default=None)
 
 
-def advise(view: View, seed: int) -> Advice | None:
-    """The hard player's move with a reason. None if there is nothing to do now.
-
-    A hint names one move, so that move must be good without an Odžačar to follow it.
-    """
-    if plan := plan_grab(view, "hard", seed):
-        _, grab = plan
-        return explain(view, grab.seat, grab, grab)
-    move = _searched(view, seed, may_call_next=False)
-    if move is None:
+def advise(view: View) -> Hint | None:
+    """None if there is nothing to do now."""
+    seat = view.seat
+    if seat is None:
         return None
-    return explain(view, move.seat, move, obvious_move(view, move.seat))
+    if seat not in view.awaited:
+        # Grabac waits for nobody, and out of turn there is only a Sulundar to suggest.
+        plan = plan_grab(view, "hard", 0)
+        move = plan[1] if plan else decide(view, "normal", 0)
+        return Hint(move, Comparison(view, seat).score_of(move)) if move else None
+    from engine.computer.coach import Coach  # brings in NumPy, which only the worker process should load
 
-
-def _searched(view: View, seed: int, *, may_call_next: bool) -> Move | None:
-    if view.seat is None or not has_a_say(view):
-        return None
-    from engine.computer.hard import hard  # brings in NumPy, which only the worker process should load
-
-    return hard(view, view.seat, _rng(view, seed).getrandbits(64), may_call_next=may_call_next)
+    return Coach(view, seat).hint()
 
 
 def _rng(view: View, seed: int) -> Random:

@@ -1,161 +1,226 @@
-"""A move with a reason that is true of the position. Hints and the report share these, in data/language/hints.py."""
+"""Why one move is better than another, in facts that a person can check on the cards.
 
-from collections.abc import Iterator
-from itertools import combinations
-from random import Random
+Hints and the report share these. Their words are in data/language/hints.py.
+"""
+
+from functools import cached_property
+from itertools import combinations, product
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from engine.actions import Dalje, Give, Grab, Move, Odzacar, Remont, Sulundar, Swap
-from engine.cards import HAND_SIZE, Card, Cards, without
+from engine.actions import Give, Grab, Move, Odzacar, Remont, Sulundar, Swap
+from engine.cards import HAND_SIZE, Cards, in_order, suit_of, swapped, without
 from engine.combinations import POINTS, Kind, kind_of, points_of
-from engine.computer.aftermath import Rivals, centre_after, hand_after
-from engine.computer.outs import Outs, completers, mask_of
-from engine.computer.plain import best_swap, normal
-from engine.rules import sulundars_until_grabac
+from engine.computer.memory import Memory
+from engine.computer.outs import Outs, cards_in, completers, completing, mask_of
 from engine.view import View
 
-CLEARLY_SAFER = 5  # percentage points
+MATTERS = 0.03  # A smaller change in the chance to win is not worth a word.
+MORE_OUTS = 3  # A smaller lead in outs is not what makes a move better.
+MANY_OUTS = 8  # With fewer, a hand is not worth giving up a point or a call for.
 
-# The comments name the fields of `Advice` that each reason fills. "Outs" are the cards in the game that would
-# complete the hand. Unless a comment says otherwise, `instead` is what `n` would be after the other move.
-Reason: TypeAlias = Literal[
-    "scores",  # the cards are a combination of `kind`, worth `n`
-    "completes",  # the swap makes one
-    "goes_for_two",  # it passes up one point, and `n` cards would make the hand worth two
-    "puts_off_grabac",  # the next Sulundar would start Grabac
-    "blocks",  # it keeps `cards` from `rival`, who has picked up `held`
-    "sets_up",  # `cards` stay in the centre, and would complete the hand
-    "more_outs",  # `n` outs after the swap, up from `instead` as the hand stands
-    "better_outs",  # `n` outs against `instead`
-    "richer_outs",  # `n` outs for two points against `instead`
-    "safer",  # the centre completes `n` percent of the hands that `rival` may hold, against `instead`
-    "safer_gift",  # likewise for the card that is given
-    "builds",  # taking `cards` from the centre next would leave `n` outs, more than the other move allows
-    "keeps_outs",  # the three that stay have `n` outs, and no other three have more
-    "disrupts",  # `rival` has picked up `held`, and must give a card
-    "new_card",  # no swap completes the hand
-    "shakes_up",  # any other call of Odžačar
-    "brings_remont",  # everyone else has passed
-    "no_gain",  # no swap brings points or more outs
-    "no_use",  # neither buried card would complete the hand
-    "keeps_three",  # they have `n` outs, though another three have more
-    "starts_over",  # they have none
-    "balances",  # anything else: `n` outs, and the centre completes `instead` percent of the hands of `rival`
+# The comments name the fields of `Fact` that each claim fills. Outs are the cards in the game that complete a hand.
+Claim: TypeAlias = Literal[
+    "scores",  # `cards` are a combination of `kind`
+    "completes",  # the swap makes them one
+    "no_score",
+    "breaks_up",  # `cards` were a combination, and the move parts with one of them
+    "no_combination",  # a wrong grab
+    "outs",  # `cards` stay, and have the outs `for_two` and `for_one`
+    "no_outs",
+    "outs_for_two",  # likewise, but only the outs that bring two points
+    "no_outs_for_two",
+    "sets_up",  # `card` stays in the centre, and completes the three `cards` that stay in the hand
+    "no_set_up",  # none that stays there does
+    "completes_rival",  # `rival` can get `card`, and is known to hold `cards`, which it completes
+    "helps_rival",  # likewise, but it is only the third card of a combination
+    "keeps_from_rival",  # `rival` cannot get `card`
+    "neighbour_holds",  # `rival`, who gives to this seat in an Odžačar, is known to hold `card`, an out of `cards`
+    "new_card",  # an Odžačar brings a card to `cards`, which have the outs `for_two` and `for_one`
+    "waits",  # the move cannot score before the seat's next turn
 ]
 
-FAINT_REASONS: tuple[Reason, ...] = "keeps_three", "starts_over", "balances"  # they describe more than they argue
 
+class Fact(Struct, frozen=True):
+    """Something that is true of one move in its position."""
 
-class Advice(Struct, frozen=True):
-    move: Move | None  # None is waiting, out of turn
-    reason: Reason
-    n: int = 0
-    instead: int = 0
-    kind: Kind | None = None
+    claim: Claim
     cards: Cards = ()
+    kind: Kind | None = None
+    for_two: Cards = ()
+    for_one: Cards = ()
+    card: Cards = ()  # one card, or none
     rival: int = 0
-    held: Cards = ()
 
 
-def obvious_move(view: View, seat: int) -> Move | None:
-    """What the normal player would do, short of calling Odžačar."""
-    move = normal(view, seat, Random(0))
-    if isinstance(move, Odzacar):
-        return Dalje(seat)
-    return in_centre_order(view, move) if move else None
+class Reason(Struct, frozen=True):
+    """`move` is better than `other`, as a fact about each of them shows."""
+
+    move: Move
+    why: Fact
+    other: Move
+    why_not: Fact
 
 
-def in_centre_order(view: View, move: Move) -> Move:
-    """The same move, but a remont names its cards in the order of the centre, as the search does."""
-    if isinstance(move, Remont):
-        return Remont(move.seat, tuple(card for card in view.centre if card in move.cards))
-    return move
+class Hint(Struct, frozen=True):
+    move: Move
+    why: Fact | None = None  # None if nothing on the cards sets the move apart
+    worse: tuple[Move, Fact] | None = None  # what it is compared with
 
 
-def explain(view: View, seat: int, move: Move | None, other: Move | None) -> Advice:
-    """The plainest reason for `move` rather than `other`, or for `move` by itself if the two are the same."""
-    cards = move.cards if isinstance(move, Grab) else hand_after(view, move)
-    if isinstance(move, Sulundar | Grab | Swap) and (kind := kind_of(cards, view.rules.ace)):
-        return Advice(move, "completes" if isinstance(move, Swap) else "scores", POINTS[kind], kind=kind)
-    rivals = Rivals(view, seat)
-    if isinstance(move, Odzacar):
-        return _for_a_call(view, move, rivals)
-    return next(_advantages(view, move, other, rivals), None) or _by_itself(view, move, rivals)
+Facts: TypeAlias = tuple[Fact, Fact]  # about the better move, and about the other
 
 
-def _for_a_call(view: View, move: Odzacar, rivals: Rivals) -> Advice:
-    if collector := rivals.collector():
-        rival, held = collector
-        return Advice(move, "disrupts", rival=rival, held=held)
-    return Advice(move, "shakes_up" if _completing_centre(view, None) or Sulundar in view.legal else "new_card")
+class Comparison:
+    """Compares the moves of one position, by what its seat knows."""
+
+    def __init__(self, view: View, seat: int) -> None:
+        self._view = view
+        self._seat = seat
+        self._ace = view.rules.ace
+        self._outs = Outs(view)
+
+    @cached_property
+    def known(self) -> list[Cards]:
+        """By seat, the cards that this seat knows to be in its hand."""
+        return [in_order(cards) for cards in Memory(self._view, self._seat).held]
+
+    def points(self, move: Move) -> int:
+        """What the move scores, counting the Sulundar that a swap allows."""
+        return points_of(self._cards_after(move), self._ace) if isinstance(move, Swap | Sulundar | Grab) else 0
+
+    def reason(self, move: Move, other: Move) -> Reason | None:
+        """The plainest way in which `move` does better than `other`, if there is one."""
+        facts = self._facts(move, other) if move != other else None
+        return Reason(move, facts[0], other, facts[1]) if facts else None
+
+    def score_of(self, move: Move) -> Fact:
+        cards = self._cards_after(move)
+        if self.points(move):
+            return Fact("completes" if isinstance(move, Swap) else "scores", cards, kind_of(cards, self._ace))
+        if isinstance(move, Grab):
+            return Fact("no_combination", cards)
+        if isinstance(move, Swap | Give) and Sulundar in self._view.legal:
+            return Fact("breaks_up", self._view.hand)
+        return Fact("no_score")
+
+    def _facts(self, move: Move, other: Move) -> Facts | None:
+        points, other_points = self.points(move), self.points(other)
+        if points > other_points:
+            return self.score_of(move), self.score_of(other)
+        if isinstance(move, Grab) or isinstance(other, Odzacar):
+            return None
+        if points < other_points:
+            return self._going_for_two(move, other)
+        if isinstance(move, Odzacar):
+            return self._calling() if Sulundar not in self._view.legal else None
+        feeding = self._keeping_from_rival(move, other, HAND_SIZE - 1)
+        if feeding or points:
+            return feeding
+        return (
+            self._setting_up(move, other)
+            or self._more_outs(move, other)
+            or self._keeping_from_rival(move, other, HAND_SIZE - 2)
+        )
+
+    def _going_for_two(self, move: Move, other: Move) -> Facts | None:
+        hopes = self._outs_for_two(self._cards_after(move))
+        is_worth_it = self.points(other) == POINTS["suit"] and len(hopes.for_two) >= MANY_OUTS
+        return (hopes, self.score_of(other)) if is_worth_it and not isinstance(move, Odzacar) else None
+
+    def _calling(self) -> Facts | None:
+        """A call is of use only to three cards that lack the fourth."""
+        threes = [self._outs_of(three) for three in combinations(self._view.hand, HAND_SIZE - 1)]
+        best = max(threes, key=_count)
+        giver = (self._seat + 1) % self._view.seats
+        for three in threes:
+            for card in self.known[giver]:
+                if card in three.for_two + three.for_one:
+                    return Fact("neighbour_holds", three.cards, card=(card,), rival=giver), Fact("waits")
+        if _count(best) < MANY_OUTS:
+            return None
+        return Fact("new_card", best.cards, for_two=best.for_two, for_one=best.for_one), Fact("waits")
+
+    def _setting_up(self, move: Move, other: Move) -> Facts | None:
+        waiting = self._completing_centre(move)
+        if not waiting or self._completing_centre(other):
+            return None
+        threes = combinations(self._cards_after(move), HAND_SIZE - 1)
+        three, card = max(product(threes, waiting), key=lambda pair: points_of((*pair[0], pair[1]), self._ace))
+        return Fact("sets_up", three, card=(card,)), Fact("no_set_up", self._cards_after(other))
+
+    def _more_outs(self, move: Move, other: Move) -> Facts | None:
+        for outs_of in (self._outs_of, self._outs_for_two):
+            own, others = outs_of(self._cards_after(move)), outs_of(self._cards_after(other))
+            if _count(own) >= _count(others) + MORE_OUTS:
+                return own, others
+        return None
+
+    def _keeping_from_rival(self, move: Move, other: Move, held: int) -> Facts | None:
+        """The other move offers a rival a card that goes with `held` of their known cards, and this one does not."""
+        offer = self._offer(other, held)
+        if offer is None or any(self._offer(move, count) for count in range(held, HAND_SIZE)):
+            return None
+        return Fact("keeps_from_rival", card=offer.card, rival=offer.rival), offer
+
+    def _offer(self, move: Move, held: int) -> Fact | None:
+        rival = self._first_served(move)
+        if rival == self._seat:
+            return None
+        for card in (move.card,) if isinstance(move, Give) else self._centre_after(move):
+            for cards in combinations(self.known[rival], held):
+                if self._belong_together((*cards, card)):
+                    claim: Claim = "completes_rival" if held == HAND_SIZE - 1 else "helps_rival"
+                    return Fact(claim, cards, card=(card,), rival=rival)
+        return None
+
+    def _first_served(self, move: Move) -> int:
+        """The seat that is given the card in an Odžačar, and otherwise the next to swap."""
+        view = self._view
+        assert view.turn is not None
+        if isinstance(move, Remont):
+            return view.turn
+        return (self._seat - 1 if isinstance(move, Give) else self._seat + 1) % view.seats
+
+    def _belong_together(self, cards: Cards) -> bool:
+        """Whether these are a combination, or three cards of one."""
+        if len(cards) == HAND_SIZE:
+            return bool(points_of(cards, self._ace))
+        return len(set(map(suit_of, cards))) == 1 or bool(completing(cards, self._ace)[1])
+
+    def _outs_of(self, cards: Cards) -> Fact:
+        for_any, for_two = (mask & self._outs.live for mask in completers(cards, self._ace))
+        if not for_any:
+            return Fact("no_outs", cards)
+        return Fact("outs", cards, for_two=cards_in(for_two), for_one=cards_in(for_any & ~for_two))
+
+    def _outs_for_two(self, cards: Cards) -> Fact:
+        for_two = self._outs_of(cards).for_two
+        return Fact("outs_for_two" if for_two else "no_outs_for_two", cards, for_two=for_two)
+
+    def _completing_centre(self, move: Move) -> Cards:
+        wanted, _ = completers(self._cards_after(move), self._ace)
+        return tuple(card for card in self._centre_after(move) if wanted & mask_of((card,)))
+
+    def _cards_after(self, move: Move) -> Cards:
+        """The hand after the move, or the cards of a grab."""
+        match move:
+            case Swap(_, give, take):
+                return in_order(swapped(self._view.hand, give, take))
+            case Give(_, card):
+                return without(self._view.hand, card)
+            case Grab(_, cards):
+                return in_order(cards)
+        return self._view.hand
+
+    def _centre_after(self, move: Move) -> Cards:
+        """It lacks the cards that a remont has yet to turn up."""
+        centre = self._view.centre
+        if isinstance(move, Swap):
+            return swapped(centre, move.take, move.give)
+        return tuple(card for card in centre if card not in move.cards) if isinstance(move, Remont) else centre
 
 
-def _advantages(view: View, move: Move | None, other: Move | None, rivals: Rivals) -> Iterator[Advice]:
-    """The ways in which the move does better than the other, the most telling first."""
-    if move == other:
-        return
-    outs, outs_for_two = Outs(view).counts(hand_after(view, move))
-    other_outs, other_outs_for_two = Outs(view).counts(hand_after(view, other))
-    passed_up = points_of(hand_after(view, other), view.rules.ace) if isinstance(other, Swap | Sulundar) else 0
-    if passed_up and sulundars_until_grabac(view.reserve_size, view.rules) == 1:
-        yield Advice(move, "puts_off_grabac")
-    if passed_up == POINTS["suit"] and outs_for_two:
-        yield Advice(move, "goes_for_two", outs_for_two)
-    denied = rivals.denied(move, other)
-    blocks = Advice(move, "blocks", cards=(denied.card,), rival=denied.rival, held=denied.held) if denied else None
-    if blocks and len(blocks.held) > 1:
-        yield blocks
-    waiting = _completing_centre(view, move)
-    if waiting and not passed_up and not _completing_centre(view, other):
-        yield Advice(move, "sets_up", cards=waiting)
-    if outs > other_outs and not passed_up:
-        yield Advice(move, "better_outs", outs, other_outs)
-    if outs_for_two > other_outs_for_two and not passed_up:
-        yield Advice(move, "richer_outs", outs_for_two, other_outs_for_two)
-    danger, other_danger = rivals.danger(move), rivals.danger(other)
-    if other_danger - danger >= CLEARLY_SAFER and isinstance(move, Give) == isinstance(other, Give):
-        reason: Reason = "safer_gift" if isinstance(move, Give) else "safer"
-        yield Advice(move, reason, danger, other_danger, rival=rivals.first_served(move))
-    next_outs, next_card = _next_swap(view, move)
-    other_next_outs, _ = _next_swap(view, other)
-    if next_outs > max(other_next_outs, outs) and not passed_up:
-        yield Advice(move, "builds", next_outs, cards=(next_card,))
-    if blocks:  # a single known card is weak evidence, so this reason comes last
-        yield blocks
-
-
-def _by_itself(view: View, move: Move | None, rivals: Rivals) -> Advice:
-    """What can be said of a move without comparing it with another."""
-    outs = Outs(view).count(hand_after(view, move))
-    before = Outs(view).count(view.hand)
-    if isinstance(move, Give):
-        if not outs:
-            return Advice(move, "starts_over")
-        most = max(Outs(view).count(without(view.hand, card)) for card in view.hand)
-        return Advice(move, "keeps_outs" if outs == most else "keeps_three", outs)
-    if isinstance(move, Swap) and outs > before:
-        return Advice(move, "more_outs", outs, before)
-    if Sulundar not in view.legal:
-        if waiting := _completing_centre(view, move):
-            return Advice(move, "sets_up", cards=waiting)
-        if isinstance(move, Remont) and not _completing_centre(view, None):
-            return Advice(move, "no_use")
-        if isinstance(move, Dalje) and view.passes == view.seats - 1 and view.reserve_size:
-            return Advice(move, "brings_remont")
-        if isinstance(move, Dalje) and best_swap(view, move.seat, view.centre) is None:
-            return Advice(move, "no_gain")
-    return Advice(move, "balances", outs, rivals.danger(move), rival=rivals.first_served(move))
-
-
-def _next_swap(view: View, move: Move | None) -> tuple[int, Card]:
-    """The most outs that taking one more centre card could bring, and that card."""
-    outs, threes = Outs(view), list(combinations(hand_after(view, move), HAND_SIZE - 1))
-    return max((outs.count((*three, card)), card) for three in threes for card in centre_after(view, move))
-
-
-def _completing_centre(view: View, move: Move | None) -> Cards:
-    """The cards left in the centre that would complete the hand in one more swap."""
-    wanted, _ = completers(hand_after(view, move), view.rules.ace)
-    return tuple(card for card in centre_after(view, move) if wanted & mask_of((card,)))
+def _count(outs: Fact) -> int:
+    return len(outs.for_two) + len(outs.for_one)

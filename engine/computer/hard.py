@@ -1,6 +1,6 @@
-"""The hard player: which moves it weighs, and how the search's choice becomes a move or a hint."""
+"""The hard player: which moves it weighs, and how the search's choice becomes a move."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from itertools import combinations, product
 from typing import TypeAlias
 
@@ -8,11 +8,10 @@ from engine.actions import Dalje, Give, Move, Odzacar, Remont, Sulundar, Swap
 from engine.cards import HAND_SIZE, in_order, swapped
 from engine.combinations import POINTS, points_of
 from engine.computer.outs import Outs
-from engine.computer.plain import may_call, may_call_after_turn
+from engine.computer.plain import may_call
 from engine.computer.search import Plan, Search
-from engine.computer.tables import Array
 from engine.events import Declared, Event, Kept, Passed, Renewed, Swapped
-from engine.play import REMONT_SIZE, call_obstacle, end_turn
+from engine.play import REMONT_SIZE
 from engine.view import View
 
 # Each plan of the search, with the move that it stands for. None is waiting, which a seat may do out of turn.
@@ -20,56 +19,17 @@ Plans: TypeAlias = dict[Plan, Move | None]
 
 FREE_TURNS = 3  # after this many turns of its own without a Sulundar or a remont, it swaps only to improve its hand
 LONG_LULL = 5  # after this many rounds without a Sulundar, it only tries to move the deal on
-WEIGHED_WORLDS = 256
 
 
-def hard(view: View, seat: int, seed: int, *, may_call_next: bool) -> Move | None:
-    """The move that the search likes best.
-
-    With `may_call_next`, a move may be chosen for the Odžačar that it prepares.
-    """
-    options = _allowed_plans(view, seat)
-    if may_call_next and not _is_a_long_lull(view):
-        options |= _followed_by_a_call(view, seat, options)
+def hard(view: View, seat: int, seed: int) -> Move | None:
+    """The move that the search likes best."""
+    options = allowed_plans(view, seat)
     plans = list(options)
     return options[plans[0] if len(plans) == 1 else Search(view, seat, seed).best(plans)]
 
 
-def weigh(
-    view: View,
-    seat: int,
-    seed: int,
-    moves: Collection[Move | None] | None = None,
-    worlds: int = WEIGHED_WORLDS,
-    *,
-    before_a_call: Move | None = None,
-) -> dict[Move | None, Array]:
-    """The seat's chance to win after each legal move, or each of `moves`, in each imagined world.
-
-    A world is one guess at where all the hidden cards lie, and there are at most `search.WORLDS` of them.
-    The view must be from before Grabac. A remont names its cards in the order of the centre.
-
-    All moves meet the same worlds, so with `gap = chances[a] - chances[b]` the difference is `gap.mean()`
-    and its standard error `gap.std() / len(gap) ** 0.5`. Another seed gives an independent sample.
-
-    These are the values that `hard` goes by, so a call of Odžačar is `search.CALL_COST` below its chance.
-    But `hard` chooses only among `candidates`. The move `before_a_call` counts together with an Odžačar
-    straight after it, if that makes it better.
-    """
-    options = {plan: move for plan, move in _legal_plans(view, seat).items() if moves is None or move in moves}
-    preparing = {plan: move for plan, move in options.items() if move == before_a_call}
-    options |= _followed_by_a_call(view, seat, preparing)
-    results = Search(view, seat, seed).chances(list(options), worlds)
-    # Several plans may stand for one move. Sorting puts the best of them last, so that it is the one kept.
-    return dict(sorted(zip(options.values(), results, strict=True), key=lambda pair: pair[1].mean()))
-
-
-def candidates(view: View, seat: int) -> set[Move | None]:
-    """The moves that `hard` allows itself: none that would hold up the deal."""
-    return set(_allowed_plans(view, seat).values())
-
-
-def _legal_plans(view: View, seat: int) -> Plans:
+def legal_plans(view: View, seat: int) -> Plans:
+    """Every move of an awaited seat. A remont names its cards in the order of the centre."""
     options: Plans = {Plan(Sulundar): Sulundar(seat)} if Sulundar in view.legal else {}
     if Remont in view.legal:
         for first, second in combinations(range(HAND_SIZE), REMONT_SIZE):
@@ -82,16 +42,14 @@ def _legal_plans(view: View, seat: int) -> Plans:
         options[Plan(Dalje)] = Dalje(seat)
     if Odzacar in view.legal:
         options |= _calls(seat)
-    if seat not in view.awaited:
-        options[Plan(None)] = None
     return options
 
 
-def _allowed_plans(view: View, seat: int) -> Plans:
+def allowed_plans(view: View, seat: int) -> Plans:
     """The legal plans, less those that are plainly bad or that would hold up the deal."""
     points = points_of(view.hand, view.rules.ace)
     if Remont in view.legal or (Give in view.legal and not points):
-        return _legal_plans(view, seat)
+        return legal_plans(view, seat)
     declare: Plans = {Plan(Sulundar): Sulundar(seat)} if points else {}
     if Swap in view.legal and _is_a_long_lull(view):
         return _plans_in_a_long_lull(view, seat, declare)
@@ -101,8 +59,6 @@ def _allowed_plans(view: View, seat: int) -> Plans:
         turns = _turns(view, seat) if may_idle else _improving_turns(view, seat)
         calls = _calls(seat) if may_call(view) and not points else {}
         return {**declare, **turns, **calls}
-    if may_call_after_turn(view) and not points and not _is_a_long_lull(view):
-        return {Plan(None): None, **_calls(seat)}
     if Give in view.legal or points > POINTS["suit"]:
         return declare
     # A one-point hand may be worth keeping, to make two of it. Once kept, it waits for the next turn.
@@ -116,15 +72,6 @@ def _allowed_plans(view: View, seat: int) -> Plans:
 def _calls(seat: int) -> Plans:
     """A call of Odžačar has one plan for each card that might then be given."""
     return {Plan(Odzacar, place): Odzacar(seat) for place in range(HAND_SIZE)}
-
-
-def _followed_by_a_call(view: View, seat: int, options: Plans) -> Plans:
-    """Those swaps and passes after which the seat could call Odžačar, each with that call."""
-    if Swap not in view.legal or call_obstacle(end_turn(view), seat):
-        return {}
-    brings_remont = view.passes == view.seats - 1
-    kinds = (Swap,) if brings_remont else (Swap, Dalje)
-    return {plan._replace(then_calls=True): move for plan, move in options.items() if plan.kind in kinds}
 
 
 def _is_a_long_lull(view: View) -> bool:

@@ -15,6 +15,10 @@ def mask_of(cards: Iterable[Card]) -> int:
     return sum(1 << INDEX[card] for card in cards)
 
 
+def cards_in(mask: int) -> Cards:
+    return tuple([card for index, card in enumerate(DECK) if mask >> index & 1])
+
+
 WHOLE_DECK = mask_of(DECK)
 _SUIT_MASKS = {suit: mask_of(rank + suit for rank in RANKS) for suit in SUITS}
 _RANK_MASKS = [mask_of(rank + suit for suit in SUITS) for rank in RANKS]

@@ -5,7 +5,6 @@ from random import Random
 from engine.actions import Dalje, Give, Move, Odzacar, Remont, Sulundar, Swap
 from engine.cards import Cards, swapped, without
 from engine.computer.outs import Outs
-from engine.events import Declared, Passed, Swapped
 from engine.play import REMONT_SIZE
 from engine.view import View
 
@@ -17,14 +16,6 @@ CALLS_WHEN_STUCK = 0.15  # the share of would-be passes that try an Odžačar fi
 def may_call(view: View) -> bool:
     """A computer calls at most once a turn, even where the house rules set no limit, so that a deal moves on."""
     return Odzacar in view.legal and view.seat not in view.callers
-
-
-def may_call_after_turn(view: View) -> bool:
-    """Out of turn a computer calls only straight after its own move, before the next player has made one."""
-    match view.events[-1:]:
-        case (Swapped(seat) | Passed(seat) | Declared(seat),) if seat == view.seat:
-            return may_call(view) and view.turn == (seat + 1) % view.seats and not view.swapped
-    return False
 
 
 def easy(view: View, seat: int, rng: Random) -> Move | None:

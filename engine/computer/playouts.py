@@ -1,7 +1,8 @@
 """Many imagined deals played side by side.
 
 Rivals take the best swap in sight, and some call Odžačar when they are stuck. This seat also keeps cards
-from the next player once that player has moved, since by then it would know much of their hand.
+from the next player once that player has moved, since by then it would know much of their hand. For the same reason
+it calls Odžačar when their spare card would complete its own hand. That is what a call is worth if it is saved.
 
 This is the rules of engine.play again, in arrays; a test holds the two together. The 15-round rule is
 left out on purpose, so that the search sees no gain in stalling.
@@ -44,9 +45,9 @@ class Playouts:
         self._tie_break = worlds.tie_break.take(picks)
         self._tie_ranks = _SWAP_NUMBERS ^ self._tie_break
         self._calling = worlds.calling.take(picks, axis=1)
-        # A rival calls at most once in a turn anyway, so only `per_hand` needs a record of who has called.
+        # A seat calls at most once in a turn anyway, so only `per_hand` needs a record of who has called.
         self._one_call_per_hand = view.rules.odzacar == "per_hand"
-        self._has_call = np.ones((view.seats, count), bool)
+        self._has_call = np.full((view.seats, count), view.rules.odzacar != "off")
         if self._one_call_per_hand:
             self._has_call[sorted(view.callers)] = False
         self._is_known = np.repeat(worlds.is_known[:, None], count, axis=1)
@@ -76,7 +77,7 @@ class Playouts:
             self.hands[seat][rows] = self._table.hand_of(self._draw(rows, HAND_SIZE, seat == self._seat).T)
             self.sulundars_left[rows] -= 1
             self._is_known[seat][rows] = False
-            self._has_call[seat][rows] = True
+            self._has_call[seat][rows] |= self._one_call_per_hand
             self.passes[rows] = 0
             self.declare(seat, rows)
 
@@ -102,14 +103,15 @@ class Playouts:
         for step in range(1, len(self.hands)):
             self.declare((turn + step) % len(self.hands), rows)
 
+    def spend_call(self, seat: int, rows: Array) -> None:
+        """Under any rule but `per_hand`, the call is back by the seat's next turn."""
+        self._has_call[seat][rows] = not self._one_call_per_hand
+
     def exchange(self, rows: Array, own_place: Array | None = None) -> None:
-        """An Odžačar in which everyone gives the card that leaves the most outs, unless `own_place` names another."""
+        """An Odžačar in which everyone gives their spare card, unless `own_place` names another for this seat."""
         given = []  # by seat: the flat index of the given card in `cards` and `rests`
         for seat, hands in enumerate(self.hands.take(rows, axis=1)):
-            place = own_place
-            if seat != self._seat or place is None:
-                _, choice = self._best(self._values.outs_of(self._table.rests_of(hands)), rows)
-                place = choice % HAND_SIZE
+            place = self._spare_place(hands, rows) if seat != self._seat or own_place is None else own_place
             given.append(hands * HAND_SIZE + place)
         gifts = np.roll(self._table.cards.take(given), -1, axis=0)
         self.hands[:, rows] = self._table.joined.take(self._table.rests.take(given) + gifts)
@@ -117,7 +119,7 @@ class Playouts:
         self.passes[rows] = 0
 
     def take_turn(self, seat: int, rows: Array, may_call: bool = False) -> None:
-        """Make the best swap, or else pass, and declare. With `may_call`, a stuck rival may call Odžačar first."""
+        """Make the best swap, or else pass, and declare. With `may_call`, the seat may call Odžačar first."""
         hands, centre = self.hands[seat].take(rows), self.centre.take(rows, axis=1)
         options = self._table.rests_of(hands).astype(np.intp)[:, None] + centre.astype(np.intp)
         worths = self._values.joined_worth.take(options).reshape(SWAPS, -1)
@@ -129,20 +131,39 @@ class Playouts:
             now += pass_blocks * BLOCK_WORTH
         best, number = self._best(worths, rows)
         gains = best > now
-        would_call = self._calling[seat].take(rows) & self._has_call[seat].take(rows)
         stuck = ~(gains | complete)
-        calls = stuck & would_call & (may_call and seat != self._seat)
-        swaps = np.flatnonzero(gains)
+        calls = self._has_call[seat].take(rows) & may_call
+        own_place = None
+        if seat == self._seat:
+            calls &= ~complete & (best < POINT_WORTH) & self._is_known[self._next].take(rows)
+            calls[calls], own_place = self._completed_by_a_call(hands[calls], rows[calls])
+        else:
+            calls &= stuck & self._calling[seat].take(rows)
+        swaps = np.flatnonzero(gains & ~calls)
         chosen = number.take(swaps)
         self.swap(seat, rows.take(swaps), chosen // HAND_SIZE, chosen % HAND_SIZE)
         self.dalje(rows[stuck & ~calls])
         self._is_known[seat][rows] = True
         self.declare(seat, rows)
         if len(callers := rows[calls]):
-            self._has_call[seat][callers] = not self._one_call_per_hand
-            self.exchange(callers)
+            self.spend_call(seat, callers)
+            self.exchange(callers, own_place)
             self.declare_before(seat, callers)
             self.take_turn(seat, callers)
+
+    def _completed_by_a_call(self, hands: Array, rows: Array) -> tuple[Array, Array]:
+        """Whether the next player's spare card completes each hand, and where it does, the place to give from."""
+        theirs = self.hands[self._next].take(rows)
+        gifts = self._table.cards.take(theirs * HAND_SIZE + self._spare_place(theirs, rows))
+        worth, place = self._best(self._values.joined_worth.take(self._table.rests_of(hands) + gifts), rows)
+        completed = worth >= POINT_WORTH
+        return completed, place[completed] % HAND_SIZE
+
+    def _spare_place(self, hands: Array, rows: Array) -> Array:
+        """The place of the card without which each hand has the most outs."""
+        _, choice = self._best(self._values.outs_of(self._table.rests_of(hands)), rows)
+        places: Array = choice % HAND_SIZE
+        return places
 
     def _blocks(self, hands: Array, centre: Array, rows: Array) -> tuple[Array, Array]:
         """Whether each swap, and whether a pass, leaves the next player nothing to score with."""

@@ -14,7 +14,6 @@ from engine.computer.outs import Outs
 from engine.computer.playouts import Playouts
 from engine.computer.tables import POINT_WORTH, Array, values_of
 from engine.computer.worlds import imagine
-from engine.rules import MIN_PLAYERS
 from engine.view import View
 
 WORLDS = 1536
@@ -27,8 +26,6 @@ ROUND_POINTS = 0.6  # and what it costs then to wait a whole round for one's tur
 SWING = 1.1  # how far one Sulundar to come may yet move a lead, as a variance
 GRABAC_SWING = 0.4  # the same for the whole of Grabac
 CALL_COST = 0.01  # an Odžačar interrupts everyone, so it must add this much to the chance to win
-# A call out of turn cannot be made again on the seat's next turn. That is worth much only against a single rival.
-FORGONE_CALL_POINTS = 0.15
 
 
 class Plan(NamedTuple):
@@ -37,32 +34,24 @@ class Plan(NamedTuple):
     kind: type[Move] | None  # None is waiting
     first: int = 0  # the hand card given in a swap or an Odžačar, or the first centre card of a remont
     second: int = 0  # the centre card taken in a swap, or the second card of a remont
-    then_calls: bool = False  # an Odžačar follows as soon as the turn is over
-
-    @property
-    def cost(self) -> float:
-        """A call to come is charged half, since its card is not searched yet and it may still be dropped."""
-        if self.kind is Odzacar:
-            return CALL_COST
-        return CALL_COST / 2 if self.then_calls else 0
 
 
 class Search:
-    def __init__(self, view: View, seat: int, seed: int) -> None:
+    def __init__(self, view: View, seat: int, seed: int, worlds: int = WORLDS) -> None:
         assert view.turn is not None
         self._view = view
         self._seat = seat
         self._turn = view.turn
         self._values = values_of(view.rules.ace, Outs(view).live)
-        self._worlds = imagine(Memory(view, seat), view.rules.ace, WORLDS, np.random.default_rng(seed))
+        self._worlds = imagine(Memory(view, seat), view.rules.ace, worlds, np.random.default_rng(seed))
 
     def best(self, plans: list[Plan]) -> Plan:
         """All plans meet the same worlds. Those that fall behind leave their share of the work to the rest."""
         results = np.zeros((len(plans), 0), np.float32)
         for _ in range(ROUNDS):
             tried = results.shape[1]
-            worlds = np.arange(tried, min(WORLDS, tried + BATCH // len(plans)))
-            results = np.hstack([results, self._results(plans, worlds)])
+            worlds = range(tried, min(WORLDS, tried + BATCH // len(plans)))
+            results = np.hstack([results, self.chances(plans, worlds)])
             best_first = np.argsort(-results.mean(axis=1), kind="stable")
             gaps = results[best_first[0]] - results
             is_close = gaps.mean(axis=1) <= DOUBT * gaps.std(axis=1) / results.shape[1] ** 0.5
@@ -73,32 +62,23 @@ class Search:
                 break
         return plans[0]
 
-    def chances(self, plans: list[Plan], count: int) -> Array:
-        """What `best` goes by, for every plan in that many worlds."""
-        return self._results(plans, np.arange(min(count, WORLDS)))
-
-    def _results(self, plans: list[Plan], worlds: Array) -> Array:
-        """The chance to win, by plan and world. `worlds` holds the numbers of the worlds to try."""
-        playouts, turn = self._carry_out(plans, worlds)
+    def chances(self, plans: list[Plan], worlds: range) -> Array:
+        """The chance to win, by plan and world, less `CALL_COST` for a call. `worlds` holds the worlds' numbers."""
+        playouts, turn = self._carry_out(plans, np.arange(worlds.start, worlds.stop))
         seats, turns = self._view.seats, max(TURNS, self._view.seats)
         for step in range(turns):
             if len(rows := np.flatnonzero(playouts.sulundars_left)):
-                playouts.take_turn((turn + step) % seats, rows, may_call=True)
-        handicaps = np.repeat(np.array([self._handicap(plan) for plan in plans], np.float32), len(worlds))
-        results = self._chances(playouts, (turn + turns) % seats, handicaps).reshape(len(plans), -1)
-        return results - np.array([[plan.cost] for plan in plans], np.float32)
-
-    def _handicap(self, plan: Plan) -> float:
-        """The points that a plan gives up unseen, since this seat never calls later in a playout."""
-        calls_out_of_turn = plan.then_calls or (plan.kind is Odzacar and self._turn != self._seat)
-        return FORGONE_CALL_POINTS if calls_out_of_turn and self._view.seats == MIN_PLAYERS else 0
+                is_too_early = self._view.rules.odzacar == "per_hand" and self._view.turns_ended + step + 1 < seats
+                playouts.take_turn((turn + step) % seats, rows, may_call=not is_too_early)
+        results = self._chances_at_the_end(playouts, (turn + turns) % seats).reshape(len(plans), -1)
+        return results - np.array([[CALL_COST if plan.kind is Odzacar else 0] for plan in plans], np.float32)
 
     def _carry_out(self, plans: list[Plan], worlds: Array) -> tuple[Playouts, int]:
         """Playouts in which each plan has been carried out, and the seat that plays next in all of them."""
         view, seat, turn = self._view, self._seat, self._turn
         playouts = Playouts(view, seat, self._values, self._worlds, np.tile(worlds, len(plans)))
-        details = [(plan.first, plan.second, plan.then_calls) for plan in plans]
-        first, second, then_calls = np.repeat(details, len(worlds), axis=0).T
+        details = [(plan.first, plan.second) for plan in plans]
+        first, second = np.repeat(details, len(worlds), axis=0).T
         for kind in dict.fromkeys(plan.kind for plan in plans):
             rows = np.flatnonzero(np.repeat([plan.kind is kind for plan in plans], len(worlds)))
             if view.swapped and turn != seat:
@@ -110,6 +90,8 @@ class Search:
             elif kind is Dalje and not view.swapped:
                 playouts.dalje(rows)
             elif kind in (Give, Odzacar):
+                if kind is Odzacar:
+                    playouts.spend_call(seat, rows)
                 playouts.exchange(rows, first[rows])
                 # The seat on turn scores last, and with its turn.
                 playouts.declare_before(turn, rows)
@@ -121,12 +103,9 @@ class Search:
                 playouts.declare(seat, rows)
         if view.swapped or Dalje in view.legal:  # then every plan has ended the turn under way
             turn = (turn + 1) % view.seats
-        if len(callers := np.flatnonzero(np.logical_and(then_calls, playouts.sulundars_left))):
-            playouts.exchange(callers)
-            playouts.declare_before(turn, callers)
         return playouts, turn
 
-    def _chances(self, playouts: Playouts, turn: int, handicaps: Array) -> Array:
+    def _chances_at_the_end(self, playouts: Playouts, turn: int) -> Array:
         """The chance to win where each playout has stopped, as a softmax over the seats' points.
 
         A lead counts for more the fewer Sulundars are left to overturn it.
@@ -135,7 +114,6 @@ class Search:
         waits = np.roll(np.arange(self._view.seats, dtype=np.float32) / self._view.seats, turn)[:, None]
         prospects = outs * np.float32(OUT_POINTS) - waits * ROUND_POINTS
         points = playouts.scores + np.where(playouts.sulundars_left > 0, prospects, 0)
-        points[self._seat] -= handicaps
         spread = np.sqrt(SWING * playouts.sulundars_left * 2 / self._view.seats + GRABAC_SWING, dtype=np.float32)
         chances: Array = 1 / np.exp((points - points[self._seat]) / spread).sum(axis=0)
         return chances

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
-from engine.actions import Move, Sulundar
+from engine.actions import Sulundar
 from engine.computer import first_grab
-from engine.computer.plain import may_call_after_turn
 from engine.deal import Deal
 from engine.live.clock import Timer
 from engine.live.services import Services
@@ -53,7 +52,7 @@ class Computers:
             if plan := first_grab(match.deal, levels, match.lot):
                 seconds, grab = plan
                 self._timer = call_later(seconds, lambda: send(ComputerMoved(grab, len(match.deal.actions))))
-        elif (pause := _pause(table, match.deal, levels)) is not None:
+        elif (pause := _pause(match.deal, levels)) is not None:
             self.is_planning = True
             self._timer = call_later(pause, lambda: spawn(self._think(table, match, levels, send), self._name))
 
@@ -79,12 +78,8 @@ def _match_to_move_in(table: Table) -> Match | None:
     return None
 
 
-def _pause(table: Table, deal: Deal, levels: dict[int, Level]) -> float | None:
+def _pause(deal: Deal, levels: dict[int, Level]) -> float | None:
     """The seconds until the computers are asked for a move. None if they can have none."""
     if any(seat in deal.awaited or obstacle(deal, seat, Sulundar) is None for seat in levels):
         return SECRET_PAUSE if deal.phase == "odzacar" else PAUSE
-    # A person is on turn, so an Odžačar must come before they have begun to choose.
-    last = deal.actions[-1] if deal.actions else None
-    if isinstance(last, Move) and levels.get(last.seat) == "hard":
-        return 0 if may_call_after_turn(computer_view(table, last.seat)) else None
     return None

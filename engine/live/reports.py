@@ -4,12 +4,15 @@ import asyncio
 from collections.abc import Awaitable, Callable, Collection, Hashable
 from typing import Any, TypeVar
 
+from engine.actions import Move
 from engine.live.search import Search
 from engine.live.search_process import SearchFailed
 from engine.record import Record
 from engine.refusal import Refused
+from engine.report.retry import Retry, judge_retry
 from engine.report.timeline import Moment, timeline
-from engine.report.verdicts import Assessment, decisions, judge
+from engine.report.verdicts import Assessment, Verdict, decisions, judge
+from engine.view import View
 
 T = TypeVar("T")
 MOST_UNDER_WAY = 12
@@ -18,7 +21,7 @@ KEPT = 256  # finished results in memory; none is stored, since the same record 
 
 
 class Reports:
-    """`deal` is any lasting key of a deal. Both methods raise `Refused` if the work cannot be done now."""
+    """`deal` is any lasting key of a deal. Every method raises `Refused` if the work cannot be done now."""
 
     def __init__(self, search: Search) -> None:
         self._search = search
@@ -33,6 +36,10 @@ class Reports:
             return Assessment(tuple([await self._search.in_spare_time(judge, each) for each in chosen]), choices)
 
         return await self._once((deal, seat), assess)
+
+    async def retry(self, deal: Hashable, view: View, mistake: Verdict, move: Move) -> Retry:
+        key = deal, mistake.action, move
+        return await self._once(key, lambda: self._search.in_spare_time(judge_retry, view, mistake, move))
 
     async def _once(self, key: Hashable, work: Callable[[], Awaitable[T]]) -> T:
         """Everyone who asks for the same key shares one task."""

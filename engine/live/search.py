@@ -11,6 +11,7 @@ from typing import TypeVar
 from engine import computer
 from engine.actions import Move
 from engine.cards import DECK
+from engine.computer.advice import Hint
 from engine.deal import new_deal
 from engine.live.search_process import HUNG_AFTER, SearchFailed, SearchProcess
 from engine.rules import MIN_PLAYERS, Level, Rules
@@ -44,9 +45,9 @@ class Search:
                 return await self._search(PATIENCE, computer.decide, view, level, seed)
         return computer.decide(view, "normal" if level == "hard" else level, seed)
 
-    async def advise(self, view: View, seed: int) -> computer.Advice | None:
+    async def advise(self, view: View) -> Hint | None:
         """A hint for the view's seat. Raises `SearchFailed`."""
-        return await self._search(HINT_PATIENCE, computer.advise, view, seed)
+        return await self._search(HINT_PATIENCE, computer.advise, view)
 
     async def in_spare_time(self, function: Callable[..., T], *arguments: object) -> T:
         """Runs once no move or hint is waiting, and those that come meanwhile wait for it. Raises `SearchFailed`."""
@@ -58,8 +59,9 @@ class Search:
     async def warm_up(self) -> None:
         """The first search takes a second longer than the rest, which is better spent before anyone waits."""
         if self._process is None:
+            first_turn = view_of(new_deal(DECK, MIN_PLAYERS, 1, Rules()), 0)
             with suppress(SearchFailed):
-                await self.advise(view_of(new_deal(DECK, MIN_PLAYERS, 1, Rules()), 0), 0)
+                await self._search(HINT_PATIENCE, computer.decide, first_turn, "hard", 0)
 
     def close(self) -> None:
         """Every search fails at once, the one under way too."""

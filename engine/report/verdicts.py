@@ -1,90 +1,109 @@
 """Verdicts on a player's moves. Each depends on what that player did and saw at the time, and on nothing else."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
-from math import log
-from random import Random
+from math import inf, log
 from statistics import fmean
 from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
 from engine.actions import Grab, Move, Odzacar, Stop, Sulundar
-from engine.combinations import POINTS, points_of
-from engine.computer.advice import FAINT_REASONS, Advice, explain, in_centre_order, obvious_move
-from engine.computer.aftermath import hand_after
+from engine.combinations import POINTS, combinations_in, points_of
+from engine.computer.advice import MATTERS, Claim, Comparison, Reason
 from engine.deal import Deal
 from engine.record import Record, replay
 from engine.view import View, view_of
 
-SURVEY = 192  # imagined worlds in which the best other move is looked for
-CONFIRMATION = 1024  # fresh worlds in which that move is compared with the one played
-NOISE = 3  # a gap between two moves counts only beyond this many standard errors
-# A cost is a drop in the logarithm of the odds to win, so a thrown-away point counts even in a deal that is decided.
-SLIP = 0.1  # the least cost that is named
+MISTAKE, BLUNDER = 0.05, 0.15  # the least loss of the chance to win for each grade; any less is a slip
 HALF_ACCURATE = 0.3  # the cost at which a move's accuracy is 50%
-MISTAKE, BLUNDER = 0.05, 0.15  # by the loss of chance, which is what the reader is shown
 MOST_JUDGED = 80  # moves of one seat; few deals have as many
-COSTLIEST = 3  # how many of the worst moves are shown
+MOST_LISTED = 4  # With the best move, their buttons fill one row.
 _LEAST_CHANCE = 1e-6  # keeps the logarithm of the odds finite
 
-Grade: TypeAlias = Literal["risk", "slip", "mistake", "blunder"]
+Grade: TypeAlias = Literal["wrong_grab", "missed_points", "slip", "mistake", "blunder", "best"]
 
 
 class Decision(NamedTuple):
     action: int  # its index in the record
     view: View
     move: Move
-    then_called: bool = False  # its player called Odžačar straight after it
 
 
 class Verdict(Struct, frozen=True):
+    """A move that was worse than another, or better than the obvious one."""
+
     action: int
     move: Move
-    advice: Advice  # for a costly move the better one, or else why this one is good
-    chance: float  # the search's chance to lead after the move, from what its player could know
-    other_chance: float  # after the better move, or else after the one that it beats
-    cost: float = 0  # what a costly move lost in log odds; 0 within the search's noise
-    gain: float = 0  # the chance that a good move added; 0 within the search's noise
-    is_telling: bool = False  # it beats the obvious move, for a reason that can be named
-    is_risk: bool = False  # it passes up sure points for no clear gain
+    reason: Reason
+    chance: float = 0  # the chance to win after the move, from what its player could know
+    other_chance: float = 0  # after the other move of the reason; the same where the gap may be noise
+    passed_up: int = 0  # sure points
 
     @property
-    def loss(self) -> float:
-        return self.other_chance - self.chance
+    def is_correction(self) -> bool:
+        return self.reason.other == self.move
+
+    @property
+    def stakes(self) -> float:
+        return abs(self.other_chance - self.chance)
 
     @property
     def grade(self) -> Grade | None:
-        if self.cost < SLIP:
-            return "risk" if self.is_risk else None
-        if self.loss < MISTAKE:
+        """None for a move that did not matter."""
+        if isinstance(self.move, Grab):
+            return "wrong_grab"
+        if self.stakes < MATTERS:
+            return "missed_points" if self.passed_up else None
+        if not self.is_correction:
+            return "best"
+        if self.stakes < MISTAKE:
             return "slip"
-        return "mistake" if self.loss < BLUNDER else "blunder"
+        return "mistake" if self.stakes < BLUNDER else "blunder"
+
+    @property
+    def cost(self) -> float:
+        """The drop in the logarithm of the odds to win, which counts a thrown-away point even in a decided deal."""
+        if isinstance(self.move, Grab):
+            return inf
+        return max(0, _log_odds(self.other_chance) - _log_odds(self.chance))
 
 
 class Assessment(Struct, frozen=True):
     """One seat's play in one deal."""
 
-    verdicts: tuple[Verdict, ...]
+    verdicts: tuple[Verdict | None, ...]  # None for a move of which there is nothing to say
     choices: int  # more than there are verdicts, in a very long deal
 
     @property
     def accuracy(self) -> int | None:
-        shares = [HALF_ACCURATE / (HALF_ACCURATE + each.cost) for each in self.verdicts]
+        shares = [HALF_ACCURATE / (HALF_ACCURATE + each.cost) if each else 1 for each in self.verdicts]
         return round(100 * fmean(shares)) if shares else None
 
     @property
-    def costliest(self) -> list[Verdict]:
-        return sorted((each for each in self.verdicts if each.grade), key=lambda each: -each.loss)[:COSTLIEST]
+    def corrections(self) -> list[Verdict]:
+        """All that mattered: a wrong grab, then sure points, then what the cards bear out, each by its stakes."""
+        graded = (each for each in self.verdicts if each and each.grade and each.is_correction)
+        return sorted(graded, key=_order)
+
+    @property
+    def mistakes(self) -> list[Verdict]:
+        """The corrections to list. One that repeats a lesson gives way to another that the cards bear out."""
+        taught = Counter[Claim]()
+        priority = {}
+        for each in self.corrections:
+            priority[each] = _is_a_guess(each), taught[each.reason.why.claim]
+            taught[each.reason.why.claim] += 1
+        return sorted(sorted(priority, key=priority.__getitem__)[:MOST_LISTED], key=_order)
 
     @property
     def best(self) -> Verdict | None:
-        """The best move. One that beats the obvious move comes before any that was obvious."""
-        good = (each for each in self.verdicts if each.gain)
-        return max(good, key=lambda each: (each.is_telling, each.gain), default=None)
+        good = (each for each in self.verdicts if each and each.grade == "best")
+        return max(good, key=lambda each: each.stakes, default=None)
 
     @property
-    def worth_seeing(self) -> list[Verdict]:
-        return [*self.costliest, self.best] if self.best else self.costliest
+    def listed(self) -> list[Verdict]:
+        return [*self.mistakes, self.best] if self.best else self.mistakes
 
 
 def decisions(record: Record, seat: int, unattended: Collection[int] = ()) -> tuple[list[Decision], int]:
@@ -95,18 +114,16 @@ def decisions(record: Record, seat: int, unattended: Collection[int] = ()) -> tu
 
     def choices() -> Iterator[tuple[int, Deal, Move]]:
         for index, (deal, action) in enumerate(zip(replay(record), record.actions, strict=False)):
-            if isinstance(action, Grab | Stop) or action.seat != seat or index in unattended:
+            if isinstance(action, Stop) or action.seat != seat or index in unattended:
                 continue
-            if _is_a_choice(action, points_of(deal.hands[seat], deal.rules.ace)):
+            if _is_judged(deal, action):
                 yield index, deal, action
 
     made = sum(1 for _ in choices())  # the positions are not kept, since each holds the whole history
-    judged = {step * made // MOST_JUDGED for step in range(MOST_JUDGED)}
+    # Counting from the end keeps the last, which is where a wrong grab is.
+    judged = {made - 1 - step * made // MOST_JUDGED for step in range(MOST_JUDGED)}
     chosen = (choice for number, choice in enumerate(choices()) if number in judged)
-    return [
-        Decision(index, view_of(deal, seat), move, Odzacar(seat) in record.actions[index + 1 : index + 2])
-        for index, deal, move in chosen
-    ], made
+    return [Decision(index, view_of(deal, seat), move) for index, deal, move in chosen], made
 
 
 def assess(record: Record, seat: int) -> Assessment:
@@ -114,62 +131,48 @@ def assess(record: Record, seat: int) -> Assessment:
     return Assessment(tuple(map(judge, chosen)), choices)
 
 
-def judge(decision: Decision) -> Verdict:
-    """Compares the move with the best other move, and with the obvious one that the normal player would make."""
-    # These bring in NumPy, which the bot's own process should not load.
-    from engine.computer.hard import candidates, weigh
-    from engine.computer.search import CALL_COST
+def judge(decision: Decision) -> Verdict | None:
+    if isinstance(decision.move, Grab):
+        return _on_a_wrong_grab(decision.action, decision.view, decision.move)
+    from engine.computer.coach import Coach  # brings in NumPy, which the bot's own process should not load
 
-    index, view = decision.action, decision.view
-    move = in_centre_order(view, decision.move)
-    seat = move.seat
-    obvious = obvious_move(view, seat)
-    rng = Random(f"{seat} {view.hand} {view.centre} {len(view.events)}")
-    others = (candidates(view, seat) | {obvious}) - {move}
-    survey = weigh(view, seat, rng.getrandbits(64), others or None, SURVEY)
-    best_other = max((other for other in survey if other != move), key=lambda other: survey[other].mean())
-    # The winner of the survey owes some of its lead to luck, which fresh worlds do not repeat.
-    compared = {move, best_other, obvious}
-    before_a_call = move if decision.then_called else None
-    chances = weigh(view, seat, rng.getrandbits(64), compared, CONFIRMATION, before_a_call=before_a_call)
-    # The search charges for a call because it interrupts everyone, but that is no mistake.
-    played = chances[move] + CALL_COST if isinstance(move, Odzacar) else chances[move]
-    chance = float(played.mean())
-
-    def clear_lead(other: Move | None) -> float:
-        """How much better the move played is than another, or 0 if the gap may be noise."""
-        gap = played - chances[other]
-        return float(gap.mean()) if abs(gap.mean()) > NOISE * gap.std() / len(gap) ** 0.5 else 0
-
-    def loss_to(other: Move | None, *, is_risk: bool = False) -> Verdict:
-        missed = chance - min(0, clear_lead(other))
-        cost = _log_odds(missed) - _log_odds(chance)
-        return Verdict(index, move, explain(view, seat, other, move), chance, missed, cost=cost, is_risk=is_risk)
-
-    # The search may expect to get passed-up points back later. They are worth that risk only for a clear gain.
-    on_offer = _points(view, obvious)
-    if on_offer > _points(view, move) and clear_lead(obvious) <= 0:
-        sure = loss_to(best_other if _points(view, best_other) == on_offer else obvious, is_risk=True)
-        if sure.cost >= SLIP or loss_to(best_other).cost < SLIP:
-            return sure
-    if others and clear_lead(best_other) < 0:
-        return loss_to(best_other)
-    beaten = best_other if move == obvious else obvious
-    lead = max(0, clear_lead(beaten))
-    advice = explain(view, seat, move, obvious)
-    is_telling = move != obvious and advice.reason not in FAINT_REASONS
-    return Verdict(index, move, advice, chance, chance - lead, gain=lead, is_telling=is_telling)
+    coach = Coach(decision.view, decision.move.seat)
+    move, points = coach.as_searched(decision.move), coach.comparison.points
+    if corrected := coach.correction(move):
+        reason, chances = corrected
+        return Verdict(decision.action, move, reason, *chances, max(0, points(reason.move) - points(move)))
+    if praise := coach.comparison.reason(move, coach.obvious):
+        chances = coach.chances(move, coach.obvious)
+        # Scoring is what anyone would do, and earns no praise.
+        if chances.loss < 0 and points(move) <= points(coach.obvious):
+            return Verdict(decision.action, move, praise, *chances)
+    return None
 
 
-def _is_a_choice(move: Move, points: int) -> bool:
-    """Nobody thinks about declaring two points, and a combination can still be declared after one's own call."""
-    if isinstance(move, Sulundar):
-        return points < max(POINTS.values())
-    return not (isinstance(move, Odzacar) and points)
+def _on_a_wrong_grab(action: int, view: View, grab: Grab) -> Verdict:
+    """It is compared with the combination that has the most of its cards, which is what the player was after."""
+    nearest = max(combinations_in(view.pool, view.rules.ace), key=lambda cards: len(set(cards) & set(grab.cards)))
+    reason = Comparison(view, grab.seat).reason(Grab(grab.seat, nearest), grab)
+    assert reason
+    return Verdict(action, grab, reason, passed_up=points_of(nearest, view.rules.ace))
 
 
-def _points(view: View, move: Move | None) -> int:
-    return points_of(hand_after(view, move), view.rules.ace)
+def _is_judged(deal: Deal, move: Move) -> bool:
+    """A call of Odžačar is judged by the card that is given, and nobody thinks about declaring two points."""
+    if isinstance(move, Grab):
+        return not points_of(move.cards, deal.rules.ace)
+    if isinstance(move, Odzacar) or move.seat not in deal.awaited:
+        return False
+    return not isinstance(move, Sulundar) or points_of(deal.hands[move.seat], deal.rules.ace) < max(POINTS.values())
+
+
+def _is_a_guess(verdict: Verdict) -> bool:
+    """Whether the reason rests on what a rival may do, as opposed to the cards alone."""
+    return verdict.reason.why_not.claim in ("helps_rival", "waits")
+
+
+def _order(verdict: Verdict) -> tuple[bool, bool, bool, float]:
+    return not isinstance(verdict.move, Grab), not verdict.passed_up, _is_a_guess(verdict), -verdict.stakes
 
 
 def _log_odds(chance: float) -> float:

@@ -1,6 +1,6 @@
 """Odžačar under `limited` and `per_hand`: `uv run python -m tests.bench.odzacar`.
 
-It prints what the calls cost a table that follows the hints, and then whether calling by rote wins deals.
+It prints what the calls cost a table of hard players, and then whether calling by rote wins deals.
 """
 
 import argparse
@@ -17,7 +17,7 @@ ROTE_CALLERS = (("blind", 2), ("blind", 4), ("caller", 2))  # each with the size
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--deals", type=int, default=70, help="deals among hint followers, for each size and rule")
+    parser.add_argument("--deals", type=int, default=30, help="deals among hard players, for each size and rule")
     parser.add_argument("--plays", type=int, default=1000, help="plays of each rote caller, for each rule")
     arguments = parser.parse_args()
     for seats, rule in product((2, 4, 6), RULES):

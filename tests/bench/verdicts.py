@@ -1,126 +1,68 @@
-"""How sound the report's verdicts are: `uv run python -m tests.bench.verdicts [--seats 2 4] [--deals 60]`.
+"""How sound the report is: `uv run python -m tests.bench.verdicts [--reports 200]`.
 
-Seat 0 is judged, and plays against normal players. A blunder is planted by replacing one move of the hard player,
-at a random one of the moments where that is possible. It counts as named if it is among the three costliest moves
-of the deal so far.
+Seat 0 is judged. It plays as easy, as normal or carelessly in turn, against one normal player or three. Each kind of
+blunder is also planted once in each deal, in place of one move. It counts as named if the report lists it among
+all the deal's own mistakes, those that came later included.
 """
 
 import argparse
 import json
+import re
 import statistics
-import time
-from collections import Counter
-from itertools import pairwise
+from collections import Counter, defaultdict
 from random import Random
 
-from engine.actions import Dalje, Give, Sulundar, Swap
-from engine.cards import shuffled, swapped
-from engine.combinations import points_of
-from engine.deal import new_deal
 from engine.record import record_of
-from engine.report.verdicts import Assessment, Decision, assess, judge
-from engine.rules import Rules
-from engine.view import view_of
-from tests.support.computers import player, positions
+from engine.report.decider import decider
+from engine.report.verdicts import Assessment, assess, decisions, judge
+from tests.support.reasons import WORDING, holds
+from tests.support.students import studied, with_a_blunder
 
-PLANTS = 3  # of each kind in a deal, one at a time
-
-
-def played(level, seats, name):
-    rng = Random(name)
-    start = new_deal(shuffled(rng), seats, rng.randrange(seats), Rules())
-    return list(positions(start, [player(level), *[player("normal")] * (seats - 1)], rng.getrandbits(32)))
+STYLES = ("easy", "normal", "careless")
+SEATS = (2, 4)
 
 
-def swaps(view):
-    """With the points that each makes."""
-    pairs = [(give, take) for give in view.hand for take in view.centre] * (Swap in view.legal)
-    return {Swap(view.seat, *pair): points_of(swapped(view.hand, *pair), view.rules.ace) for pair in pairs}
+def is_named(own, index, deal):
+    chosen, _ = decisions(record_of(deal, [""] * deal.seats), 0)
+    planted = judge(chosen[-1])
+    assert chosen[-1].action == index
+    # A player makes at most one wrong grab, since it puts them out.
+    others = [each for each in own.verdicts if each and each.action != index and each.grade != "wrong_grab"]
+    return planted in Assessment((*others, planted), 0).mistakes
 
 
-def blunders(view):
-    """The kind of blunder that is open to this seat, and the moves that commit it."""
-    held, options = points_of(view.hand, view.rules.ace), swaps(view)
-    idle = [swap for swap, points in options.items() if not points]
-    if held == 2:
-        return "breaks_up_two_points", [Give(view.seat, card) for card in view.hand if Give in view.legal] + idle
-    if not held and (most := max(options.values(), default=0)):
-        return f"passes_over_a_swap_for_{most}", [*idle, Dalje(view.seat)]
-    return None, []
-
-
-def sitting_on_it(view, seed):
-    return Dalje(0) if Dalje in view.legal else None
-
-
-def next_choice(deal):
-    """Where seat 0 next has to part with a card or pass, if it keeps its combination instead of declaring it."""
-    for state in positions(deal, [sitting_on_it, *[player("normal")] * (deal.seats - 1)], 0):
-        if 0 in state.awaited and not (state.swapped and state.phase == "turn"):
-            return state
-    return deal
-
-
-def chances_to_blunder(states):
-    for before, after in pairwise(states):
-        if after.actions[-1].seat == 0:
-            deal = next_choice(before) if after.actions[-1] == Sulundar(0) else before
-            kind, moves = blunders(view := view_of(deal, 0))
-            if moves:
-                yield kind, len(before.actions), view, moves
-
-
-def plant(states, own, rng, grades):
-    open_to = list(chances_to_blunder(states))
-    rng.shuffle(open_to)
-    planted = Counter()
-    for kind, index, view, moves in open_to:
-        planted[kind] += 1
-        if planted[kind] <= PLANTS:
-            verdict = judge(Decision(index, view, rng.choice(moves)))
-            earlier = [each for each in own.verdicts if each.action < index]
-            grades[kind].append(verdict.grade if verdict in Assessment((*earlier, verdict), 0).costliest else None)
-
-
-def share(grades):
-    named = len(grades) - grades.count(None)
-    return f"{named}/{len(grades)} = {100 * named / max(1, len(grades)):.1f}%, {grades.count('risk')} as a risk only"
-
-
-def measure(seats, deals, decks):
-    figures = {"seats": seats, "deals": deals}
-    kinds = "breaks_up_two_points", "passes_over_a_swap_for_2", "passes_over_a_swap_for_1"
-    named, reasons, seconds = {kind: [] for kind in kinds}, Counter(), []
-    for level in ("easy", "normal", "hard"):
-        accuracies, faulted = [], []
-        for number in range(deals):
-            states = played(level, seats, name := f"{decks} {seats} {number}")
-            start = time.process_time()
-            own = assess(record_of(states[-1], [""] * seats), 0)
-            seconds.append(time.process_time() - start)
-            accuracies += [own.accuracy] if own.verdicts else []
-            faulted += [verdict.grade for verdict in own.verdicts]
-            reasons.update(verdict.advice.reason for verdict in own.costliest)
-            if level == "hard":
-                plant(states, own, Random(name), named)
-        margin = 1.96 * statistics.stdev(accuracies) / len(accuracies) ** 0.5
-        figures[level] = {"accuracy": f"{statistics.mean(accuracies):.1f} +- {margin:.1f}", "named": share(faulted)}
-    named["passes_over_any_scoring_swap"] = named[kinds[1]] + named[kinds[2]]
-    return figures | {
-        "planted_and_named": {kind: share(flags) for kind, flags in named.items()},
-        "reasons": dict(reasons.most_common()),
-        "cpu_seconds_a_seat": {"mean": round(statistics.mean(seconds), 2), "most": round(max(seconds), 2)},
+def measure(reports, decks):
+    accuracies, named = defaultdict(list), defaultdict(list)
+    sentences, claims, causes, facts = (Counter() for _ in range(4))
+    for number in range(reports):
+        style, seats, name = STYLES[number % len(STYLES)], SEATS[number % len(SEATS)], f"{decks} {number}"
+        states = studied(style, seats, name)
+        own = assess(record_of(states[-1], [""] * seats), 0)
+        accuracies[style] += [own.accuracy] if own.verdicts else []
+        sentences.update(re.sub(r"any .*? would|\d+", "#", WORDING.fact(each.reason.why)) for each in own.mistakes)
+        claims.update(each.reason.why.claim for each in own.mistakes)
+        causes[decider(states[-1], 0, own.corrections).cause] += 1
+        facts.update(holds(states[each.action], each.reason) for each in own.verdicts if each)
+        for kind, index, deal in with_a_blunder(states, Random(name)):
+            named[kind].append(is_named(own, index, deal))
+    return {
+        "reports": reports,
+        "corrections": sentences.total(),
+        "commonest_sentences": dict(sentences.most_common(3)),
+        "claims": dict(claims.most_common()),
+        "reasons_true": f"{facts[True]}/{facts.total()}",
+        "planted_and_named": {kind: f"{sum(flags)}/{len(flags)}" for kind, flags in named.items()},
+        "accuracy": {style: round(statistics.mean(each), 1) for style, each in accuracies.items()},
+        "deciders": dict(causes.most_common()),
     }
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seats", type=int, nargs="+", default=(2, 4))
-    parser.add_argument("--deals", type=int, default=60, help="for each level and table size")
+    parser.add_argument("--reports", type=int, default=200)
     parser.add_argument("--decks", default="held-out", help="names the series of decks; tune on another")
     arguments = parser.parse_args()
-    for seats in arguments.seats:
-        print(json.dumps(measure(seats, arguments.deals, arguments.decks)), flush=True)
+    print(json.dumps(measure(arguments.reports, arguments.decks)))
 
 
 if __name__ == "__main__":

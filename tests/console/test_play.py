@@ -14,7 +14,7 @@ from rich.text import Text
 
 from console import play
 from console.terminal import Terminal
-from data.language.hints import word_hint
+from data.language.hints import Wording
 from data.language.voice import Voice
 from engine import events
 from engine.actions import Give, Grab, Odzacar, Stop, Sulundar
@@ -128,7 +128,8 @@ def test_refusals_and_hints_change_nothing():
     assert sitting.run() == deal
     assert "no combination yet" in sitting.text
     assert f"{not_mine}: not in your hand" in sitting.text
-    assert word_hint(Voice("en"), advise(view_of(deal, play.YOU), 1), ["You", "Iskra"]) in sitting.text
+    hint = Wording(Voice("en"), ["You", "Iskra"]).hint(advise(view_of(deal, play.YOU)))
+    assert " ".join(hint.split()) in " ".join(sitting.text.split())
 
 
 @pytest.mark.parametrize(

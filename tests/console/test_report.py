@@ -15,8 +15,8 @@ def test_the_command_prints_every_players_report():
     command = [sys.executable, "bot.py", "replay", "--report", "--language", "en", CASES / "whole-deal-1.json"]
     out = subprocess.run(command, cwd=ROOT, check=True, capture_output=True, encoding="utf-8").stdout
     assert "█  P1 · 8 points" in out
-    assert out.count("accuracy") == 5
-    assert out.count("Played · ") > out.count("Better · ") > 5
+    assert out.count("accuracy") == out.count("wins 8–") == 5
+    assert out.count("Played · ") >= out.count("Better · ") > 5
 
 
 @pytest.mark.parametrize(

@@ -8,12 +8,12 @@ from typing import get_args, get_type_hints
 import pytest
 
 from cogs.common.table_options import HOUSE_RULES, TABLE_OPTIONS
-from data.language.hints import word_hint
+from data.language.hints import Wording
 from data.language.narration import narrate
 from data.language.voice import Voice, languages
 from engine.actions import Move
 from engine.cards import RANKS, SUITS
-from engine.computer import Advice
+from engine.computer.advice import Fact, Hint
 from engine.deal import Phase
 from engine.events import Event
 from engine.table.seat import COMPUTER_NAMES
@@ -30,8 +30,10 @@ WAITS = PHASES - {"grabac", "over"}
 HOLES = {
     **{f"admin.{part}.*": [literal("Deed")] for part in ("confirm", "did", "done")},
     "advice.move.*": [[move.__name__.lower() for move in get_args(Move)]],
-    "advice.played.*": [[move.__name__.lower() for move in get_args(Move) if move.__name__ != "Grab"]],
-    "advice.reason.*": [literal("Reason")],
+    "advice.fact.*": [literal("Claim")],
+    "advice.rule.*": [literal("Kind")],
+    "advice.suit.*": [SUITS],
+    "report.decider.*": [literal("Cause")],
     "card.rank.*": [RANKS],
     "card.suit.*": [SUITS],
     "me.*.*": [literal("Switch"), ["on", "off"]],
@@ -152,8 +154,8 @@ def test_every_call_gives_the_values_that_its_text_needs():
 @pytest.mark.parametrize("language", languages())
 def test_every_event_and_every_hint_can_be_said(language):
     assert narrated(language) >= {key for key in ENGLISH_TEXTS if key.startswith("event.")}
-    for move, reason in product(samples(Move), literal("Reason")):
-        assert word_hint(Voice(language), Advice(move, reason, kind="run"), ["Ana"])
+    for move, claim in product(samples(Move), literal("Claim")):
+        assert Wording(Voice(language), ["Ana"]).hint(Hint(move, Fact(claim, kind="run")))
 
 
 @pytest.mark.parametrize("language", languages())

@@ -11,15 +11,14 @@ from typing import get_args
 import pytest
 from msgspec.structs import replace
 
-from engine.actions import Dalje, Give, Odzacar, Sulundar, Swap
+from engine.actions import Give, Odzacar, Sulundar, Swap
 from engine.cards import in_order, shuffled
-from engine.computer import advise, decide, plan_grab
-from engine.computer.hard import weigh
+from engine.computer import decide, plan_grab
 from engine.events import Fumbled, GrabacBegan
 from engine.play import apply
 from engine.rules import Level, Rules
 from engine.view import view_of
-from tests.support.computers import LIMITED, RULES, measure, played, staged, with_a_known_spare_card
+from tests.support.computers import LIMITED, RULES, measure, played, staged
 
 LEVELS = get_args(Level)
 
@@ -83,35 +82,12 @@ def test_nobody_calls_twice_in_a_turn_even_when_that_is_free(level):
     assert Odzacar(0) not in [decide(view_of(deal, 0), level, seed) for seed in range(20)]
 
 
-def test_out_of_turn_only_hard_calls_and_only_after_its_own_move_once_between_turns():
-    calls = 0
-    for seed in range(3):
-        for before, after in pairwise(played(["hard", "normal", "easy"], seed, Rules(odzacar="free"))):
-            if isinstance(call := after.actions[-1], Odzacar) and call.seat != before.turn:
-                calls += 1
-                assert (call.seat, before.actions[-1].seat, before.turn) == (0, 0, 1)
-                assert isinstance(before.actions[-1], Swap | Dalje | Sulundar)
-                assert 0 not in before.callers
-    assert calls
-
-
-def test_hard_prepares_a_call_with_its_swap_and_then_makes_it():
-    deal = with_a_known_spare_card()
-    for _ in range(5):
-        seat = 1 if deal.awaited == (1,) and deal.phase == "odzacar" else 0
-        deal = apply(deal, decide(view_of(deal, seat), "normal" if seat else "hard", 0))
-    assert list(map(type, deal.actions[-5:])) == [Swap, Odzacar, Give, Give, Sulundar]
-    assert deal.scores == (2, 0)
-
-
-@pytest.mark.parametrize(
-    ("turns_ended", "callers", "prepares"), [(0, set(), False), (1, set(), True), (4, {0}, False), (4, {1}, True)]
-)
-def test_hard_prepares_only_a_call_that_per_hand_will_allow(turns_ended, callers, prepares):
-    deal = replace(with_a_known_spare_card(), rules=RULES, turns_ended=turns_ended, callers=frozenset(callers))
-    view, swap = view_of(deal, 0), Swap(0, "2C", "7H")
-    alone, with_a_call = (weigh(view, 0, 1, [swap], before_a_call=move)[swap].mean() for move in (None, swap))
-    assert (with_a_call > alone + 0.02) == prepares
+@pytest.mark.parametrize("rule", ["per_hand", "free"])
+def test_a_computer_calls_only_on_its_own_turn(rule):
+    steps = chain.from_iterable(pairwise(played(["hard", "normal"], seed, Rules(odzacar=rule))) for seed in range(2))
+    calls = [(after.actions[-1].seat, before.turn) for before, after in steps if type(after.actions[-1]) is Odzacar]
+    assert (0, 0) in calls
+    assert all(caller == on_turn for caller, on_turn in calls)
 
 
 def test_hard_keeps_a_card_that_the_rival_is_seen_to_need():
@@ -120,9 +96,7 @@ def test_hard_keeps_a_card_that_the_rival_is_seen_to_need():
         deal = apply(replace(deal, turn=1), swap)
     view = view_of(deal, 0)
     assert decide(view, "normal", 0).give == "5D"
-    advice = advise(view, 0)
-    assert advice.reason == "blocks"
-    assert "5D" in apply(deal, advice.move).hands[0]
+    assert "5D" in apply(deal, decide(view, "hard", 0)).hands[0]
 
 
 @pytest.mark.parametrize("seed", [4, 19])

@@ -12,10 +12,11 @@ from msgspec.structs import replace
 from engine.actions import Dalje, Give, Odzacar, Remont, Sulundar, Swap
 from engine.cards import DECK, shuffled, swapped, without
 from engine.combinations import points_of
-from engine.computer.hard import LONG_LULL, candidates, weigh
+from engine.computer.hard import LONG_LULL, allowed_plans, legal_plans
 from engine.computer.memory import Memory
 from engine.computer.outs import Outs
 from engine.computer.playouts import Playouts
+from engine.computer.search import Search
 from engine.computer.tables import POINT_WORTH, Values, indices, numbering
 from engine.computer.worlds import Worlds, imagine
 from engine.deal import new_deal
@@ -29,6 +30,10 @@ from tests.support.yardstick import caller, greedy
 
 def cards_of(hand):
     return tuple(DECK[index] for index in numbering().cards[hand])
+
+
+def candidates(view, seat):
+    return set(allowed_plans(view, seat).values())
 
 
 def wanderer(view, seed):
@@ -229,13 +234,13 @@ def test_guessed_cards_are_each_drawn_once_and_before_the_buried_ones():
 def test_every_legal_move_is_weighed_on_the_same_layouts(seats):
     for deal in wandering(seats, 2)[:40]:
         view = view_of(deal, 0)
-        chances = weigh(view, 0, 1, worlds=8)
-        assert {type(move) for move in chances if move} == set(view.legal)
-        assert (None in chances) == (0 not in view.awaited)
-        for move in filter(None, chances):
-            apply(deal, move)
-        last = list(chances)[-1]
-        assert weigh(view, 0, 1, [last], worlds=8)[last] == pytest.approx(chances[last], abs=1e-4)
+        if 0 in view.awaited:
+            plans, search = legal_plans(view, 0), Search(view, 0, 1, 8)
+            assert {type(move) for move in plans.values()} == set(view.legal)
+            for move in plans.values():
+                apply(deal, move)
+            chances, last = search.chances(list(plans), range(8)), list(plans)[-1]
+            assert search.chances([last], range(8))[0] == pytest.approx(chances[-1], abs=1e-4)
 
 
 @pytest.mark.parametrize("calling", [False, True])
@@ -252,6 +257,15 @@ def test_a_rival_that_has_used_the_call_of_its_hand_makes_none_in_a_playout(rule
     playouts = mirrored(replace(deal, turns_ended=2, callers=frozenset({1})), 0, True)
     playouts.take_turn(1, playouts.rows, may_call=True)
     assert ("KH" in cards_of(playouts.hands[0, 0])) == calls
+
+
+@pytest.mark.parametrize(("callers", "points"), [(set(), 2), ({0}, 0)])
+def test_a_call_that_this_seat_has_saved_wins_it_the_rivals_spare_card_in_a_playout(callers, points):
+    deal = staged("JS QH QD 2C", "5S 6D 7C KH", "9S 9H 9C AD", "AS 4H 8D JC")
+    playouts = mirrored(replace(deal, turns_ended=2, callers=frozenset(callers)), 0)
+    playouts._is_known[1] = True
+    playouts.take_turn(0, playouts.rows, may_call=True)
+    assert playouts.scores[0, 0] == points
 
 
 @pytest.mark.parametrize("has_moved", [False, True])
@@ -279,8 +293,5 @@ def test_in_a_long_lull_hard_scores_or_lets_the_remont_come():
     assert Odzacar(0) in candidates(view_of(deal, 0), 0)
     lull = replace(deal, dry_turns=LONG_LULL * 2)
     assert candidates(view_of(lull, 0), 0) == {Dalje(0)}
-    moved = apply(deal, Swap(0, "6H", "7S"))
-    assert candidates(view_of(moved, 0), 0) == {None, Odzacar(0)}
-    assert candidates(view_of(replace(moved, dry_turns=LONG_LULL * 2), 0), 0) == {None}
     near = replace(lull, hands=(("2H", "5H", "6H", "6C"), lull.hands[1]))
     assert candidates(view_of(near, 0), 0) == {Swap(0, "2H", "7S")}

@@ -55,7 +55,7 @@ async def test_moves_and_hints_wait_for_one_piece_of_a_report_at_most(searching)
 
     async def play():
         for _ in range(3):
-            await searching.advise(view, 0)
+            await searching.advise(view)
 
     before = len(searching.calls)
     await asyncio.gather(play(), play(), asked)

@@ -1,4 +1,4 @@
-"""What Odžačar costs a deal among players who follow the hints.
+"""What Odžačar costs a deal among hard players.
 
 Time is modelled, and only up to Grabac. A person's time for a decision is exponential with a mean of one unit.
 A turn is one decision, the Sulundar or Dalje that closes it included, and so is a remont. In an Odžačar all
@@ -12,21 +12,15 @@ from random import Random
 
 from engine.actions import Dalje, Odzacar, Remont, Sulundar, Swap
 from engine.cards import shuffled
-from engine.computer import advise
 from engine.deal import new_deal
 from engine.rules import Rules
-from tests.support.computers import positions
-
-
-def follows_hints(view, seed):
-    advice = advise(view, seed)
-    return advice.move if advice else None
+from tests.support.computers import player, positions
 
 
 def tally(seats, rule, number):
     """The turns, calls and remonts of one deal, and how many of its players never moved on a turn of their own."""
     dealt = new_deal(shuffled(Random(f"odzacar {number}")), seats, 0, Rules(odzacar=rule))
-    history = list(positions(dealt, [follows_hints] * seats, number))
+    history = list(positions(dealt, [player("hard")] * seats, number))
     turns = set()
     for before, after in pairwise(history):
         move = after.actions[-1]

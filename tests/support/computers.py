@@ -5,9 +5,7 @@ import time
 from collections import Counter
 from random import Random
 
-from msgspec.structs import replace
-
-from engine.actions import Odzacar, Swap
+from engine.actions import Odzacar
 from engine.cards import DECK, shuffled
 from engine.computer import decide, has_a_say
 from engine.deal import new_deal
@@ -27,7 +25,7 @@ def player(name):
 
 
 def positions(deal, players, seed):
-    """Every state up to Grabac. After each action the seats that are not awaited may call first."""
+    """Every state up to Grabac. After each action the seats that are not awaited may declare first."""
     yield deal
     while deal.turn is not None:
         seats = sorted(range(deal.seats), key=deal.awaited.__contains__)
@@ -89,11 +87,3 @@ def staged(*groups, seats=2, rules=RULES):
 def played(levels, seed, rules=RULES):
     deal = new_deal(shuffled(Random(seed)), len(levels), 0, rules)
     return list(positions(deal, [player(level) for level in levels], seed))
-
-
-def with_a_known_spare_card():
-    """Seat 1 is seen to hold 8♦ beside three cards that it will keep. After 2♣ for 7♥, that card completes seat 0."""
-    deal = staged("9S 10H 2C KD", "AC 8D 4S JS", "3H 4D 5C 7H", "AS 5H 8S JC 2D 6S 9H QC", rules=LIMITED)
-    for swap in (Swap(1, "8D", "3H"), Swap(1, "AC", "8D"), Swap(1, "JS", "4D")):
-        deal = apply(replace(deal, turn=1), swap)
-    return replace(deal, callers=frozenset({0}))  # so that the call cannot come first

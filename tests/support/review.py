@@ -1,12 +1,15 @@
+import re
+
+from data.store.core.venues import Venue
 from engine.results import DealResult, Participant
 from tests.support.history import store
 from tests.support.standings import seat
 
 
-async def archived(club, match_id, players, deal, **details):
+async def archived(club, match_id, players, deal, *, private=False, **details):
     """Store this very deal, as a table would."""
     seats = tuple(player if isinstance(player, Participant) else seat(player) for player in players)
-    venue = f"{club.guild.id}/{club.channel.id}"
+    venue = str(Venue(club.guild.id, club.channel.id, solo=int(private)))
     result = DealResult(
         match_id=match_id, number=1, venue=venue, finished_at=club.now, players=seats, deal=deal, **details
     )
@@ -14,7 +17,7 @@ async def archived(club, match_id, players, deal, **details):
 
 
 def moves_offered(shown):
-    return [button["label"] for button in shown.buttons if ":verdict:" in button["custom_id"]]
+    return [button["label"] for button in shown.buttons if re.search(r":(try|verdict):\d+:\d+$", button["custom_id"])]
 
 
 async def stepper(friend, report):

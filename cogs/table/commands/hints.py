@@ -3,7 +3,7 @@
 import asyncio
 
 from cogs.table.messages.table_messages import TableMessages
-from data.language.hints import word_hint
+from data.language.hints import Wording
 from engine.live.search import Search
 from engine.live.search_process import SearchFailed
 from engine.refusal import Refused
@@ -26,8 +26,8 @@ async def _think(search: Search, messages: TableMessages, user_id: int) -> str:
     live, scene, match = messages.live, messages.context.scene(user_id), messages.live.table.match
     assert match and scene.table.deal
     try:
-        advice = await search.advise(scene.table.deal, match.lot) if scene.table.stage == "play" else None
-        words = word_hint(scene.say, advice, scene.names, scene.faces) if advice else scene.say("panel.no_hint")
+        advice = await search.advise(scene.table.deal) if scene.table.stage == "play" else None
+        words = Wording(scene.say, scene.names, scene.faces).hint(advice) if advice else scene.say("panel.no_hint")
     except SearchFailed:
         words = scene.say("panel.hint_failed")
     if live.table.deal is not match.deal:

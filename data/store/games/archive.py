@@ -58,6 +58,13 @@ async def latest_deals(database: Database, guild_id: int, channel_id: int, reade
     return await database.query(lambda db: [_listing(db, *row) for row in db.execute(latest, values)])
 
 
+async def latest_deals_of(database: Database, user_id: int, limit: int) -> list[Listing]:
+    """Lists the deals that a person has played anywhere, the newest first."""
+    own = "SELECT deal FROM players JOIN deal_seats ON player = players.id WHERE user_id = ?"
+    latest = f"{_LISTING} WHERE id IN ({own}) ORDER BY id DESC LIMIT ?"
+    return await database.query(lambda db: [_listing(db, *row) for row in db.execute(latest, (user_id, limit))])
+
+
 async def find_deal(database: Database, match_id: str, number: int, guild_id: int | None = None) -> ArchivedDeal | None:
     """Finds a deal in the place `guild_id`, or anywhere if that is None.
 

@@ -10,7 +10,7 @@ from engine.cards import DECK
 from engine.record import read_record, replay
 from engine.results import Participant
 from tests.support.history import finished_deal, person
-from tests.support.review import opened_file, stepper
+from tests.support.review import archived, opened_file, stepper
 from tests.support.standings import attached, played
 
 
@@ -69,7 +69,15 @@ async def test_only_those_who_can_see_the_channel_get_its_deals(club):
     assert "accuracy" in (await ana.command("dimnjak replay", game="m-1")).text
     assert "no such finished deal" in (await boris.command("dimnjak replay", game="m-1")).text
     assert await boris.member.autocomplete(club.channel, "dimnjak replay", "game", "") == []
-    assert "no such finished deal" in (await ana.dm_command("dimnjak replay", game="m-1")).text
+    assert "no such finished deal" in (await boris.dm_command("dimnjak replay", game="m-1")).text
+
+
+async def test_the_dm_finds_a_persons_own_games_from_servers_and_nobody_elses(club):
+    ana, boris = club.friend(), club.friend()
+    await archived(club, "solo", [ana, Participant(None, "Iskra", True)], finished_deal(2, 0), private=True)
+    assert "**Ana** · accuracy" in (await ana.dm_command("dimnjak replay")).text
+    assert "**Ana** · accuracy" in (await ana.dm_command("dimnjak replay", game="iskra")).text
+    assert "No deal has been finished" in (await boris.dm_command("dimnjak replay")).text
 
 
 @pytest.mark.parametrize(
@@ -78,8 +86,8 @@ async def test_only_those_who_can_see_the_channel_get_its_deals(club):
 async def test_a_private_threads_deals_do_not_open_outside_it(club, kind, opens):
     ana = club.friend()
     thread = await club.env.bot.get_channel(club.channel.id).create_thread(name="tema", type=kind)
-    await played(club, "m", [ana, person(1)], channel=thread)
-    assert ("accuracy" in (await ana.command("dimnjak replay", game="m-1")).text) == opens
+    await played(club, "m", [person(2), person(1)], channel=thread)
+    assert ("Choose a player" in (await ana.command("dimnjak replay", game="m-1")).text) == opens
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -26,7 +26,7 @@ def passed_over():
     return deal
 
 
-async def test_a_costly_move_is_one_tap_from_its_position_and_reason(club, passed_over):
+async def test_a_costly_move_is_a_question_first_and_one_tap_from_its_reason(club, passed_over):
     ana, faces = club.friend(), club.bot.delivery._faces
     others = [index for index, action in enumerate(passed_over.actions) if index]
     await archived(club, "0a1b2c-1", [ana, person(1)], passed_over, unattended=tuple(others))
@@ -37,8 +37,10 @@ async def test_a_costly_move_is_one_tap_from_its_position_and_reason(club, passe
     assert moves_offered(shown) == ["Move 1"]
 
     await ana.press(shown, "Move 1")
+    assert ("There was a better move" in shown.text, "Vazdušni" in shown.text) == (True, False)
+    await ana.press(shown, "Show the answer")
     assert all(faces(cards) in shown.text for cards in (("3S", "4H", "5D", "JC"), ("KS", "2H", "9D", "9C")))
-    assert f"Swap {faces(('JC',))} for {faces(('2H',))}: that makes a Vazdušni Dimnjak" in shown.text
+    assert f"Swap {faces(('JC',))} for {faces(('2H',))}: that makes {faces(('2H', '3S', '4H', '5D'))}" in shown.text
     assert (faces(("AS",)) in shown.text, shown.attachments) == (False, [])
     await stepper(ana, shown)
     assert ("Move 0 of" in shown.text, faces(("AS",)) in shown.text, "0a1b2c" in shown.text) == (True, True, False)
@@ -53,10 +55,11 @@ async def test_someone_who_did_not_play_chooses_whose_moves_to_see(club):
     assert (len(shown.attachments), "Choose a player" in shown.text, moves_offered(shown)) == (1, True, [])
     await watcher.choose(shown, "1", "review:m:1:report")
     await watcher.press(shown, moves_offered(shown)[0])
+    await watcher.press(shown, "Show the answer")
     await stepper(watcher, shown)
     await watcher.press(shown, "Back to the report")
     assert "**Ema** · accuracy" in shown.text
-    for stale in ("report:9", "verdict:9:0", "verdict:0:9999"):
+    for stale in ("report:9", "verdict:9:0", "verdict:0:9999", "try:0:9999", "try:9:0"):
         await watcher.press_stale(shown, f"review:m:1:{stale}")
         assert "Share" in shown.labels
 
@@ -66,12 +69,22 @@ async def test_sharing_shows_the_picture_and_no_mistakes(club):
     await played(club, "m", [ana, boris])
     shown = await ana.command("dimnjak replay")
     await ana.choose(shown, "1", "review:m:1:report")
+    assert "Anyone here can then open this report" in shown.text
     await ana.press(shown, "Share")
     (posted,) = club.public()
     assert (len(posted.attachments), posted.labels) == (1, ["Review"])
     assert ("**Ana** · accuracy" in posted.text, "Move" in posted.text) == (True, False)
     own = await boris.press(posted, "Review")
     assert (own.ephemeral, "**Boris** · accuracy" in own.text) == (True, True)
+
+
+async def test_share_promises_only_the_picture_where_nobody_could_open_the_report(club):
+    ana = club.friend()
+    await played(club, "m", [ana, person(1)])
+    shown = await ana.dm_command("dimnjak replay")
+    assert "Share posts only the picture" in shown.text
+    await ana.press(shown, "Share")
+    assert (len(ana.dms[-1].attachments), ana.dms[-1].labels) == (1, [])
 
 
 async def test_a_busy_bot_says_so_and_still_offers_the_record(club, monkeypatch):
