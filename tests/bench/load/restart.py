@@ -20,8 +20,8 @@ POLL_SECONDS = 2
 async def restart(tables=10_000, seconds=15, wake_seconds=150):
     """The tokens have run out, which is the worst case: every screen costs a request under the global limit.
 
-    Nobody plays after the first move, so each clock shows that it ran by running out. That takes a turn's 60 s of the
-    `wake_seconds`.
+    Nobody plays after the first move. A table has woken when its clock has made up for the outage, or its computer
+    has moved.
     """
     async with bench() as (wire, bot):
         await bot.kill()
@@ -39,7 +39,7 @@ async def restart(tables=10_000, seconds=15, wake_seconds=150):
         await bot.start()
         answer = await person.command(channel, "dalje")
         assert "says Dalje" in answer.message.text or "keeps the hand" in answer.message.text
-        changes = asyncio.create_task(asyncio.to_thread(_first_changes, path, before, started, wake_seconds))
+        changes = asyncio.create_task(asyncio.to_thread(_wake_times, path, before, started, wake_seconds))
         await asyncio.sleep(seconds)
 
         def burden():
@@ -58,37 +58,36 @@ def _snapshots(path):
         return dict(db.execute("SELECT channel_id, snapshot FROM live_tables"))
 
 
-def _first_changes(path, before, started, seconds):
-    """By channel: how long after the start its table was first seen changed, and what to."""
-    changes = {}
-    while len(changes) < len(before) and time.monotonic() < started + seconds:
+def _wake_times(path, before, started, seconds):
+    """By channel: how long after the start its table was first seen awake. That is an upper bound."""
+    woken = {}
+    while len(woken) < len(before) and time.monotonic() < started + seconds:
         time.sleep(POLL_SECONDS)
         snapshots, after = _snapshots(path), time.monotonic() - started
-        for key in before.keys() - changes.keys():
-            if snapshots[key] != before[key]:
-                changes[key] = after, snapshots[key]
-    return changes
+        for key in before.keys() - woken.keys():
+            if snapshots[key] != before[key] and _is_awake(_decoded(before[key]), _decoded(snapshots[key])):
+                woken[key] = after
+    return woken
 
 
-def _waking(before, changes):
-    """Each time is an upper bound. A clock that ran out had started a turn's length earlier."""
-    waits, never, afresh = {"computer": [], "clock": []}, Counter(), 0
-    for key, snapshot in before.items():
-        table = msgspec.json.decode(snapshot, type=Table)
-        kind = "computer" if table.seats[table.deal.turn].level else "clock"
-        if key not in changes:
-            never[kind] += 1
-            continue
-        seconds, changed = changes[key]
-        has_moved = msgspec.json.decode(changed, type=Table).deal != table.deal
-        if kind == "computer" and not has_moved:
-            never[kind] += 1
-        elif kind == "clock" and (has_moved or seconds >= table.options.turn_time):
-            waits[kind].append(max(seconds - table.options.turn_time, 0))
-            afresh += not has_moved
-        else:
-            waits[kind].append(seconds)
-    return {
-        kind: {"n": len(seen), "longest_seconds": round(max(seen), 1) if seen else None, "not_seen": never[kind]}
-        for kind, seen in waits.items()
-    } | {"clocks_that_ran_out_and_began_again_without_a_move": afresh}
+def _decoded(snapshot):
+    return msgspec.json.decode(snapshot, type=Table)
+
+
+def _waits_for(table):
+    return "computer" if table.seats[table.deal.turn].is_computer else "clock"
+
+
+def _is_awake(stored, table):
+    return _waits_for(stored) == "clock" or table.deal != stored.deal
+
+
+def _waking(before, woken):
+    report = {}
+    kinds = {key: _waits_for(_decoded(snapshot)) for key, snapshot in before.items()}
+    for kind in ("computer", "clock"):
+        keys = [key for key in before if kinds[key] == kind]
+        seen = [woken[key] for key in keys if key in woken]
+        longest = round(max(seen), 1) if seen else None
+        report[kind] = {"n": len(seen), "longest_seconds": longest, "not_seen": len(keys) - len(seen)}
+    return report
