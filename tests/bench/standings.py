@@ -49,7 +49,8 @@ WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {player
     INSERT INTO players (id, guild_id, user_id, name) SELECT i, {guild}, user_id(i), 'Igrač broj ' || i FROM n;
 INSERT INTO dm_channels SELECT user_id, user_id + 1 FROM players;
 WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {matches})
-    INSERT INTO matches SELECT i, 'm' || i, {guild}, at, periods, TRUE, TRUE, {channel}
+    INSERT INTO matches (id, match_id, guild_id, finished_at, periods, played, forfeits_cost, channel_id)
+    SELECT i, 'm' || i, {guild}, at, periods, TRUE, TRUE, {channel}
     FROM n JOIN weeks ON week = (i - 1) * {weeks} / {matches};
 INSERT INTO deals SELECT id, match_id, 1, guild_id, {channel}, finished_at, periods, x'{record}', '[]', 'en', FALSE
     FROM matches;
