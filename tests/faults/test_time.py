@@ -89,7 +89,9 @@ async def test_the_system_clock_is_wrong_from_the_start(tmp_path, skew):
             # Only a press sets the bot's clock, so one that has gone ahead looks like an hour's outage.
             await until(lambda: is_paused(duel.board()))
             paused = duel.board()
-            for person in mover, *duel.people:  # the first press seems too old, and is turned away
+            await mover.click(paused, "I'm back")  # which seems too old, and is turned away
+            await wire.settle()
+            for person in duel.people:
                 await person.click(paused, "I'm back")
             await until(lambda: not is_paused(duel.board()))
         else:

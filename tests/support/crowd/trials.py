@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter, deque
 from contextlib import asynccontextmanager, closing, suppress
+from functools import partial
 from itertools import count
 from random import Random
 
@@ -15,7 +16,7 @@ from engine.table.seat import Resigned
 from tests.support import strategy
 from tests.support.crowd.audit import Audit
 from tests.support.crowd.hunters import Hunters
-from tests.support.crowd.mishaps import Mishaps
+from tests.support.crowd.mishaps import GRAB, Mishaps
 from tests.support.crowd.mix import KINDS, Mix
 from tests.support.crowd.party import Party
 from tests.support.screens import verbs
@@ -25,6 +26,7 @@ PATIENCE = 900  # seconds, after which a table counts as stuck
 REQUESTS_BETWEEN_KILLS = 30  # for each table, on average
 REQUESTS_AT_START = 6
 REQUESTS_TO_OPEN = 5  # from one table's start to the next one's
+EXTRA_RACES = 20
 SLOW_CLOCKS = ("5min", "24h", "off")
 
 
@@ -305,17 +307,19 @@ async def taps(folder, *, times, tables, seed=0, share=0.3, calm_seconds=15):
         trial.provoked = ("database is locked",)
         mishaps = Mishaps(trial, share, calm_seconds)
 
-        def enough():
-            begun = sum(party.races for party in trial.parties)
-            return begun >= times + (3 * tables if mishaps.missing else 0)
+        def enough(grabac):
+            """Tables race a little longer for the sake of a mishap that they have yet to meet."""
+            beyond = sum(party.races for party in trial.parties) - times
+            is_missing = any(kind.endswith((grabac, GRAB)) for kind in mishaps.missing)
+            return beyond >= (EXTRA_RACES if is_missing else 0)
 
         async def keep_playing(number):
             await _after_requests(trial.wire, REQUESTS_TO_OPEN * number)
             # Each race on reactions takes 48 requests under the global limit, so few tables can.
             grabac = "reactions" if number % 5 == 0 else "buttons"
-            while not enough():
+            while not enough(grabac):
                 party = trial.party(11, Hunters, mishaps=mishaps, audit=trial.audit, grabac=grabac, deals="12")
-                party.has_had_enough = enough
+                party.has_had_enough = partial(enough, grabac)
                 await trial.play(party)
                 trial.audit.table(party)  # while it is still stored
 
