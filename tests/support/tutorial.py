@@ -4,12 +4,13 @@ import re
 
 from cogs.transport.parts import Style
 from data.language.voice import Voice
+from tests.support.wire.message import walk
 
 TAPS = 18
 
 
 def coach(shown):
-    return next(part["content"] for part in shown.parts if part["type"] == 10)
+    return next(part["content"] for part in walk(shown.components) if part["type"] == 10)
 
 
 def card_on(button):

@@ -9,7 +9,7 @@ from tests.bench.load import alone
 from tests.bench.load.long_deals import long_deals
 from tests.bench.load.measure import DATABASE, bench
 from tests.bench.load.timings import Timings
-from tests.support import strategy
+from tests.support import strategy, tutorial
 from tests.support.crowd.party import Party
 from tests.support.history import GUILD
 from tests.support.wire import Permission, until
@@ -158,9 +158,12 @@ async def _between_games(channel, person, rival, timings):
     await use(person.autocomplete(channel, "dimnjak-settings", "time_zone", time_zone="beo"))
     offer = await use(person.command(channel, "dimnjak forget"))
     await timings.use_until_finished(person.click(offer, offer.buttons[0]))
-    lesson = await use(person.command(channel, "dimnjak rules"))
-    while green := [button for button in lesson.buttons if button["style"] == 3 and not button.get("disabled")]:
-        lesson = await use(person.click(lesson, green[0]))
+    rules = await use(person.command(channel, "dimnjak rules"))
+    lesson = await use(person.click(rules, rules.buttons[0]))
+    for _ in range(tutorial.TAPS):
+        if not tutorial.is_over(lesson):
+            lesson = await use(person.click(lesson, tutorial.asked(lesson)[0]))
+    assert tutorial.is_over(lesson), lesson.text
 
 
 async def _for_good(channel, person, timings):
