@@ -1,6 +1,6 @@
 """A tournament's course from sign-up to champion, which needs nobody after the start."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from math import inf
 from random import Random
 
@@ -110,6 +110,11 @@ def record(tournament: Tournament, reports: Mapping[str, Report], rng: Random) -
 
 def never_dealt(game: Game) -> Report:
     return Report((UNDEALT,) * len(game.seats))
+
+
+def with_voids(tournament: Tournament, table_ids: Collection[str]) -> Tournament:
+    games = tuple(replace(game, is_void=game.table_id in table_ids) for game in tournament.games)
+    return tournament if games == tournament.games else replace(tournament, games=games)
 
 
 def with_room(tournament: Tournament, number: int, venue: str | None) -> Tournament:

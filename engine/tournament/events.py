@@ -44,6 +44,10 @@ class Reported(Struct, frozen=True):
     reports: dict[str, Report]  # by table id
 
 
+class Voided(Struct, frozen=True):
+    table_ids: frozenset[str]  # These are all the tables whose matches are void now.
+
+
 class RoomsClosed(Struct, frozen=True):
     """The last step of a tournament that is over."""
 
@@ -67,6 +71,7 @@ Event: TypeAlias = (
     | Erased
     | RoomChanged
     | Reported
+    | Voided
     | RoomsClosed
     | Succeeded
     | TimePassed

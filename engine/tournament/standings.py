@@ -56,6 +56,8 @@ def standings(tournament: Tournament) -> list[Row]:
     """By score, then by points from the cards, then by the order of signing up. A final reorders its own players."""
     scores, points, movers = Counter[int](), Counter[int](), set()
     for game in tournament.games:
+        if game.is_void:
+            continue
         for entrant, finish in zip(game.seats, game.finishes, strict=False):
             if finish.moved:
                 movers.add(entrant)
@@ -72,7 +74,7 @@ def _lead_from_the_final(tournament: Tournament) -> dict[int, int]:
     """Finalists who came rank above everyone else, in the final's order. So does a last entrant who is left alone."""
     if tournament.ending == "finished" and len(tournament.present) == 1 and not is_decided(tournament):
         return {tournament.present[0]: 1}
-    if not tournament.in_final:
+    if not tournament.in_final or tournament.is_final_void:
         return {}
     final = tournament.games[-1]
     finishes = zip(final.seats, final.finishes, strict=False)
@@ -86,8 +88,11 @@ def is_decided(tournament: Tournament) -> bool:
 
 
 def final_places(tournament: Tournament) -> list[Row]:
-    """For the history: the champion, then all others who played. Empty if nobody ever moved."""
-    rows = standings(tournament) if tournament.ending == "finished" else []
+    """For the history: the champion, then all others who played. Empty if nobody ever moved.
+
+    A void final leaves no champion, or the leader of the rounds would gain by having a lost final voided.
+    """
+    rows = standings(tournament) if tournament.ending == "finished" and not tournament.is_final_void else []
     if not any(row.moved for row in rows):
         return []
     champion = [row for row in rows[:1] if row.entrant in tournament.present]

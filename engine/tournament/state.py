@@ -66,6 +66,7 @@ class Game(Struct, frozen=True, omit_defaults=True):
     final: bool = False
     redeals: int = 0
     finishes: tuple[Finish, ...] = ()
+    is_void: bool = False  # An admin has voided its match, so it scores nothing for anyone.
 
 
 class Tournament(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -99,6 +100,10 @@ class Tournament(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def in_final(self) -> bool:
         return bool(self.games) and self.games[-1].final
+
+    @property
+    def is_final_void(self) -> bool:
+        return self.in_final and self.games[-1].is_void
 
     def number_of(self, user_id: int) -> int | None:
         return next((number for number, entrant in enumerate(self.entrants) if entrant.id == user_id), None)

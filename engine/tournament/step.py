@@ -35,6 +35,8 @@ def step(tournament: Tournament, event: events.Event, now: float, rng: Random) -
             return course.with_room(tournament, table_number, venue)
         case events.Reported(reports):
             return course.advance(course.record(tournament, reports, rng), now, rng)
+        case events.Voided(table_ids):
+            return course.with_voids(tournament, table_ids)
         case events.RoomsClosed(tournament_id, next_start):
             if tournament_id != tournament.id:
                 return tournament
