@@ -46,6 +46,16 @@ class RatingChange(Struct, frozen=True):
     before: int
     after: int
     provisional: bool
+    is_capped: bool = False
+    matches_needed: int = 0  # They need so many more for a place in this season.
+    needs_win: bool = False  # They have none in this season, and its podium takes one.
+
+
+class Unrated(Struct, frozen=True):
+    """The seat of someone who has erased themselves and come back."""
+
+    seat: int
+    until: float
 
 
 class Tally(Struct, frozen=True):

@@ -16,6 +16,7 @@ from data.language.voice import Voice
 from data.store.core.people import People
 from data.store.privacy.erasure import erase_person
 from data.store.privacy.personal_data import personal_data
+from engine.rating import UNRATED_DAYS
 
 LeaveGames: TypeAlias = Callable[[int], Awaitable[None]]  # takes a user out of one kind of running game
 
@@ -60,7 +61,7 @@ class Forgetting(StoreCog):
         for leave in self.leave_games:
             await leave(user_id)
         async with self.upkeep.erasing(user_id):
-            await erase_person(self.database, user_id)
+            await erase_person(self.database, user_id, self.clock.now())
         self.people.drop(user_id)
         await self.answers.update(interaction, note(say("privacy.erased")))
 
@@ -76,7 +77,7 @@ def _offer(say: Voice, interaction: Interaction) -> Screen:
 def _confirmation(say: Voice) -> Screen:
     # Cancel lies where the button that led here was, so a double tap erases nothing.
     return screen(
-        box(text(f"### {say('privacy.sure')}", say("privacy.consequences"))),
+        box(text(f"### {say('privacy.sure')}", say("privacy.consequences"), say("privacy.unrated", n=UNRATED_DAYS))),
         row(
             button(say("privacy.cancel"), PrivacyClick("offer").id),
             button(say("privacy.erase"), PrivacyClick("erase").id, Style.DANGER),

@@ -1,6 +1,7 @@
 """`/dimnjak-admin`. A command only asks whether the admin is sure, and the button under its question acts."""
 
 from collections.abc import Awaitable
+from contextlib import suppress
 from dataclasses import dataclass
 
 import discord
@@ -11,19 +12,28 @@ from cogs.admin import match_search, screens
 from cogs.admin.clicks import AdminClick, Bar, ChooseUndo, Reset, ShowLog, Undo, Void
 from cogs.common.places import server_of
 from cogs.common.store_cog import StoreCog
+from cogs.transport.budget import Urgency
 from cogs.transport.commands import described
-from cogs.transport.installs import is_installed_here
-from cogs.transport.parts import Screen, note
+from cogs.transport.errors import FAILURES
+from cogs.transport.installs import has_bot, is_installed_here
+from cogs.transport.parts import MAX_CHOICES, Screen, note
+from cogs.transport.rest import Rest, message
+from data.store.core.people import People
 from data.store.league.bars import bar_on
-from data.store.league.matches import FinishedMatch, Person, last_match_in, match_to_void
+from data.store.league.matches import FinishedMatch, Person, match_to_void, matches_in_channel
 from data.store.league.moderation import Author, Moderation, player_to_reset, require_unbarred
 from data.store.league.moderation_log import Action, action_in_force, log_page
+from data.store.league.tournament_history import is_tournament_table
+from engine.live.tables import Tables
 from engine.refusal import Refused
 
 
 @dataclass(eq=False)
 class Admin(StoreCog):
     moderation: Moderation
+    tables: Tables
+    people: People
+    rest: Rest
 
     group = app_commands.Group(
         name="dimnjak-admin",
@@ -38,15 +48,15 @@ class Admin(StoreCog):
     async def void(self, interaction: Interaction, match: str | None = None) -> None:
         guild_id, channel_id = _administered_server(interaction), interaction.channel_id or 0
         if match:
-            found = next(iter(await self._search(interaction, match, void=False)), None)
+            found = await self._search(interaction, match, void=False)
         else:
-            found = await self.database.query(lambda db: last_match_in(db, guild_id, channel_id))
-        if found is None:
+            here = await self.database.query(lambda db: matches_in_channel(db, guild_id, channel_id, MAX_CHOICES))
+            found = self._ended(here)
+        if not found:
             raise Refused("no_such_match" if match else "no_match_here")
-        chosen = await self.database.query(lambda db: match_to_void(db, guild_id, found.match_id))
-        await self.answers.tell(
-            interaction, screens.void_question(self.voice(interaction), chosen, interaction.user.id)
-        )
+        chosen = await self.database.query(lambda db: match_to_void(db, guild_id, found[0].match_id))
+        question = screens.void_question(self.voice(interaction), chosen, await self._is_in_tournament(chosen))
+        await self.answers.tell(interaction, question)
 
     @group.command(description=described("command.admin_restore"))
     @app_commands.describe(match=described("option.match_to_restore"))
@@ -124,16 +134,37 @@ class Admin(StoreCog):
         say = self.voice(interaction)
         recomputing = action.kind != "bar"
         await self.answers.update(interaction, screens.outcome(say, action, recomputing=recomputing))
-        if announcement := screens.announcement(self.public_voice(interaction), action):
+        if action.match:
+            await self._tell_players(interaction, action, action.match)
+        elif announcement := screens.announcement(self.public_voice(interaction), action):
             await self.answers.tell(interaction, announcement, public=True)
         if recomputing:
             await self.moderation.recomputations.finished(server_of(interaction))
             await self.answers.update(interaction, screens.outcome(say, action))
 
+    async def _tell_players(self, interaction: Interaction, action: Action, match: FinishedMatch) -> None:
+        """Tells them in the channel where they played, and failing that in the admin's."""
+        pings = [each.user_id for each in match.people if each.user_id and self.people[each.user_id].pings]
+        notice = screens.void_notice(self.public_voice(interaction), action, pings, await self._is_in_tournament(match))
+        if match.channel_id and match.channel_id != interaction.channel_id and has_bot(interaction):
+            with suppress(*FAILURES):
+                await self.rest.post(match.channel_id, message(notice), urgency=Urgency.NORMAL)
+                return
+        await self.answers.tell(interaction, notice, public=True)
+
     async def _search(self, interaction: Interaction, typed: str, *, void: bool) -> list[FinishedMatch]:
         guild_id = _administered_server(interaction)
         say, zone = self.voice(interaction), self.servers.settings(guild_id).zone
-        return await self.database.query(lambda db: match_search.search(db, say, zone, guild_id, typed, void=void))
+        found = await self.database.query(lambda db: match_search.search(db, say, zone, guild_id, typed, void=void))
+        return self._ended(found)
+
+    def _ended(self, matches: list[FinishedMatch]) -> list[FinishedMatch]:
+        """By its stored deals alone, a running match cannot be told from a stopped one."""
+        running = {live.table.match_id for live in self.tables.by_id.values() if live.table.is_running}
+        return [match for match in matches if match.match_id not in running]
+
+    async def _is_in_tournament(self, match: FinishedMatch) -> bool:
+        return await self.database.query(lambda db: is_tournament_table(db, match.guild_id, match.table_id))
 
     async def _undo_question(self, interaction: Interaction, number: int, named: Person | None = None) -> Screen:
         """`named` is whom the admin asked about, since the log has no name for someone who was erased."""

@@ -2,6 +2,8 @@
 
 from typing import Literal, TypeAlias
 
+from msgspec.structs import replace
+
 from cogs.admin.clicks import AdminClick, Bar, ChooseUndo, Reset, ShowLog, Undo, Void
 from cogs.common.markup import shown_name
 from cogs.common.paging import page_buttons
@@ -17,9 +19,8 @@ Deed: TypeAlias = Literal["void", "restore", "bar", "unbar", "reset", "unreset",
 _UNDOING: dict[Deed, Deed] = {"void": "restore", "bar": "unbar", "reset": "unreset", "reset_all": "unreset_all"}
 
 
-def void_question(say: Voice, match: FinishedMatch, admin_id: int) -> Screen:
-    public = _is_public("void", match.people, admin_id)
-    return _question(say, "void", Void(match.match_id), match=match, public=public)
+def void_question(say: Voice, match: FinishedMatch, in_tournament: bool) -> Screen:
+    return _question(say, "void", Void(match.match_id), match=match, public=True, in_tournament=in_tournament)
 
 
 def bar_question(say: Voice, user_id: int, name: str) -> Screen:
@@ -57,12 +58,22 @@ def outcome(say: Voice, action: Action, *, recomputing: bool = False) -> Screen:
 
 
 def announcement(say: Voice, action: Action) -> Screen | None:
-    """What the channel is told of an action or of its undoing, if anything."""
+    """What the channel is told of a reset or of its undoing, if anything."""
     signature = action.undone or action.made
     if not _is_public(_deed(action), action.people, signature.admin.user_id):
         return None
-    lines = _report(say, action, _latest_deed(action), signature), *_match_lines(say, action.match)
-    return screen(box(text(*lines), accent=Accent.GREY))
+    return screen(box(text(_report(say, action, _latest_deed(action), signature)), accent=Accent.GREY))
+
+
+def void_notice(say: Voice, action: Action, pings: list[int], in_tournament: bool) -> Screen:
+    """What a match's players are told when it is voided or restored."""
+    words = text(
+        _report(say, action, _latest_deed(action), action.undone or action.made),
+        *_match_lines(say, action.match),
+        say("admin.void_in_tournament") if in_tournament and not action.undone else None,
+        " ".join(f"<@{user_id}>" for user_id in pings),
+    )
+    return replace(screen(words), pings=tuple(pings))
 
 
 def log_screen(say: Voice, page: LogPage) -> Screen:
@@ -94,19 +105,21 @@ def _question(
     name: str = "",
     match: FinishedMatch | None = None,
     public: bool = False,
+    in_tournament: bool = False,
 ) -> Screen:
     """Asks whether to do this deed, which `click` carries out. `public` warns that the channel will be told."""
     remarks = [] if deed in ("bar", "unbar") else [say("admin.closed_seasons")]
     if deed in _UNDOING:
         remarks.append(say("admin.can_undo"))
-    publicity = say("admin.public" if match or name else "admin.public_all")
+    publicity = say("admin.public" if name else "admin.public_all")
     return screen(
         box(
             text("### " + say(f"admin.ask.{deed}", name=shown_name(say, name))),
             text(*_match_lines(say, match)),
-            text(say(f"admin.effect.{deed}"), f"-# {' '.join(remarks)}" if remarks else None),
+            text(say(f"admin.effect.{deed}"), say("admin.void_in_tournament") if in_tournament else None),
+            text(f"-# {' '.join(remarks)}" if remarks else None),
             divider() if public else None,
-            text(f"📣 {publicity}") if public else None,
+            text(f"📣 {say('admin.players_told') if match else publicity}") if public else None,
         ),
         row(
             button(say("privacy.cancel"), AdminClick().id),
@@ -116,8 +129,8 @@ def _question(
 
 
 def _is_public(deed: Deed, people: list[Person], admin_id: int | None) -> bool:
-    """The channel is told when everyone's rating changes, or an admin changes their own."""
-    return deed == "reset_all" or (deed != "bar" and any(person.user_id == admin_id for person in people))
+    """A channel is told of a void, and when everyone's rating is reset or an admin resets their own."""
+    return deed in ("void", "reset_all") or (deed == "reset" and any(person.user_id == admin_id for person in people))
 
 
 def _deed(action: Action) -> Deed:

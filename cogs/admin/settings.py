@@ -9,6 +9,7 @@ from discord import Interaction, app_commands
 from cogs.admin.time_zones import read_zone, zones_like
 from cogs.common.languages import LANGUAGE_CHOICES
 from cogs.common.managing import SettingsClick, managed_server
+from cogs.common.markup import shown_name
 from cogs.common.places import server_of
 from cogs.common.store_cog import StoreCog
 from cogs.common.table_options import chosen_options, options_in_words, with_table_options
@@ -19,7 +20,9 @@ from cogs.transport.commands import describe_options, described
 from cogs.transport.parts import Accent, Screen, Style, box, button, menu, row, screen, text
 from data.language.voice import Voice, language_names, languages
 from data.store.core.people import People
-from data.store.league.seasons import close_season, current_season
+from data.store.league.champions import Medallist
+from data.store.league.seasons import close_season, current_season, podium_now
+from engine.rating import MATCHES_TO_RANK
 
 
 class ChooseLanguage(SettingsClick, frozen=True):
@@ -74,7 +77,8 @@ class Settings(StoreCog):
                 self.upkeep.standings_changed(guild_id)
                 shown = await self._overview(interaction, "settings.saved")
             case CloseSeason("ask", number):
-                shown = _confirmation(self._managers_voice(interaction), number)
+                podium = await self.database.query(lambda db: podium_now(db, guild_id))
+                shown = _confirmation(self._managers_voice(interaction), number, podium)
             case CloseSeason("close", number):
                 was_open = await close_season(self.database, guild_id, number, self.clock.now())
                 await self.answers.update(interaction, await self._overview(interaction, "settings.closed"))
@@ -125,11 +129,15 @@ class Settings(StoreCog):
         )
 
 
-def _confirmation(say: Voice, season: int) -> Screen:
+def _confirmation(say: Voice, season: int, podium: list[Medallist]) -> Screen:
+    champions = ", ".join(f"**{shown_name(say, each.name)}**" for each in podium if each.rank == 1)
     return screen(
         box(
             text(
                 f"### {say('settings.sure', number=season)}",
+                say("settings.champion", names=champions)
+                if champions
+                else say("season.no_champion", n=MATCHES_TO_RANK),
                 say("settings.consequences", number=season, next=season + 1),
             )
         ),

@@ -91,5 +91,12 @@ def shown_rating(rating: int | None, provisional: bool) -> str:
     return f"{rating}{'?' if provisional else ''}"
 
 
+def still_needed(say: Voice, matches: int, *, needs_win: bool) -> str | None:
+    """What someone lacks for a place in this season, or after that for its podium."""
+    if matches:
+        return say("season.matches_needed", n=matches)
+    return say("season.win_needed") if needs_win else None
+
+
 def ladder_line(say: Voice, record: LevelRecord) -> str:
     return say("solo.record", level=say(f"level.{record.level}"), won=record.won, n=record.played)

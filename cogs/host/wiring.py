@@ -127,15 +127,18 @@ class Bot:
             find_guild=client.get_guild,
             tables=tables.running,
             roster=roster,
+            people=self.people,
             daily_lists=daily.lists,
             sharing=sharing,
         )
         admin = admin_feature.build(
             basics=basics,
-            background=transport.background,
+            transport=transport,
             people=self.people,
             bars=self.bars,
             upkeep=league.upkeep,
+            tables=tables.running,
+            tell_tournaments=tournaments.follow_voids,
         )
         account = account_feature.build(
             basics=basics,

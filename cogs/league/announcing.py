@@ -11,8 +11,9 @@ from cogs.transport.rest import message
 from cogs.transport.transport import Transport
 from data.language.voice import Voice
 from data.store.core.database import Database
+from data.store.core.people import People
 from data.store.core.servers import Servers
-from data.store.league.champions import podium_of
+from data.store.league.champions import podium_of, recap_of
 from data.store.league.leagues import League, note_announced
 
 
@@ -21,9 +22,10 @@ def can_announce(guild: Guild | None, league: League) -> bool:
 
 
 class Announcer:
-    def __init__(self, database: Database, servers: Servers, transport: Transport) -> None:
+    def __init__(self, database: Database, servers: Servers, people: People, transport: Transport) -> None:
         self._database = database
         self._servers = servers
+        self._people = people
         self._transport = transport
 
     async def post_pending(self, guild: Guild, league: League) -> None:
@@ -47,7 +49,8 @@ class Announcer:
         say = Voice(self._servers.language(guild_id))
         podium = await podium_of(self._database, guild_id, season)
         role_note = _role_note(say, guild, league) if guild and league.role_id and podium.champions else None
-        return announcement_screen(say, podium, role_note)
+        pings = [each.user_id for each in podium.medallists if each.user_id and self._people[each.user_id].pings]
+        return announcement_screen(say, podium, await recap_of(self._database, guild_id, season), role_note, pings)
 
 
 def _role_note(say: Voice, guild: Guild, league: League) -> str:

@@ -71,6 +71,10 @@ class ChooseRole(LeagueClick, frozen=True):
     role_id: str = ""
 
 
+class MakeRole(LeagueClick, frozen=True):
+    ID = "league:make_role"
+
+
 class DraftLive(LeagueClick, frozen=True):
     """The controls for choosing which live leaderboard to post. `choice` is what was picked in a menu."""
 

@@ -14,6 +14,7 @@ from cogs.league.result_picture import ResultPictures
 from cogs.league.stats import PlayerStats
 from cogs.league.upkeep import Upkeep
 from cogs.transport.transport import Transport
+from data.store.core.people import People
 from engine.live.tables import Tables
 
 
@@ -29,10 +30,11 @@ def build(
     find_guild: FindGuild,
     tables: Tables,
     roster: Roster,
+    people: People,
     daily_lists: DailyLists,
     sharing: Sharing,
 ) -> LeagueFeature:
-    upkeep = Upkeep(basics.database, basics.servers, transport, find_guild=find_guild, roster=roster)
+    upkeep = Upkeep(basics.database, basics.servers, transport, find_guild=find_guild, roster=roster, people=people)
     tables.subscribers.append(upkeep.notice_table)
     roster.listeners.append(upkeep.standings_changed)
     leaderboards = Leaderboards(basics, roster=roster, daily_lists=daily_lists, sharing=sharing)
@@ -41,7 +43,7 @@ def build(
         click_handlers=[
             leaderboards.on_click,
             leaderboards.on_share,
-            LeagueSettings(basics, upkeep=upkeep).on_click,
+            LeagueSettings(basics, upkeep=upkeep, rest=transport.rest).on_click,
             ResultPictures(basics, sharing=sharing).on_click,
         ],
         upkeep=upkeep,

@@ -1,5 +1,6 @@
 """The league's page of `/dimnjak-settings`: live leaderboards, monthly seasons and the champion's role."""
 
+import logging
 from dataclasses import dataclass
 from typing import get_args
 
@@ -9,10 +10,12 @@ from msgspec.structs import replace
 from cogs.common.managing import SettingsClick, lasting_channel, managed_server, require_bot
 from cogs.common.permissions import TO_EDIT, TO_POST, access_warning, require_permissions
 from cogs.common.store_cog import StoreCog
-from cogs.league.clicks import ChooseRole, DraftLive, LeagueClick, SetLeague
+from cogs.league.clicks import ChooseRole, DraftLive, LeagueClick, MakeRole, SetLeague
 from cogs.league.live import LiveLeaderboard
-from cogs.league.role_faults import RoleFault, choice_fault, giving_fault
+from cogs.league.role_faults import RoleFault, choice_fault, giving_fault, making_fault
 from cogs.league.upkeep import Upkeep
+from cogs.transport.budget import Urgency
+from cogs.transport.errors import FAILURES, describe
 from cogs.transport.parts import (
     Accent,
     Screen,
@@ -28,15 +31,19 @@ from cogs.transport.parts import (
     text,
     timestamp,
 )
+from cogs.transport.rest import Rest
 from data.language.voice import Voice
 from data.store.league.leaderboard import Measure
 from data.store.league.leagues import League, Posting, change_league, league_of, make_monthly
 from data.store.league.periods import Period
 
+log = logging.getLogger(__name__)
+
 
 @dataclass(eq=False)
 class LeagueSettings(StoreCog):
     upkeep: Upkeep
+    rest: Rest
 
     async def on_click(self, interaction: Interaction, click: LeagueClick) -> None:
         guild_id, now = managed_server(interaction), self.clock.now()
@@ -44,6 +51,9 @@ class LeagueSettings(StoreCog):
         match click:
             case DraftLive():
                 await self._draft(interaction, say, guild_id, click)
+                return
+            case MakeRole():
+                await self._make_role(interaction, say, guild_id)
                 return
             case SetLeague("monthly"):
                 channel = interaction.channel
@@ -57,7 +67,7 @@ class LeagueSettings(StoreCog):
                 await change_league(self.database, guild_id, now, role_id=None, chooser_role_id=None)
             case ChooseRole(role_id) if role_id.isdecimal():
                 if fault := await self._choose_role(interaction, guild_id, int(role_id)):
-                    await self.answers.tell(interaction, note(say(f"role.{fault}")))
+                    await self.answers.tell(interaction, _refusal(say, fault))
                     return
         if isinstance(click, SetLeague | ChooseRole):
             self.upkeep.league_changed(guild_id)
@@ -68,11 +78,34 @@ class LeagueSettings(StoreCog):
         guild = require_bot(self.upkeep.guild(guild_id))
         admin, role = interaction.user, guild.get_role(role_id)
         assert isinstance(admin, Member)
-        fault = choice_fault(role, admin) if role else "deleted"
+        league = await league_of(self.database, guild_id) or League()
+        fault = choice_fault(role, admin, league) if role else "deleted"
         if fault is None:
-            limit = None if admin.id == guild.owner_id else admin.top_role.id
-            await change_league(self.database, guild_id, self.clock.now(), role_id=role_id, chooser_role_id=limit)
+            await self._store_role(guild, admin, role_id)
         return fault
+
+    async def _make_role(self, interaction: Interaction, say: Voice, guild_id: int) -> None:
+        """A new role is safe without a look at the channels, since none of them can list it yet."""
+        guild, admin = require_bot(self.upkeep.guild(guild_id)), interaction.user
+        assert isinstance(admin, Member)
+        if fault := making_fault(guild, admin):
+            await self.answers.tell(interaction, _refusal(say, fault))
+            return
+        await self.answers.update(interaction, note(say("role.making")))  # The button goes, so no tap makes a second.
+        name = Voice(self.servers.language(guild_id))("role.name")
+        try:
+            role_id = await self.rest.create_role(guild_id, name, urgency=Urgency.BACKGROUND)
+        except FAILURES as error:
+            log.warning("Cannot make a role in server %d: %s", guild_id, describe(error))
+            await self.answers.update(interaction, note(say("role.not_made")))
+            return
+        await self._store_role(guild, admin, role_id)
+        self.upkeep.league_changed(guild_id)
+        await self.answers.update(interaction, note(say("role.made", role=f"<@&{role_id}>")))
+
+    async def _store_role(self, guild: Guild, admin: Member, role_id: int) -> None:
+        limit = None if admin.id == guild.owner_id else admin.top_role.id
+        await change_league(self.database, guild.id, self.clock.now(), role_id=role_id, chooser_role_id=limit)
 
     async def _draft(self, interaction: Interaction, say: Voice, guild_id: int, click: DraftLive) -> None:
         """Handles the page on which an admin chooses a live leaderboard, and posts it."""
@@ -94,7 +127,7 @@ class LeagueSettings(StoreCog):
         league = await league_of(self.database, guild_id) or League()
         closes_at = league.closes_at(self.servers.settings(guild_id).zone)
         if closes_at:
-            seasons = say("league.monthly", when=timestamp(closes_at, "f"))
+            seasons = say("league.monthly", when=timestamp(closes_at, "f")) + f"\n-# {say('league.monthly_hint')}"
             switch = button(say("league.set_by_hand"), SetLeague("by_hand").id)
         else:
             seasons = say("league.by_hand")
@@ -123,6 +156,11 @@ class LeagueSettings(StoreCog):
             ),
             back,
         )
+
+
+def _refusal(say: Voice, fault: RoleFault) -> Screen:
+    offer = button(say("role.make"), MakeRole().id, Style.PRIMARY) if fault == "unchecked" else None
+    return screen(text(say(f"role.{fault}")), row(offer))
 
 
 def _live_lines(say: Voice, guild: Guild, live: LiveLeaderboard) -> list[str | None]:

@@ -11,14 +11,35 @@ from discord import Guild, Member, Role
 from data.store.league.leagues import League
 
 RoleFault: TypeAlias = Literal[
-    "deleted", "automatic", "permissions", "overwrites", "not_yours", "above_chooser", "manage_roles", "above_bot"
+    "deleted",
+    "automatic",
+    "permissions",
+    "overwrites",
+    "unchecked",
+    "not_yours",
+    "above_chooser",
+    "manage_roles",
+    "above_bot",
 ]
 
 
-def choice_fault(role: Role, admin: Member) -> RoleFault | None:
+def choice_fault(role: Role, admin: Member, league: League) -> RoleFault | None:
     """Why this admin may not have the bot give this role."""
     may_give = admin.id == role.guild.owner_id or (admin.guild_permissions.manage_roles and role < admin.top_role)
-    return _own_fault(role) or (None if may_give else "not_yours")
+    if fault := _own_fault(role):
+        return fault
+    if not may_give:
+        return "not_yours"
+    # Discord keeps the permissions of a channel from a bot that cannot view it, and the role may be listed there.
+    sees_all = all(channel.permissions_for(role.guild.me).view_channel for channel in role.guild.channels)
+    return None if sees_all or role.id == league.role_id else "unchecked"
+
+
+def making_fault(guild: Guild, admin: Member) -> RoleFault | None:
+    """Why this admin may not have the bot make a role. A new one lies below all others."""
+    if not admin.guild_permissions.manage_roles:
+        return "not_yours"
+    return None if guild.me.guild_permissions.manage_roles else "manage_roles"
 
 
 def giving_fault(guild: Guild, league: League) -> RoleFault | None:

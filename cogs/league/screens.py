@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from cogs.common.markup import shown_rating
+from cogs.common.markup import shown_rating, still_needed
 from cogs.common.names import Names
 from cogs.common.paging import page_buttons
 from cogs.common.sharing import share_button
@@ -14,7 +14,7 @@ from data.pictures.placings import Placing, in_words
 from data.store.league.champions import Podium
 from data.store.league.leaderboard import LeaderboardQuery, Measure, Page, Standing
 from data.store.league.periods import Period
-from engine.rating import PROVISIONAL_MATCHES
+from engine.rating import MATCHES_TO_RANK, matches_needed
 
 PICTURE = "dimnjak-leaderboard.png"
 MENU_SEASONS = 20  # how many past seasons the menu offers
@@ -58,7 +58,7 @@ def live_screen(say: Voice, page: Page, reigning: Podium | None, closes_at: floa
         box(
             text(f"### {title_of(say, query, page.open_season)}"),
             *_sections(say, names, page),
-            text(*[f"-# {remark}" for remark in _provisional_remark(say, page)]),
+            text(*[f"-# {remark}" for remark in _qualifying_remark(say, page)]),
             divider(),
             text(season_champions(say, reigning) if reigning else None, *[f"-# {remark}" for remark in remarks]),
             accent=Accent.GOLD,
@@ -91,7 +91,7 @@ def _score(query: LeaderboardQuery, standing: Standing) -> str:
 
 
 def _sections(say: Voice, names: Names, page: Page) -> list[Part | None]:
-    """Provisional ratings stand apart and unnumbered, or a high one would seem to rank below a lower settled one."""
+    """Those without a place stand apart and unnumbered, or a high rating would seem to rank below a lower one."""
     ranked = [_line(say, names, page, standing) for standing in page.rows if page.rank_of(standing)]
     apart = [_line(say, names, page, standing) for standing in page.rows if not page.rank_of(standing)]
     return [
@@ -108,6 +108,9 @@ def _line(say: Voice, names: Names, page: Page, standing: Standing) -> str:
         score = say(f"standings.score.{query.by}", n=getattr(standing, query.by), score=score, of=standing.matches)
     elif query.period != "all":
         score += f" ({standing.rating_gain:+})"
+    if query.by == "rating" and page.is_open_season:
+        lacks = still_needed(say, matches_needed(standing.played), needs_win=not standing.wins)
+        score += f" · {lacks}" if lacks else ""
     name = names.marked_up(standing)
     line = f"{say('standings.you', name=name) if standing == page.own else name} · {score}"
     # The dot is escaped because Discord would renumber a list, and with it the shared ranks.
@@ -120,12 +123,13 @@ def _remarks(say: Voice, page: Page) -> list[str]:
     remarks = [say("standings.page", number=page.number + 1, of=page.pages, n=page.players)]
     if page.own is None:
         remarks.append(say("standings.absent"))
-    return remarks + _provisional_remark(say, page)
+    return remarks + _qualifying_remark(say, page)
 
 
-def _provisional_remark(say: Voice, page: Page) -> list[str]:
-    marked = page.query.by == "rating" and any(standing and standing.provisional for standing in [*page.rows, page.own])
-    return [say("standings.provisional", n=PROVISIONAL_MATCHES)] if marked else []
+def _qualifying_remark(say: Voice, page: Page) -> list[str]:
+    if all(page.rank_of(standing) for standing in [*page.rows, page.own] if standing):
+        return []
+    return [say("standings.qualifying" if page.is_open_season else "standings.provisional", n=MATCHES_TO_RANK)]
 
 
 def _placing(names: Names, page: Page, standing: Standing) -> Placing:

@@ -1,33 +1,42 @@
 """A season's announcement, and the list of past champions."""
 
-from cogs.common.markup import shown_rating
+from msgspec.structs import replace
+
+from cogs.common.markup import shown_name
 from cogs.common.names import Names
 from cogs.common.paging import page_buttons
 from cogs.league.clicks import OpenChampions, OpenLeaderboard, TurnChampions
-from cogs.transport.parts import Accent, Part, Screen, box, button, divider, row, screen, text, timestamp
+from cogs.transport.parts import Accent, Part, Screen, box, button, row, screen, text, timestamp
 from data.language.voice import Voice
-from data.store.league.champions import Champions, Medallist, Podium
-from engine.rating import PROVISIONAL_MATCHES
+from data.store.league.champions import Champions, Medallist, Podium, Recap
+from engine.rating import MATCHES_TO_RANK
 
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 NAMED_CHAMPIONS = 2  # a season's line names no more, so that ten seasons of shared titles fit one message
 
 
-def announcement_screen(say: Voice, podium: Podium, role_note: str | None) -> Screen:
+def announcement_screen(say: Voice, podium: Podium, recap: Recap, role_note: str | None, pings: list[int]) -> Screen:
+    """It is one plain text, as every message that pings is."""
     names = Names(say, podium.medallists)
-    lines = [_medal_line(names, medallist) for medallist in podium.medallists]
-    if any(medallist.provisional for medallist in podium.medallists):
-        lines.append(f"-# {say('standings.provisional', n=PROVISIONAL_MATCHES)}")
-    return screen(
-        box(
-            text(f"### {say('season.over', number=podium.season)}"),
-            text(*lines) or text(say("season.no_champion")),
-            divider(),
-            text(role_note, f"-# {say('season.next', number=podium.season + 1)}"),
-            accent=Accent.GOLD,
-        ),
-        row(button(say("season.standings"), final_standings(podium.season).id), champions_button(say)),
+    medals = [_medal_line(names, medallist) for medallist in podium.medallists]
+    words = text(
+        f"### {say('season.over', number=podium.season)}",
+        *medals or [say("season.no_champion", n=MATCHES_TO_RANK)],
+        say("season.congratulations", names=" ".join(f"<@{user_id}>" for user_id in pings)) if pings else None,
+        role_note,
+        _recap_line(say, recap),
+        f"-# {say('season.next', number=podium.season + 1)}",
     )
+    buttons = row(button(say("season.standings"), final_standings(podium.season).id), champions_button(say))
+    return replace(screen(words, buttons), pings=tuple(pings))
+
+
+def _recap_line(say: Voice, recap: Recap) -> str | None:
+    facts = [say("season.players", n=recap.players)]
+    for key, feat in ("season.most_wins", recap.most_wins), ("season.best_climb", recap.best_climb):
+        if feat:
+            facts.append(say(key, name=shown_name(say, feat.name), amount=feat.amount))
+    return " · ".join(facts) if recap.players else None
 
 
 def final_standings(season: int) -> OpenLeaderboard:
@@ -61,5 +70,5 @@ def season_champions(say: Voice, podium: Podium, names: Names | None = None) -> 
 
 def _medal_line(names: Names, medallist: Medallist) -> str:
     name = names.marked_up(medallist)
-    rating = "" if medallist.rating is None else f" · {shown_rating(medallist.rating, medallist.provisional)}"
+    rating = "" if medallist.rating is None else f" · {medallist.rating}"
     return f"{'## ' if medallist.rank == 1 else ''}{MEDALS[medallist.rank]} {name}{rating}"

@@ -16,9 +16,9 @@ from cogs.transport.parts import Accent, Screen, box, divider, picture, screen, 
 from data.language.names import player_name, printable
 from data.language.voice import Voice
 from data.store.league.ladder import ladder_of
-from data.store.league.stats import Career, Stats, stats
+from data.store.league.stats import Career, Stats, Winnings, stats
 from engine.ladder import LevelRecord, strongest_beaten
-from engine.rating import PROVISIONAL_MATCHES
+from engine.rating import matches_needed
 from engine.refusal import Refused
 
 CARD = "dimnjak-stats.png"
@@ -57,6 +57,7 @@ def stats_screen(say: Voice, record: Stats, card: bytes, avatar: str, rival: str
         picture(CARD, _card_words(say, record)),
         box(
             with_thumbnail(text(f"### {name}", *_rating_lines(say, record)), avatar, say("stats.avatar")),
+            text(_winnings_line(say, record.winnings)),
             text(*_versus_lines(say, record, name, shown_name(say, rival))),
             text(*_ladder_lines(say, record.ladder)),
             divider(),
@@ -82,9 +83,17 @@ def _rating_lines(say: Voice, record: Stats) -> list[str]:
     if not record.ratings:
         return [f"-# {say('stats.unrated')}" if record.ladder else say("stats.unrated")]
     latest = record.ratings[-1]
-    until_settled = PROVISIONAL_MATCHES - record.career.rated_matches
+    until_settled = matches_needed(record.career.rated_matches)
     lines = [say("stats.rating", rating=shown_rating(latest.after, latest.provisional)), _rank(say, record)]
     return [*lines, f"-# {say('stats.settles', n=until_settled)}"] if latest.provisional else lines
+
+
+def _winnings_line(say: Voice, winnings: Winnings) -> str | None:
+    sources = [f"{shown_name(say, name)}\u00a0+{gain}" for name, gain in winnings.largest]
+    named = sum(gain for _, gain in winnings.largest)
+    if others := winnings.rivals - len(sources):
+        sources.append(say("stats.won_from_others", n=others, gain=winnings.total - named))
+    return say("stats.won_from", rivals=", ".join(sources)) if sources else None
 
 
 def _rank(say: Voice, record: Stats) -> str:

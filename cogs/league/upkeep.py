@@ -18,6 +18,7 @@ from cogs.transport.deletions import Deletion, deleted_ids
 from cogs.transport.errors import FAILURES, describe, is_passing
 from cogs.transport.transport import Transport
 from data.store.core.database import Database
+from data.store.core.people import People
 from data.store.core.servers import Servers
 from data.store.core.venues import read_venue
 from data.store.league.champions import roles_held_by
@@ -37,7 +38,14 @@ class Upkeep(commands.Cog):
     """Each run starts from the database, so one that is missed, repeated or cut short does no harm."""
 
     def __init__(
-        self, database: Database, servers: Servers, transport: Transport, *, find_guild: FindGuild, roster: Roster
+        self,
+        database: Database,
+        servers: Servers,
+        transport: Transport,
+        *,
+        find_guild: FindGuild,
+        roster: Roster,
+        people: People,
     ) -> None:
         self._database = database
         self._servers = servers
@@ -46,7 +54,7 @@ class Upkeep(commands.Cog):
         self._roster = roster
         self.live = LiveLeaderboards(database, servers, transport, self._roster)
         self._role = ChampionRole(database, transport, self._roster)
-        self._announcer = Announcer(database, servers, transport)
+        self._announcer = Announcer(database, servers, people, transport)
         self._runs = Scheduler("the upkeep of a league", self._run, self._clock, self._background, SERVER_PAUSE)
         self._leagues: set[int] = set()  # the servers that have one
         # A step that Discord has refused is left alone for a while. This says until when, by server and step.
@@ -110,6 +118,7 @@ class Upkeep(commands.Cog):
     async def on_server_back(self, guild: discord.Guild) -> None:
         self.standings_changed(guild.id)
 
+    @commands.Cog.listener("on_guild_role_create")
     @commands.Cog.listener("on_guild_role_update")
     @commands.Cog.listener("on_guild_channel_update")
     @commands.Cog.listener("on_guild_channel_delete")

@@ -47,6 +47,11 @@ class TournamentFeature(Feature):
         """Post the sign-up of a default night that repeats every week. Raises `Refused`."""
         await self.commands.open(interaction, starts_at, weekly=True)
 
+    def follow_voids(self, guild_id: int) -> None:
+        for venue in self.running.by_venue:
+            if read_venue(venue).guild_id == guild_id:
+                self.running.check_soon(venue)
+
 
 def build(
     *,

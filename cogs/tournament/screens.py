@@ -170,7 +170,8 @@ def _ended(tournament: Tournament, drawn: Picture | None) -> Screen:
     say, rows = Voice(tournament.language), final_places(tournament)
     again = f"-# {say('tournament.again')}" if tournament.weekly else None
     if not rows:
-        ending = "unplayed" if tournament.ending == "finished" else tournament.ending
+        unwon = "void" if tournament.is_final_void else "unplayed"
+        ending = unwon if tournament.ending == "finished" else tournament.ending
         return screen(
             box(
                 text(f"### {say(f'tournament.ended.{ending}')}", *_interventions(say, tournament), again),
@@ -204,6 +205,8 @@ def _interventions(say: Voice, tournament: Tournament) -> list[str]:
         else:
             name = shown_name(say, each.whom.name if each.whom else "")
             lines.append(f"🛡️ {say(f'put_out.{each.act}', by=by, name=name)}")
+    for game in [game for game in tournament.games if game.is_void and not game.final][-LATEST_INTERVENTIONS:]:
+        lines.append(f"🛡️ {say('tournament.void_game', round=game.round, table=game.number)}")
     return lines
 
 

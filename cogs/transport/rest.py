@@ -185,6 +185,12 @@ class Rest:
         """Features ask through `membership.look_up`."""
         return await self._as_bot(urgency, "GET", _MEMBER, {"guild_id": guild_id, "user": user_id})
 
+    async def create_role(self, guild_id: int, name: str, *, urgency: Urgency) -> int:
+        """Unless it is told otherwise, Discord gives a new role the permissions of @everyone."""
+        body = {"name": name, "permissions": 0}
+        role = await self._as_bot(urgency, "POST", "/guilds/{guild_id}/roles", {"guild_id": guild_id}, body)
+        return int(role["id"])
+
     async def set_role(self, guild_id: int, user_id: int, role_id: int, *, held: bool, urgency: Urgency | Turn) -> None:
         values = {"guild_id": guild_id, "user": user_id, "role": role_id}
         await self._as_bot(urgency, "PUT" if held else "DELETE", _MEMBER + "/roles/{role}", values)

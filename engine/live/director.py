@@ -14,7 +14,7 @@ from engine.live.table import LiveTable
 from engine.live.tables import Tables
 from engine.refusal import Refused
 from engine.tournament import course
-from engine.tournament.events import Event, Reported, RoomChanged, RoomsClosed
+from engine.tournament.events import Event, Reported, RoomChanged, RoomsClosed, Voided
 from engine.tournament.state import Game, Report, Tournament
 
 log = logging.getLogger(__name__)
@@ -45,6 +45,9 @@ class Rooms(Protocol):
 class Reports(Protocol):
     async def reports(self, venue: str) -> dict[str, Report]:
         """By table id. Each was stored in its table's own last commit."""
+
+    async def void_tables(self, tournament: Tournament) -> frozenset[str]:
+        """The ids of those whose matches an admin has voided."""
 
 
 class Director:
@@ -88,6 +91,7 @@ class Director:
 
     async def _check(self) -> None:
         live = self._live
+        await live.send(Voided(await self._store.void_tables(live.state)))
         # A table that is missing before the reports are read, and has no report, was never dealt.
         missing = [game for game in live.state.playing if game.table_id not in self._tables.by_id]
         reports = await self._store.reports(live.state.venue) if live.state.playing else {}

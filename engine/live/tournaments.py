@@ -75,6 +75,9 @@ class Tournaments:
         else:
             live.go_offline()
 
+    def check_soon(self, venue: str) -> None:
+        self._directors[venue].check_soon()
+
     def note_clock_set(self, jump: float) -> None:
         for live in self.by_venue.values():
             live.note_clock_set(jump)

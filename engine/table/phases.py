@@ -8,7 +8,7 @@ from engine.cards import Cards
 from engine.combinations import Kind
 from engine.deal import Deal
 from engine.ladder import LevelRecord
-from engine.results import RatingChange, Tally
+from engine.results import RatingChange, Tally, Unrated
 from engine.table.seat import Person
 
 # A phase's name, which is how a view refers to it.
@@ -91,6 +91,7 @@ class Earned(Struct, frozen=True, omit_defaults=True):
     ratings: tuple[RatingChange, ...] = ()
     ladder: LevelRecord | None = None  # of a person who has played against computers alone
     tally: Tally = Tally()
+    unrated: tuple[Unrated, ...] = ()
 
 
 class _Phase(Struct, frozen=True, tag=True, omit_defaults=True):

@@ -29,7 +29,7 @@ from data.store.league.leaderboard_csv import as_csv
 from data.store.league.periods import period_keys
 from data.store.league.seasons import close_season
 from data.store.league.stats import stats
-from data.store.league.totals import PROVISIONAL_HANDICAP
+from data.store.league.totals import UNRANKED_HANDICAP
 from data.store.privacy.departures import note_membership, purge_overdue
 from data.store.privacy.erasure import erase_person
 from data.store.privacy.personal_data import personal_data
@@ -49,25 +49,27 @@ WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {player
     INSERT INTO players (id, guild_id, user_id, name) SELECT i, {guild}, user_id(i), 'Igrač broj ' || i FROM n;
 INSERT INTO dm_channels SELECT user_id, user_id + 1 FROM players;
 WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {matches})
-    INSERT INTO matches (id, match_id, guild_id, finished_at, periods, played, forfeits_cost, channel_id)
-    SELECT i, 'm' || i, {guild}, at, periods, TRUE, TRUE, {channel}
+    INSERT INTO matches (id, match_id, guild_id, finished_at, periods, channel_id)
+    SELECT i, 'm' || i, {guild}, at, periods, {channel}
     FROM n JOIN weeks ON week = (i - 1) * {weeks} / {matches};
 INSERT INTO deals SELECT id, match_id, 1, guild_id, {channel}, finished_at, periods, x'{record}', '[]', 'en', FALSE
     FROM matches;
 INSERT INTO match_seats SELECT id, seat,
     CASE WHEN seat THEN 3 + id % ({players} - 2) WHEN id % 10 < 2 THEN 1 + id % 10
         ELSE 3 + (id + 1 + abs(random()) % ({players} - 3)) % ({players} - 2) END,
-    abs(random()) % 16, 1 + (id / 7 + seat) % 2, 0
+    abs(random()) % 16, 1 + (id / 7 + seat) % 2, 0, TRUE
     FROM matches CROSS JOIN (SELECT 0 AS seat UNION ALL SELECT 1);
 INSERT INTO deal_seats SELECT match, seat, player, NULL, points, 1, 0, 3, points / 5, 0 FROM match_seats;
-INSERT INTO rating_changes SELECT player, match, 1500, 1200 + abs(random()) % 600, 0
+INSERT INTO rating_changes SELECT player, match, 1500, 1200 + abs(random()) % 600, 0, 0
     FROM match_seats ORDER BY player, match;
 INSERT INTO careers SELECT player, count(*), sum(place = 1), 0, 3, count(*), sum(points), count(*), 0,
     3 * count(*), sum(points / 5), 0, count(*), 1500, 60 FROM match_seats GROUP BY player;
 INSERT INTO rivalries SELECT a.player, b.player, sum(a.place < b.place), 0, sum(a.place > b.place)
     FROM match_seats AS a JOIN match_seats AS b USING (match) WHERE a.player < b.player GROUP BY 1, 2;
+INSERT INTO winnings SELECT player, rival, ahead - behind FROM rivalries
+    UNION ALL SELECT rival, player, behind - ahead FROM rivalries;
 INSERT INTO standings SELECT player, value, {guild}, count(*), sum(place = 1), sum(points), sum(points / 5),
-    1200 + player * 7919 % 600, count(*) < 5, 0, 1200 + player * 7919 % 600 - {handicap} * (count(*) < 5)
+    1200 + player * 7919 % 600, count(*) < 5, 0, 1200 + player * 7919 % 600 - {handicap} * (count(*) < 5), count(*)
     FROM matches JOIN match_seats ON match = matches.id, json_each(periods) GROUP BY 1, 2;
 """
 
@@ -88,7 +90,7 @@ def build(path, matches, players):
                 "INSERT INTO weeks VALUES (?, ?, ?)",
                 (week, at, json.dumps([*period_keys(db, GUILD, at).values()])),
             )
-        sizes = {"matches": matches, "players": players, "weeks": WEEKS, "handicap": PROVISIONAL_HANDICAP}
+        sizes = {"matches": matches, "players": players, "weeks": WEEKS, "handicap": UNRANKED_HANDICAP}
         db.executescript(FILL.format(guild=GUILD, channel=CHANNEL, record=record, **sizes))
     with path.open("rb+") as file:
         os.fsync(file)  # or the first move's commit would pay for writing all this out
@@ -198,7 +200,7 @@ class Bench:
                 await close_season(database, GUILD, 1, NOON)
             for name, who in [("anyone", self.anyone()) for _ in range(5)] + [("heaviest", user_id(1))]:
                 with self.timed(f"erasure, {name}"):
-                    await erase_person(database, who)
+                    await erase_person(database, who, NOON)
         await note_membership(database, set(), NOON)
         async with self.moves("during a purge"):
             purge = asyncio.create_task(purge_overdue(database, NOON + 31 * DAY))

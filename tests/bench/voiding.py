@@ -29,9 +29,8 @@ PACE = 0.5
 QUIET_SECONDS = 20
 
 
-def build(path, matches, players, seats, deals):
-    """A year of matches up to now, between random players. Every deal has the same record."""
-    migrate(path, migrations())
+def store_results(path, matches, players, seats, deals):
+    """A year of matches up to now, between random players, without their totals. Every deal has the same record."""
     rng, now = Random(1), time.time()
     record = zlib.compress(write_record(record_of(finished_deal(seats), [""] * seats)))
     with closing(sqlite3.connect(path)) as db, db:
@@ -45,13 +44,20 @@ def build(path, matches, players, seats, deals):
                 "match_id, guild_id, channel_id, finished_at, periods",
                 "?, ?, ?, ?, json_array(?, ?, ?, ?)",
             )
-            db.execute(f"INSERT INTO matches ({columns}, forfeits_cost) VALUES ({slots}, TRUE)", shared)
+            db.execute(f"INSERT INTO matches ({columns}) VALUES ({slots})", shared)
             seated = list(enumerate(rng.sample(range(1, players + 1), seats)))
-            db.executemany(f"INSERT INTO match_seats VALUES ({match}, ?1, ?2, 20 - ?1, 1 + ?1, FALSE)", seated)
+            seats_of = "match_seats (match, seat, player, points, place, forfeited)"
+            db.executemany(f"INSERT INTO {seats_of} VALUES ({match}, ?1, ?2, 20 - ?1, 1 + ?1, FALSE)", seated)
             for number in range(1, deals + 1):
                 adding = f"INSERT INTO deals ({columns}, number, record) VALUES ({slots}, {number}, ?)"
                 deal = db.execute(adding, (*shared, record)).lastrowid
                 db.executemany(f"INSERT INTO deal_seats VALUES ({deal}, ?1, ?2, NULL, 20 - ?1, 1, 0, 2, 1, 0)", seated)
+
+
+def build(path, *sizes):
+    migrate(path, migrations())
+    store_results(path, *sizes)
+    with closing(sqlite3.connect(path)) as db, db:
         rebuild(db)
     with path.open("rb+") as file:
         os.fsync(file)  # or the first move's commit would pay for writing all this out

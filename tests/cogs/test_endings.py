@@ -79,7 +79,7 @@ async def test_resigning_at_once_again_and_again_gains_the_rival_nothing(club):
         await club.start(ana)
     after = await standings(club)
     assert after["Ana"] == [None, 0, 0]
-    assert after["Boris"][0] < 1400
+    assert after["Boris"][0] == 1500 - 60 - 5  # The last five were beyond the cap, and cost 1 each.
     assert "Ana" not in (await ana.command("leaderboard")).text
     assert "No rating yet" in (await ana.command("dimnjak stats")).text
 

@@ -54,7 +54,7 @@ HOLES = {
     "ping.*": [PHASES - {"over"}],
     "invitation.*": [literal("Occasion")],
     "tournament.button.*": [literal("TournamentVerb")],
-    "tournament.ended.*": [["unplayed", "too_few", "cancelled", "no_rooms"]],
+    "tournament.ended.*": [["unplayed", "void", "too_few", "cancelled", "no_rooms"]],
     "tournament.own.*": [["opening", "watching", "waiting", "last_round", "out"]],
     "report.grade.*": [literal("Grade")],
     "format.*": [literal("Format")],

@@ -1,6 +1,7 @@
 """What each release stored must open whole in this one."""
 
 import json
+import logging
 import shutil
 import sqlite3
 import time
@@ -22,9 +23,12 @@ from data.store.core.venues import read_venue
 from data.store.games.archive import find_deal
 from data.store.games.tables import TableStore
 from data.store.games.tournaments import StoredTournaments
+from data.store.league.champions import reigning
 from data.store.league.leaderboard import LeaderboardQuery, page
+from data.store.league.recomputation import Recomputations
 from data.store.league.totals import rebuild
 from data.store.privacy.personal_data import personal_data
+from engine.live.background import Background
 from engine.record import read_record, replay
 from engine.table.events import Ended, Pressed, SaidReady, Shown
 from engine.table.outcome import match_finished, places
@@ -34,6 +38,7 @@ from engine.table.timeouts import due_at
 from engine.time_events import Outage, TimePassed
 from tests.support.bare_tables import after
 from tests.support.releases import FIRST, RELEASES
+from tests.support.stored import totals
 
 
 def holds(now, then):
@@ -94,6 +99,8 @@ async def test_database(release, tmp_path):
     database = await Database.open(Path(shutil.copy(release / "dimnjak.db", tmp_path)))
     try:
         for name, count in expect["rows"].items():
+            if name in ("recomputations", "spent_attempts"):  # The upgrade fills the one, and the other was empty.
+                continue
             condition = "name != 'heartbeat'" if name == "facts" else "TRUE"  # The upgrade adds that one.
             assert await database.read(f"SELECT count(*) FROM {name} WHERE {condition}") == [(count,)]
         store = TableStore(database)
@@ -237,41 +244,63 @@ async def test_a_damaged_table_is_left_as_it_is_and_harms_no_other(tmp_path, dam
     assert snapshots[0] == damaged
 
 
-# Each match's players (None was erased), places and forfeiters, then the ratings that 1.0.0 gave them for it.
-OLD_MATCHES = [
-    ((1, 2), (1, 2), {1}, (1522, 1478)),
-    ((1, 2, 3), (1, 2, 2), {1, 2}, (1563, 1459, 1478)),
-    ((3, None, 4, 1), (1, 3, 2, 3), {1, 3}, (1548, None, 1524, 1511)),
-    ((2, 4), (1, 2), set(), (1483, 1500)),
-    ((4, 1, 2), (1, 1, 3), {2}, (1521, 1529, 1443)),
-]
-OLD_CAREERS = [
-    (4, 3, 4, 1529.113, 92.367),
-    (4, 1, 4, 1443.44, 94.198),
-    (2, 1, 2, 1548.49, 94.864),
-    (3, 1, 3, 1520.716, 93.979),
-]
-OLD_RIVALRIES = [(1, 2, 3, 0, 0), (1, 3, 1, 0, 1), (1, 4, 0, 1, 1), (2, 3, 0, 1, 0), (2, 4, 1, 0, 1), (3, 4, 1, 0, 0)]
+async def rate_afresh(database):
+    """As the bot does when it starts."""
+    background = Background()
+    await Recomputations(database, background).resume()
+    await background.drain(None)
 
 
-def test_earlier_forfeits_keep_their_places_and_ratings_through_a_rebuild(tmp_path):
-    path = tmp_path / "dimnjak.db"
+# What the upgrade must leave as it is, in the columns that both releases have.
+TRUTH = (
+    "SELECT id, match_id, guild_id, finished_at, periods FROM matches",
+    "SELECT match, seat, player, points, place, forfeited FROM match_seats",
+    "SELECT id, match_id, number, periods, record FROM deals",
+    "SELECT * FROM deal_seats",
+    "SELECT player, matches, wins, deals, points, grabs FROM careers",
+    "SELECT player, period, points, grabs FROM standings",
+    "SELECT player, wins, rating FROM standings JOIN closed_seasons USING (guild_id) WHERE period = 'season-1'",
+)
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+async def test_an_upgrade_rates_afresh_and_keeps_every_match_deal_point_and_champion(release, tmp_path, caplog):
+    path = Path(shutil.copy(release / "dimnjak.db", tmp_path))
+    with closing(sqlite3.connect(path)) as db, db:
+        best = "SELECT guild_id, player FROM standings WHERE period = 'season-1' ORDER BY rating_order DESC, player"
+        guild_id, champion = db.execute(best).fetchone()
+        db.execute("INSERT INTO closed_seasons VALUES (?, 1, 0)", (guild_id,))
+        if db.execute("SELECT 1 FROM sqlite_master WHERE name = 'podiums'").fetchone():
+            db.execute("INSERT INTO podiums VALUES (?, 1, ?, 1)", (guild_id, champion))
+        (champion_id,) = db.execute("SELECT user_id FROM players WHERE id = ?", (champion,)).fetchone()
+        truth = [db.execute(query).fetchall() for query in TRUTH]
+    caplog.set_level(logging.INFO)
+    database = await Database.open(path)
+    try:
+        (backup,) = tmp_path.glob("*.backup")
+        assert "Migrated" in caplog.text and str(backup) in caplog.text
+        old_totals = await totals(database)
+        await rate_afresh(database)
+        assert [await database.read(query) for query in TRUTH] == truth
+        assert (await reigning(database, guild_id)).champions[0].user_id == champion_id
+        closed = await page(database, LeaderboardQuery(guild_id, "rating", 1), 0, 0, 0)
+        assert (closed.rows[0].user_id, closed.rank_of(closed.rows[0])) == (champion_id, 1)
+        new_totals = await totals(database)
+        await database.transact(rebuild)
+        assert await totals(database) == new_totals != old_totals
+    finally:
+        await database.close()
+
+
+def test_the_first_releases_forfeits_are_rated_like_any_other(tmp_path):
+    path, ranks, forfeited = tmp_path / "dimnjak.db", {1: 1, 2: 2, 3: 2}, {2, 3}
     migrate(path, migrations()[:2])
     with closing(sqlite3.connect(path)) as db, db:
-        db.executemany(
-            "INSERT INTO players (id, guild_id, user_id, name) VALUES (?, 1, ?, '')",
-            [(user, user) for user in range(1, 5)],
-        )
-        for match, (players, ranks, forfeited, _) in enumerate(OLD_MATCHES):
-            db.execute("INSERT INTO matches VALUES (?, ?, 1, ?, json_array('all'))", (match, match, THEN))
-            seats = [(match, seat, player, ranks[seat], seat in forfeited) for seat, player in enumerate(players)]
-            db.executemany("INSERT INTO match_seats VALUES (?, ?, ?, 0, ?, ?)", seats)
+        db.execute("INSERT INTO matches VALUES (1, 'm', 1, ?, json_array('all'))", (THEN,))
+        for player, rank in ranks.items():
+            db.execute("INSERT INTO players VALUES (?1, 1, ?1, '')", (player,))
+            db.execute("INSERT INTO match_seats VALUES (1, ?1, ?1, 0, ?2, ?3)", (player, rank, player in forfeited))
     migrate(path, migrations())
     with closing(sqlite3.connect(path)) as db:
         rebuild(db)
-        rated = "SELECT place, after FROM match_seats LEFT JOIN rating_changes USING (player, match) WHERE match = ?"
-        for match, (_, ranks, _, ratings) in enumerate(OLD_MATCHES):
-            assert db.execute(f"{rated} ORDER BY seat", (match,)).fetchall() == list(zip(ranks, ratings, strict=True))
-        careers = "SELECT matches, wins, rated_matches, round(mu, 3), round(sigma, 3) FROM careers ORDER BY player"
-        assert db.execute(careers).fetchall() == OLD_CAREERS
-        assert db.execute("SELECT * FROM rivalries ORDER BY player, rival").fetchall() == OLD_RIVALRIES
+        assert db.execute("SELECT after FROM rating_changes ORDER BY player").fetchall() == [(1532,), (1468,), (1468,)]

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from data.store.league import totals
 from engine.options import DAY
-from engine.rating import rate, rate_with_forfeits
+from engine.rating import rate
 from engine.table import absence, live_race, outcome, race_alone, standstill, timeouts, waits
 from engine.table import match as moves
 from engine.table.phases import RaceAlone
@@ -74,14 +74,15 @@ def computer_plays_for_the_late(table, seat, now):
 
 
 def resigners_rated_by_places(skills, places, forfeited, played):
-    after = rate_with_forfeits(skills, places, forfeited, played)
-    for seat in forfeited:
-        after[seat] = replace(after[seat], mu=min(rate(skills, places)[seat].mu, skills[seat].mu - 1))
+    after, by_places = rate(skills, places, forfeited, played), rate(skills, places)
+    for player in forfeited.intersection(after):
+        mu = min(by_places[player].skill.mu, skills[player].mu - 1)
+        after[player] = after[player]._replace(skill=replace(after[player].skill, mu=mu))
     return after
 
 
 def early_resignations_are_free(skills, places, forfeited, played):
-    return rate_with_forfeits(skills, places, forfeited, played) if played else {}
+    return rate(skills, places, forfeited, played) if played else {}
 
 
 PLANTED_FAULTS = {
@@ -107,8 +108,8 @@ PLANTED_FAULTS = {
     "every match counts": ("unearned", outcome, "SULUNDARS_TO_COUNT", 0),
     "a put-out is rated": ("unearned", Public, "is_rated", property(lambda table: not table.has_computers)),
     "only whole deals count": ("unrated", outcome, "SULUNDARS_TO_COUNT", 99),
-    "resigning early is free": ("free_resignation", totals, "rate_with_forfeits", early_resignations_are_free),
-    "resigners beat each other": ("shared_resignation", totals, "rate_with_forfeits", resigners_rated_by_places),
+    "resigning early is free": ("free_resignation", totals, "rate", early_resignations_are_free),
+    "resigners beat each other": ("shared_resignation", totals, "rate", resigners_rated_by_places),
 }
 
 

@@ -22,11 +22,12 @@ async def trial(tmp_path):
         assert "Traceback" not in trial.bot.output
 
 
-def store_duel(trial, guild_id, *people):
+def store_duels(trial, guild_id, *people):
     seats = [Participant(person.id, person.name) for person in people]
-    _, match = results(f"m{guild_id}", seats, places=(1, 2), guild=guild_id, at=trial.wire.clock.now())
     with closing(sqlite3.connect(trial.bot.cwd / "dimnjak.db")) as db, db:
-        record_match(db, match)
+        for number in range(5):
+            _, match = results(f"m{guild_id}-{number}", seats, places=(1, 2), guild=guild_id, at=trial.wire.clock.now())
+            record_match(db, match)
 
 
 async def through_settings(admin, channel, *labels):
@@ -43,7 +44,7 @@ def announcements(channel):
 async def test_an_announcement_whose_answer_is_lost_before_a_crash_is_not_repeated(trial):
     wire, channel = trial.wire, trial.wire.add_channel(trial.guild)
     boss, ana = wire.add_user("boss", permissions=Permission.MANAGE_GUILD), wire.add_user("ana")
-    store_duel(trial, trial.guild.id, ana, boss)
+    store_duels(trial, trial.guild.id, ana, boss)
     _, posted = await through_settings(boss, channel, "League…", "Make monthly", "Post one here…", "Post it")
     wire.weather.fail("POST", "/messages$", 502, after_effect=True)
     await wire.pass_time(32 * DAY, quiet=0.5)
@@ -61,8 +62,8 @@ async def test_without_the_bot_seasons_close_and_names_follow_and_nobody_is_aske
     boss = wire.add_user("boss", permissions=Permission.MANAGE_GUILD, has_user_install=True)
     ana = wire.add_user("ana", has_user_install=True)
     botless, appless = (wire.add_channel(wire.add_guild(**{lack: False})) for lack in ("has_bot", "has_app"))
-    store_duel(trial, botless.guild.id, ana, boss)
-    store_duel(trial, -appless.guild.id, ana, boss)
+    store_duels(trial, botless.guild.id, ana, boss)
+    store_duels(trial, -appless.guild.id, ana, boss)
     ana.nickname = "Anči"
     for channel in (botless, appless):
         await ana.command(channel, "dimnjak rules")

@@ -4,6 +4,7 @@ from zoneinfo import ZoneInfo
 import discord
 from simcord.backend.models import Overwrite
 
+from engine.rating import MATCHES_TO_RANK
 from tests.support.standings import pick, played
 
 SOON = 15  # seconds, after which everything in the background has had its turn
@@ -27,6 +28,12 @@ async def post_live(admin, *choices, channel=None):
 
 async def beats(club, winner, loser):
     await played(club, f"m{club.count('matches')}", [winner, loser], places=(1, 2))
+
+
+async def wins_season(club, winner, loser):
+    """They play just enough to qualify, which takes two newcomers to 1560 and 1440."""
+    for _ in range(MATCHES_TO_RANK):
+        await beats(club, winner, loser)
 
 
 async def close_by_hand(club, admin, channel=None):

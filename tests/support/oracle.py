@@ -336,7 +336,8 @@ class Oracle:
 
     def judge_careers(self, before, after):
         """Each maps a user's id to their skill and their count of wins. The erased are left out of `after`."""
-        counted = self.counted if len(self.counted) > 1 and self.is_rated else []
+        not_erased = [self.accounts[user] for user in after if self.accounts[user] in self.counted]
+        counted = not_erased if len(not_erased) > 1 and self.is_rated else []
         stayed = [before[user][0] for user, each in self.accounts.items() if each in counted and each.is_playing]
         for user_id, (skill, wins) in after.items():
             account, (old_skill, old_wins) = self.accounts[user_id], before[user_id]
@@ -347,7 +348,8 @@ class Oracle:
                 costs = skill.rating < old_skill.rating and wins == old_wins
                 self.require(costs, "free_resignation", "a resignation cost nothing")
                 if stayed:
-                    alone = rate([old_skill, *stayed], [2] + [1] * len(stayed))[0]
+                    table = dict(enumerate([old_skill, *stayed]))
+                    alone = rate(table, {seat: 1 if seat else 2 for seat in table})[0].skill
                     self.require(skill.mu <= alone.mu + 1e-6, "shared_resignation", "a resigner gained from another")
             elif account in counted and self.was_played:
                 self.require(skill.matches == old_skill.matches + 1, "unrated", "a played match did not count")

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-TOTALS = ("standings", "careers", "rating_changes", "rivalries")
+TOTALS = ("standings", "careers", "rating_changes", "rivalries", "winnings")
 
 
 def file_bytes(folder):

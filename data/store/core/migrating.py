@@ -44,13 +44,17 @@ def migrate(path: Path, scripts: Sequence[Migration]) -> int:
         version = _readable_version(db, path, len(scripts))
         check_pages(db)
         _keep_private(path)
-        if 0 < version < len(scripts):
-            backup(path, path.with_name(f"{path.name}.v{version}.backup"), overwrite=True)
+        copy = path.with_name(f"{path.name}.v{version}.backup")
+        is_upgrade = 0 < version < len(scripts)
+        if is_upgrade:
+            backup(path, copy, overwrite=True)
         for number, script in enumerate(scripts[version:], version + 1):
             with db:
                 apply_migration(db, script)
                 db.execute(f"PRAGMA application_id={APPLICATION_ID}")
                 db.execute(f"PRAGMA user_version={number}")
+    if is_upgrade:
+        log.info("Migrated %s from format %d to %d. The file as it was is in %s", path, version, len(scripts), copy)
     return version
 
 

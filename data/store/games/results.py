@@ -10,13 +10,15 @@ import msgspec
 from data.store.core.servers import register_server
 from data.store.core.venues import read_venue
 from data.store.league import totals
+from data.store.league.erasures import recent_erasure
 from data.store.league.periods import period_keys
 from data.store.league.players import enrol
 from data.store.league.seasons import close_if_due
 from engine.deal import Deal
 from engine.events import Declared, Fumbled, Grabbed
+from engine.rating import matches_needed
 from engine.record import record_of, write_record
-from engine.results import DealResult, MatchResult, RatingChange
+from engine.results import DealResult, MatchResult, RatingChange, Unrated
 
 
 def record_deal(db: sqlite3.Connection, result: DealResult) -> None:
@@ -44,11 +46,25 @@ def record_deal(db: sqlite3.Connection, result: DealResult) -> None:
 def record_match(db: sqlite3.Connection, result: MatchResult) -> tuple[RatingChange, ...]:
     """What the match did to each person's rating; nothing if it is unrated. A repeat gets the same answer."""
     rows = db.execute(
-        "SELECT seat, before, after, provisional FROM match_seats JOIN rating_changes USING (player, match)"
-        " WHERE match = ? ORDER BY seat",
+        """SELECT seat, before, after, rating_changes.provisional, capped, standings.played, wins
+            FROM matches JOIN match_seats ON match = matches.id JOIN rating_changes USING (player, match)
+                JOIN standings USING (player) JOIN json_each(periods) ON period = value
+            WHERE matches.id = ? AND period GLOB 'season-*' ORDER BY seat""",
         (_store_match(db, result),),
     )
-    return tuple(RatingChange(seat, before, after, bool(new)) for seat, before, after, new in rows)
+    return tuple(
+        RatingChange(seat, before, after, bool(provisional), bool(capped), matches_needed(played), needs_win=not wins)
+        for seat, before, after, provisional, capped, played, wins in rows
+    )
+
+
+def unrated_seats(db: sqlite3.Connection, result: MatchResult) -> list[Unrated]:
+    """Those whom a rated match leaves out, because they have erased themselves lately."""
+    return [
+        Unrated(seat, erasure.expires_at)
+        for seat, who in enumerate(result.players)
+        if result.rated and who.user_id and (erasure := recent_erasure(db, who.user_id, result.finished_at))
+    ]
 
 
 def _store_match(db: sqlite3.Connection, result: MatchResult) -> int:
@@ -58,16 +74,15 @@ def _store_match(db: sqlite3.Connection, result: MatchResult) -> int:
     options = msgspec.json.encode(result.options) if result.options else None
     for_rematch = result.series, result.language, options, result.cut_short
     (match,) = db.execute(
-        "INSERT INTO matches (match_id, guild_id, channel_id, finished_at, periods, played, forfeits_cost,"
-        " series, language, options, cut_short) VALUES (?, ?, ?, ?, ?, ?, TRUE, ?, ?, ?, ?) RETURNING id",
+        "INSERT INTO matches (match_id, guild_id, channel_id, finished_at, periods, played,"
+        " series, language, options, cut_short) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
         (result.match_id, guild_id, channel_id, result.finished_at, _periods(db, result), result.played, *for_rematch),
     ).fetchone()
+    unrated = {each.seat for each in unrated_seats(db, result)}
+    seats = enumerate(zip(_enrol_seats(db, result), result.points, result.places, strict=True))
     db.executemany(
-        "INSERT INTO match_seats VALUES (?, ?, ?, ?, ?, ?)",
-        [
-            (match, seat, player, result.points[seat], result.places[seat], seat in result.forfeited)
-            for seat, player in enumerate(_enrol_seats(db, result))
-        ],
+        "INSERT INTO match_seats VALUES (?, ?, ?, ?, ?, ?, ?)",
+        [(match, seat, *finish, seat in result.forfeited, seat not in unrated) for seat, finish in seats],
     )
     totals.add_matches(db, totals.Span(guild_id, match, match))
     return int(match)

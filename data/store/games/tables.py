@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from data.store.core.database import Database
 from data.store.core.venues import read_venue
 from data.store.games.rematches import tally_of
-from data.store.games.results import record_deal, record_match
+from data.store.games.results import record_deal, record_match, unrated_seats
 from data.store.games.tournaments import record_report
 from data.store.league.ladder import record_game
 from engine.table.outcome import counted_seats, deal_finished, match_finished
@@ -90,8 +90,14 @@ def _record_ending(db: sqlite3.Connection, before: Table, after: Table) -> Earne
     match, seats = match_finished(before, after), counted_seats(after)
     # The stored match has only the seats that count, so its numbers are not the table's.
     ratings = [replace(change, seat=seats[change.seat]) for change in record_match(db, match)] if match else []
+    unrated = [replace(each, seat=seats[each.seat]) for each in unrated_seats(db, match)] if match else []
     game = ladder_game(before, after)
-    return Earned(tuple(ratings), record_game(db, *game) if game else None, tally_of(db, after.series, after.people))
+    return Earned(
+        ratings=tuple(ratings),
+        ladder=record_game(db, *game) if game else None,
+        tally=tally_of(db, after.series, after.people),
+        unrated=tuple(unrated),
+    )
 
 
 def _statement(table: Table, notes: bytes) -> tuple[str, tuple[object, ...]]:

@@ -7,13 +7,10 @@ from typing import NamedTuple
 import msgspec
 
 from data.store.core.database import Database
-from data.store.core.servers import register_server
 from data.store.core.venues import read_venue
 from data.store.league.leaderboard import UNLISTED
-from data.store.league.players import enrol
+from data.store.league.tournament_history import keep_history, void_tables
 from engine.table.state import Table
-from engine.tournament.course import CLOSING_SECONDS
-from engine.tournament.standings import final_places
 from engine.tournament.state import Report, Tournament
 
 log = logging.getLogger(__name__)
@@ -48,7 +45,7 @@ class StoredTournaments:
 
         def commit(db: sqlite3.Connection) -> None:
             if after.ending and not before.ending:
-                _keep_history(db, after)
+                keep_history(db, after)
             if after.id != before.id or after.stage == "closed":
                 db.execute("DELETE FROM tournament_reports WHERE channel_id = ?", (channel_id,))
                 db.execute("DELETE FROM live_tournaments WHERE channel_id = ?", (channel_id,))
@@ -67,6 +64,9 @@ class StoredTournaments:
         rows = await self._database.read(sql, (read_venue(venue).channel_id,))
         return {table_id: msgspec.json.decode(report, type=Report) for table_id, report in rows}
 
+    async def void_tables(self, tournament: Tournament) -> frozenset[str]:
+        return await self._database.query(lambda db: void_tables(db, tournament))
+
     async def history(self, guild_id: int, most: int) -> list[PastTournament]:
         """The newest first."""
         rows = await self._database.read(
@@ -83,16 +83,3 @@ def record_report(db: sqlite3.Connection, table: Table, report: Report) -> None:
     assert table.fixture
     values = read_venue(table.fixture.venue).channel_id, table.id, msgspec.json.encode(report)
     db.execute("INSERT OR IGNORE INTO tournament_reports VALUES (?, ?, ?)", values)
-
-
-def _keep_history(db: sqlite3.Connection, tournament: Tournament) -> None:
-    if not (rows := final_places(tournament)):
-        return
-    guild_id, finished_at = read_venue(tournament.venue).guild_id, tournament.deadline - CLOSING_SECONDS
-    register_server(db, guild_id, finished_at)
-    insert = "INSERT INTO tournaments VALUES (NULL, ?, ?, ?) RETURNING id"
-    (number,) = db.execute(insert, (guild_id, finished_at, len(rows))).fetchone()
-    for place, row in enumerate(rows, 1):
-        entrant = tournament.entrants[row.entrant]
-        player = enrol(db, guild_id, entrant.id, entrant.name) if entrant.id else None
-        db.execute("INSERT INTO tournament_places VALUES (?, ?, ?, ?)", (number, place, player, row.score))

@@ -18,17 +18,29 @@ class Medallist(Struct, frozen=True):
     name: str
     username: str
     rating: int | None
-    provisional: bool
 
 
 class Podium(Struct, frozen=True):
     season: int
     closed_at: float
-    medallists: list[Medallist]  # best first; none if nobody had a rated match
+    medallists: list[Medallist]  # best first; none if nobody qualified
 
     @property
     def champions(self) -> list[Medallist]:
         return [medallist for medallist in self.medallists if medallist.rank == 1]
+
+
+class Feat(Struct, frozen=True):
+    name: str
+    amount: int
+
+
+class Recap(Struct, frozen=True):
+    """What else a season is remembered for."""
+
+    players: int
+    most_wins: Feat | None
+    best_climb: Feat | None  # in rating
 
 
 class Champions(Struct, frozen=True):
@@ -49,6 +61,20 @@ class Holder(Struct, frozen=True):
 
 async def podium_of(database: Database, guild_id: int, season: int) -> Podium:
     return await database.query(lambda db: _podium(db, guild_id, season))
+
+
+async def recap_of(database: Database, guild_id: int, season: int) -> Recap:
+    listed = f"""FROM standings JOIN players ON id = player AND NOT ({UNLISTED})
+        WHERE standings.guild_id = ? AND period = ? AND matches"""
+    key = guild_id, season_key(season)
+
+    async def best(column: str) -> Feat | None:
+        sql = f"SELECT name, {column} {listed} AND {column} > 0 ORDER BY {column} DESC, matches, player LIMIT 1"
+        rows = await database.read(sql, key)
+        return Feat(*rows[0]) if rows else None
+
+    ((players,),) = await database.read(f"SELECT count(*) {listed}", key)
+    return Recap(players, await best("wins"), await best("rating_gain"))
 
 
 async def reigning(database: Database, guild_id: int) -> Podium | None:
@@ -108,7 +134,7 @@ def _podium(db: sqlite3.Connection, guild_id: int, season: int) -> Podium:
     key = guild_id, season
     (closed_at,) = db.execute("SELECT closed_at FROM closed_seasons WHERE guild_id = ? AND number = ?", key).fetchone()
     rows = db.execute(
-        f"""SELECT rank, coalesce(user_id, 0), coalesce(name, ''), coalesce(username, ''), rating, provisional
+        f"""SELECT rank, coalesce(user_id, 0), coalesce(name, ''), coalesce(username, ''), rating
             FROM podiums LEFT JOIN players ON id = podiums.player AND NOT ({UNLISTED})
                 LEFT JOIN standings ON standings.player = id AND period = ?
             WHERE podiums.guild_id = ? AND season = ? ORDER BY rank, podiums.player""",

@@ -19,7 +19,7 @@ UNLISTED = "departed OR barred"
 _UNLISTED_IDS = f"SELECT id FROM players INDEXED BY players_unlisted WHERE guild_id = :guild AND ({UNLISTED})"
 _COLUMNS = {measure: measure for measure in get_args(Measure)} | {"rating": "rating_order"}
 SCORES = ("rating", "provisional", "rating_gain", "matches", "wins", "points", "grabs")
-_FIELDS = f"user_id, name, username, checked_at, {', '.join(SCORES)}"
+_FIELDS = f"user_id, name, username, checked_at, {', '.join(SCORES)}, played, rating_order IS rating"
 
 
 class LeaderboardQuery(Struct, frozen=True):
@@ -43,6 +43,8 @@ class Standing(Struct, frozen=True):
     wins: int
     points: int
     grabs: int
+    played: int  # Unlike `matches`, this leaves out those that were resigned too early to count.
+    is_qualified: bool  # They have played enough for a place on the list by rating.
 
 
 class Page(Struct, frozen=True):
@@ -53,11 +55,14 @@ class Page(Struct, frozen=True):
     own: Standing | None  # the row of whoever asked, on whichever page it is
     open_season: int
     names_elsewhere: list[str]  # those of its names that someone on another page has too
-    ranks_provisional: bool  # false in a list by rating once somebody's rating is settled
 
     def rank_of(self, standing: Standing) -> int | None:
-        """Returns None for a provisional rating that is listed apart, without a rank."""
-        return standing.rank if self.ranks_provisional or not standing.provisional else None
+        """Returns None for someone who is listed apart, without a rank."""
+        return standing.rank if standing.is_qualified or self.query.by != "rating" else None
+
+    @property
+    def is_open_season(self) -> bool:
+        return self.query.period in ("season", self.open_season)
 
     @property
     def pages(self) -> int:
@@ -114,12 +119,6 @@ class Ranking:
         ahead = self._count("> :score", score=found[0])
         return ahead + self._count("<= :score", score=found[0]), Standing(ahead + 1, *found[1:])
 
-    def ranks_provisional(self) -> bool:
-        """Settled ratings come first, so the list's first row tells whether there are any."""
-        first = f"SELECT provisional FROM ({self._keys(0, 1)}) CROSS JOIN standings USING (player, period)"
-        has_settled = self._column == _COLUMNS["rating"] and self._db.execute(first, self._values).fetchone() == (0,)
-        return not has_settled
-
     def names_elsewhere(self, shown: list[Standing]) -> list[str]:
         """Returns those of the shown names that also belong to someone who is not shown."""
         found = self._db.execute(
@@ -155,7 +154,7 @@ async def page(database: Database, query: LeaderboardQuery, number: int, user_id
         rows = ranking.rows(nearest * PAGE_SIZE, PAGE_SIZE)
         namesakes = ranking.names_elsewhere([*rows, own] if own else rows)
         season = open_season(db, query.guild_id)
-        return Page(query, nearest, players, rows, own, season, namesakes, ranking.ranks_provisional())
+        return Page(query, nearest, players, rows, own, season, namesakes)
 
     return await database.query(read)
 
@@ -167,7 +166,7 @@ def rating_rank(db: sqlite3.Connection, guild_id: int, user_id: int) -> Rank | N
         ranking = Ranking(db, LeaderboardQuery(guild_id), key)
         if found := ranking.size_and_row_of(user_id):
             players, own = found
-            if not own.provisional or ranking.ranks_provisional():
+            if own.is_qualified:
                 return Rank(own.rank, players, number)
     return None
 

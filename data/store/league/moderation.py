@@ -13,6 +13,7 @@ from data.store.league.moderation_log import Action, ActionKind, action_in_force
 from data.store.league.periods import period_keys
 from data.store.league.players import enrol
 from data.store.league.recomputation import Recomputations, request_recomputation
+from data.store.league.tournament_history import place_again
 from engine.refusal import Refused
 from engine.table import seat
 
@@ -106,7 +107,10 @@ class Moderation:
         def commit(db: sqlite3.Connection) -> Action:
             register_server(db, by.guild_id, by.now)
             request_recomputation(db, by.guild_id)
-            return read_action(db, by.guild_id, change(db))
+            action = read_action(db, by.guild_id, change(db))
+            if action.match:
+                place_again(db, by.guild_id, action.match.table_id)
+            return action
 
         action = await self._database.transact(commit)
         self.recomputations.start(by.guild_id)

@@ -70,7 +70,10 @@ def action_in_force(db: sqlite3.Connection, guild_id: int, number: int) -> Actio
 def void_matches(db: sqlite3.Connection, guild_id: int, before: float, limit: int) -> list[FinishedMatch]:
     """Lists the void matches, starting with the one that was voided last."""
     latest = """AND undone_at IS NULL
-        AND (SELECT finished_at FROM matches WHERE match_id = admin_actions.match_id) < ?
+        AND coalesce(
+            (SELECT finished_at FROM matches WHERE match_id = admin_actions.match_id),
+            (SELECT max(finished_at) FROM deals WHERE match_id = admin_actions.match_id)
+        ) < ?
         ORDER BY number DESC LIMIT ?"""
     return [action.match for action in _actions(db, guild_id, latest, before, limit) if action.match]
 
@@ -81,6 +84,8 @@ def personal_actions(db: sqlite3.Connection, user_id: int) -> list[dict[str, Any
     # The parameter ?2 is the number of the bar on them, and ?3 is their row in `players`.
     concerning = """AND (number = ?2 OR ?3 IN (made_by, undone_by, player) OR EXISTS (
         SELECT 1 FROM matches JOIN match_seats ON match = id
+        WHERE match_id = admin_actions.match_id AND player = ?3
+        UNION ALL SELECT 1 FROM deals JOIN deal_seats ON deal = id
         WHERE match_id = admin_actions.match_id AND player = ?3))"""
     entries = []
     for (guild_id,) in db.execute(servers, (user_id,)).fetchall():

@@ -41,8 +41,17 @@ class Recomputations:
         self._running: dict[int, asyncio.Task[None]] = {}
 
     async def resume(self) -> None:
-        for (guild_id,) in await self._database.read("SELECT guild_id FROM recomputations"):
-            self.start(guild_id)
+        if rows := await self._database.read("SELECT guild_id FROM recomputations"):
+            self._background.spawn(
+                self._catch_up([guild_id for (guild_id,) in rows]), "the totals that are out of date"
+            )
+
+    async def _catch_up(self, guild_ids: list[int]) -> None:
+        """After an upgrade that may be every server, so they take turns."""
+        log.info("Working out ratings and standings afresh. Servers to do: %d", len(guild_ids))
+        for guild_id in guild_ids:
+            await self._keep_trying(guild_id)
+        log.info("Ratings and standings are up to date")
 
     def start(self, guild_id: int) -> None:
         """Call it once `request_recomputation` is committed."""

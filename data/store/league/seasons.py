@@ -4,12 +4,14 @@ import sqlite3
 
 from data.store.core.database import Database
 from data.store.core.servers import register_server
-from data.store.league.leaderboard import PAGE_SIZE, LeaderboardQuery, Ranking
+from data.store.league.champions import Medallist
+from data.store.league.leaderboard import UNLISTED
 from data.store.league.periods import open_season, period_keys, season_key
 from data.store.league.recomputation import is_recomputing
 from engine.refusal import Refused
 
 PODIUM_RANKS = 3
+MOST_MEDALLISTS = 10
 
 
 async def current_season(database: Database, guild_id: int) -> int:
@@ -31,15 +33,29 @@ async def close_season(database: Database, guild_id: int, number: int, now: floa
     return await database.transact(close)
 
 
+def podium_now(db: sqlite3.Connection, guild_id: int) -> list[Medallist]:
+    """The podium if the open season were to close now: the best of those who have a place and a win."""
+    rows = db.execute(
+        f"""SELECT * FROM (
+                SELECT rank() OVER (ORDER BY rating DESC) AS rank, user_id, name, username, rating
+                FROM standings JOIN players ON id = player AND NOT ({UNLISTED})
+                WHERE standings.guild_id = ? AND period = ? AND rating_order = rating AND wins ORDER BY rank, player
+            ) WHERE rank <= {PODIUM_RANKS} LIMIT {MOST_MEDALLISTS}""",
+        (guild_id, season_key(open_season(db, guild_id))),
+    )
+    return [Medallist(*row) for row in rows]
+
+
 def _close_open_season(db: sqlite3.Connection, guild_id: int, now: float) -> None:
     """Stores the season's podium, so that nothing that happens later changes who won."""
-    number = open_season(db, guild_id)
-    leaders = Ranking(db, LeaderboardQuery(guild_id), season_key(number)).rows(0, PAGE_SIZE)
+    number, podium = open_season(db, guild_id), podium_now(db, guild_id)
     db.execute("INSERT INTO closed_seasons VALUES (?, ?, ?)", (guild_id, number, now))
     db.executemany(
         "INSERT INTO podiums SELECT guild_id, ?, id, ? FROM players WHERE user_id = ? AND guild_id = ?",
-        [(number, row.rank, row.user_id, guild_id) for row in leaders if row.rank <= PODIUM_RANKS],
+        [(number, medallist.rank, medallist.user_id, guild_id) for medallist in podium],
     )
+    if podium:  # Each title gives the role anew, since the last champion may have lost it without the bot knowing.
+        db.execute("UPDATE role_holders SET given = FALSE WHERE guild_id = ?", (guild_id,))
     db.execute("UPDATE leagues SET unannounced = ? WHERE guild_id = ? AND channel_id", (number, guild_id))
 
 
@@ -52,12 +68,11 @@ async def close_overdue(database: Database, guild_id: int, now: float) -> None:
 def close_if_due(db: sqlite3.Connection, guild_id: int, now: float) -> None:
     """A result calls this before it is stored, so that it cannot slip into a season whose month is over.
 
-    A season in which nobody has a rated match goes on for another month.
+    A season that would have no champion goes on for another month.
     """
     if month := _new_month(db, guild_id, now):
         db.execute("UPDATE leagues SET open_month = ? WHERE guild_id = ?", (month, guild_id))
-        rated = "SELECT 1 FROM standings WHERE guild_id = ? AND period = ? AND rating_order IS NOT NULL"
-        if db.execute(rated, (guild_id, period_keys(db, guild_id, now)["season"])).fetchone():
+        if podium_now(db, guild_id):
             _close_open_season(db, guild_id, now)
 
 

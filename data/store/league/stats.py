@@ -12,6 +12,7 @@ from engine.ladder import LevelRecord
 
 CHART_MATCHES = 200
 RECENT_DEALS = 10
+NAMED_RIVALS = 5
 # The id of the last match before the latest reset of this player's rating, or of everyone's.
 _LAST_RESET = """
     SELECT coalesce(max(after_match), -1) FROM admin_actions
@@ -50,6 +51,14 @@ class HeadToHead(Struct, frozen=True):
     behind: int = 0
 
 
+class Winnings(Struct, frozen=True):
+    """The rating that a player has won, net, from the rivals against whom that is a gain."""
+
+    largest: list[tuple[str, int]] = []  # by the rival's name
+    rivals: int = 0
+    total: int = 0
+
+
 class Stats(Struct, frozen=True):
     career: Career
     ratings: list[RatedMatch]  # the latest since any reset, oldest first
@@ -58,6 +67,7 @@ class Stats(Struct, frozen=True):
     tournament_places: list[int]
     rank: Rank | None
     ladder: list[LevelRecord] = []  # against the computer, which is the same in every server
+    winnings: Winnings = Winnings()
 
 
 async def stats(database: Database, guild_id: int, user_id: int, rival_id: int | None = None) -> Stats | None:
@@ -90,10 +100,19 @@ async def stats(database: Database, guild_id: int, user_id: int, rival_id: int |
             [place for (place,) in db.execute("SELECT place FROM tournament_places WHERE player = ?", (player,))],
             rating_rank(db, guild_id, user_id),
             ladder,
+            _winnings(db, player),
         )
 
     ladder = await ladder_of(database, user_id)
     return await database.query(query)
+
+
+def _winnings(db: sqlite3.Connection, player: int) -> Winnings:
+    gains = "FROM winnings LEFT JOIN players ON id = opponent WHERE player = ? AND round(net) > 0"
+    rounded = "CAST(round(net) AS INTEGER)"
+    largest = f"SELECT coalesce(name, ''), {rounded} {gains} ORDER BY net DESC, opponent LIMIT {NAMED_RIVALS}"
+    rivals, total = db.execute(f"SELECT count(*), coalesce(sum({rounded}), 0) {gains}", (player,)).fetchone()
+    return Winnings(db.execute(largest, (player,)).fetchall(), rivals, total)
 
 
 def _head_to_head(db: sqlite3.Connection, player: int, guild_id: int, rival_id: int) -> HeadToHead:

@@ -1,13 +1,14 @@
 """Adds stored deals and matches to the running totals, by the same code when they are new and in a rebuild."""
 
 import sqlite3
+from collections import defaultdict
 from typing import NamedTuple
 
 from data.store.league.periods import open_season
-from engine.rating import Skill, rate_with_forfeits
+from engine.rating import MATCHES_TO_RANK, Skill, rate
 
-PROVISIONAL_HANDICAP = 1_000_000  # is taken off `rating_order`, so that settled ratings are listed first
-TABLES = ("careers", "rating_changes", "rivalries", "standings")
+UNRANKED_HANDICAP = 1_000_000  # This is taken off the `rating_order` of those who are listed below, without a place.
+TABLES = ("careers", "rating_changes", "rivalries", "standings", "winnings")
 STEP = 500  # deals, and matches, in one step of a replay
 
 
@@ -70,28 +71,37 @@ _MATCH_RIVALRIES = f"""
     INSERT INTO rivalries (player, rival, ahead, level, behind)
     SELECT a.player, b.player, a.place < b.place, a.place = b.place, a.place > b.place
     FROM {_MATCHES} CROSS JOIN match_seats AS a ON a.match = id CROSS JOIN match_seats AS b ON b.match = id
-    WHERE a.player < b.player AND played AND NOT (a.forfeited AND b.forfeited AND forfeits_cost)
+    WHERE a.player < b.player AND played AND NOT (a.forfeited AND b.forfeited)
     ON CONFLICT (player, rival) DO UPDATE SET
         ahead = ahead + excluded.ahead, level = level + excluded.level, behind = behind + excluded.behind
 """
 _MATCH_STANDINGS = f"""
     INSERT INTO standings
-        (player, period, guild_id, matches, wins, rating, provisional, rating_gain, rating_order)
-    SELECT player, period.value, guild_id, 1, {_WON}, after, provisional, after - before,
-        after - provisional * {PROVISIONAL_HANDICAP}
+        (player, period, guild_id, matches, wins, rating, provisional, rating_gain, played, rating_order)
+    SELECT player, period.value, guild_id, 1, {_WON}, after, provisional, after - before, played,
+        after - {UNRANKED_HANDICAP} * (provisional OR period.value GLOB 'season-*')
     FROM {_MATCHES} CROSS JOIN match_seats ON match_seats.match = matches.id
         CROSS JOIN rating_changes USING (player, match) CROSS JOIN json_each(periods) AS period
     WHERE {may_change("period.value")} ORDER BY matches.id
     ON CONFLICT (player, period) DO UPDATE SET
         matches = matches + 1, wins = wins + excluded.wins, rating = excluded.rating,
         provisional = excluded.provisional, rating_gain = rating_gain + excluded.rating_gain,
-        rating_order = excluded.rating_order
+        played = played + excluded.played,
+        rating_order = iif(
+            period GLOB 'season-*' AND played + excluded.played >= {MATCHES_TO_RANK},
+            excluded.rating, excluded.rating_order
+        )
 """
-_RATED_MATCHES = f"SELECT id FROM {_MATCHES} WHERE periods != '[]' ORDER BY id"
+_RATED_MATCHES = f"SELECT id, played FROM {_MATCHES} WHERE periods != '[]' ORDER BY id"
+# A match is rated among the others if someone was erased during it, or had been shortly before.
 _RATED_SEATS = """
-    SELECT player, place, forfeited AND forfeits_cost, played, mu, sigma, rated_matches
-    FROM matches JOIN match_seats ON match = id LEFT JOIN careers USING (player)
-    WHERE id = ? ORDER BY seat
+    SELECT player, place, forfeited, mu, sigma, rated_matches FROM match_seats JOIN careers USING (player)
+    WHERE match = ? AND rated ORDER BY seat
+"""
+_WINNINGS_AT_TABLE = """
+    SELECT winnings.player, opponent, net FROM match_seats AS own CROSS JOIN match_seats AS other USING (match)
+        CROSS JOIN winnings ON winnings.player = own.player AND opponent = other.player
+    WHERE match = ?
 """
 _RESETS = """
     SELECT after_match, player, periods FROM admin_actions
@@ -103,8 +113,9 @@ _RESET_PLAYERS = """
         UNION ALL SELECT :player)
 """
 _RESET_CAREERS = f"UPDATE careers SET mu = NULL, sigma = NULL, rated_matches = 0 WHERE {_RESET_PLAYERS}"
+_RESET_WINNINGS = f"DELETE FROM winnings WHERE {_RESET_PLAYERS}"
 _RESET_STANDINGS = f"""
-    UPDATE standings SET rating = NULL, provisional = TRUE, rating_gain = 0, rating_order = NULL
+    UPDATE standings SET rating = NULL, provisional = TRUE, rating_gain = 0, played = 0, rating_order = NULL
     WHERE {_RESET_PLAYERS} AND period IN (SELECT value FROM json_each(:periods)) AND {may_change("period")}
 """
 
@@ -118,8 +129,8 @@ def add_matches(db: sqlite3.Connection, span: Span) -> None:
     values = span._asdict()
     for statement in _NEW_CAREERS, _MATCH_CAREERS, _MATCH_RIVALRIES:
         db.execute(statement, values)
-    for (match,) in db.execute(_RATED_MATCHES, values).fetchall():
-        _rate(db, match)
+    for match, played in db.execute(_RATED_MATCHES, values).fetchall():
+        _rate(db, match, played)
     db.execute(_MATCH_STANDINGS, values)
 
 
@@ -157,7 +168,7 @@ class Replay:
 
     def _reset(self, reset: _Reset) -> None:
         values = {"guild": self._guild_id, "player": reset.player, "periods": reset.periods, "season": self.season}
-        for statement in _RESET_CAREERS, _RESET_STANDINGS:
+        for statement in _RESET_CAREERS, _RESET_WINNINGS, _RESET_STANDINGS:
             self._db.execute(statement, values)
 
 
@@ -180,18 +191,29 @@ def rebuild(db: sqlite3.Connection) -> None:
     db.execute("DELETE FROM recomputations")
 
 
-def _rate(db: sqlite3.Connection, match: int) -> None:
-    seats = db.execute(_RATED_SEATS, (match,)).fetchall()
-    players, places, forfeits, (played, *_), *skills = zip(*seats, strict=True)
-    # Someone erased during the match counts as a newcomer, so that erasing cannot void it for the others.
-    before = [Skill() if mu is None else Skill(mu, sigma, rated) for mu, sigma, rated in zip(*skills, strict=True)]
-    after = rate_with_forfeits(before, places, [seat for seat, forfeit in enumerate(forfeits) if forfeit], played)
-    changes = [(players[seat], before[seat], new) for seat, new in after.items() if players[seat]]
+def _rate(db: sqlite3.Connection, match: int, played: bool) -> None:
+    won_from: dict[int, dict[int, float]] = defaultdict(dict)
+    for player, rival, net in db.execute(_WINNINGS_AT_TABLE, (match,)):
+        won_from[player][rival] = net
+    before, places, forfeited = {}, {}, set()
+    for player, place, has_forfeited, mu, sigma, matches in db.execute(_RATED_SEATS, (match,)):
+        before[player] = Skill() if mu is None else Skill(mu, sigma, matches, won_from[player])
+        places[player] = place
+        if has_forfeited:
+            forfeited.add(player)
+    rated = rate(before, places, forfeited, played).items()
     db.executemany(
         "UPDATE careers SET mu = ?, sigma = ?, rated_matches = ? WHERE player = ?",
-        [(new.mu, new.sigma, new.matches, player) for player, _, new in changes],
+        [(new.mu, new.sigma, new.matches, player) for player, (new, _) in rated],
     )
     db.executemany(
-        "INSERT INTO rating_changes VALUES (?, ?, ?, ?, ?)",
-        [(player, match, old.rating, new.rating, new.provisional) for player, old, new in changes],
+        "INSERT INTO winnings VALUES (?, ?, ?) ON CONFLICT (player, opponent) DO UPDATE SET net = excluded.net",
+        [(player, rival, net) for player, (new, _) in rated for rival, net in new.won_from.items()],
+    )
+    db.executemany(
+        "INSERT INTO rating_changes VALUES (?, ?, ?, ?, ?, ?)",
+        [
+            (player, match, before[player].rating, new.rating, new.provisional, capped)
+            for player, (new, capped) in rated
+        ],
     )

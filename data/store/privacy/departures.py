@@ -1,9 +1,10 @@
 """Notes which servers have removed the bot, and purges those that have been gone for long enough."""
 
 from data.store.core.database import Database
+from data.store.league.erasures import drop_expired_erasures
 from data.store.privacy.erasure import PURGING, erase_server
 from data.store.privacy.scrub import scrub
-from data.store.puzzle.attempts import drop_spent, erase_unattached
+from data.store.puzzle.attempts import erase_unattached
 
 KEPT_DAYS = 30  # a server's data is kept this long after it has removed the bot
 UNPLAYED_DAYS = 365  # and that of a place without the bot this long after its last game
@@ -42,5 +43,5 @@ async def purge_overdue(database: Database, now: float) -> list[int]:
     if rows:
         await erase_unattached(database)
         await scrub(database)
-    await drop_spent(database, now)
+    await drop_expired_erasures(database, now)
     return [guild_id for (guild_id,) in rows]

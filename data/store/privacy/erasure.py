@@ -5,9 +5,10 @@ from functools import partial
 
 from data.store.core.database import Database
 from data.store.core.venues import SQL_WITHOUT_APP
+from data.store.league.erasures import note_erasure
 from data.store.league.leagues import delete_league
 from data.store.privacy.scrub import scrub
-from data.store.puzzle.attempts import erase_attempts
+from data.store.puzzle.attempts import erase_attempts, last_opened
 
 BATCH = 50  # rows to a transaction, so that a move never waits long
 PURGING = 0  # as a server's `removed_at`, it marks a purge that has begun and cannot be cancelled
@@ -16,11 +17,12 @@ _PLACES_OF_ONE = f"""SELECT guild_id FROM players AS own WHERE user_id = ? AND {
     AND NOT EXISTS (SELECT 1 FROM players WHERE guild_id = own.guild_id AND id != own.id)"""
 
 
-async def erase_person(database: Database, user_id: int) -> None:
+async def erase_person(database: Database, user_id: int, now: float) -> None:
     """Erases them in every server. Their seats stay in other people's results, under a number that leads to nobody."""
+    await database.transact(lambda db: note_erasure(db, user_id, now, last_opened(db, user_id)))
     for table in ("notified", "preferences", "ladder"):
         await database.write(f"DELETE FROM {table} WHERE user_id = ?", (user_id,))
-    await erase_attempts(database, user_id)
+    await database.transact(lambda db: erase_attempts(db, user_id))
     for (guild_id,) in await database.read(_PLACES_OF_ONE, (user_id,)):
         await database.write("UPDATE servers SET removed_at = ? WHERE guild_id = ?", (PURGING, guild_id))
         await erase_server(database, guild_id)
@@ -51,6 +53,7 @@ def _erase_some(db: sqlite3.Connection, player: int) -> bool:
     for table, key, column in (
         ("rivalries", "player, rival", "player"),
         ("rivalries", "player, rival", "rival"),
+        ("winnings", "player, opponent", "player"),
         ("rating_changes", "player, match", "player"),
         ("puzzle_entries", "guild_id, day, player", "player"),
     ):

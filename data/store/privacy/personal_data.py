@@ -1,5 +1,6 @@
 """Everything that is kept about one person, for them to take away."""
 
+from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
@@ -7,6 +8,7 @@ import msgspec
 from data.store.core.database import Database
 from data.store.core.people import preferences_data
 from data.store.games.notified import notified_data
+from data.store.league.erasures import recent_erasure
 from data.store.league.ladder import ladder_of
 from data.store.league.moderation_log import personal_actions
 from data.store.league.roster import league_data
@@ -46,10 +48,12 @@ _HISTORIES = {
 async def personal_data(database: Database, user_id: int) -> bytes:
     """Returns JSON that holds nothing about anyone else. Ids are strings, as Discord writes them."""
     channels = await database.read("SELECT channel_id FROM dm_channels WHERE user_id = ?", (user_id,))
+    erasure = await database.query(lambda db: recent_erasure(db, user_id, now=0))
     return msgspec.json.encode(
         {
             "user_id": str(user_id),
             "dm_channel_id": str(channels[0][0]) if channels else None,
+            "unrated_until": datetime.fromtimestamp(int(erasure.expires_at), UTC) if erasure else None,
             "notified": await notified_data(database, user_id),
             "daily_puzzles": await attempts_data(database, user_id),
             "settings": await preferences_data(database, user_id),

@@ -1,21 +1,19 @@
-"""People's attempts at the daily puzzle. Each has one for each date, wherever they open it, and one for practice.
-
-An erasure leaves a keyed hash that marks a recent attempt as spent, so that erasing is no way to a second try.
-"""
+"""People's attempts at the daily puzzle. Each has one for each date, wherever they open it, and one for practice."""
 
 import sqlite3
 from collections.abc import Callable
 from datetime import UTC, date, datetime
+from functools import partial
 from typing import Any
 
 import msgspec
 
 from data.store.core.database import Database
 from data.store.core.servers import register_server
-from data.store.league.bars import user_hash
+from data.store.league.erasures import recent_erasure
 from data.store.league.players import enrol
 from data.store.league.roster import Identity
-from data.store.puzzle.puzzles import cards_in, key_for
+from data.store.puzzle.puzzles import cards_in
 from engine.puzzle.attempt import Attempt, Grab, as_of
 from engine.puzzle.days import Day, Streak, last_closed, streak_of
 from engine.refusal import Refused
@@ -24,15 +22,15 @@ from engine.refusal import Refused
 _OWN = "puzzler = (SELECT id FROM puzzlers WHERE user_id = ?)"
 _ONE = f"{_OWN} AND day = ? AND practice = ?"
 _READ = "SELECT day, layout, started_at, practice, grabs, ending, seconds FROM puzzle_attempts JOIN puzzles USING (day)"
-_LATEST_DAYS = 3  # so many dates can be under way at once, somewhere in the world
 
 
 async def open_daily(database: Database, guild_id: int, user_id: int, who: Identity, day: Day, now: float) -> Attempt:
-    """Returns their attempt, which begins now unless it has begun. If theirs is spent, they get practice instead."""
+    """Returns their attempt, which begins now unless it has begun. If they have erased it, they get practice."""
 
     def begin(db: sqlite3.Connection) -> Attempt:
         player = _enrol(db, guild_id, user_id, who, now)
-        if _is_spent(db, user_id, day):
+        erasure = recent_erasure(db, user_id, now)
+        if erasure and day <= erasure.last_puzzle:
             return _begin_practice(db, user_id, day, now)
         db.execute("INSERT OR IGNORE INTO puzzle_entries VALUES (?, ?, ?)", (guild_id, day, player))
         return _begin(db, user_id, day, now, practice=False)
@@ -87,21 +85,11 @@ async def streak(database: Database, user_id: int, today: Day) -> Streak:
     return streak_of([day for (day,) in await database.read(solved, (user_id,))], today)
 
 
-async def erase_attempts(database: Database, user_id: int) -> None:
-    await database.transact(lambda db: _erase(db, user_id))
-
-
 async def erase_unattached(database: Database) -> None:
     """Erases the attempts of those whom a purge has left in no server."""
     unattached = "SELECT user_id FROM puzzlers WHERE user_id NOT IN (SELECT user_id FROM players)"
     for (user_id,) in await database.read(unattached):
-        await erase_attempts(database, user_id)
-
-
-async def drop_spent(database: Database, now: float) -> None:
-    """Forgets the spent attempts at dates that are over everywhere."""
-    if await database.read("SELECT 1 FROM spent_attempts WHERE day <= ? LIMIT 1", (last_closed(now),)):
-        await database.write("DELETE FROM spent_attempts WHERE day <= ?", (last_closed(now),))
+        await database.transact(partial(erase_attempts, user_id=user_id))
 
 
 async def attempts_data(database: Database, user_id: int) -> list[dict[str, Any]]:
@@ -160,19 +148,12 @@ def _attempt(row: Any) -> Attempt:
     return Attempt(day, cards_in(layout), started_at, bool(practice), made, ending, seconds)
 
 
-def _spent_key(db: sqlite3.Connection, user_id: int, day: Day) -> tuple[Day, bytes]:
-    return day, user_hash(key_for(db, "spent", day), user_id)
+def last_opened(db: sqlite3.Connection, user_id: int) -> Day:
+    """The latest date at whose puzzle they have an attempt that counts, or 0."""
+    sql = f"SELECT coalesce(max(day), 0) FROM puzzle_attempts WHERE {_OWN} AND practice = FALSE"
+    return int(db.execute(sql, (user_id,)).fetchone()[0])
 
 
-def _is_spent(db: sqlite3.Connection, user_id: int, day: Day) -> bool:
-    query = "SELECT 1 FROM spent_attempts WHERE day = ? AND user_hash = ?"
-    return db.execute(query, _spent_key(db, user_id, day)).fetchone() is not None
-
-
-def _erase(db: sqlite3.Connection, user_id: int) -> None:
-    recent = f"day > (SELECT max(day) FROM puzzles) - {_LATEST_DAYS}"
-    latest = f"SELECT day FROM puzzle_attempts WHERE {_OWN} AND practice = FALSE AND {recent}"
-    for (day,) in db.execute(latest, (user_id,)).fetchall():
-        db.execute("INSERT OR IGNORE INTO spent_attempts VALUES (?, ?)", _spent_key(db, user_id, day))
+def erase_attempts(db: sqlite3.Connection, user_id: int) -> None:
     db.execute(f"DELETE FROM puzzle_attempts WHERE {_OWN}", (user_id,))
     db.execute("DELETE FROM puzzlers WHERE user_id = ?", (user_id,))

@@ -24,7 +24,7 @@ class Puzzles:
         async with self._making:
             if await self.has(day):
                 return
-            seed = await self._database.transact(lambda db: key_for(db, "puzzle", day))
+            seed = await self._database.transact(lambda db: _seed_for(db, day))
             pools = await self._database.read("SELECT pool FROM puzzles")
             layout = await asyncio.to_thread(make_puzzle, seed, day, {cards_in(pool) for (pool,) in pools})
             await self._database.write(
@@ -36,8 +36,8 @@ def cards_in(stored: str) -> Cards:
     return tuple(stored.split())
 
 
-def key_for(db: sqlite3.Connection, purpose: str, day: Day) -> bytes:
-    """Derives a key from the database's secret. It tells nothing of the secret, or of another day's key.
+def _seed_for(db: sqlite3.Connection, day: Day) -> bytes:
+    """Derives a seed from the database's secret. It tells nothing of the secret, or of another day's seed.
 
     The very first call makes the secret, and so needs a connection that can write.
     """
@@ -45,4 +45,4 @@ def key_for(db: sqlite3.Connection, purpose: str, day: Day) -> bytes:
     if row is None:
         making = "INSERT INTO puzzle_secret VALUES (1, ?) RETURNING secret"
         row = db.execute(making, (secrets.token_bytes(32),)).fetchone()
-    return hmac.digest(row[0], f"{purpose} {day}".encode(), "sha256")
+    return hmac.digest(row[0], f"puzzle {day}".encode(), "sha256")

@@ -193,8 +193,11 @@ async def test_export_and_an_erasure_that_buys_no_second_attempt(club):
 
     await club.restart(DAY)
     await club.wait(HOUR + 5)
-    assert club.count("spent_attempts") == 0
     assert "Streak: 1 day " in (await solve(ana)).text
+    assert club.count("erasures") == 1
+    await club.restart(29 * DAY)
+    await club.wait(HOUR + 5)
+    assert club.count("erasures") == 0
 
 
 async def test_a_purge_takes_the_list_and_the_attempts_of_those_who_play_nowhere_else(club):

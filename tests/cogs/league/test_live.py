@@ -1,4 +1,4 @@
-from tests.support.league import DAY, SOON, beats, close_by_hand, erase, league_page, overwrite, post_live
+from tests.support.league import DAY, SOON, beats, close_by_hand, erase, league_page, overwrite, post_live, wins_season
 from tests.support.standings import manager, pick
 
 EDITS = "PATCH", "*/messages/*"
@@ -38,7 +38,7 @@ async def test_many_changes_make_one_edit_and_no_change_makes_none(club):
 
 async def test_it_follows_an_erasure_a_close_the_language_and_a_new_week(club):
     boss, ana = manager(club), club.friend("Ana")
-    await beats(club, boss, ana)
+    await wins_season(club, boss, ana)
     season, week = await post_live(boss), await post_live(boss, "week")
     assert "Ana" in season.text
     await erase(club, ana)
@@ -96,7 +96,7 @@ async def test_it_needs_view_channel_alone_and_a_lost_permission_is_named(club):
     assert club.requests(*EDITS) == 0
     overwrite(club, board, everyone, deny=["send_messages"])
     await club.wait(SOON)
-    assert "1\\. Ana" in live.text
+    assert "• Ana" in live.text
 
 
 async def test_threads_and_other_members_are_refused(club):

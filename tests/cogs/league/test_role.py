@@ -1,7 +1,7 @@
 import discord
 import pytest
 
-from tests.support.league import DAY, SOON, announcements, beats, close_by_hand, erase, league_page, overwrite
+from tests.support.league import DAY, SOON, announcements, close_by_hand, erase, league_page, overwrite, wins_season
 
 ROLE_REQUESTS = "*", "/guilds/*/members/*/roles/*"
 
@@ -34,7 +34,7 @@ class Scene:
 @pytest.fixture
 async def scene(club):
     scene = Scene(club)
-    await beats(club, scene.ana, scene.boss)
+    await wins_season(club, scene.ana, scene.boss)
     return scene
 
 
@@ -46,7 +46,7 @@ async def test_the_role_follows_the_champion_and_the_setting(club, scene):
     await club.restart(downtime=DAY)
     await club.wait(SOON)
     assert (scene.holders(), club.requests(*ROLE_REQUESTS)) == (["Ana"], 1)
-    await beats(club, club.friend("Ceca"), scene.boss)
+    await wins_season(club, club.friend("Ceca"), scene.boss)
     await close_by_hand(club, scene.boss)
     assert scene.holders() == ["Ceca"]
 
@@ -119,3 +119,36 @@ async def test_a_failed_request_is_repeated_without_haste(club, scene, status, w
     assert scene.holders() == []
     await club.wait(wait)
     assert (scene.holders(), club.requests(*ROLE_REQUESTS)) == (["Ana"], 2)
+
+
+@pytest.mark.parametrize("how", ["leaves and rejoins", "a moderator takes it"])
+async def test_a_new_title_gives_the_role_to_a_champion_who_has_lost_it(club, scene, how):
+    await scene.choose()
+    await close_by_hand(club, scene.boss)
+    if how == "leaves and rejoins":
+        club.guild.remove_member(scene.ana.member)
+        club.guild.add_member(scene.ana.member.user)
+    else:
+        scene.stored.members[scene.ana.id].role_ids.remove(scene.role.id)
+    await wins_season(club, scene.ana, scene.boss)
+    await club.wait(SOON)
+    assert scene.holders() == []
+    await close_by_hand(club, scene.boss)
+    assert scene.holders() == ["Ana"]
+
+
+async def test_a_role_that_cannot_be_checked_is_refused_and_the_bot_offers_one_of_its_own(club, scene):
+    scene.edit(scene.bots, permissions=discord.Permissions(manage_roles=True).value)
+    overwrite(club, club.guild.create_text_channel("uprava"), club.guild.default_role, deny=["view_channel"])
+    refusal = await scene.choose()
+    assert "hidden from me" in refusal.text
+    assert "**Champion's role:** none" in (await league_page(scene.boss)).text
+
+    scene.edit(scene.admins.id, permissions=discord.Permissions(manage_guild=True).value)
+    assert "that takes Manage Roles" in (await scene.boss.press(refusal, "Make a role")).text
+    scene.edit(scene.admins.id, permissions=discord.Permissions(manage_guild=True, manage_roles=True).value)
+    await scene.boss.press(refusal, "Make a role")
+    (made,) = [role for role in scene.stored.roles.values() if role.name == "Dimnjak champion"]
+    assert (made.permissions, f"<@&{made.id}>" in refusal.text, refusal.labels) == (0, True, [])
+    await close_by_hand(club, scene.boss)
+    assert scene.holders(made) == ["Ana"]

@@ -6,6 +6,11 @@ from tests.support.league import DAY, SOON, beats, erase, member_checks
 from tests.support.standings import attached, played
 
 
+async def five_matches(club, players):
+    for number in range(5):
+        await played(club, f"m{number}", players, places=range(1, 12))
+
+
 def rename(club, friend, nick):
     club.env.backend.get_member(club.guild.id, friend.id).nick = nick
 
@@ -16,7 +21,7 @@ async def test_a_name_follows_any_use_of_the_bot_and_only_a_new_one_is_written(c
     rename(club, ana, "Anči")
     await ana.command("dimnjak rules")
     await ana.dm_command("dimnjak rules")
-    assert "1\\. Anči" in (await boris.command("leaderboard")).text
+    assert "• Anči" in (await boris.command("leaderboard")).text
     await club.restart()
     with closing(sqlite3.connect(club.path)) as db:
         version = db.execute("PRAGMA data_version").fetchone()
@@ -41,7 +46,7 @@ async def test_namesakes_are_told_apart_also_across_pages(club):
     first, second, boris = club.friend("ana_k", nick="Ana"), club.friend("ana.m", nick="Ana"), club.friend("Boris")
     others = [club.friend(f"gost{number}") for number in range(8)]
     seats = [Participant(first.id, "Ana"), boris, *others, Participant(second.id, "Ana")]
-    await played(club, "m", seats, places=range(1, 12))
+    await five_matches(club, seats)
     shown = await boris.command("leaderboard")
     assert f"1\\. Ana (…{first.id % 10_000:04}) · " in shown.text
     assert "3\\. gost0 · " in shown.text
@@ -55,7 +60,7 @@ async def test_namesakes_are_told_apart_also_across_pages(club):
 async def test_only_shown_rows_are_checked_once_a_day_and_a_leaver_comes_back_whole(club):
     friends = [club.friend() for _ in range(11)]
     ana, boris, *_, last = friends
-    await played(club, "m", friends, places=range(1, 12))
+    await five_matches(club, friends)
     before = (await ana.command("leaderboard")).text
     assert member_checks(club) == 0
     await club.wait(SOON)

@@ -10,6 +10,7 @@ from tests.support.league import (
     league_page,
     overwrite,
     until_next_month,
+    wins_season,
 )
 from tests.support.standings import attached, manager, played
 
@@ -19,7 +20,7 @@ BELGRADE = "Europe/Belgrade"
 async def monthly(club, channel=None):
     boss, ana = manager(club), club.friend("Ana")
     await boss.press(await league_page(boss, channel), "Make monthly")
-    await beats(club, ana, boss)
+    await wins_season(club, ana, boss)
     return boss, ana
 
 
@@ -32,10 +33,10 @@ async def test_a_season_closes_once_at_the_servers_midnight(club):
     assert club.count("closed_seasons") == 0
     await club.wait(SOON)
     (shown,) = announcements(club)
-    assert "## 🥇 Ana · 1522?\n🥈 Gazda · 1478?" in shown.text
+    assert "## 🥇 Ana · 1560\nWell played" in shown.text
 
     await boss.command("dimnjak-settings", time_zone="utc")  # where the old month has not ended
-    await beats(club, boss, ana)
+    await wins_season(club, boss, ana)
     await club.restart()
     await club.wait(3 * 3600)
     assert (club.count("closed_seasons"), len(announcements(club))) == (1, 1)
@@ -46,7 +47,7 @@ async def test_after_months_of_downtime_one_closes_and_a_new_result_counts_for_t
     await club.restart(downtime=100 * DAY)
     await beats(club, boss, ana)
     await club.wait(SOON)
-    assert [shown.text.count("Ana · 1522?") for shown in announcements(club)] == [1]
+    assert [shown.text.count("Ana · 1560") for shown in announcements(club)] == [1]
     assert "**Gazda** (you) · **1** win of 1" in (await boss.command("leaderboard", by="wins")).text
 
 
@@ -55,7 +56,7 @@ async def test_a_month_without_play_closes_nothing_and_neither_does_one_after_sw
     await close_by_hand(club, boss)
     await club.restart(downtime=32 * DAY)
     await club.wait(SOON)
-    await beats(club, boss, ana)
+    await wins_season(club, boss, ana)
     await boss.press(await league_page(boss), "Make manual")
     await club.restart(downtime=32 * DAY)
     await club.wait(SOON)
@@ -97,11 +98,12 @@ async def test_a_close_by_hand_is_announced_once_in_the_chosen_channel_or_else_o
 
 async def test_past_champions_are_listed_exported_and_erased(club):
     boss, ana, hostile = manager(club), club.friend("Ana"), club.friend("@everyone **x**")
-    await played(club, "shared", [ana, hostile, boss], places=(1, 1, 3))
+    for number in range(5):
+        await played(club, f"shared{number}", [ana, hostile, boss], places=(1, 1, 3))
     await close_by_hand(club, boss)
     assert "@everyone" not in announcements(club)[0].text
     for _ in range(10):
-        await beats(club, boss, club.friend("Gost"))
+        await wins_season(club, boss, club.friend("Gost"))
         await close_by_hand(club, boss)
     champions = await ana.press(await ana.command("leaderboard"), "Champions")
     assert (champions.ephemeral, champions.text.count("**Gazda**")) == (True, 10)

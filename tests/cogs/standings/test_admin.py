@@ -33,7 +33,7 @@ async def test_the_channels_last_match_is_voided_after_one_question_and_restored
     await club.restart()
     done = await boss.press(question, "Void")
     assert done.ephemeral
-    assert ("up to date" in done.text, len(club.public())) == (True, public)
+    assert ("up to date" in done.text, len(club.public())) == (True, public + 1)
     assert "**Ana** (you) · **1522?**" in await rated(ana)
     assert "voided" in (await ana.command("dimnjak replay")).text
     assert "already void" in (await boss.press_stale(done, void)).text
@@ -51,7 +51,7 @@ async def test_an_admin_who_voids_their_own_match_is_warned_and_the_channel_is_t
     boss = manager(club)
     await played(club, "lost", [club.friend(), boss], places=(1, 2))
     question = await boss.command("dimnjak-admin void")
-    assert "I will say so in this channel" in question.text
+    assert "I will tell its players" in question.text
     await boss.press(question, "Void")
     (notice,) = club.public()
     for shown in notice, await boss.command("dimnjak-admin log"):
@@ -78,7 +78,7 @@ async def test_a_bar_holds_through_erasure_and_a_restart_until_it_is_lifted(club
     done = await boss.press(await boss.command("dimnjak-admin bar", player=troll.member), "Bar")
     assert "Трол:\u200b 1 is barred" in done.text
     assert "already barred" in (await boss.command("dimnjak-admin bar", player=troll.member)).text
-    await erase_person(club.database, troll.id)
+    await erase_person(club.database, troll.id, club.now)
     await club.restart()
     assert club.bot.bars.holds(club.guild.id, troll.id)
     assert "barred **Former player**" in (await boss.command("dimnjak-admin log")).text

@@ -125,15 +125,15 @@ async def test_only_a_private_leaderboard_can_be_shared(club):
     his = await boris.choose(public, "all", "standings:period:wins:season")
     await boris.choose(his, "rating", "standings:by:wins:all")
     shared = await boris.press(his, "Share")
-    assert described(shared) == "Rating · All time: 1. Ana, 1522?; 2. Boris, 1478?"
+    assert described(shared) == "Rating · All time: Ana, 1522?; Boris, 1478?"
     assert not shared.ephemeral
     assert "Share" not in public.labels + shared.labels
 
 
-async def test_provisional_players_stand_apart_without_a_rank_once_anyone_is_settled(club):
+async def test_provisional_players_stand_apart_without_a_rank(club):
     ana, boris, ceca = club.friend(), club.friend(), club.friend()
     await played(club, "first", [ceca, person(1)], places=(1, 2))
-    assert "Rank 1 of 2 · Season 1" in (await ceca.command("dimnjak stats")).text
+    assert "Not ranked yet" in (await ceca.command("dimnjak stats")).text
     for number in range(5):
         await played(club, f"m{number}", [ana, boris], places=(1, 2))
     shown = await ceca.command("leaderboard")
@@ -148,7 +148,8 @@ async def test_provisional_players_stand_apart_without_a_rank_once_anyone_is_set
 
 async def test_stats_fall_back_on_the_rank_of_all_time_and_link_the_avatar(club):
     ana = club.friend()
-    await played(club, "m", [ana, Participant(7, "B")], places=(2, 1))
+    for number in range(5):
+        await played(club, f"m{number}", [ana, Participant(7, "B")], places=(2, 1))
     await close_season(club.database, club.guild.id, 1, club.now)
     shown = await ana.command("dimnjak stats")
     assert "Rank 2 of 2 · All time" in shown.text

@@ -30,7 +30,7 @@ async def test_an_erased_person_is_in_neither_the_file_nor_its_log(database, tmp
     before = await stats(database, GUILD, BOBA.user_id)
     assert len(traces(ANA, file_bytes(tmp_path))) == 2
 
-    await erase_person(database, ANA.user_id)
+    await erase_person(database, ANA.user_id, NOON)
 
     content = file_bytes(tmp_path)
     assert traces(ANA, content) == traces(earlier, content) == []
@@ -49,7 +49,7 @@ async def test_an_erasure_reaches_the_stale_copies_that_page_splits_leave(databa
     content = file_bytes(tmp_path)
     # One copy is the row and one its index entry.
     copied = next(user_id for user_id in crowd if content.count(user_id.to_bytes(8, "big")) > 2)
-    await erase_person(database, copied)
+    await erase_person(database, copied, NOON)
     assert copied.to_bytes(8, "big") not in file_bytes(tmp_path)
     assert await database.read("SELECT count(*) FROM players") == [(len(crowd) - 1,)]
 
@@ -59,7 +59,7 @@ async def test_what_is_written_during_an_erasure_is_kept_and_so_is_the_schema(da
     schema_query = "SELECT replace(sql, '\"', '') FROM sqlite_master ORDER BY name"
     schema, rng, names, tables = await database.read(schema_query), Random(0), {}, {}
     await play(database, "first", [ANA, BOBA])
-    erasures = asyncio.gather(erase_person(database, ANA.user_id), erase_person(database, BOBA.user_id))
+    erasures = asyncio.gather(erase_person(database, ANA.user_id, NOON), erase_person(database, BOBA.user_id, NOON))
     number = 0
     while not erasures.done():
         number += 1
@@ -80,8 +80,8 @@ async def test_what_is_written_during_an_erasure_is_kept_and_so_is_the_schema(da
 
 async def test_a_newcomer_does_not_inherit_an_erased_players_seats(database):
     await play(database, "old", [ANA, BOBA], places=(2, 1))
-    await erase_person(database, BOBA.user_id)
-    changes = await play(database, "new", [ANA, BOBA])
+    await erase_person(database, BOBA.user_id, NOON)
+    changes = await play(database, "new", [ANA, BOBA], at=NOON + 30 * DAY)
     assert changes[1].before == 1500
     assert (await find_deal(database, "old", 1)).listing.names == (ANA.name, "")
 

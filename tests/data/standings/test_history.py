@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from datetime import UTC, datetime
-from itertools import permutations, product
+from itertools import count, permutations, product
 from random import Random
 
 import pytest
@@ -14,11 +14,12 @@ from data.store.league.stats import stats
 from data.store.league.totals import rebuild
 from data.store.privacy.erasure import erase_person
 from engine.events import Declared, Fumbled, Grabbed
-from engine.rating import Skill, rate_with_forfeits
+from engine.rating import Skill, rate
 from tests.support.history import COMPUTER, DAY, ERASED, GUILD, NOON, OTHER_GUILD, person, results, store
 from tests.support.stored import totals
 
 PEOPLE = [person(number) for number in range(9)]
+NUMBERS = count()
 
 
 class Ledger:
@@ -26,8 +27,11 @@ class Ledger:
 
     def __init__(self):
         self.season = 1
-        self.people = defaultdict(lambda: {"skill": Skill(), "stats": Counter(), "boards": defaultdict(Counter)})
+        self.people = defaultdict(
+            lambda: {"number": next(NUMBERS), "skill": Skill(), "stats": Counter(), "boards": defaultdict(Counter)}
+        )
         self.meetings = Counter()
+        self.erased_at = defaultdict(int)
 
     def periods(self, at):
         day = datetime.fromtimestamp(at, UTC)
@@ -50,15 +54,27 @@ class Ledger:
             self._finish(match, entries, periods)
 
     def _finish(self, match, entries, periods):
-        skills = rate_with_forfeits([entry["skill"] for entry in entries], match.places, match.forfeited, match.played)
+        # Someone who comes back after an erasure has a new entry, and is a new rival.
+        names = {
+            seat: entries[seat]["number"]
+            for seat, who in enumerate(match.players)
+            if periods and who.user_id and match.finished_at >= self.erased_at[who.user_id] + 30 * DAY
+        }
+        rated = rate(
+            {name: entries[seat]["skill"] for seat, name in names.items()},
+            {name: match.places[seat] for seat, name in names.items()},
+            {name for seat, name in names.items() if seat in match.forfeited},
+            match.played,
+        )
+        skills = {seat: rated[name].skill for seat, name in names.items() if name in rated}
         for seat, entry in enumerate(entries):
             if not (match.played or seat in match.forfeited):
                 continue
             won, own = match.places[seat] == 1 and seat not in match.forfeited, entry["stats"]
-            own.update(matches=1, wins=won, rated_matches=bool(periods) and match.played)
+            own.update(matches=1, wins=won, rated_matches=seat in skills and match.played)
             own["streak"] = own["streak"] + 1 if won else 0
             own["best_streak"] = max(own["best_streak"], own["streak"])
-            for period in periods:
+            for period in periods if seat in skills else ():
                 entry["skill"] = skills[seat]
                 entry["boards"][period].update(wins=won)
                 entry["boards"][period]["rating"] = skills[seat].rating
@@ -67,7 +83,8 @@ class Ledger:
                 order = (match.places[a] > match.places[b]) - (match.places[a] < match.places[b])
                 self.meetings[match.players[a].user_id, match.players[b].user_id, order] += 1
 
-    def erase(self, user_id):
+    def erase(self, user_id, now):
+        self.erased_at[user_id] = now
         self.people.pop(user_id, None)
         self.meetings = Counter({key: n for key, n in self.meetings.items() if user_id not in key[:2]})
 
@@ -99,9 +116,9 @@ async def test_rebuilt_standings_equal_the_live_ones(database, seed):
             seen["season"] += 1
         elif luck < 0.06:
             user_id = rng.choice(PEOPLE).user_id
-            await erase_person(database, user_id)
+            await erase_person(database, user_id, now)
             for ledger in ledgers.values():
-                ledger.erase(user_id)
+                ledger.erase(user_id, now)
             seen["erasure"] += 1
         else:
             players = rng.sample([*PEOPLE, COMPUTER, ERASED], rng.randint(2, 6))

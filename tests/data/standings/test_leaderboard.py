@@ -62,9 +62,10 @@ async def test_a_forfeited_seat_never_wins(database):
     assert set((await column(database, "wins")).values()) == {0}
 
 
-async def test_erasing_oneself_during_a_match_does_not_void_it(database):
-    (change,) = await play(database, "m", [ERASED, BOBA], forfeited=(0,))
-    assert (change.seat, change.after) == (1, 1522)
+async def test_a_match_is_rated_among_those_who_were_not_erased_during_it(database):
+    assert await play(database, "duel", [ERASED, BOBA], forfeited=(0,)) == ()
+    changes = await play(database, "three", [ERASED, ANA, BOBA], places=(3, 1, 2), forfeited=(0,))
+    assert [(change.seat, change.after) for change in changes] == [(1, 1522), (2, 1478)]
 
 
 async def test_a_stopped_match_keeps_its_finished_deals_but_has_no_winner(database):

@@ -34,12 +34,13 @@ async def test_a_list_without_the_departed_is_the_list_as_if_they_were_erased(da
     hidden = await pages(GUILD)
     assert (hidden != whole, await pages(OTHER_GUILD)) == (True, elsewhere)
     for who in gone:
-        await erase_person(database, who.user_id)
+        await erase_person(database, who.user_id, NOON)
     assert await pages(GUILD) == hidden
 
 
 async def test_the_purge_takes_the_league_and_another_application_its_messages(database):
-    await play(database, "m", [person(0), person(1)])
+    for number in range(5):
+        await play(database, f"m{number}", [person(0), person(1)])
     await make_monthly(database, GUILD, CHANNEL, NOON)
     await close_season(database, GUILD, 1, NOON)
     await save_holder(database, Holder(GUILD, person(0).user_id, 7), given=True)

@@ -15,7 +15,7 @@ from data.store.core.database import Database
 from data.store.league import recomputation, totals
 from data.store.league.bars import Bars
 from data.store.league.leaderboard import LeaderboardQuery, page
-from data.store.league.matches import last_match_in
+from data.store.league.matches import matches_in_channel
 from data.store.league.moderation import Author, Moderation
 from data.store.league.moderation_log import log_page
 from data.store.league.recomputation import Recomputations
@@ -28,7 +28,7 @@ from engine.live.background import Background
 from engine.refusal import Refused
 from tests.support.history import COMPUTER, DAY, ERASED, GUILD, NOON, OTHER_GUILD, person, play
 from tests.support.releases import FIRST
-from tests.support.stored import everything, file_bytes, traces
+from tests.support.stored import TOTALS, everything, file_bytes, traces
 from tests.support.stored import totals as stored_totals
 from tests.support.wire import until
 
@@ -82,8 +82,7 @@ async def rebuilt(database, without=()):
                 for table in "deals", "matches":
                     copy.execute(f"DELETE FROM {table} WHERE match_id = ?", (match_id,))
             totals.rebuild(copy)
-            tables = "standings", "careers", "rating_changes", "rivalries"
-            return [copy.execute(f"SELECT * FROM {table} ORDER BY 1, 2").fetchall() for table in tables]
+            return [copy.execute(f"SELECT * FROM {table} ORDER BY 1, 2").fetchall() for table in TOTALS]
 
     return await database.query(rebuild)
 
@@ -117,7 +116,7 @@ async def test_totals_equal_a_rebuild_whatever_happens_while_they_are_worked_out
         else:
             in_force.append(await admins.void(by, f"m{5 * (turn // 2) + rng.randrange(4)}"))
         working = asyncio.create_task(admins.recomputations.finished(GUILD))
-        erasing = asyncio.create_task(erase_person(database, rng.choice(PEOPLE).user_id if turn % 3 == 0 else 0))
+        erasing = asyncio.create_task(erase_person(database, rng.choice(PEOPLE).user_id if turn % 3 == 0 else 0, NOON))
         for _ in range(8):
             for _ in range(rng.randrange(20)):  # so that results arrive at any point of the work
                 await database.read("SELECT 1")
@@ -200,7 +199,9 @@ async def test_a_season_that_the_first_release_closed_stands_too(tmp_path):
     try:
         query = "SELECT * FROM standings WHERE period = ?"
         season, all_time = [await database.read(query, (period,)) for period in ("season-1", "all")]
-        admins, last = Admins(database), await database.query(lambda db: last_match_in(db, guild_id, channel_id))
+        (last,) = await database.query(lambda db: matches_in_channel(db, guild_id, channel_id, 1))
+        admins = Admins(database)
+        await admins.settled(admins.recomputations.resume())
         await admins.settled(admins.void(BY._replace(guild_id=guild_id), last.match_id))
         await database.transact(totals.rebuild)
         assert await database.read(query, ("season-1",)) == season != []
@@ -233,7 +234,7 @@ async def test_a_servers_reset_still_holds_for_someone_erased_later_and_for_no_o
     await admins.settled(admins.reset(BY, None))
     assert await ratings(database) == {}
     await play(database, "after", [ANA, BOBA], places=(1, 2))
-    await erase_person(database, ANA.user_id)
+    await erase_person(database, ANA.user_id, NOON)
     await database.transact(totals.rebuild)
     assert await ratings(database) == {BOBA.name: 1478}
     assert (await stats(database, OTHER_GUILD, BOBA.user_id)).career.rated_matches == 1
@@ -249,7 +250,7 @@ async def test_a_bar_outlives_erasure_and_a_restart_without_the_id(database, adm
     assert (told, await database.read(barred)) == ([(GUILD, ANA.user_id, BY.user_id, True)], [(GUILD, ANA.name)])
 
     for who in ANA, BOSS:
-        await erase_person(database, who.user_id)
+        await erase_person(database, who.user_id, NOON)
         assert traces(who, file_bytes(tmp_path)) == []
     (entry,) = (await database.query(lambda db: log_page(db, GUILD, 0))).actions
     assert entry.player.name == entry.made.admin.name == ""
