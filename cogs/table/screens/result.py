@@ -4,14 +4,17 @@ from collections import Counter
 from collections.abc import Sequence
 
 from cogs.common.clicks import OpenReview
-from cogs.common.markup import ladder_line, shown_rating
+from cogs.common.markup import ladder_line, shown_rating, still_needed
 from cogs.common.result_link import picture_button
 from cogs.table.clicks import Rematch
 from cogs.table.screens.board import announcements, remarks, status_word
 from cogs.table.screens.scene import Scene, name_of
 from cogs.table.screens.solo import again_buttons, new_game_button
 from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, row, screen, text, timestamp
+from data.language.voice import Voice
 from engine.events import Declared, Grabbed
+from engine.rating import MOST_FROM_A_RIVAL
+from engine.results import RatingChange
 from engine.table.outcome import counted_seats, places
 from engine.table.phases import Racer
 from engine.table.seat import Person
@@ -83,14 +86,16 @@ def standings(scene: Scene, *, details: bool = False) -> list[str]:
     """Each seat's place and points as they stand. A match that was cut short has no medals."""
     table, say = scene.table, scene.say
     ratings = {change.seat: change for change in table.earned.ratings}
+    unrated = {each.seat: each.until for each in table.earned.unrated}
     lines = []
     for place, seat in sorted((place, seat) for seat, place in enumerate(places(table.seats, table.points))):
         mark = place_mark(place, medals=table.is_running or table.has_result)
         facts = [f"{mark} **{scene.names[seat]}**", say("unit.points", n=table.points[seat]), _remark_on(scene, seat)]
         lines.append(" · ".join(filter(None, facts)))
         if change := ratings.get(seat):
-            rating = shown_rating(change.after, change.provisional)
-            lines.append(f"-# {say('result.rating', rating=rating, change=f'{change.after - change.before:+}')}")
+            lines.append(f"-# {_rating_line(say, change)}")
+        if seat in unrated:
+            lines.append(f"-# {say('result.erased_lately', until=timestamp(unrated[seat], 'd'))}")
         if details and len(table.seats) <= DETAILS_UP_TO:
             lines += [f"-# {line}" for line in _combinations(scene, seat)]
     return lines
@@ -106,14 +111,16 @@ def what_it_counts_for(scene: Scene) -> list[str]:
     elif not counted_seats(table):
         reason = "result.too_few"
     elif table.was_played:
-        reason = None
-    elif table.has_result:
-        reason = "result.unplayed"
+        reason = None if table.earned.ratings else "result.nobody_to_rate"
+    elif table.earned.ratings:
+        reason = "result.unplayed" if table.has_result else "result.resigning_costs"
     else:
-        reason = "result.resigning_costs" if table.earned.ratings else "result.unrated"
+        reason = "result.unrated"
     lines = announcements(scene)
     if reason:
         lines.append(f"-# {scene.say(reason)}")
+    if any(change.is_capped for change in table.earned.ratings):
+        lines.append(f"-# {scene.say('result.cap', most=MOST_FROM_A_RIVAL)}")
     if table.fixture and table.closure == "deadline":
         lines.append(f"-# {scene.say('result.cut_short')}")
     return lines
@@ -161,6 +168,13 @@ def review_button(scene: Scene, number: int) -> Part:
 
 def _what_next(scene: Scene) -> Part:
     return new_game_button(scene) if scene.reach == "none" else scene.standings_link() or rematch_button(scene)
+
+
+def _rating_line(say: Voice, change: RatingChange) -> str:
+    rating, moved = shown_rating(change.after, change.provisional), f"{change.after - change.before:+}"
+    line = say("result.rating_capped" if change.is_capped else "result.rating", rating=rating, change=moved)
+    lacks = still_needed(say, change.matches_needed, needs_win=change.needs_win)
+    return f"{line} · {lacks}" if lacks else line
 
 
 def _remark_on(scene: Scene, number: int) -> str | None:
