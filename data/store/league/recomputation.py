@@ -50,8 +50,9 @@ class Recomputations:
         """After an upgrade that may be every server, so they take turns."""
         log.info("Working out ratings and standings afresh. Servers to do: %d", len(guild_ids))
         for guild_id in guild_ids:
-            await self._keep_trying(guild_id)
-        log.info("Ratings and standings are up to date")
+            self.start(guild_id)
+            await asyncio.wait([self._running[guild_id]])  # One that fails does not hold up the rest.
+        log.info("Finished working out ratings and standings")
 
     def start(self, guild_id: int) -> None:
         """Call it once `request_recomputation` is committed."""

@@ -3,7 +3,6 @@
 import sqlite3
 
 import msgspec
-from msgspec.structs import replace
 
 from data.store.core.servers import register_server
 from data.store.core.venues import read_venue
@@ -28,7 +27,18 @@ def keep_history(db: sqlite3.Connection, tournament: Tournament) -> None:
         Entrant(enrol(db, guild_id, each.id, each.name) if each.id and number in placed else None, "", each.status)
         for number, each in enumerate(tournament.entrants)
     )
-    course = replace(tournament, entrants=entrants, rooms={}, interventions=(), removed=())
+    # The parts are listed, so that no later field can bring a person's id in here, out of an erasure's reach.
+    course = Tournament(
+        id=tournament.id,
+        venue=tournament.venue,
+        language=tournament.language,
+        options=tournament.options,
+        rounds=tournament.rounds,
+        deadline=tournament.deadline,
+        entrants=entrants,
+        games=tournament.games,
+        ending=tournament.ending,
+    )
     (number,) = db.execute(
         "INSERT INTO tournaments VALUES (NULL, ?, ?, 0, ?) RETURNING id",
         (guild_id, finished_at, msgspec.json.encode(course).decode()),
