@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from engine.table import live_race, race_alone
 from engine.table.clock import Paused
 from engine.table.match import move_for
-from engine.table.outcome import close, finish_match
+from engine.table.outcome import close, finish_match, resign_no_shows
 from engine.table.phases import Call, Countdown, Race, Turns
 from engine.table.seat import Away, Present, Resigned
 from engine.table.state import Table, with_phase, with_seat, with_seats
@@ -78,6 +78,11 @@ def _away(table: Table, now: float) -> Away:
 
 def _ending(table: Table, now: float) -> Table | None:
     """The ended table, if too few are left or all of them want to stop."""
+    if table.no_shows and len(table.people_playing) - len(table.no_shows) < 2:
+        # A tournament's game is not played out alone, but those who are late get their time first.
+        if not _has_waited_for_no_shows(table):
+            return None
+        table = resign_no_shows(table)
     people = table.people_playing
     if not people:
         return close(table, "deserted", now)
@@ -86,6 +91,13 @@ def _ending(table: Table, now: float) -> Table | None:
         is_void = any(seat.is_put_out for seat in table.seats)
         return close(table, "put_out", now) if is_void else finish_match(table, now)
     return close(table, "stopped", now) if table.stop_votes == people else None
+
+
+def _has_waited_for_no_shows(table: Table) -> bool:
+    """Between them they may miss as many turns as one player may."""
+    statuses = [table.seats[number].status for number in table.no_shows]
+    misses = sum(len(status.misses) if isinstance(status, Present) else MISSES_UNTIL_AWAY for status in statuses)
+    return misses >= MISSES_UNTIL_AWAY and not table.clock.is_paused
 
 
 def _resume(table: Table, now: float) -> Table:

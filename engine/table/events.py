@@ -154,10 +154,14 @@ class Superseded(Struct, frozen=True):
 
 
 class Ended(Struct, frozen=True):
-    """Something outside the table ends it, such as a deleted channel or a tournament's deadline."""
+    """Something outside the table closes it, such as a deleted channel."""
 
     reason: Closure
     by: Person | None = None
+
+
+class DeadlineFell(Struct, frozen=True):
+    """The round of this table's tournament is over."""
 
 
 # Whatever is not somebody's press.
@@ -174,5 +178,6 @@ News: TypeAlias = (
     | SteppedAside
     | Superseded
     | Ended
+    | DeadlineFell
 )
 Event: TypeAlias = Pressed | News

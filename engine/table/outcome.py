@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from engine.events import Declared, Grabbed
 from engine.results import DealResult, MatchResult, Participant
 from engine.table.phases import Break, Closed, Closure, Match, Result
-from engine.table.seat import Person, Seat
-from engine.table.state import Public, Table
+from engine.table.seat import Person, Resigned, Seat
+from engine.table.state import Public, Table, with_seat
 from engine.table.waits import begin_wait
 
 SULUNDARS_TO_COUNT = 2  # Before that, a match that ends in its first deal earns nothing.
@@ -21,13 +21,35 @@ def finish_deal(table: Table, match: Match, now: float) -> Table:
     banked = tuple(points + deal.scores[seat] for seat, points in enumerate(match.banked))
     made = tuple(kinds + tuple(e.kind for e in scored if e.seat == seat) for seat, kinds in enumerate(match.made))
     match = replace(match, banked=banked, made=made)
-    return begin_wait(table, Break(match) if match.deal_number < table.deals else Result(match), now)
+    if match.deal_number < table.deals:
+        return begin_wait(table, Break(match), now)
+    return _with_result(table, match, now)
 
 
 def finish_match(table: Table, now: float) -> Table:
     """End the match with the points as they stand."""
     assert table.match
-    return begin_wait(table, Result(table.match), now)
+    return _with_result(table, table.match, now)
+
+
+def meet_deadline(table: Table, now: float) -> Table:
+    """The match ends like any other, except that a paused one lapses, as its players were told."""
+    if not table.is_running:
+        return table
+    return close(table, "lapsed", now) if table.clock.is_paused else finish_match(table, now)
+
+
+def resign_no_shows(table: Table) -> Table:
+    for number in table.no_shows:
+        table = with_seat(table, number, status=Resigned("staying_away"))
+    return table
+
+
+def _with_result(table: Table, match: Match, now: float) -> Table:
+    """A no-show ranks last, whatever the clock has declared for them."""
+    table = resign_no_shows(table)
+    is_deserted = not any(seat.is_playing for seat in table.seats)
+    return begin_wait(table, Closed("deserted", match) if is_deserted else Result(match), now)
 
 
 def close(table: Table, reason: Closure, now: float, by: Person | None = None) -> Table:

@@ -20,7 +20,6 @@ Closure: TypeAlias = Literal[
     "deserted",  # The last person has left.
     "stopped",
     "put_out",  # Someone was put out, and too few are left.
-    "deadline",  # A tournament's round is over.
     "gone",  # The channel no longer exists.
     "view_channel",  # The bot has lost this permission.
     "send_messages",  # The bot has lost this permission.

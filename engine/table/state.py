@@ -79,6 +79,11 @@ class Public(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return self.seats_where(lambda seat: seat.is_playing and not seat.is_computer)
 
     @property
+    def no_shows(self) -> tuple[int, ...]:
+        """The seats that a tournament has dealt to people who have yet to press anything."""
+        return self.seats_where(lambda seat: seat.is_playing and not seat.took_part) if self.fixture else ()
+
+    @property
     def stop_votes(self) -> tuple[int, ...]:
         return self.seats_where(lambda seat: seat.wants_to_stop)
 

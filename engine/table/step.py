@@ -81,4 +81,6 @@ def _apply_news(table: Table, event: events.News, now: float, rng: Random) -> Ta
             return outcome.close(table, "finished", now) if isinstance(table.phase, Result) else table
         case events.Ended(reason, by):
             return outcome.close(table, reason, now, by)
+        case events.DeadlineFell():
+            return outcome.meet_deadline(table, now)
     assert_never(event)

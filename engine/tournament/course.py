@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from engine.options import DAY, Language, Options
 from engine.refusal import Refused
-from engine.table.events import Ended, Erased, Sanctioned
+from engine.table.events import DeadlineFell, Ended, Erased, Sanctioned
 from engine.table.lobby import open_table
 from engine.table.match import deal_first
 from engine.table.seat import Nobody, Person, PutOut, Resigned, Seat
@@ -130,7 +130,9 @@ def deal_game(tournament: Tournament, game: Game, now: float, rng: Random) -> Ta
     return deal_first(replace(table, id=game.table_id, series=game.table_id, fixture=fixture), now, rng)
 
 
-def news_for_table(tournament: Tournament, game: Game, table: Table) -> Erased | Sanctioned | Ended | None:
+def news_for_table(
+    tournament: Tournament, game: Game, table: Table
+) -> Erased | Sanctioned | Ended | DeadlineFell | None:
     """What a running table has yet to hear of: someone erased or put out since the draw, or its round's end."""
     for seat, number in zip(table.seats, game.seats, strict=True):
         entrant = tournament.entrants[number]
@@ -141,7 +143,7 @@ def news_for_table(tournament: Tournament, game: Game, table: Table) -> Erased |
             return Sanctioned(seat.user_id, sanction.how, sanction.by)
     if tournament.ending:
         return Ended("stopped", next((each.by for each in tournament.interventions if each.act == "cancelled"), None))
-    return Ended("deadline") if tournament.time_up else None
+    return DeadlineFell() if tournament.time_up else None
 
 
 def _sanction_of(tournament: Tournament, user_id: int) -> PutOut:

@@ -121,8 +121,10 @@ def what_it_counts_for(scene: Scene) -> list[str]:
         lines.append(f"-# {scene.say(reason)}")
     if any(change.is_capped for change in table.earned.ratings):
         lines.append(f"-# {scene.say('result.cap', most=MOST_FROM_A_RIVAL)}")
-    if table.fixture and table.closure == "deadline":
+    if table.fixture and table.closure in ("lapsed", "put_out"):
         lines.append(f"-# {scene.say('result.cut_short')}")
+    elif table.fixture and table.has_result and not _was_played_out(scene):
+        lines.append(f"-# {scene.say('result.time_up' if len(table.people_playing) > 1 else 'result.left_alone')}")
     return lines
 
 
@@ -164,6 +166,12 @@ def last_review_button(scene: Scene) -> Part | None:
 
 def review_button(scene: Scene, number: int) -> Part:
     return button(scene.say("button.review"), OpenReview(scene.table.match_id, number).id)
+
+
+def _was_played_out(scene: Scene) -> bool:
+    table = scene.table
+    assert table.deal
+    return table.deal_number == table.deals and table.deal.phase == "over"
 
 
 def _what_next(scene: Scene) -> Part:
