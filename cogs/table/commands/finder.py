@@ -15,6 +15,7 @@ from cogs.transport.installs import in_own_dm
 from cogs.transport.parts import button, rows, screen, text, timestamp
 from data.language.voice import Voice
 from data.store.core.servers import Servers
+from data.store.core.venues import read_venue
 from engine.live.table import LiveTable
 from engine.live.tables import Tables
 from engine.options import Language
@@ -77,15 +78,25 @@ class Finder:
         return self.delivery.people.voice(user_id, usual)
 
     def _candidate_in_channel(self, interaction: Interaction, *, guess: bool) -> TableMessages | None:
-        """The channel's table, or else the caller's private solo game. A guess prefers the one that they play in."""
+        """The channel's table, or else the caller's own game. A guess prefers the one that they play in."""
         user_id, here = interaction.user.id, self.delivery.at(interaction)
         if here and (not guess or here.live in self.tables.tables_of(user_id)):
             return here
+        if guess and (in_thread := self._tournament_table(interaction)):
+            return in_thread
         games = self.tables.solo_games_of(user_id)
         solo = self.delivery.by_id.get(games[0].table.id) if games else None
         if solo and solo.context.venue.solo and (guess or solo.context.venue.channel_id == interaction.channel_id):
             return solo
         return here
+
+    def _tournament_table(self, interaction: Interaction) -> TableMessages | None:
+        """Where the caller plays in the tournament of this channel."""
+        for live in self.tables.tables_of(interaction.user.id):
+            fixture = live.table.fixture
+            if fixture and read_venue(fixture.venue).channel_id == interaction.channel_id:
+                return self.delivery.by_id.get(live.table.id)
+        return None
 
     def _candidates_in_dm(self, user_id: int, *, guess: bool) -> list[TableMessages]:
         tables = [live.table for live in self.tables.tables_of(user_id) if live.table.id in self.delivery.by_id]
