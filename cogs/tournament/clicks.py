@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 from cogs.transport.clicks import Click
 
 TournamentVerb: TypeAlias = Literal[
-    "join", "leave", "start", "mine", "all", "organise", "end_round", "cancel", "history"
+    "join", "leave", "start", "mine", "all", "organise", "move", "end_round", "cancel", "history"
 ]
 
 
@@ -13,4 +13,5 @@ class TournamentClick(Click, frozen=True):
     ID = "cup"
     tournament: str
     verb: TournamentVerb
-    number: int = 0  # of the page that "all" shows, or of the round that "end_round" ends
+    number: int = 0  # the page that "all" shows, the round that "end_round" ends, or the time that "move" sets
+    origin: Literal["", "ping"] = ""

@@ -14,7 +14,7 @@ from cogs.common.table_options import chosen_options, with_table_options
 from cogs.table import threads
 from cogs.table.commands.seating import Seating, person_of
 from cogs.table.messages.dms import open_dm
-from cogs.tournament import screens
+from cogs.tournament import screens, signup_screens
 from cogs.tournament.clicks import TournamentClick
 from cogs.tournament.delivery import TournamentDelivery
 from cogs.tournament.message import TournamentMessage
@@ -22,7 +22,7 @@ from cogs.transport.budget import Urgency
 from cogs.transport.commands import UNDER_DIMNJAK, describe_options, described
 from cogs.transport.errors import FAILURES
 from cogs.transport.installs import is_on_ephemeral
-from cogs.transport.parts import Screen, note
+from cogs.transport.parts import Screen, note, timestamp
 from cogs.transport.transport import Transport
 from data.language.typed_times import read_time
 from data.language.voice import Voice
@@ -33,8 +33,9 @@ from data.store.games.tournaments import StoredTournaments
 from engine.live.tournaments import Tournaments
 from engine.options import ONE_DEAL_EACH
 from engine.refusal import Refused
-from engine.tournament import course, events
-from engine.tournament.state import MAX_ROUNDS, USUAL_ROUNDS
+from engine.tournament import events
+from engine.tournament.signup import open_signup
+from engine.tournament.state import MAX_ROUNDS, USUAL_DEALS, USUAL_ROUNDS
 
 
 @dataclass(eq=False)
@@ -62,7 +63,14 @@ class TournamentCommands(commands.Cog):
     ) -> None:
         settings = self.servers.settings(server_of(interaction))
         starts_at = read_time(starts, self.transport.clock.now(), settings.zone) if starts else None
-        await self.open(interaction, starts_at, weekly=weekly, rounds=rounds, typed=typed)
+        message = self.delivery.by_channel.get(interaction.channel_id or 0)
+        if message and message.tournament.stage == "signup" and starts_at:
+            require_organiser(interaction)
+            say = self._own_voice(interaction, message)
+            question = signup_screens.question_before_moving(say, message.tournament, starts_at)
+            await self.transport.answers.tell(interaction, question)
+        else:
+            await self.open(interaction, starts_at, weekly=weekly, rounds=rounds, typed=typed)
 
     async def open(
         self,
@@ -77,13 +85,13 @@ class TournamentCommands(commands.Cog):
         venue, services = Venue(server_of(interaction), interaction.channel_id or 0), self.tournaments.services
         threads.require_threads(interaction)
         require_organiser(interaction)
-        usual = replace(self.servers.settings(venue.guild_id).options, deals=ONE_DEAL_EACH)
+        usual = replace(self.servers.settings(venue.guild_id).options, deals=USUAL_DEALS)
         options = chosen_options(usual, typed) if typed else usual
         language = self.servers.language(venue.guild_id)
-        signup = course.open_signup(
-            str(venue), language, options, rounds, starts_at, services.clock.now(), services.rng
-        )
-        await self.tournaments.open(replace(signup, weekly=weekly))
+        signup = open_signup(str(venue), language, options, rounds, starts_at, services.clock.now(), services.rng)
+        final_deals = None if typed and typed["deals"] else ONE_DEAL_EACH
+        await self.tournaments.open(replace(signup, weekly=weekly, final_deals=final_deals))
+        self.delivery.openers[venue.channel_id] = interaction.user.id
         await self.delivery.by_channel[venue.channel_id].answer(interaction, new=True)
 
     @app_commands.command(description=described("command.tournaments"), extras=UNDER_DIMNJAK, name="tournaments")
@@ -98,24 +106,28 @@ class TournamentCommands(commands.Cog):
             raise Refused("tournament_over")
         live, user_id, say = message.live, interaction.user.id, self._own_voice(interaction, message)
         in_private = is_on_ephemeral(interaction)
-        if click.verb in ("start", "organise", "end_round", "cancel"):
+        if click.verb in ("start", "organise", "move", "end_round", "cancel"):
             require_organiser(interaction)
         match click.verb:
             case "join":
-                await self._join(interaction, message)
+                await self._join(interaction, message, click)
             case "leave":
                 await live.send(events.Withdrew(user_id))
-                await self._confirm(interaction, message, note(say("tournament.left")))
+                words = say("tournament.left" if live.tournament.games else "tournament.withdrawn")
+                await self._confirm(interaction, message, click, note(words))
             case "start":
-                await live.send(events.StartedByHand())
+                await live.send(events.StartedByHand(user_id))
                 await message.answer(interaction)
             case "mine":
                 await answers.tell(interaction, screens.my_table(say, live.tournament, user_id))
             case "all":
-                shown = screens.all_standings(say, live.tournament, click.number)
+                shown = screens.all_standings(say, live.tournament, self.tournaments.view_of, click.number)
                 await (answers.update if in_private else answers.tell)(interaction, shown)
             case "organise":
                 await answers.tell(interaction, screens.organising(say, live.tournament))
+            case "move":
+                await live.send(events.StartMoved(click.number, person_of(interaction.user)))
+                await answers.update(interaction, note(say("tournament.moved", time=timestamp(click.number, "F"))))
             case "end_round":
                 await live.send(events.RoundEnded(click.number, person_of(interaction.user)))
                 await answers.update(interaction, note(say("tournament.round_ended")))
@@ -124,12 +136,12 @@ class TournamentCommands(commands.Cog):
                 await answers.update(interaction, note(say("tournament.ended.cancelled")))
         return None
 
-    async def _join(self, interaction: Interaction, message: TournamentMessage) -> None:
+    async def _join(self, interaction: Interaction, message: TournamentMessage, click: TournamentClick) -> None:
         user = person_of(interaction.user)
         self.seating.admit(read_venue(message.tournament.venue), user.id)
         await message.live.send(events.Entered(user))
         say = self._own_voice(interaction, message)
-        await self._confirm(interaction, message, screens.my_table(say, message.tournament, user.id))
+        await self._confirm(interaction, message, click, screens.my_table(say, message.tournament, user.id))
         # Discord may block a bot that opens many DMs at once, as at the start of a round. The table tries again.
         with suppress(*FAILURES):
             await open_dm(self.transport, self.dms, user.id, Urgency.BACKGROUND)
@@ -137,11 +149,14 @@ class TournamentCommands(commands.Cog):
     def _own_voice(self, interaction: Interaction, message: TournamentMessage) -> Voice:
         return self.voice(interaction, message.tournament.language)
 
-    async def _confirm(self, interaction: Interaction, message: TournamentMessage, later: Screen) -> None:
-        if message.tournament.stage == "signup":
+    async def _confirm(
+        self, interaction: Interaction, message: TournamentMessage, click: TournamentClick, words: Screen
+    ) -> None:
+        """The sign-up shows the change itself. Any other message is answered in private."""
+        if message.tournament.stage == "signup" and click.origin != "ping":
             await message.answer(interaction)
         else:
-            await self.transport.answers.tell(interaction, later)
+            await self.transport.answers.tell(interaction, words)
 
     async def _show_history(self, interaction: Interaction) -> None:
         past = await self.store.history(server_of(interaction), screens.PAGE)

@@ -21,6 +21,7 @@ from data.store.core.database import Database
 from data.store.core.servers import Servers
 from data.store.core.venues import read_venue
 from data.store.games.heartbeat import last_heartbeat
+from data.store.games.notified import Notified
 from data.store.games.tables import TableStore
 from data.store.games.tournaments import StoredTournaments
 from data.store.league.bars import Bars
@@ -67,7 +68,10 @@ def build(
     store = StoredTournaments(database)
     messages: dict[int, TournamentMessage] = {}
     running = Tournaments(tables.running, store, ThreadRooms(messages, transport, servers, client.get_channel))
-    delivery = TournamentDelivery(running, messages, transport, shards, store, client.get_channel, client.is_ready)
+    delivery = TournamentDelivery(
+        running, messages, transport, shards, store, client.get_channel, client.is_ready, Notified(database), bars.holds
+    )
+    tables.running.subscribers.append(delivery.follow_table)
     commands = TournamentCommands(
         tournaments=running,
         delivery=delivery,

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
 
 import msgspec
 from discord import Interaction, TextChannel
@@ -10,6 +9,7 @@ from msgspec import Struct
 
 from cogs.tournament import screens
 from cogs.tournament.picture import Picture, draw_ending, final_placings
+from cogs.tournament.pings import Audience, PingNote, Pings
 from cogs.transport.channel import Channel, Place
 from cogs.transport.errors import CHANNEL_GONE
 from cogs.transport.synced import SyncedMessage
@@ -23,6 +23,8 @@ from engine.live.tournaments import LiveTournament
 from engine.tournament.events import Cancelled
 from engine.tournament.state import Tournament
 
+SCORES_EVERY_SECONDS = 5
+
 
 class Notes(Struct):
     """What is stored with a tournament about its message."""
@@ -30,6 +32,8 @@ class Notes(Struct):
     place: Place | None = None
     leftovers: list[Place] = []
     news: str = ""  # The message was last posted for this.
+    call: int = 0  # The pings are those of this call.
+    pings: list[PingNote] = []
 
 
 class TournamentMessage:
@@ -42,6 +46,8 @@ class TournamentMessage:
         transport: Transport,
         store: StoredTournaments,
         get_channel: Callable[[int], object],
+        view_of: screens.ViewOf,
+        audience: Audience,
     ) -> None:
         """A restored tournament has `notes`."""
         self.live = live
@@ -50,6 +56,8 @@ class TournamentMessage:
         self._transport = transport
         self._store = store
         self._get_channel = get_channel
+        self._view_of = view_of
+        self._is_score_redraw_due = False
         self._trouble: str | None = None
         self._pictured: list[Placing] = []
         self._picture: Picture | None = None
@@ -58,8 +66,10 @@ class TournamentMessage:
         self._posted_for = notes.news if notes else ""
         channel = Channel(read_venue(live.tournament.venue).channel_id)
         self.synced = SyncedMessage(None, self, channel, transport, temporary=False, restored=notes is not None)
+        self._pings = Pings(self.tournament, channel, transport, audience, self._save_notes)
         if notes:
             self.synced.place, self.synced.leftovers = notes.place, notes.leftovers
+            self._pings.call, self._pings.notes = notes.call, notes.pings
 
     def show(self, tournament: Tournament) -> None:
         """A post that a crash kept from being noted is made again, and its nonce returns the first."""
@@ -72,6 +82,12 @@ class TournamentMessage:
             self._drawings_under_way += 1
             self._transport.background.spawn(self._draw(tournament), self.name)
         self.synced.touch()
+
+    def show_scores_soon(self) -> None:
+        """Tables move far more often than a message may be edited."""
+        if not self._is_score_redraw_due:
+            self._is_score_redraw_due = True
+            self._transport.clock.call_later(SCORES_EVERY_SECONDS, self._show_scores)
 
     def show_trouble(self, words: str | None) -> None:
         """Say why a table's thread cannot be opened, or stop saying it."""
@@ -90,9 +106,10 @@ class TournamentMessage:
     def moved(self, synced: SyncedMessage[None]) -> None:
         self._posted_for = _news(self.tournament) or self._posted_for
         self._transport.background.spawn(self._save_notes(), self.name)
+        self._follow_with_pings()
 
     def settled(self, synced: SyncedMessage[None]) -> None:
-        pass
+        self._follow_with_pings()
 
     def gives_up(self, synced: SyncedMessage[None], code: int | None, *, reacting: bool) -> bool:
         if self._picture and not self._is_picture_refused:
@@ -102,9 +119,18 @@ class TournamentMessage:
             self.live.send_soon(Cancelled())
         return code in CHANNEL_GONE or bool(self.tournament.ending)
 
+    def _follow_with_pings(self) -> None:
+        """They go below the message. After an outage they wait until it is known whether the night is still on."""
+        if self.synced.place and not self.live.is_resting:
+            self._pings.follow(self.tournament)
+
+    def _show_scores(self) -> None:
+        self._is_score_redraw_due = False
+        self.synced.touch()
+
     def _as_it_stands(self) -> Wanted:
         picture = None if self._is_picture_refused else self._picture
-        return Wanted(screens.public(self.tournament, self._trouble, picture), version=0, once=True)
+        return Wanted(screens.public(self.tournament, self._view_of, self._trouble, picture), version=0, once=True)
 
     async def _draw(self, tournament: Tournament) -> None:
         channel, placings = self._get_channel(self.synced.channel.id), final_placings(tournament)
@@ -117,17 +143,23 @@ class TournamentMessage:
             self._drawings_under_way -= 1
             self.synced.touch()
 
-    async def _save_notes(self) -> None:
-        if self.live.tournament.id == self.tournament.id:
-            notes = Notes(self.synced.place, self.synced.leftovers, self._posted_for)
-            with suppress(StorageError):
-                await self._store.save_messages(self.synced.channel.id, msgspec.json.encode(notes))
+    async def _save_notes(self) -> bool:
+        if self.live.tournament.id != self.tournament.id:
+            return False
+        notes = Notes(self.synced.place, self.synced.leftovers, self._posted_for, self._pings.call, self._pings.notes)
+        try:
+            await self._store.save_messages(self.synced.channel.id, msgspec.json.encode(notes))
+        except StorageError:
+            return False
+        return True
 
 
 def _news(tournament: Tournament) -> str:
     """The message comes down whenever this is new, below the chat and Discord's notice of each thread."""
-    if tournament.ending == "finished":
-        return "champion"
+    if tournament.ending:
+        return "champion" if tournament.ending == "finished" else "over"
+    if tournament.stage == "signup":
+        return f"call {len(tournament.calls)}" if len(tournament.calls) > 1 else ""
     games = tournament.playing if tournament.stage == "round" else []
     if games and all(game.number in tournament.rooms for game in games):
         return f"round {tournament.round} in {max(tournament.rooms.values())}"

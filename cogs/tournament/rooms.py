@@ -7,6 +7,7 @@ from discord import TextChannel
 
 from cogs.table import threads
 from cogs.tournament.message import TournamentMessage
+from cogs.tournament.parts import table_name
 from cogs.transport.budget import Urgency
 from cogs.transport.errors import CHANNEL_GONE, FAILURES, Limited, code_of, is_passing
 from cogs.transport.transport import Transport
@@ -33,7 +34,7 @@ class ThreadRooms:
 
     async def open(self, tournament: Tournament, number: int) -> str:
         parent, say = read_venue(tournament.venue), Voice(tournament.language)
-        message, name = self.messages[parent.channel_id], say("tournament.thread", table=number)
+        message, name = self.messages[parent.channel_id], table_name(say, number)
         try:
             room = self._adopt(parent, name) or await threads.open_thread(
                 self.transport, parent, name, tournament.options
@@ -57,7 +58,8 @@ class ThreadRooms:
 
     def week_after(self, tournament: Tournament, now: float) -> float:
         zone = self.servers.settings(read_venue(tournament.venue).guild_id).zone
-        return week_after(tournament.starts_at or now, now, zone)
+        usual = tournament.weekly_start or now
+        return week_after(usual, max(now, usual), zone)  # A night that was held early is not held again.
 
     def _adopt(self, parent: Venue, name: str) -> Venue | None:
         """An empty thread that was opened just before a crash. Discord limits new threads, so it is worth finding."""

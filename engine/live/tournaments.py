@@ -9,9 +9,10 @@ from engine.live.table import LiveTable
 from engine.live.tables import Tables
 from engine.refusal import Refused
 from engine.table.state import Table
+from engine.table.view import TableView
 from engine.tournament.course import due_at
 from engine.tournament.events import Event, Succeeded
-from engine.tournament.state import Tournament
+from engine.tournament.state import Game, Tournament
 from engine.tournament.step import step
 
 
@@ -67,6 +68,11 @@ class Tournaments:
                 raise
             live.show(signup)
         return live
+
+    def view_of(self, game: Game) -> TableView | None:
+        """What anyone may know of its table, if that is open."""
+        live = self._tables.by_id.get(game.table_id)
+        return live.view() if live else None
 
     def set_online(self, live: LiveTournament, is_online: bool) -> None:
         if is_online:

@@ -138,6 +138,8 @@ def in_tables(people: Sequence[T]) -> list[list[T]]:
     """Three or more people in their order, at tables of four, and of three or five where that is not even."""
     fours, left_over = divmod(len(people), 4)
     match left_over:
+        case _ if fours == 0:
+            sizes = [left_over]
         case 0:
             sizes = [4] * fours
         case 1:

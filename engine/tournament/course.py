@@ -1,26 +1,26 @@
 """A tournament's course from sign-up to champion, which needs nobody after the start."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from math import inf
 from random import Random
 
 from msgspec.structs import replace
 
-from engine.options import DAY, Language, Options
+from engine.options import Options
 from engine.refusal import Refused
 from engine.table.events import DeadlineFell, Ended, Erased, Sanctioned
+from engine.table.formats import expected_seconds
 from engine.table.lobby import open_table
 from engine.table.match import deal_first
 from engine.table.seat import Nobody, Person, PutOut, Resigned, Seat
 from engine.table.state import Fixture, Table, new_id
 from engine.time_events import Outage
-from engine.tournament.draw import draw_tables
+from engine.tournament import signup
+from engine.tournament.draw import draw_tables, in_turn_order
 from engine.tournament.standings import is_decided, standings
-from engine.tournament.state import MIN_ENTRANTS, UNDEALT, Ending, Game, Report, Tournament, with_entrants
+from engine.tournament.state import FINAL_TABLE, MIN_ENTRANTS, UNDEALT, Ending, Game, Report, Tournament, with_entrants
 
 FINALISTS = 4
-ONE_TABLE = 5  # With no more entrants than this, the next game is the final.
-SIGNUP_SECONDS = 7 * DAY  # A sign-up with no time waits this long for Start.
 BREAK_SECONDS = 30
 CLOSING_SECONDS = 120
 # A round allows each deal so many full turns divided by its seats, which is more than one player can use up alone.
@@ -28,46 +28,32 @@ BRISK_TURNS, SLOW_TURNS = 52, 120
 LEAST_DEAL_SECONDS = 5 * 60
 MAX_REDEALS = 2
 MAX_EMPTY_WEEKS = 4
+SLOWER_THAN_A_TABLE = 1.3  # This fits simulated nights, in which each round waits for its slowest table.
 
 
-def open_signup(
-    venue: str, language: Language, options: Options, rounds: int, starts_at: float | None, now: float, rng: Random
-) -> Tournament:
-    return Tournament(
-        id=new_id(rng),
-        venue=venue,
-        language=language,
-        options=options,
-        rounds=rounds,
-        starts_at=starts_at,
-        deadline=starts_at or now + SIGNUP_SECONDS,
-    )
-
-
-def next_signup(ended: Tournament, starts_at: float, rng: Random) -> Tournament:
-    """Of a weekly series, which stops once it has lapsed several weeks running."""
-    empty_weeks = ended.empty_weeks + 1 if ended.ending == "too_few" else 0
-    signup = open_signup(ended.venue, ended.language, ended.options, ended.rounds, starts_at, 0, rng)
-    return replace(signup, weekly=True, empty_weeks=empty_weeks)
-
-
-def start(tournament: Tournament, now: float, rng: Random) -> Tournament:
+def start_by_hand(tournament: Tournament, user_id: int, now: float, rng: Random) -> Tournament:
+    """It starts at once if everyone is known to be here, and otherwise after a short check-in."""
     if tournament.stage != "signup":
         raise Refused("already_started")
     if len(tournament.present) < MIN_ENTRANTS:
         raise Refused("too_few_entrants", n=MIN_ENTRANTS)
-    return _next_round(replace(tournament, starts_at=tournament.starts_at or now), now, rng)
+    if (organiser := tournament.number_of(user_id)) is not None:
+        tournament = with_entrants(tournament, [organiser], seen_at=now)
+    if signup.may_open_check_in(tournament):
+        tournament = signup.open_check_in(tournament, now, now)
+    if tournament.awaited:
+        return signup.with_start(tournament, min(tournament.deadline, now + signup.SHORTEST_CHECK_IN_SECONDS))
+    return _start(signup.with_start(tournament, now), now, rng)
 
 
 def advance(tournament: Tournament, now: float, rng: Random) -> Tournament:
     """The tournament after the next thing that has fallen due, if anything has."""
     is_due = now >= due_at(tournament)
     match tournament.stage:
-        case "signup" if is_due and tournament.starts_at and len(tournament.present) >= MIN_ENTRANTS:
-            return start(tournament, now, rng)
+        case "signup" if now >= signup.check_in_opens_at(tournament):
+            return signup.open_check_in(tournament, tournament.deadline, now)
         case "signup" if is_due:
-            weekly = tournament.weekly and bool(tournament.starts_at) and tournament.empty_weeks + 1 < MAX_EMPTY_WEEKS
-            return end(replace(tournament, weekly=weekly), "too_few", now)
+            return _start(tournament, now, rng)
         case "round" if not tournament.playing:
             return _after_round(tournament, now)
         case "round" | "over" if is_due:
@@ -78,15 +64,31 @@ def advance(tournament: Tournament, now: float, rng: Random) -> Tournament:
 
 
 def due_at(tournament: Tournament) -> float:
+    if tournament.stage == "signup":
+        return min(signup.check_in_opens_at(tournament), tournament.deadline)
     return inf if tournament.time_up or tournament.stage == "closed" else tournament.deadline
 
 
 def after_outage(tournament: Tournament, outage: Outage, now: float) -> Tournament:
-    """A round gets the time back, and a break starts afresh."""
-    if tournament.stage == "round":
-        whole_round = _round_seconds(tournament.options, tournament.games, tournament.round)
-        return replace(tournament, deadline=min(tournament.deadline + now - outage.began_at, now + whole_round))
-    return replace(tournament, deadline=now + BREAK_SECONDS) if tournament.stage == "break" else tournament
+    """A round gets the time back, a break starts afresh, and a start that is long past is called off."""
+    match tournament.stage:
+        case "signup" if signup.is_missed(tournament, now):
+            return end(tournament, "missed", now)
+        case "signup":
+            return signup.with_time_to_answer(tournament, now)
+        case "round":
+            deadline = min(tournament.deadline + now - outage.began_at, now + _round_seconds(tournament))
+            return replace(tournament, deadline=deadline)
+        case "break":
+            return replace(tournament, deadline=now + BREAK_SECONDS)
+    return tournament
+
+
+def expected_length(tournament: Tournament) -> float:
+    """A rough guide, in seconds from the start to the champion."""
+    rounds = tournament.rounds * expected_seconds(tournament.options, FINALISTS)
+    games = rounds + expected_seconds(tournament.final_options, FINALISTS)
+    return games * SLOWER_THAN_A_TABLE + tournament.rounds * BREAK_SECONDS
 
 
 def record(tournament: Tournament, reports: Mapping[str, Report], rng: Random) -> Tournament:
@@ -125,9 +127,10 @@ def with_room(tournament: Tournament, number: int, venue: str | None) -> Tournam
 def deal_game(tournament: Tournament, game: Game, now: float, rng: Random) -> Table:
     entrants = [tournament.entrants[number] for number in game.seats]
     seats = [Seat(Person(each.id, each.name)) if each.id else Seat(Nobody(), Resigned("leaving")) for each in entrants]
-    table = open_table(tournament.rooms[game.number], seats, tournament.language, tournament.options, now, rng)
+    table = open_table(tournament.rooms[game.number], seats, tournament.language, tournament.options_of(game), now, rng)
     fixture = Fixture(tournament.venue, game.round, game.number, game.final)
-    return deal_first(replace(table, id=game.table_id, series=game.table_id, fixture=fixture), now, rng)
+    table = replace(table, id=game.table_id, series=game.table_id, fixture=fixture)
+    return deal_first(table, now, rng, dealer=len(seats) - 1)  # So the first seat starts.
 
 
 def news_for_table(
@@ -148,13 +151,25 @@ def news_for_table(
 
 def _sanction_of(tournament: Tournament, user_id: int) -> PutOut:
     for each in tournament.interventions:
-        if each.whom and each.whom.id == user_id and each.act not in ("ended_round", "cancelled"):
+        if each.whom and each.whom.id == user_id and each.act not in ("moved", "ended_round", "cancelled"):
             return PutOut(each.act, each.by)
     return PutOut("removed", None)
 
 
 def end(tournament: Tournament, ending: Ending, now: float) -> Tournament:
     return replace(tournament, stage="over", ending=ending, deadline=now + CLOSING_SECONDS, time_up=False)
+
+
+def _start(tournament: Tournament, now: float, rng: Random) -> Tournament:
+    """Those who have not checked in come off the list, and can join late like anyone else."""
+    awaited = tournament.awaited
+    here = tuple(entrant for number, entrant in enumerate(tournament.entrants) if number not in awaited)
+    tournament = replace(tournament, entrants=here)
+    if tournament.starts_at and len(tournament.present) >= MIN_ENTRANTS:
+        return _next_round(replace(tournament, empty_weeks=0), now, rng)
+    empty_weeks = tournament.empty_weeks + 1
+    goes_on = tournament.weekly and tournament.starts_at is not None and empty_weeks < MAX_EMPTY_WEEKS
+    return end(replace(tournament, weekly=goes_on, empty_weeks=empty_weeks), "too_few", now)
 
 
 def _after_round(tournament: Tournament, now: float) -> Tournament:
@@ -165,32 +180,26 @@ def _after_round(tournament: Tournament, now: float) -> Tournament:
     return replace(tournament, stage="break", deadline=now + BREAK_SECONDS, time_up=False)
 
 
-def is_final_next(tournament: Tournament) -> bool:
-    return tournament.in_final or tournament.round >= tournament.rounds or len(tournament.present) <= ONE_TABLE
-
-
 def _next_round(tournament: Tournament, now: float, rng: Random) -> Tournament:
     present = set(tournament.present)
     ranked = [row.entrant for row in standings(tournament) if row.entrant in present]
-    if len(ranked) < 2:
+    if len(ranked) < MIN_ENTRANTS:
         return end(tournament, "finished", now)
-    if final := is_final_next(tournament):
-        # Nobody is cut before the promised rounds have been played.
-        tables = [ranked[: FINALISTS if tournament.round >= tournament.rounds else ONE_TABLE]]
-    else:
-        order = ranked if tournament.games else rng.sample(ranked, len(ranked))
-        tables = draw_tables(order, [game.seats for game in tournament.games])
+    earlier = [game.seats for game in tournament.games]
+    final = tournament.is_final_next
+    tables = {FINAL_TABLE: ranked[:FINALISTS]} if final else dict(enumerate(draw_tables(ranked, earlier), 1))
     round_ = tournament.round + 1
     games = [
-        Game(new_id(rng), round_, number, tuple(rng.sample(table, len(table))), final)
-        for number, table in enumerate(tables, 1)
+        Game(new_id(rng), round_, number, in_turn_order(table, earlier, tournament.options, rng), final)
+        for number, table in tables.items()
     ]
-    deadline = now + _round_seconds(tournament.options, games, round_)
-    return replace(tournament, stage="round", round=round_, games=(*tournament.games, *games), deadline=deadline)
+    tournament = replace(tournament, stage="round", round=round_, games=(*tournament.games, *games))
+    return replace(tournament, deadline=now + _round_seconds(tournament))
 
 
-def _round_seconds(options: Options, games: Sequence[Game], round_: int) -> float:
-    return max(_game_seconds(options, len(game.seats)) for game in games if game.round == round_)
+def _round_seconds(tournament: Tournament) -> float:
+    games = [game for game in tournament.games if game.round == tournament.round]
+    return max(_game_seconds(tournament.options_of(game), len(game.seats)) for game in games)
 
 
 def _game_seconds(options: Options, seats: int) -> float:

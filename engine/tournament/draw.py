@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import permutations, product
+from random import Random
 
+from engine.options import Options
 from engine.table.lobby import in_tables
 
 REACH = 4  # tables, beyond which no seat is traded
@@ -42,3 +44,11 @@ def draw_tables(ranked: Sequence[int], earlier: Iterable[Sequence[int]]) -> list
         else:
             unsettled.remove(own)
     return [[ranked[place] for place in table] for table in tables]
+
+
+def in_turn_order(
+    table: Sequence[int], earlier: Iterable[Sequence[int]], options: Options, rng: Random
+) -> tuple[int, ...]:
+    """The seats start the deals in their order, so whoever has started the fewest sits first. Equals draw lots."""
+    started = Counter(seats[deal % len(seats)] for seats in earlier for deal in range(options.deals_for(len(seats))))
+    return tuple(sorted(rng.sample(table, len(table)), key=lambda entrant: started[entrant]))

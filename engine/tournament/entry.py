@@ -5,13 +5,16 @@ from msgspec.structs import replace
 from engine.refusal import Refused
 from engine.table.seat import Person, Sanction
 from engine.table.state import mark
+from engine.tournament import signup
 from engine.tournament.course import end
 from engine.tournament.state import MAX_ENTRANTS, Entrant, Intervention, Tournament, with_entrants
 
 
-def join(tournament: Tournament, person: Person) -> Tournament:
+def join(tournament: Tournament, person: Person, now: float) -> Tournament:
     """After the start it is for the next round, and whoever was out keeps their score."""
     number = _number_of(tournament, person.id)
+    if number is not None and number in tournament.awaited:
+        return with_entrants(tournament, [number], seen_at=now)
     if number in tournament.present:
         raise Refused("already_entered")
     if mark(tournament.id, person.id) in tournament.removed:
@@ -21,8 +24,8 @@ def join(tournament: Tournament, person: Person) -> Tournament:
     if len(tournament.present) >= MAX_ENTRANTS:
         raise Refused("tournament_full", n=MAX_ENTRANTS)
     if number is None:
-        return replace(tournament, entrants=(*tournament.entrants, Entrant(person.id, person.name)))
-    return with_entrants(tournament, [number], name=person.name, status="in")
+        return replace(tournament, entrants=(*tournament.entrants, Entrant(person.id, person.name, seen_at=now)))
+    return with_entrants(tournament, [number], name=person.name, status="in", seen_at=now)
 
 
 def leave(tournament: Tournament, user_id: int) -> Tournament:
@@ -59,6 +62,16 @@ def erase(tournament: Tournament, user_id: int) -> Tournament:
     # Someone who has played stays in the standings, without a name.
     status = "out" if tournament.games and tournament.entrants[number].status != "removed" else "removed"
     return with_entrants(tournament, [number], id=None, name="", status=status)
+
+
+def move_start(tournament: Tournament, starts_at: float, by: Person, now: float) -> Tournament:
+    if tournament.stage != "signup":
+        raise Refused("already_started")
+    if starts_at <= now:
+        raise Refused("stale")
+    if starts_at == tournament.starts_at:
+        return tournament
+    return signup.move_start(_noted(tournament, Intervention("moved", by)), starts_at, now)
 
 
 def end_round(tournament: Tournament, round_: int, by: Person) -> Tournament:

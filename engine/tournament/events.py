@@ -11,6 +11,8 @@ from engine.tournament.state import Report, Tournament
 
 
 class Entered(Struct, frozen=True):
+    """Someone joins, or says that they are here."""
+
     person: Person
 
 
@@ -19,7 +21,12 @@ class Withdrew(Struct, frozen=True):
 
 
 class StartedByHand(Struct, frozen=True):
-    pass
+    user_id: int
+
+
+class StartMoved(Struct, frozen=True):
+    starts_at: float
+    by: Person
 
 
 class RoundEnded(Struct, frozen=True):
@@ -65,6 +72,7 @@ Event: TypeAlias = (
     Entered
     | Withdrew
     | StartedByHand
+    | StartMoved
     | RoundEnded
     | Cancelled
     | Sanctioned

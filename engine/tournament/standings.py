@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from math import inf
 
 from msgspec import Struct
 
 from engine.table.outcome import match_finished, places
 from engine.table.phases import Closed
 from engine.table.seat import Resigned
-from engine.table.state import Table
+from engine.table.state import Table, mark
 from engine.tournament.state import Finish, Report, Tournament
 
 TOP_SCORE = 24  # This divides into halves among 2, 3 or 4 rivals.
@@ -17,9 +18,11 @@ _ROOM_LOST = ("gone", "view_channel", "send_messages")
 
 class Row(Struct, frozen=True):
     entrant: int
+    place: int  # Only finalists share one.
     score: int
     points: int
     moved: bool
+    final_points: int | None  # of someone who has played in the final that decided it
 
 
 def game_finished(before: Table, after: Table) -> Report | None:
@@ -53,7 +56,7 @@ def score(own: Finish, table: Sequence[Finish]) -> int:
 
 
 def standings(tournament: Tournament) -> list[Row]:
-    """By score, then by points from the cards, then by the order of signing up. A final reorders its own players."""
+    """By score, then by points from the cards, then by lot. Those who have played the final lead, in its order."""
     scores, points, movers = Counter[int](), Counter[int](), set()
     for game in tournament.games:
         if game.is_void:
@@ -64,36 +67,46 @@ def standings(tournament: Tournament) -> list[Row]:
             if not game.final and not finish.forfeited:
                 scores[entrant] += score(finish, game.finishes)
                 points[entrant] += finish.points
-    lead = _lead_from_the_final(tournament)
+    finalists = _finalists(tournament) if is_decided(tournament) and not tournament.is_final_void else {}
+    leaders = {number: finish.place for number, finish in finalists.items()}
+    if tournament.ending == "finished" and not finalists:
+        leaders = {number: 1 for number in tournament.present if number in movers}  # This is the last one left.
+
+    def order(number: int) -> tuple[float, ...]:
+        lot = mark(tournament.id, number)
+        return leaders.get(number, inf), number not in movers, -scores[number], -points[number], lot
+
     listed = [number for number, entrant in enumerate(tournament.entrants) if entrant.status != "removed"]
-    order = sorted(listed, key=lambda number: (-lead.get(number, 0), -scores[number], -points[number], number))
-    return [Row(number, scores[number], points[number], number in movers) for number in order]
-
-
-def _lead_from_the_final(tournament: Tournament) -> dict[int, int]:
-    """Finalists who came rank above everyone else, in the final's order. So does a last entrant who is left alone."""
-    if tournament.ending == "finished" and len(tournament.present) == 1 and not is_decided(tournament):
-        return {tournament.present[0]: 1}
-    if not tournament.in_final or tournament.is_final_void:
-        return {}
-    final = tournament.games[-1]
-    finishes = zip(final.seats, final.finishes, strict=False)
-    return {entrant: 1 + score(finish, final.finishes) for entrant, finish in finishes if finish.moved}
+    rows: list[Row] = []
+    for number in sorted(listed, key=order):
+        is_tied = bool(rows) and number in leaders and leaders[number] == leaders[rows[-1].entrant]
+        place = rows[-1].place if is_tied else len(rows) + 1
+        final_points = finalists[number].points if number in finalists else None
+        rows.append(Row(number, place, scores[number], points[number], number in movers, final_points))
+    return rows
 
 
 def is_decided(tournament: Tournament) -> bool:
-    """A final that everyone has stayed away from decides nothing."""
-    seats = zip(tournament.games[-1].seats, tournament.games[-1].finishes, strict=False) if tournament.in_final else ()
-    return any(not finish.absent and tournament.entrants[number].status != "removed" for number, finish in seats)
+    """A final decides nothing if everyone in it has stayed away or given up."""
+    return any(not finish.forfeited for finish in _finalists(tournament).values())
+
+
+def _finalists(tournament: Tournament) -> dict[int, Finish]:
+    """Those who have played in the latest final, by entrant."""
+    if not tournament.in_final:
+        return {}
+    finishes = zip(tournament.games[-1].seats, tournament.games[-1].finishes, strict=False)
+    return {n: finish for n, finish in finishes if finish.moved and tournament.entrants[n].status != "removed"}
 
 
 def final_places(tournament: Tournament) -> list[Row]:
-    """For the history: the champion, then all others who played. Empty if nobody ever moved.
+    """All who played, and the champions are those in first place. It is empty if there is no champion.
 
-    A void final leaves no champion, or the leader of the rounds would gain by having a lost final voided.
+    Without a final, the last one left is champion if they have played. A void final leaves no champion, or the
+    leader of the rounds would gain by having a lost final voided.
     """
-    rows = standings(tournament) if tournament.ending == "finished" and not tournament.is_final_void else []
-    if not any(row.moved for row in rows):
+    if tournament.ending != "finished" or tournament.is_final_void:
         return []
-    champion = [row for row in rows[:1] if row.entrant in tournament.present]
-    return champion + [row for row in rows if row.moved and row not in champion]
+    rows = [row for row in standings(tournament) if row.moved]
+    has_champion = is_decided(tournament) or any(row.entrant in tournament.present for row in rows)
+    return rows if has_champion else []

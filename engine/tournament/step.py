@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from engine.refusal import Refused
 from engine.table.events import Erased, Sanctioned
 from engine.time_events import Outage, TimePassed
-from engine.tournament import course, entry, events
+from engine.tournament import course, entry, events, signup
 from engine.tournament.state import Tournament
 
 
@@ -18,11 +18,13 @@ def step(tournament: Tournament, event: events.Event, now: float, rng: Random) -
         raise Refused("tournament_over")
     match event:
         case events.Entered(person):
-            return entry.join(tournament, person)
+            return entry.join(tournament, person, now)
         case events.Withdrew(user_id):
             return entry.leave(tournament, user_id)
-        case events.StartedByHand():
-            return course.start(tournament, now, rng)
+        case events.StartedByHand(user_id):
+            return course.start_by_hand(tournament, user_id, now, rng)
+        case events.StartMoved(starts_at, by):
+            return entry.move_start(tournament, starts_at, by, now)
         case events.RoundEnded(round_, by):
             return entry.end_round(tournament, round_, by)
         case events.Cancelled(by):
@@ -41,12 +43,12 @@ def step(tournament: Tournament, event: events.Event, now: float, rng: Random) -
             if tournament_id != tournament.id:
                 return tournament
             if tournament.weekly:
-                return course.next_signup(tournament, next_start, rng)
+                return signup.next_signup(tournament, next_start, rng)
             return replace(tournament, stage="closed")
-        case events.Succeeded(signup):
+        case events.Succeeded(successor):
             if not tournament.ending or tournament.weekly:
                 raise Refused("tournament_exists")
-            return replace(signup, rooms=tournament.rooms)
+            return replace(successor, rooms=tournament.rooms)
         case TimePassed():
             return course.advance(tournament, now, rng)
         case Outage():

@@ -26,7 +26,7 @@ def main():
     parser.add_argument("trial", choices=SIZES)
     parser.add_argument("--count", type=int, help="how many kills, deals, races or players")
     parser.add_argument("--tables", type=int, help="how many play at once")
-    parser.add_argument("--deals", default="each", help="in each game of a night")
+    parser.add_argument("--deals", help="in each game of a night, in place of the default format")
     parser.add_argument("--rounds", type=int, default=3, help="before the final of a night")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()

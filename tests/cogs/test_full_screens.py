@@ -53,7 +53,7 @@ async def test_a_large_tournament_links_a_few_tables_and_counts_the_rest(club):
     evening = Evening(club)
     await evening.start(32, names="Igrač {}".format)
     assert evening.message().text.count("<#") == 6
-    assert "> and 2 more" in evening.message().text
+    assert "and 2 more" in evening.message().text
 
 
 @pytest.mark.parametrize(("language", "in_words"), [("en", False), ("sr", False), ("sr-Cyrl", True)])

@@ -7,6 +7,7 @@ import pytest
 from cogs.transport.parts import MAX_LENGTH, length
 from data.store.privacy.personal_data import personal_data
 from engine.table.seat import Present
+from engine.tournament.state import FINAL_TABLE
 from tests.support.evening import Evening
 
 
@@ -18,16 +19,16 @@ def evening(club):
 async def test_a_sign_up_needs_no_option_and_only_an_organiser_runs_it(club, evening):
     guest = club.friend()
     assert "Manage Events" in (await guest.command("dimnjak tournament")).text
-    await evening.sign_up(3)
+    await evening.sign_up(1)
     assert "Start" not in evening.message().labels
-    assert all(words in evening.message().text for words in ("3 rounds", "needs 1 more", "one deal for each"))
+    assert all(words in evening.message().text for words in ("3 rounds", "about 50 min", "needs 1 more", "2 deals"))
     assert "in already" in (await evening.press(evening.friends[0], "join")).text
     await guest.press(evening.message(), "Join")
-    assert club.requests("POST", "*/users/@me/channels") == 4
+    assert club.requests("POST", "*/users/@me/channels") == 2
     for label in ("Start", "Organise"):
         assert "Manage Events" in (await guest.press(evening.message(), label)).text
     await evening.organiser.press(evening.message(), "Start")
-    assert "The final" in club.public()[-1].text
+    assert "Round 1 of 3" in club.public()[-1].text
 
 
 async def test_what_stands_in_the_way_is_named(club, evening):
@@ -48,9 +49,14 @@ async def test_it_starts_at_its_time_in_the_servers_zone(club, evening):
     await evening.sign_up(4, starts="tomorrow 20:00")
     starts = round(evening.state.starts_at)
     assert (starts % 86400, f"<t:{starts}:F>" in evening.message().text) == (14.5 * 3600, True)
-    await club.restart(downtime=starts - club.now - 10)
-    await club.wait(11)
-    assert evening.state.in_final
+    await club.restart(downtime=starts - club.now - 300)
+    await club.wait(1)
+    for friend in evening.friends:
+        await friend.press(evening.message(), "I'm here")
+    await club.wait(298)
+    assert evening.state.stage == "signup"
+    await club.wait(2)
+    assert evening.state.round == 1
 
 
 async def test_from_the_ping_to_the_champion_the_history_and_erasure(club, evening):
@@ -96,13 +102,15 @@ async def test_the_organiser_removes_someone_ends_the_round_and_cancels(club, ev
     await boss.command("dimnjak remove", player=troll.member, channel=thread)
     assert f"Gazda has removed {troll.name}. This match is rated for nobody" in club.board(thread).text
     assert "removed" in (await evening.press(troll, "join")).text
+    for friend in evening.friends[1:]:
+        await friend.command("dimnjak hand")
     await boss.press(await evening.press(boss, "organise"), "End the round")
     assert "time is up" in club.board(thread).text
     assert troll.name not in (await evening.press(ana, "all")).text
     await boss.press(await evening.press(boss, "organise"), "Cancel the tournament")
     await club.wait(121)
     assert "was cancelled" in evening.message().text
-    assert club.count("live_tournaments") == club.count("tournaments") == club.count("matches") == 0
+    assert club.count("live_tournaments") == club.count("tournaments") == club.count("rating_changes") == 0
 
 
 async def test_a_deleted_message_comes_back_and_a_deleted_channel_cancels(club, evening):
@@ -145,8 +153,8 @@ async def test_an_organiser_plays_too_and_each_of_their_acts_is_announced(club, 
 
 
 async def test_an_odzacar_as_the_final_is_dealt_makes_nobody_away_who_comes_150_s_late(club, evening):
-    await evening.start(4, odzacar="limited")
-    thread, (early, *late) = evening.thread(1), evening.friends
+    await evening.start_final(4, odzacar="limited")
+    thread, (early, *late) = evening.thread(FINAL_TABLE), evening.friends
     await early.command("odzacar", channel=thread)
     assert club.table(thread).deal.phase == "odzacar"
     for _ in range(15):

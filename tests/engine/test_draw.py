@@ -1,7 +1,6 @@
 """The seating of tournaments. `tests.bench.draws` draws every size."""
 
-from engine.table.seating import in_tables
-
+from engine.table.lobby import in_tables
 from engine.tournament.standings import score
 from engine.tournament.state import Finish
 from tests.support.draws import judge

@@ -141,4 +141,4 @@ async def test_the_audit_notices_each_fault_of_a_tournament(tmp_path):
         assert trial.audit.scanned > 50
         trial.wire.post(night.channel, {"content": "N1x is the champion"}, {})
         next(iter(night.parties.values())).accepted["N1x", "swap", ("2S", "2S")] += 1
-        assert mix.faults().keys() == {"not one champion", "lost solo or tournament moves"}
+        assert mix.faults().keys() == {"wrong champion", "lost solo or tournament moves"}

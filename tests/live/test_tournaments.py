@@ -17,12 +17,14 @@ from engine.live.tournaments import Tournaments
 from engine.options import DAY, Options
 from engine.refusal import Refused
 from engine.table.events import AskedToStop, Ended, Erased, Joined, Left, Pressed, SaidReady, Sanctioned, Shown
+from engine.table.outcome import places
 from engine.table.phases import Result
 from engine.table.seat import Person, PutOut
 from engine.table.state import with_phase
 from engine.time_events import TimePassed
 from engine.tournament import course
 from engine.tournament.events import Cancelled, Entered, RoundEnded, StartedByHand, Withdrew
+from engine.tournament.signup import open_signup
 from engine.tournament.standings import standings
 from engine.tournament.state import Intervention
 from engine.tournament.step import step
@@ -86,14 +88,17 @@ class Hall:
         await self.send(TimePassed())
 
     async def sign_up(self, size, rounds=1, starts_at=None, deals=1, weekly=False):
-        signup = course.open_signup("1/2", "en", Options(deals), rounds, starts_at, self.clock.now(), self.rng)
+        signup = open_signup("1/2", "en", Options(deals), rounds, starts_at, self.clock.now(), self.rng)
         self.live = await self.all.open(replace(signup, weekly=weekly))
         for user_id in range(1, size + 1):
             await self.send(Entered(person(user_id)))
 
     async def start(self, size, **options):
         await self.sign_up(size, **options)
-        await self.send(StartedByHand())
+        await self.send(StartedByHand(BOSS.id))
+
+    async def start_final(self, size, **options):
+        await self.start(size, rounds=0, **options)
 
     def table_of(self, user_id):
         return self.tables.by_id[self.state.game_of(user_id).table_id]
@@ -146,45 +151,68 @@ def ended(state):
     return state.ending
 
 
-@pytest.mark.parametrize("size", [4, 5])
-async def test_four_or_five_play_only_the_final(hall, size):
-    await hall.start(size, rounds=3)
+@pytest.mark.parametrize("size", [2, 5])
+async def test_a_few_play_the_promised_rounds_at_one_table_and_then_the_final(hall, size):
+    await hall.start(size, rounds=2)
     await hall.run(lambda state: state.stage == "closed")
-    (final,) = hall.state.games
-    winners = [seat for seat, finish in zip(final.seats, final.finishes, strict=True) if finish.place == 1]
-    assert (final.final, len(final.seats), hall.closed) == (True, size, ["1/101"])
-    assert (await hall.places())[0] == min(winners) + 1
-    assert len(await hall.rated()) == size
+    played = [(len(game.seats), game.final) for game in hall.state.games]
+    assert played == [(size, False), (size, False), (min(size, 4), True)]
+    assert (hall.closed, len(await hall.rated())) == (["1/101", "1/102"], 2 * size + min(size, 4))
 
 
-async def test_the_best_four_who_are_present_play_the_final_in_a_room_used_before(hall):
+async def test_the_best_four_who_are_present_play_the_final(hall):
     await hall.start(8)
     await hall.run(lambda state: state.stage == "break")
     leader, *next_best = [row.entrant + 1 for row in standings(hall.state)]
     await hall.send(Withdrew(leader))
     await hall.run(ended)
-    assert (hall.seated(hall.state.games[-1]), hall.opened) == (set(next_best[:4]), 2)
+    assert hall.seated(hall.state.games[-1]) == set(next_best[:4])
     assert (await hall.places())[4] == leader
 
 
-async def test_a_tied_final_goes_to_the_earlier_standings(hall):
-    await hall.start(8)
-    await hall.run(lambda state: state.in_final)
-    leader = standings(hall.state)[0].entrant + 1
-    for user_id in hall.seated(hall.state.games[-1]):
-        await hall.table_of(user_id).send(Pressed(user_id))
-    await hall.send(RoundEnded(hall.state.round, BOSS))
-    assert (await hall.places())[0] == leader
+@pytest.mark.parametrize("late", [2, 3])
+async def test_a_lone_player_wins_once_three_turns_are_missed_and_not_before(hall, late):
+    hall.silent = {2, 3, 4}
+    await hall.start(4, rounds=2, deals=2)
+    live, began = hall.table_of(1), hall.clock.now()
+    await live.send(Pressed(1))
+    await hall.run(lambda _: hall.clock.now() >= began + late * 60)
+    if late == 2:
+        await live.send(Pressed(2))
+        await hall.run(lambda _: hall.clock.now() >= began + 5 * 60)
+        assert live.table.is_running
+    else:
+        assert (live.table.stage, hall.clock.now() - began < 181) == ("result", True)
+        assert [(row.entrant, row.score) for row in standings(hall.state) if row.score] == [(0, 24)]
+        await hall.run(ended)
+        assert (await hall.places(), await hall.rated()) == ([1], [])
 
 
-@pytest.mark.parametrize(("staying", "games"), [({1, 2}, 3), ({1}, 2), (set(), 2)])
-async def test_two_who_remain_play_a_duel_and_one_alone_is_champion(hall, staying, games):
-    hall.silent = set(range(1, 7)) - staying
+async def test_resigning_at_once_does_not_put_out_a_rival_who_is_on_their_way(hall):
+    await hall.start(2)
+    live = hall.table_of(1)
+    await live.send(Left(1, confirmed_match=1))
+    await live.send(Pressed(2))
+    await hall.run(lambda state: state.stage == "break")
+    assert [(row.entrant, row.score) for row in standings(hall.state)] == [(1, 24), (0, 0)]
+    assert hall.state.present == [0, 1]
+
+
+async def test_a_night_that_nobody_plays_leaves_nothing(hall):
+    hall.silent = set(range(1, 7))
     await hall.start(6, rounds=3)
     await hall.run(ended)
-    assert (len(hall.state.games), set(await hall.places())) == (games, staying)
-    assert {user_id for user_id, _ in await hall.rated()} == (staying if len(staying) > 1 else set())
-    assert {user_id for (user_id,) in await hall.database.read("SELECT user_id FROM players")} == staying
+    assert (len(hall.state.games), await hall.places()) == (2, [])
+    assert await hall.database.read("SELECT user_id FROM players") == []
+
+
+async def test_someone_who_joins_late_and_never_plays_is_no_champion_when_the_others_leave(hall):
+    await hall.start(2, rounds=2)
+    await hall.run(lambda state: state.stage == "break")
+    for event in Entered(person(3)), Withdrew(1), Withdrew(2):
+        await hall.send(event)
+    await hall.run(ended)
+    assert (hall.state.ending, await hall.places()) == ("finished", [])
 
 
 async def test_a_final_that_nobody_comes_to_is_played_by_the_next_best(hall):
@@ -209,16 +237,27 @@ async def test_a_no_show_costs_the_table_three_turns_and_may_join_again(hall):
     assert hall.state.game_of(1)
 
 
-async def test_at_the_deadline_the_points_stand_and_only_a_forfeit_is_rated(hall):
-    await hall.start(8, deals=22)
-    quitter = hall.table_of(1)
-    await hall.run(lambda _: all(live.table.match.deal_number > 1 for live in hall.tables.by_id.values()))
-    await quitter.send(Left(1, confirmed_match=1))
-    points = {live.table.id: live.table.match.points for live in hall.tables.by_id.values()}
+async def test_at_the_deadline_the_points_stand_with_the_unfinished_deals_and_the_game_is_rated(hall):
+    await hall.start_final(4, deals=2)
+    live = hall.table_of(1)
+    await hall.run(lambda _: live.table.match.deal_number == 2 and any(live.table.deal.scores))
+    points = live.table.match.points
+    assert points != live.table.match.banked
     await hall.reach_the_deadline()
-    assert {game.table_id: tuple(f.points for f in game.finishes) for game in hall.state.games} == points
-    ((user_id, change),) = await hall.rated()
-    assert (user_id, change < 0, hall.state.entrants[0].status) == (1, True, "in")
+    assert tuple(finish.points for finish in hall.state.games[0].finishes) == points
+    champion = (await hall.places())[0]
+    assert points[live.table.seat_of(champion)] == max(points)
+    assert (len(await hall.rated()), dict(await hall.rated())[champion] > 0) == (4, True)
+
+
+async def test_a_table_that_is_paused_at_the_deadline_lapses_unrated_as_it_said(hall):
+    await hall.start_final(2, deals=2)
+    await hall.run(lambda _: hall.table_of(1).table.match.deal_number == 2)
+    await hall.boot(downtime=3600)
+    live = hall.table_of(1)
+    await live.send(TimePassed())
+    await hall.reach_the_deadline()
+    assert (live.table.phase.reason, await hall.rated(), len(await hall.places())) == ("lapsed", [], 2)
 
 
 async def test_a_round_gets_an_outage_back(hall):
@@ -300,24 +339,24 @@ async def test_someone_who_is_removed_loses_their_seat_for_good(hall):
 
 
 async def test_a_weekly_sign_up_starts_by_itself_comes_back_empty_and_stops_when_nobody_wants_it(hall):
-    await hall.sign_up(4, starts_at=5000, weekly=True)
+    await hall.sign_up(4, starts_at=1500, weekly=True)
     first = hall.state.id
     await hall.run(lambda state: state.id != first)
-    assert (hall.state.entrants, hall.state.starts_at, len(await hall.places())) == ((), 5000 + WEEK, 4)
+    assert (hall.state.entrants, hall.state.starts_at, len(await hall.places())) == ((), 1500 + WEEK, 4)
     await hall.run(lambda state: state.stage == "closed")
-    assert hall.state.starts_at == 5000 + course.MAX_EMPTY_WEEKS * WEEK
+    assert hall.state.starts_at == 1500 + course.MAX_EMPTY_WEEKS * WEEK
     assert await hall.store.load() == []
 
 
 async def test_the_limits_of_a_sign_up(hall):
-    await hall.sign_up(3)
+    await hall.sign_up(1)
     with pytest.raises(Refused, match="too_few_entrants"):
-        step(hall.state, StartedByHand(), 0, hall.rng)
+        step(hall.state, StartedByHand(BOSS.id), 0, hall.rng)
     with pytest.raises(Refused, match="tournament_exists"):
         await hall.sign_up(0)
     full = hall.state
     with pytest.raises(Refused, match="tournament_full"):
-        for user_id in range(4, 202):
+        for user_id in range(2, 202):
             full = step(full, Entered(person(user_id)), 0, hall.rng)
     assert len(full.entrants) == 200
 
@@ -340,28 +379,28 @@ async def test_a_round_whose_tables_keep_being_shut_crowns_nobody(hall):
 
 async def test_nobody_becomes_champion_without_pressing_anything(hall):
     hall.silent = {2, 3, 4}
-    await hall.start(4, deals=22)
+    await hall.start_final(4, deals=22)
     live = hall.table_of(1)
     await hall.run(lambda _: live.table.seats[live.table.seat_of(1)].took_part)
     banked = tuple(0 if seat.user_id == 1 else 90 for seat in live.table.seats)
     live.show(with_phase(live.table, match=replace(live.table.match, banked=banked)))
     await hall.reach_the_deadline()
     assert await hall.places() == [1]
+    assert places(live.table.seats, banked)[live.table.seat_of(1)] == 1  # The table's own result agrees.
 
 
 async def test_a_final_whose_only_player_is_removed_decides_nothing(hall):
     await hall.start(8)
     await hall.run(lambda state: state.in_final)
     troll, *hall.silent = hall.seated(hall.state.games[-1])
-    live = hall.table_of(troll)
-    await hall.run(lambda _: len(live.table.seats_where(lambda seat: seat.is_away)) == 3)
+    await hall.table_of(troll).send(Pressed(troll))
     await hall.send(removal(troll))
     await hall.run(ended)
     assert (await hall.places())[0] not in (troll, *hall.silent)
 
 
 async def test_if_all_walk_away_from_the_last_game_its_points_decide(hall):
-    await hall.start(4, deals=4)
+    await hall.start_final(4, deals=4)
     live = hall.table_of(1)
     await hall.run(lambda _: live.table.match.deal_number == 3)
     hall.silent = {1, 2, 3, 4}

@@ -1,6 +1,7 @@
 """A tournament at the club."""
 
 import discord
+from msgspec.structs import replace
 from simcord.builders import ChannelHandle
 
 from data.store.core.venues import read_venue
@@ -13,12 +14,28 @@ class Evening:
         self.organiser = club.friend("Gazda", roles=[role])
 
     @property
+    def live(self):
+        return next(iter(self.club.bot.tournaments.by_venue.values()))
+
+    @property
     def state(self):
-        return next(iter(self.club.bot.tournaments.by_venue.values())).tournament
+        return self.live.tournament
 
     def message(self):
-        (message,) = [shown for shown in self.club.public() if not shown.content]  # which notices of threads have
-        return message
+        """The newest tournament's. Pings and notices of threads have plain content, which it has not."""
+        return [shown for shown in self.club.public() if not shown.content][-1]
+
+    def pings(self):
+        return [shown for shown in self.club.public() if "<@" in shown.content]
+
+    def ping(self):
+        (ping,) = self.pings()
+        return ping
+
+    def champions(self):
+        """Those whom the message names."""
+        (title,) = [line for line in self.message().text.splitlines() if line.startswith("## 🏆")]
+        return [friend for friend in self.friends if friend.name in title]
 
     async def press(self, friend, verb):
         return await friend.press_stale(self.message(), f"cup:{self.state.id}:{verb}:0")
@@ -31,6 +48,12 @@ class Evening:
 
     async def start(self, size, **options):
         await self.sign_up(size, **{"deals": "1"} | options)
+        await self.press(self.organiser, "start")
+
+    async def start_final(self, size, **options):
+        """With no round before it, which the command does not offer."""
+        await self.sign_up(size, **{"deals": "1"} | options)
+        self.live.state = replace(self.state, rounds=0)
         await self.press(self.organiser, "start")
 
     def thread(self, number):

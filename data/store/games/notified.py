@@ -1,4 +1,4 @@
-"""Those who have asked to be pinged when a table opens in a channel."""
+"""Those who have asked to be pinged when a table or a sign-up opens in a channel."""
 
 import sqlite3
 from dataclasses import dataclass
@@ -24,6 +24,11 @@ class Notified:
                 db.execute("DELETE FROM notified WHERE channel_id = ? AND user_id = ?", (channel_id, user_id))
 
         await self.database.transact(change)
+
+    async def everyone(self, channel_id: int) -> list[int]:
+        """They are told of every sign-up, whatever their cooldown."""
+        rows = await self.database.read("SELECT user_id FROM notified WHERE channel_id = ?", (channel_id,))
+        return [user_id for (user_id,) in rows]
 
     async def take_due(self, channel_id: int, opener: int, now: float) -> list[int]:
         """Returns whom to ping now, and begins their cooldown. Those who have waited longest come first."""

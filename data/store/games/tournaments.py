@@ -24,7 +24,7 @@ _SAVE = (
 class PastTournament(NamedTuple):
     finished_at: float
     players: int
-    champion: str  # This is empty if they have been erased, or are off the lists.
+    champions: list[str]  # A name is empty if its owner has been erased, or is off the lists.
 
 
 class StoredTournaments:
@@ -70,13 +70,15 @@ class StoredTournaments:
     async def history(self, guild_id: int, most: int) -> list[PastTournament]:
         """The newest first."""
         rows = await self._database.read(
-            "SELECT finished_at, tournaments.players, coalesce(name, '') FROM tournaments"
+            "SELECT finished_at, tournaments.players, json_group_array(coalesce(name, '')) FROM tournaments"
             " JOIN tournament_places ON tournament = tournaments.id AND place = 1"
             f" LEFT JOIN players ON players.id = player AND NOT ({UNLISTED})"
-            " WHERE tournaments.guild_id = ? ORDER BY tournaments.id DESC LIMIT ?",
+            " WHERE tournaments.guild_id = ? GROUP BY tournaments.id ORDER BY tournaments.id DESC LIMIT ?",
             (guild_id, most),
         )
-        return [PastTournament(*row) for row in rows]
+        return [
+            PastTournament(finished_at, players, msgspec.json.decode(names)) for finished_at, players, names in rows
+        ]
 
 
 def record_report(db: sqlite3.Connection, table: Table, report: Report) -> None:

@@ -69,5 +69,5 @@ def _store_places(db: sqlite3.Connection, number: int, course: Tournament) -> No
     db.execute("DELETE FROM tournament_places WHERE tournament = ?", (number,))
     db.executemany(
         "INSERT INTO tournament_places VALUES (?, ?, ?, ?)",
-        [(number, place, course.entrants[row.entrant].id, row.score) for place, row in enumerate(rows, 1)],
+        [(number, row.place, course.entrants[row.entrant].id, row.score) for row in rows],
     )

@@ -61,9 +61,9 @@ async def test_void_offers_the_channels_last_public_match_and_no_private_solo_ga
 
 async def test_a_barred_champion_is_off_the_list_of_tournaments(club):
     evening, admin = Evening(club), manager(club)
-    await evening.start(4)
+    await evening.start_final(4)
     await evening.play_round()
-    champion = next(f for f in evening.friends if f"{f.name} is the champion" in evening.message().text)
+    champion = evening.champions()[0]
     await bar(admin, champion)
     assert champion.name not in (await admin.command("dimnjak tournaments")).text
 
@@ -134,7 +134,7 @@ async def test_an_admin_who_plays_a_tournament_gains_no_rating_by_barring_or_ban
     assert f"Gazda has barred {barred.name}" in evening.message().text
     for rival in banned:
         club.env.backend.apply_ban(club.guild.id, rival.id, None)
-    await club.wait(1)
+    await club.wait(31)
     assert evening.state.ending
     assert "no winner" in club.board(thread).text
     assert club.count("rating_changes") == 0

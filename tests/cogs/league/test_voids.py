@@ -86,7 +86,7 @@ async def test_a_void_game_scores_nothing_while_its_tournament_runs_and_after_it
 
 async def test_a_void_final_takes_the_title_with_it(club):
     boss, evening = manager(club), Evening(club)
-    await evening.start(4)
+    await evening.start_final(4)
     match_id = f"{evening.state.games[-1].table_id}-1"
     champion = await finish_round(club, evening)
 

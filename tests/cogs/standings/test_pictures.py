@@ -160,13 +160,13 @@ async def test_stats_fall_back_on_the_rank_of_all_time_and_link_the_avatar(club)
 @pytest.mark.parametrize("may_attach", [True, False])
 async def test_a_tournament_ends_with_a_picture_that_follows_an_erasure(club, may_attach):
     evening = Evening(club)
-    await evening.start(4)
+    await evening.start_final(4)
     if not may_attach:
         club.env.inject_error("POST", f"/channels/{club.channel.id}/messages", status=403, code=50013)
     await evening.play_round()
     await club.wait(5)
     ending = evening.message()
-    champion = next(friend for friend in evening.friends if f"{friend.name} is the champion" in ending.text)
+    champion = evening.champions()[0]
     if not may_attach:
         assert ending.attachments == []
         return

@@ -1,7 +1,9 @@
 """The people at a tournament, who play wherever they are called."""
 
 import asyncio
+import os
 import re
+import signal
 import time
 from collections import Counter
 from contextlib import suppress
@@ -14,6 +16,8 @@ from engine.tournament.state import Tournament
 from tests.support.crowd.party import Party
 from tests.support.screens import is_board
 from tests.support.wire import NotOffered, Permission, happens
+
+CALLS = {"opened": "open for sign-up", "moved": "has been moved", "check_in": "tournament is about to start"}
 
 
 class Seated(Party):
@@ -59,7 +63,8 @@ class Night:
         self.wire.on_message.append(self._note_message)
 
     def message(self):
-        return next((m for m in reversed(self.channel.messages) if b'"cup:' in m.components_json), None)
+        own = [m for m in self.channel.messages if b'"cup:' in m.components_json and not m.content]
+        return own[-1] if own else None
 
     async def press(self, person, label, done):
         """Again and again, as a person would while the bot is down."""
@@ -82,10 +87,30 @@ class Night:
     def has_joined(self, person):
         return self.look().number_of(person.id) is not None
 
+    def is_here(self, person):
+        return self.look().number_of(person.id) not in self.state.awaited
+
     async def kill(self, step):
         self.kills.append(step)
         await self.trial.bot.kill()
         await self.trial.bot.start()
+
+    async def kill_at(self, step, call, cause):
+        """The bot dies as Discord takes the first message of this call, before it can hear so."""
+        self.kills.append(step)
+        killed = asyncio.Event()
+
+        def kill(change, message):
+            if change == "create" and CALLS[call] in message.content and not killed.is_set():
+                os.kill(self.trial.bot.pid, signal.SIGKILL)
+                killed.set()
+
+        self.wire.on_message.append(kill)
+        causing = asyncio.ensure_future(cause)
+        await asyncio.wait_for(killed.wait(), 60)
+        await self.trial.bot.wait_exit()
+        await self.trial.bot.start()
+        await causing
 
     async def keep_playing(self):
         async with asyncio.TaskGroup() as players:
@@ -132,23 +157,33 @@ class Night:
         )
 
     def _note_message(self, change, message):
-        if change == "create" and "your table is here" in message.content:
+        if change != "create":
+            return
+        if "your table is here" in message.content:
             self.pinged.update((message.buttons[0]["custom_id"].split(":")[1], each) for each in message.pings)
+        for call, words in CALLS.items():
+            if words in message.content and message.channel is self.channel:
+                self.pinged.update((call, each) for each in message.pings)
+
+    def told(self, call):
+        return {user_id for occasion, user_id in self.pinged if occasion == call}
 
     def announced(self):
-        return [found for m in self.channel.messages for found in re.findall(r"(N\d+x) is the champion", m.text)]
+        lines = [line for message in self.channel.messages for line in message.text.splitlines()]
+        titles = [line for line in lines if "is the champion" in line or "A shared title" in line]
+        return sorted(name for title in titles for name in re.findall(r"N\d+x", title))
 
     def champion_faults(self):
-        """One name must be announced, be stored in the first place, and have won the final."""
+        """The winners of the final must be announced once, and be stored in the first place."""
         query, names = self.trial.audit.query, {person.name for person in self.people}
         firsts = query("SELECT name FROM tournament_places JOIN players ON id = player WHERE place = 1")
-        stored = [name for (name,) in firsts if name in names]
+        stored = sorted(name for (name,) in firsts if name in names)
         winners = query(
             "SELECT name FROM match_seats JOIN matches m ON m.id = match JOIN players p ON p.id = player"
             " WHERE match_id = ? AND place = 1",
             f"{self.state.games[-1].table_id}-1",
         )
-        is_right = len(stored) == 1 and self.announced() == stored and (stored[0],) in winners
+        is_right = stored and self.announced() == stored == sorted(name for (name,) in winners)
         return [] if is_right else [{"announced": self.announced(), "stored": stored, "won the final": winners}]
 
     def expected_scores(self):

@@ -94,7 +94,7 @@ class Mix:
             for name, faults in each.faults(audit).items():
                 found[name] += faults
         found["lost solo or tournament moves"] = [move for party in dealt for move in audit.lost_moves(party)]
-        found["not one champion"] = [fault for night in self.nights for fault in night.champion_faults()]
+        found["wrong champion"] = [fault for night in self.nights for fault in night.champion_faults()]
         return {name: faults for name, faults in found.items() if faults}
 
     def _seated(self):

@@ -9,18 +9,12 @@ from tests.support.crowd.trials import running
 from tests.support.wire import happens, until
 
 
-async def night(folder, *, players, rounds=3, seed=0, pace=0.6, skip_breaks=False, deals="each", **weather):
-    async with running(folder, seed, movable_time=skip_breaks, **weather) as trial:
+async def night(folder, *, players, rounds=3, seed=0, pace=0.6, skip_breaks=False, deals=None, **weather):
+    async with running(folder, seed, movable_time=True, **weather) as trial:
         wire, audit = trial.wire, trial.audit
         night = Night(trial, players, pace)
-        organiser, state = night.organiser, night.look
-        await organiser.command(night.channel, "dimnjak tournament", rounds=rounds, deals=deals)
-        for number, person in enumerate(night.people[:-1]):
-            await night.press(person, "Join", lambda person=person: night.has_joined(person))
-            if number == players // 2:
-                await night.kill("sign-up")
-        await wire.settle()
-        await night.press(organiser, "Start", lambda: state().stage != "signup")
+        state = night.look
+        await _gather(night, rounds=rounds, **{"deals": deals} if deals else {})
         playing = asyncio.create_task(night.keep_playing())
 
         async def reach(condition):
@@ -54,6 +48,39 @@ async def night(folder, *, players, rounds=3, seed=0, pace=0.6, skip_breaks=Fals
         return _report(night, rounds)
 
 
+async def _gather(night, **options):
+    """From the sign-up to the start. The late-comer signs up, and does not check in."""
+    wire, organiser, channel, state = night.wire, night.organiser, night.channel, night.look
+
+    async def each_presses(people, label, done, step):
+        for number, person in enumerate(people):
+            await night.press(person, label, lambda person=person: done(person))
+            if number == len(people) // 2:
+                await night.kill(step)
+
+    async def await_call(call, people):
+        await until(lambda: night.told(call) == {person.id for person in people}, 60)
+
+    for person in night.people[::2]:
+        await person.command(channel, "dimnjak notify")
+    opening = organiser.command(channel, "dimnjak tournament", starts="in 30 min", **options)
+    await night.kill_at("the call to sign up", "opened", opening)
+    await await_call("opened", night.people[::2])
+    await each_presses(night.people, "Join", night.has_joined, "sign-up")
+    await wire.settle()
+    menu = await organiser.click(night.message(), "Organise")
+    await night.kill_at("the move", "moved", organiser.click(menu.message, "15 min later"))
+    await await_call("moved", night.people)
+    await night.kill_at("the call to check in", "check_in", wire.pass_time(35 * 60))
+    await await_call("check_in", night.people)
+    await each_presses(night.people[:-1], "I'm here", night.is_here, "check-in")
+    # The last second passes by itself, since moving time would wait until every table is dealt.
+    while (seconds_left := state().deadline - wire.clock.now()) > 2:
+        await wire.pass_time(min(seconds_left - 1, 30), quiet=0.05)
+    await until(lambda: state().stage != "signup", 30)
+    assert not night.has_joined(night.late_comer)
+
+
 def _report(night, rounds):
     wire, audit, state = night.wire, night.trial.audit, night.state
     places = audit.query("SELECT name, score FROM tournament_places JOIN players ON id = player ORDER BY place")
@@ -67,7 +94,7 @@ def _report(night, rounds):
     }
     rest = [score for _, score in places[len(finalists) :]]
     faults = {
-        "not one champion": night.champion_faults(),
+        "wrong champion": night.champion_faults(),
         "wrong scores": [(name, score) for name, score in places if score != expected[name]],
         "wrong order": [places] * (rest != sorted(rest, reverse=True) or min(map(expected.get, finalists)) < rest[0]),
         "missing from the standings": list(owed.keys() ^ dict(places).keys()),

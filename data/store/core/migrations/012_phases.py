@@ -1,4 +1,4 @@
-"""Running tables become seats, a phase and a clock, and a match keeps what its rematch needs.
+"""Running tables become seats, a phase and a clock, and a match keeps what its rematch needs, and titles can be shared.
 
 It works on plain JSON and imports nothing of the engine, so that it stays as it is when the engine changes.
 """
@@ -32,6 +32,7 @@ def upgrade(db: sqlite3.Connection) -> None:
     for column in "series TEXT", "language TEXT", "options BLOB", "cut_short INTEGER NOT NULL DEFAULT FALSE":
         db.execute(f"ALTER TABLE matches ADD COLUMN {column}")
     db.execute("CREATE INDEX matches_by_series ON matches (series) WHERE series IS NOT NULL")
+    _let_places_be_shared(db)
     # Every clock starts afresh now, so the upgrade is no outage.
     db.execute("REPLACE INTO facts VALUES ('heartbeat', ?)", (str(now),))
     for guild_id, options in db.execute("SELECT guild_id, options FROM servers").fetchall():
@@ -48,6 +49,19 @@ def upgrade(db: sqlite3.Connection) -> None:
         with suppress(*DAMAGED):
             tournament = _encoded(_tournament(json.loads(snapshot), now))
             db.execute("UPDATE live_tournaments SET snapshot = ? WHERE channel_id = ?", (tournament, key))
+
+
+def _let_places_be_shared(db: sqlite3.Connection) -> None:
+    """A tied final has several champions, so a place is no longer part of a key."""
+    db.execute("ALTER TABLE tournament_places RENAME TO old_places")
+    db.execute(
+        "CREATE TABLE tournament_places (tournament INTEGER NOT NULL REFERENCES tournaments ON DELETE CASCADE,"
+        " place INTEGER NOT NULL, player INTEGER, score INTEGER NOT NULL)"
+    )
+    db.execute("INSERT INTO tournament_places SELECT * FROM old_places")
+    db.execute("DROP TABLE old_places")
+    db.execute("CREATE INDEX tournament_places_by_tournament ON tournament_places (tournament, place)")
+    db.execute("CREATE INDEX tournament_places_by_player ON tournament_places (player)")
 
 
 def _encoded(value: Json) -> bytes:
