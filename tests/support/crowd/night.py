@@ -92,6 +92,7 @@ def _report(night, rounds):
         for p in night.people
         if p not in night.no_shows
     }
+    owed = {name: matches for name, matches in owed.items() if matches}  # one round leaves a late-comer none
     rest = [score for _, score in places[len(finalists) :]]
     faults = {
         "wrong champion": night.champion_faults(),
