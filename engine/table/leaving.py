@@ -21,9 +21,10 @@ def leave(table: Table, event: events.Left, now: float) -> Table:
     resigns = would_resign(table, event.user_id)
     if event.confirmed_match != (table.match_number if resigns else None):
         raise Refused("stale")
-    if not table.is_waiting(event.user_id):
-        table.require_seat(event.user_id)
-    return _depart(table, event.user_id, Resigned("leaving"), now)
+    after = _depart(table, event.user_id, Resigned("leaving"), now)
+    if after is table:
+        table.require_seat(event.user_id)  # Its refusal says why there was nothing to leave.
+    return after
 
 
 def leave_server(table: Table, user_id: int, now: float) -> Table:

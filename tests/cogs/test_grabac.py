@@ -81,6 +81,13 @@ async def test_a_wrong_four_puts_you_out_even_after_a_double_tap(club, grabac):
     assert club.table().deal.out == {0}
 
 
+async def test_a_panel_asks_for_no_more_taps_of_someone_who_is_out(club):
+    ana, boris = await duel_race(club)
+    await ana.grab(WRONG)
+    assert "You are out. Your points stay" in (await ana.command("dimnjak hand")).text
+    assert "Tap four cards" in (await boris.command("dimnjak hand")).text
+
+
 async def test_a_late_four_is_only_late_even_if_it_is_wrong(club):
     ana, boris = await duel_race(club)
     await ana.pick(WRONG)

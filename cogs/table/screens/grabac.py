@@ -73,8 +73,12 @@ def race(scene: Scene, place: PoolPlace, picks: Mapping[int, Picks], beside_grab
     table, say, run = scene.table, scene.say, scene.table.run
     if table.stage == "countdown":
         status = say("grabac.starting")
+    elif run and run.is_over:
+        status = say("grabac.raced")
+    elif table.deal and table.seat in table.deal.out:
+        status = say("grabac.you_are_out")
     else:
-        status = say("grabac.raced" if run and run.is_over else "grabac.go")
+        status = say("grabac.go")
     ends_at = race_alone.ends_at(run) if run else scene.deadline
     key = "grabac.countdown" if table.stage == "countdown" else "clock.ends"
     clock = f"⏳ {say(key, when=timestamp(ends_at))}" if ends_at else "\u200b"  # The line keeps its place.

@@ -12,6 +12,9 @@ from engine.options import Language, Options
 from engine.results import Tally
 from engine.table.seat import Person
 
+# A resigner's stored place is first if only those who took no part were ahead.
+HAS_WON = "place = 1 AND NOT forfeited"
+
 
 class LastMatch(Struct, frozen=True):
     """A match from before database format 12 has no language or options."""
@@ -39,7 +42,7 @@ async def last_match_at(database: Database, table_id: str) -> LastMatch | None:
             return None
         match, channel_id, series, language, options = row
         seats = db.execute(
-            "SELECT user_id, name, place FROM match_seats JOIN players ON id = player WHERE match = ?", (match,)
+            f"SELECT user_id, name, {HAS_WON} FROM match_seats JOIN players ON id = player WHERE match = ?", (match,)
         ).fetchall()
         return LastMatch(
             channel_id=channel_id,
@@ -47,7 +50,7 @@ async def last_match_at(database: Database, table_id: str) -> LastMatch | None:
             language=language,
             options=msgspec.json.decode(options, type=Options) if options else None,
             players=tuple(Person(user_id, name) for user_id, name, _ in seats),
-            winners=tuple(Person(user_id, name) for user_id, name, place in seats if place == 1),
+            winners=tuple(Person(user_id, name) for user_id, name, has_won in seats if has_won),
             tally=tally_of(db, series, [user_id for user_id, _, _ in seats]),
         )
 
@@ -59,7 +62,7 @@ def tally_of(db: sqlite3.Connection, series: str, people: Collection[int]) -> Ta
     matches = f"SELECT id FROM matches WHERE series = ? AND NOT cut_short AND NOT {is_void('matches')}"
     (count,) = db.execute(f"SELECT count(*) FROM ({matches})", (series,)).fetchone()
     wins = db.execute(
-        "SELECT user_id, sum(place = 1 AND NOT forfeited) FROM match_seats JOIN players ON id = player"
+        f"SELECT user_id, sum({HAS_WON}) FROM match_seats JOIN players ON id = player"
         f" WHERE match IN ({matches}) GROUP BY user_id",
         (series,),
     )

@@ -223,3 +223,21 @@ async def test_erasure_takes_a_last_player_out_of_the_rematch_that_waits_for_the
     assert winner.name not in club.board().text
     assert not pings(club)
     assert traces(seat(winner), file_bytes(tmp_path)) == []
+
+
+async def test_a_closed_table_names_no_resigner_as_its_winner(club):
+    ana, boris, _ = await club.seat(3)
+    panel = ana.panel()
+    refresh = panel.id_of("Refresh")
+    for friend in (ana, boris):
+        await friend.resign()
+    await club.wait(IDLE_SECONDS + 1)
+    assert (await ana.press_stale(panel, refresh)).text.startswith("That table has closed. `/dimnjak new`")
+
+
+async def test_leave_declines_a_rematch_that_is_waiting_for_you(club):
+    ana, boris = await finished_duel(club)
+    await boris.press(club.board(), "Rematch")
+    await ana.press(club.board(), "Leave")
+    assert "Waiting for" not in club.board().text
+    assert "not playing at this table" in (await ana.press(club.board(), "Leave")).text
