@@ -241,3 +241,15 @@ async def test_leave_declines_a_rematch_that_is_waiting_for_you(club):
     await ana.press(club.board(), "Leave")
     assert "Waiting for" not in club.board().text
     assert "not playing at this table" in (await ana.press(club.board(), "Leave")).text
+
+
+async def test_a_closed_table_does_not_call_a_stopped_rematch_a_win(club):
+    ana, boris = await finished_duel(club)
+    for friend in (ana, boris):
+        await friend.command("dimnjak join")
+    await club.start(ana)
+    panel = ana.panel()
+    refresh = panel.id_of("Refresh")
+    for friend in (ana, boris):
+        await friend.command("dimnjak stop")
+    assert "last finished match was a win for Ana" in (await ana.press_stale(panel, refresh)).text
