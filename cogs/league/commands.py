@@ -56,11 +56,13 @@ class Leaderboards(StoreCog):
         self,
         interaction: Interaction,
         by: str = "rating",
-        period: str = "season",
+        period: str | None = None,
         season: app_commands.Range[int, 1] | None = None,
         page: app_commands.Range[int, 1] = 1,
     ) -> None:
         if by == "daily":
+            if period or season:
+                raise Refused("puzzle_list_is_daily")
             shown = await self.daily_lists.screen(interaction, number=page - 1, public=True)
             await self.answers.tell(interaction, shown, public=True)
             return
@@ -68,7 +70,7 @@ class Leaderboards(StoreCog):
             latest = await current_season(self.database, server_of(interaction))
             if season > latest:
                 raise Refused("no_season", number=season, latest=latest)
-        query = LeaderboardQuery(server_of(interaction), cast(Measure, by), season or cast(Period, period))
+        query = LeaderboardQuery(server_of(interaction), cast(Measure, by), season or cast(Period, period or "season"))
         await self.answers.tell(
             interaction, await self._screen(interaction, query, page - 1, private=False), public=True
         )

@@ -104,3 +104,10 @@ async def test_only_a_manager_switches_it_on_and_only_where_the_bot_can_post(clu
     await club.restart()
     assert "Send Messages" in (await boss.press_stale(await boss.command("dimnjak-settings"), "morning:set:here")).text
     assert club.count("morning_posts") == 0
+
+
+async def test_the_list_refuses_a_period_or_a_season_since_it_is_for_one_day(club):
+    ana = club.friend()
+    for options in {"period": "week"}, {"period": "season"}, {"season": 1}:
+        refusal = await ana.command("leaderboard", by="daily", **options)
+        assert refusal.ephemeral and "is for one day" in refusal.text
