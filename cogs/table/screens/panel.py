@@ -9,7 +9,7 @@ from typing import Literal
 from cogs.table.clicks import CardTap, MakeMove
 from cogs.table.screens import grabac, result
 from cogs.table.screens.board import announcements, pause_box
-from cogs.table.screens.scene import Scene
+from cogs.table.screens.scene import Scene, place_and_rivals
 from cogs.table.screens.solo import again_buttons, new_game_button
 from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, link, row, screen, text, timestamp
 from engine.actions import Dalje, Give, Move, Odzacar, Sulundar
@@ -25,6 +25,14 @@ ALL_SCORES_UP_TO = 4  # With more seats, the panel leaves out the rivals who hav
 
 
 def panel(scene: Scene, board_url: str, picks: Cards, notice: str | None, pool_picks: Picks) -> Screen:
+    shown = _for_stage(scene, board_url, picks, notice, pool_picks)
+    # The line joins the first text, since a race of six has no room for one more component.
+    heading = shown.parts[0]["components"][0]
+    heading["content"] = f"-# {place_and_rivals(scene.say, scene.table)}\n{heading['content']}"
+    return shown
+
+
+def _for_stage(scene: Scene, board_url: str, picks: Cards, notice: str | None, pool_picks: Picks) -> Screen:
     table = scene.table
     assert table.seat is not None
     to_table = None if scene.reach == "none" else link(scene.say("button.table"), board_url)

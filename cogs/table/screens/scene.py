@@ -21,13 +21,32 @@ from engine.table.view import TableView
 Reach: TypeAlias = Literal["bot", "tokens", "none"]
 
 PILE = "🧱"
-MOST_NAMED = 3  # of those who are waited for
+MOST_NAMED = 3  # in a list of players that must stay short
 
 
 def name_of(say: Voice, player: Player, limit: int = NAME_LIMIT) -> str:
     if isinstance(player, Computer):
         return f"🤖\u00a0{shown_name(say, player.name, limit, computer=True)}"
     return shown_name(say, player.name, limit)
+
+
+def some_names(say: Voice, players: Sequence[Player]) -> str:
+    names = ", ".join([name_of(say, player) for player in players[:MOST_NAMED]])
+    others = players[MOST_NAMED:]
+    return f"{names} {say('word.and_more', n=len(others))}" if others else names
+
+
+def place_of(say: Voice, table: TableView) -> str:
+    venue = read_venue(table.venue)
+    if venue.solo:
+        return say("place.private")
+    return f"<#{venue.channel_id}>" if venue.server_id else say("place.chat")
+
+
+def place_and_rivals(say: Voice, table: TableView) -> str:
+    """Tells one of a player's tables from their others. It stays the same throughout a match."""
+    others = [seat.player for number, seat in enumerate(table.seats) if number != table.seat]
+    return f"{place_of(say, table)} · {say('place.rivals', names=some_names(say, others))}"
 
 
 class Scene:
@@ -120,9 +139,7 @@ class Scene:
         """Who must act, and by when."""
         deal, awaited = self.table.deal, self.table.awaited
         assert deal
-        names = self.listed(awaited[:MOST_NAMED])
-        if others := awaited[MOST_NAMED:]:
-            names += " " + self.say("word.and_more", n=len(others))
+        names = some_names(self.say, [self.table.seats[seat].player for seat in awaited])
         key = "swapped" if deal.phase == "turn" and deal.swapped else deal.phase
         return self.say(f"waiting.{key}", names=names) + self.clock()
 
