@@ -11,6 +11,7 @@ from cogs.common.roster import Roster
 from cogs.common.sharing import Sharing
 from cogs.common.store_cog import Basics
 from cogs.daily import feature as daily_feature
+from cogs.home import feature as home_feature
 from cogs.host.application import adopt_database
 from cogs.host.client import Client
 from cogs.host.entrance import FLOOD_LIMIT, FLOOD_SECONDS, Entrance
@@ -147,7 +148,16 @@ class Bot:
             # In this order, no tournament seats them again.
             leave_games=[tournaments.events.erase, tables.delivery.erase],
         )
-        features = [tables, solo, tournaments, learning, review, daily, league, admin, account, Feature(cogs=[roster])]
+        home = home_feature.build(
+            basics=basics,
+            transport=transport,
+            people=self.people,
+            tables=tables,
+            tournaments=tournaments,
+            upkeep=league.upkeep,
+        )
+        features = [home, tables, solo, tournaments, learning, review, daily, league, admin, account]
+        features.append(Feature(cogs=[roster]))
         return [*features, self._build_host(features, tables)]
 
     def _build_host(self, features: list[Feature], tables: table_feature.TableFeature) -> Feature:

@@ -1,6 +1,5 @@
-"""The welcome: posted once in a server that has added the bot, and the answer to a message in its DM."""
+"""The welcome: posted once in a server that has added the bot, and again when someone mentions it."""
 
-import logging
 from dataclasses import dataclass
 
 import discord
@@ -9,23 +8,22 @@ from discord.ext import commands
 
 from cogs.common.clicks import Learn, PlayNow
 from cogs.common.languages import language_rows
-from cogs.common.permissions import TO_POST
+from cogs.common.permissions import TO_POST, to_enter, to_post_in
+from cogs.common.places import server_of
+from cogs.common.posting import greet
 from cogs.daily.clicks import OpenDaily
-from cogs.transport.budget import Urgency
+from cogs.home.clicks import OpenHome, SetServerLanguage
+from cogs.home.visit import may_set_up
 from cogs.transport.clicks import Click
-from cogs.transport.errors import FAILURES, describe
 from cogs.transport.installs import is_private
-from cogs.transport.parts import Screen, Style, box, button, row, screen, text
-from cogs.transport.rest import message
+from cogs.transport.parts import Part, Screen, Style, box, button, row, screen, text
 from cogs.transport.transport import Transport
 from data.language.voice import Voice, languages
 from data.store.core.people import People
 from data.store.core.servers import Servers
 from engine.live.clock import Allowance
 
-log = logging.getLogger(__name__)
-
-QUIET_SECONDS = 30  # several lines typed in a row get one answer
+MENTIONS_AN_HOUR = 3  # So many are answered in each server.
 
 
 class WelcomeIn(Click, frozen=True):
@@ -40,33 +38,37 @@ class Welcome(commands.Cog):
     people: People
 
     def __post_init__(self) -> None:
-        self._answered = Allowance(self.transport.clock, 1, QUIET_SECONDS)
+        self._mentions = Allowance(self.transport.clock, MENTIONS_AN_HOUR, 3600)
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
         channel = _first_open_channel(guild)
         if await self.servers.note_joining(guild.id, self.transport.clock.now()) and channel:
-            await self._post(channel.id, _screen(Voice(self.servers.language(guild.id)), in_server=True))
+            await greet(self.transport, channel.id, _screen(Voice(self.servers.language(guild.id))))
 
     @commands.Cog.listener()
     async def on_message(self, said: discord.Message) -> None:
-        is_typed_in_dm = said.guild is None and not said.author.bot and not said.is_system()
-        if is_typed_in_dm and self._answered.take(said.author.id):
-            say = self.people.voice(said.author.id, self.servers.default_language)
-            await self._post(said.channel.id, _screen(say, in_server=False))
+        guild, channel = said.guild, said.channel
+        if guild is None or said.author.bot or not _mentions_bot(said, guild):
+            return
+        may_post = channel.permissions_for(guild.me) >= to_post_in(channel) | to_enter(channel)
+        if may_post and self._mentions.take(guild.id):
+            await greet(self.transport, channel.id, _screen(Voice(self.servers.language(guild.id))))
 
     async def on_click(self, interaction: Interaction, click: WelcomeIn) -> None:
+        say = Voice(click.language)
         if click.language in languages():
             await self.people.change(interaction.user.id, language=click.language)
+        is_servers_too = not interaction.guild_id or say.language == self.servers.language(server_of(interaction))
+        remark = None if is_servers_too else _own_language_only(say, is_admin=may_set_up(interaction))
         # A welcome that others see keeps its language, and the presser gets a private one.
         answer = self.transport.answers.update if is_private(interaction) else self.transport.answers.tell
-        await answer(interaction, _screen(Voice(click.language), in_server=bool(interaction.guild_id)))
+        await answer(interaction, _screen(say, remark))
 
-    async def _post(self, channel_id: int, shown: Screen) -> None:
-        try:
-            await self.transport.rest.post(channel_id, message(shown), urgency=Urgency.NORMAL)
-        except FAILURES as error:
-            log.warning("The welcome did not get through to channel %s: %s", channel_id, describe(error))
+
+def _mentions_bot(said: discord.Message, guild: discord.Guild) -> bool:
+    """A reply to the bot pings it too, but only a typed mention is in the text. Its role looks just the same."""
+    return guild.me.id in said.raw_mentions or guild.self_role in said.role_mentions
 
 
 def _first_open_channel(guild: discord.Guild) -> discord.TextChannel | None:
@@ -77,14 +79,23 @@ def _first_open_channel(guild: discord.Guild) -> discord.TextChannel | None:
     return next(iter(open_to_all or usable), None)
 
 
-def _screen(say: Voice, *, in_server: bool) -> Screen:
-    friends = say("welcome.friends_here" if in_server else "welcome.friends_elsewhere")
+def _own_language_only(say: Voice, *, is_admin: bool) -> Part:
+    offer = button(say("welcome.for_the_server"), SetServerLanguage(say.language).id, Style.PRIMARY)
+    return box(text(say("welcome.only_yours")), row(offer if is_admin else None))
+
+
+def _screen(say: Voice, remark: Part | None = None) -> Screen:
     return screen(
-        box(text(f"## {say('word.dimnjak')}", say("welcome.pitch"), f"-# {friends}")),
+        box(text(f"## {say('word.dimnjak')}", say("welcome.pitch"), f"-# {say('welcome.home')}")),
         row(
             button(say("button.play_now"), PlayNow().id, Style.GO),
-            button(say("button.daily_puzzle"), OpenDaily().id, Style.PRIMARY),
+            button(say("button.daily_puzzle"), OpenDaily().id),
             button(say("button.learn"), Learn(say.language).id),
         ),
-        *language_rows(say.language, lambda language: WelcomeIn(language).id),
+        *language_rows(
+            say.language,
+            lambda language: WelcomeIn(language).id,
+            button(say("button.home"), OpenHome().id, Style.PRIMARY),
+        ),
+        remark,
     )

@@ -44,6 +44,7 @@ class TableFeature(Feature):
     delivery: Delivery
     finder: Finder
     seating: Seating
+    opening: Opening
     limits: Limits
 
 
@@ -113,5 +114,6 @@ def build(
         delivery=delivery,
         finder=finder,
         seating=seating,
+        opening=opening,
         limits=limits,
     )

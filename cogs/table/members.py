@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 import discord
 from discord.ext import commands
 
+from cogs.table.clicks import TableClick
 from cogs.table.commands.finder import Finder
 from cogs.transport.budget import Urgency
+from cogs.transport.clicks import click_in
 from cogs.transport.errors import FAILURES
-from cogs.transport.installs import in_own_dm
+from cogs.transport.installs import in_own_dm, is_on_ephemeral
 from cogs.transport.membership import look_up
 from cogs.transport.transport import Transport
 from data.store.core.venues import read_venue
@@ -24,7 +26,7 @@ ASK_EVERY = 0.5  # seconds, which leaves nearly all of the budget to the screens
 
 @dataclass(eq=False)
 class Members(commands.Cog):
-    """No event tells an unprivileged bot of a kick or a time-out. So it asks about those who play on by DM."""
+    """No event tells an unprivileged bot of a kick or a time-out. So it asks about those who play on elsewhere."""
 
     tables: Tables
     finder: Finder
@@ -43,12 +45,15 @@ class Members(commands.Cog):
 
     def notice_answer(self, interaction: discord.Interaction) -> None:
         user = interaction.user
-        if isinstance(user, discord.Member):
-            if user.is_timed_out() and not interaction.permissions.administrator:
-                self._tell_tables(user.guild.id, Sanctioned(user.id, "timed_out"))
-        elif in_own_dm(interaction) and (messages := self.finder.likeliest(interaction)):
-            member = messages.context.venue.guild_id, user.id
-            if messages.context.venue.has_app and member not in self._to_ask and self._checks.take(member):
+        if isinstance(user, discord.Member) and user.is_timed_out() and not interaction.permissions.administrator:
+            self._tell_tables(user.guild.id, Sanctioned(user.id, "timed_out"))
+        # Home opens a table's panel in any server or chat.
+        is_on_panel = in_own_dm(interaction) or (is_on_ephemeral(interaction) and click_in(interaction, TableClick))
+        if is_on_panel and (messages := self.finder.likeliest(interaction)):
+            venue = messages.context.venue
+            member = venue.guild_id, user.id
+            is_elsewhere = venue.has_app and venue.server_id != interaction.guild_id
+            if is_elsewhere and member not in self._to_ask and self._checks.take(member):
                 self._to_ask[member] = None
                 if len(self._to_ask) == 1:
                     self._ask_later()

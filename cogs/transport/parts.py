@@ -120,6 +120,10 @@ def with_thumbnail(words: Part | None, url: str, description: str) -> Part:
     return {"type": 9, "components": [words], "accessory": thumbnail}
 
 
+def with_button(words: Part | None, control: Part) -> Part:
+    return {"type": 9, "components": [words], "accessory": control}
+
+
 def download(name: str) -> Part:
     return {"type": DOWNLOAD, "file": {"url": f"attachment://{name}"}}
 

@@ -8,6 +8,7 @@ from typing import get_args, get_type_hints
 import pytest
 
 from cogs.common.table_options import HOUSE_RULES, TABLE_OPTIONS
+from cogs.home.zones import ZONES
 from data.language.hints import Wording
 from data.language.narration import narrate
 from data.language.voice import Voice, languages
@@ -63,6 +64,7 @@ HOLES = {
     "tournament.ping.*": [["opened", "moved", "check_in"]],
     "panel.*": [["odzacar_ready", "odzacar_early", "odzacar_spent"]],
     "role.*": [literal("RoleFault")],
+    "set_up.region.*": [ZONES],
     "standings.by.*": [literal("Measure")],
     "standings.period.*": [literal("Period")],
     "standings.score.*": [literal("Measure") - {"rating"}],

@@ -15,7 +15,7 @@ async def first_games(wire, rng, timings):
     person, guild = wire.add_user("Newcomer"), wire.add_guild(has_bot=False)
     channel = wire.add_channel(guild)
     for name, place, cause in (
-        ("welcome in the DM", person.dm, lambda: person.chat(person.dm, "zdravo")),
+        ("Home in the DM", person.dm, lambda: person.chat(person.dm, "zdravo")),
         ("welcome in a server", channel, lambda: wire.add_bot(guild)),
     ):
         started = time.monotonic()

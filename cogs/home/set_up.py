@@ -1,0 +1,131 @@
+"""An admin's set-up, by taps alone: the server's language, its time zone and a weekly night."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from discord import Interaction
+
+from cogs.common.days import day_at, moment_of
+from cogs.common.managing import SettingsClick, managed_server
+from cogs.common.store_cog import StoreCog
+from cogs.home import clicks
+from cogs.home.overview import NextNight
+from cogs.home.screens import back_button
+from cogs.home.visit import Visit
+from cogs.home.zones import ZONES
+from cogs.league.upkeep import Upkeep
+from cogs.table.threads import require_threads
+from cogs.transport.parts import Accent, Screen, Style, box, button, menu, row, screen, text, timestamp
+from data.language.narration import explain
+from data.language.voice import Voice, language_names, languages
+from data.store.core.venues import read_venue
+from engine.puzzle.days import WEEK, weekday
+from engine.refusal import Refused
+
+USUAL_WEEKDAY, USUAL_HOUR = 4, 20  # Friday evening
+
+
+@dataclass(eq=False)
+class SetUp(StoreCog):
+    upkeep: Upkeep
+    next_night: NextNight
+    open_weekly: Callable[[Interaction, float], Awaitable[None]]
+
+    async def on_click(self, interaction: Interaction, click: clicks.SetUpClick) -> None:
+        guild_id = managed_server(interaction)
+        match click:
+            case clicks.SetServerLanguage(language) if language in languages():
+                shown = await self._change(interaction, guild_id, language=language)
+            case clicks.SetZone(region, zone) if zone in ZONES.get(region, ()):
+                shown = await self._change(interaction, guild_id, time_zone=zone)
+            case clicks.ShowZones():
+                shown = self._zones(self._managers_voice(interaction, guild_id), guild_id)
+            case clicks.PlanNight():
+                shown = self._night(interaction, guild_id, USUAL_WEEKDAY, USUAL_HOUR)
+            case clicks.ChooseDay(int(hour), int(day)) | clicks.ChooseHour(int(day), int(hour)):
+                shown = self._night(interaction, guild_id, day, hour)
+            case clicks.PostNight(day, hour):
+                await self.open_weekly(interaction, self._first_night(guild_id, day, hour))
+                return
+            case _:
+                shown = self._first_page(interaction, guild_id)
+        await self.answers.update(interaction, shown)
+
+    async def _change(self, interaction: Interaction, guild_id: int, **changes: str) -> Screen:
+        await self.servers.change(guild_id, **changes)
+        self.upkeep.standings_changed(guild_id)
+        return self._first_page(interaction, guild_id)
+
+    def _managers_voice(self, interaction: Interaction, guild_id: int) -> Voice:
+        """It ignores any table's language, so that a change of the server's shows at once."""
+        return self.voice(interaction, self.servers.language(guild_id))
+
+    def _first_night(self, guild_id: int, day: int, hour: int) -> float:
+        zone, now = self.servers.settings(guild_id).zone, self.clock.now()
+        today = day_at(now, zone)
+        nearest = today + (day - weekday(today)) % WEEK
+        starts_at = moment_of(nearest, zone, hour)
+        return starts_at if starts_at > now else moment_of(nearest + WEEK, zone, hour)
+
+    def _clock_in(self, zone: str) -> str:
+        return f"{datetime.fromtimestamp(self.clock.now(), ZoneInfo(zone)):%H:%M}"
+
+    def _zone_line(self, say: Voice, guild_id: int) -> str:
+        zone = self.servers.settings(guild_id).time_zone
+        return say("settings.time_zone", zone=zone, clock=self._clock_in(zone))
+
+    def _first_page(self, interaction: Interaction, guild_id: int) -> Screen:
+        say, language = self._managers_voice(interaction, guild_id), self.servers.language(guild_id)
+        night = self.next_night(guild_id, Visit.of(interaction, say).can_see)
+        weekly = f"<#{read_venue(night.venue).channel_id}>" if night and night.weekly else None
+        return screen(
+            box(
+                text(f"### {say('button.set_up')}", say("set_up.language")),
+                row(menu(clicks.SetServerLanguage().id, language_names().items(), say("option.language"), language)),
+                text(self._zone_line(say, guild_id)),
+                row(button(say("set_up.change_zone"), clicks.ShowZones().id)),
+                text(say("set_up.night_in", channel=weekly) if weekly else say("set_up.night")),
+                row(None if weekly else button(say("set_up.plan_night"), clicks.PlanNight().id, Style.PRIMARY)),
+                accent=Accent.GREY,
+            ),
+            row(back_button(say), button(say("set_up.more"), SettingsClick().id)),
+        )
+
+    def _zones(self, say: Voice, guild_id: int) -> Screen:
+        def choice(zone: str) -> tuple[str, str]:
+            city = zone.split("/")[-1].replace("_", " ")
+            return zone, f"{city} · {self._clock_in(zone)}"
+
+        menus = [
+            row(menu(clicks.SetZone(region).id, map(choice, zones), say(f"set_up.region.{region}")))
+            for region, zones in ZONES.items()
+        ]
+        words = text(self._zone_line(say, guild_id), say("set_up.choose_zone"))
+        return screen(
+            box(words, *menus, accent=Accent.GREY), row(button(say("privacy.cancel"), clicks.SetUpClick().id))
+        )
+
+    def _night(self, interaction: Interaction, guild_id: int, day: int, hour: int) -> Screen:
+        say, obstacle = self._managers_voice(interaction, guild_id), None
+        try:
+            require_threads(interaction)
+        except Refused as refusal:
+            obstacle = f"⚠️ {explain(say, refusal)}"
+        days = [(str(number), name) for number, name in enumerate(say("daily.weekdays").split())]
+        hours = [(str(number), f"{number:02}:00") for number in range(24)]
+        first = timestamp(self._first_night(guild_id, day, hour), "F")
+        return screen(
+            box(
+                text(f"### {say('set_up.plan_night')}", self._zone_line(say, guild_id)),
+                row(menu(clicks.ChooseDay(hour).id, days, say("daily.choose_day"), str(day))),
+                row(menu(clicks.ChooseHour(day).id, hours, say("set_up.choose_hour"), str(hour))),
+                text(obstacle or say("set_up.first_night", when=first)),
+                accent=Accent.GREY,
+            ),
+            row(
+                button(say("privacy.cancel"), clicks.SetUpClick().id),
+                button(say("set_up.post"), clicks.PostNight(day, hour).id, Style.GO, enabled=not obstacle),
+            ),
+        )
