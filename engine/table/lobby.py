@@ -45,7 +45,7 @@ def open_table(
 
 
 def join(table: Table, event: events.Joined, now: float) -> Table:
-    """Take a seat, or wait for one until the match is over. After a result, this opens the rematch."""
+    """Take a seat, or wait for one until the match is over. After a result, a player opens the rematch so."""
     person = Person(event.user_id, event.name)
     if table.keeps_out(person.id):
         raise Refused("removed")
@@ -58,7 +58,7 @@ def join(table: Table, event: events.Joined, now: float) -> Table:
         raise Refused("already_seated")
     _require_room(table)
     if isinstance(table.phase, Lobby):
-        return _seat(table, table.phase, person, now)
+        return restart_wait(replace(table, seats=(*table.seats, Seat(person))), now)
     return replace(table, waiting=(*table.waiting, person))
 
 
@@ -168,19 +168,12 @@ def _require_room(table: Table) -> None:
         raise Refused("table_full", n=MAX_PLAYERS)
 
 
-def _seat(table: Table, lobby: Lobby, person: Person, now: float) -> Table:
-    """A rematch belongs to the last match's players, so the first of them to sit down becomes its host."""
-    last_players = {each.id for each in lobby.last_players}
-    takes_over = person.id in last_players and table.host.id not in last_players
-    seats = (Seat(person), *table.seats) if takes_over else (*table.seats, Seat(person))
-    return restart_wait(replace(table, seats=seats), now)
-
-
 def _open_rematch(table: Table, result: Result, person: Person, now: float) -> Table:
     """A lobby for whoever asked, those who were waiting, and the computers. The others sit down themselves."""
+    if table.seat_of(person.id) is None:
+        raise Refused("rematch_is_theirs")
     gone = table.seats_where(lambda seat: seat.is_put_out or seat.status == Resigned("leaving_server"))
     last_players = tuple(each for each in table.persons if table.seat_of(each.id) not in gone)
-    players = [person, *(each for each in table.waiting if each.id != person.id)]
-    seats = [*map(Seat, players), *(Seat(seat.player) for seat in table.seats if seat.is_computer)]
+    seats = [Seat(person), *map(Seat, table.waiting), *(Seat(seat.player) for seat in table.seats if seat.is_computer)]
     table = replace(table, seats=tuple(seats[:MAX_PLAYERS]), waiting=(), split_from=None)
     return begin_wait(table, Lobby(last_players, result.earned.tally), now)

@@ -209,3 +209,11 @@ async def test_stopping_takes_the_vote_of_someone_who_is_away_too(club):
     await ana.command("dimnjak stop")
     assert "was stopped" in club.board().text
     assert club.count("matches") == 0
+
+
+async def test_how_to_play_on_the_board_brings_back_someone_who_is_away(club):
+    ana, boris = await club.seat(2, deck=THREE, turn_time="15s")
+    while not club.table().seats[0].is_away:
+        await club.step([boris])
+    await ana.press(club.board(), "How to play")
+    assert club.table().seats[0].is_present

@@ -10,7 +10,7 @@ from cogs.common.places import server_of
 from cogs.table import threads
 from cogs.table.clicks import Rematch
 from cogs.table.commands.opening import LobbyAt, Opening, way_to
-from cogs.table.commands.seating import Seating, has_moved_on, person_of
+from cogs.table.commands.seating import Seating, has_moved_on, last_players, person_of
 from cogs.table.messages.delivery import Delivery
 from cogs.table.messages.table_messages import TableMessages
 from cogs.transport.budget import Urgency
@@ -92,17 +92,14 @@ class Rematches:
         language = (last and last.language) or self.servers.language(guild_id)
         options = (last and last.options) or self.servers.settings(guild_id).options
         fresh = self.opening.lobby_of(host, language, options)
-        if last is None:
-            return fresh
+        if last is None or all(person.id != host.id for person in last.players):
+            return fresh  # An onlooker gets an ordinary table, and the rematch stays its players'.
         return lambda venue: replace(fresh(venue), series=last.series, phase=Lobby(last.players, last.tally))
 
     def _invite(self, messages: TableMessages, sender: Person, waiting: list[int]) -> None:
-        if waiting:  # These words fit them too.
-            lobby = messages.live.table.phase
-            rivals = [person.id for person in lobby.last_players] if isinstance(lobby, Lobby) else []
-            self.seating.invite(messages, sender.id, waiting + (rivals if sender.id in rivals else []), "notify")
-        else:
-            self.seating.invite_to_rematch(messages, sender.id)
+        """The words of a rematch would not fit those who were waiting for a seat at a solo game here."""
+        people = [*last_players(messages.live.table), *waiting]
+        self.seating.invite(messages, sender.id, people, "notify" if waiting else "rematch")
 
     async def _member_in(self, interaction: Interaction, channel_id: int) -> discord.Member:
         """A DM's button outlives its owner's right to play in the channel, so Discord is asked."""

@@ -19,6 +19,7 @@ from engine.refusal import Refused
 from engine.table.events import Joined, Started
 from engine.table.phases import Lobby
 from engine.table.seat import Person
+from engine.table.state import Table
 
 
 @dataclass
@@ -46,13 +47,6 @@ class Seating:
             context.invited = Invited(occasion, sender, invited)
             messages.refresh()
 
-    def invite_to_rematch(self, messages: TableMessages, sender: int) -> None:
-        """The first of the last match's players to sit down calls the others. An onlooker pings nobody."""
-        table, lobby = messages.live.table, messages.live.table.phase
-        last_players = [person.id for person in lobby.last_players] if isinstance(lobby, Lobby) else []
-        if sender in last_players and table.host.id == sender:
-            self.invite(messages, sender, last_players, "rematch")
-
     async def seat(self, messages: TableMessages, person: Person) -> None:
         """After a result, that opens the rematch."""
         context, live = messages.context, messages.live
@@ -60,7 +54,8 @@ class Seating:
             raise Refused("table_closed")
         self.admit(context.venue, person.id)
         self.limits.require_room(person.id, live)
-        if live.table.stage == "result" and not live.table.fixture:
+        opens_rematch = live.table.stage == "result" and live.table.seat_of(person.id) is not None
+        if opens_rematch and not live.table.fixture:
             self.limits.count_opening(person.id, at=live)
             messages.insist_on_result()
         await live.send(Joined(person.id, person.name))
@@ -68,7 +63,8 @@ class Seating:
             self.limits.note_accepted(context.invited.by, person.id)
             context.invited = context.invited.without(person.id)
             messages.refresh()
-        self.invite_to_rematch(messages, person.id)
+        if opens_rematch:
+            self.invite(messages, person.id, last_players(live.table), "rematch")
 
     async def join(self, interaction: Interaction, messages: TableMessages, *, on_board: bool) -> None:
         """It answers too: with a new lobby if this opens a rematch, else on the board or in a private word."""
@@ -106,6 +102,11 @@ class Seating:
         if live.table.has_computers:
             self.limits.end_surplus_solo_games(live.table.host.id)
             live.services.background.spawn(self.search.warm_up(), live.name)
+
+
+def last_players(table: Table) -> list[int]:
+    """The people whom a rematch's lobby expects."""
+    return [person.id for person in table.phase.last_players] if isinstance(table.phase, Lobby) else []
 
 
 def require_public_answer(interaction: Interaction) -> None:

@@ -8,6 +8,7 @@ from discord import Interaction
 
 from cogs.common.markup import CardFaces
 from cogs.table import threads
+from cogs.table.clicks import TableClick
 from cogs.table.messages import tokens
 from cogs.table.messages.context import Context
 from cogs.table.messages.notes import Notes, read_notes
@@ -15,6 +16,7 @@ from cogs.table.messages.reach import ReachWatch
 from cogs.table.messages.readers import Readers
 from cogs.table.messages.table_messages import TableMessages
 from cogs.transport.channel import Channel
+from cogs.transport.clicks import click_in
 from cogs.transport.shards import Shards
 from cogs.transport.transport import Transport
 from data.store.core.people import People
@@ -23,7 +25,7 @@ from data.store.games.tables import NO_NOTES, TableStore
 from engine.live.table import LiveTable
 from engine.live.tables import Tables
 from engine.refusal import Refused
-from engine.table.events import Erased
+from engine.table.events import Erased, Pressed
 from engine.table.state import Table
 
 
@@ -59,8 +61,12 @@ class Delivery:
         return self.by_channel.get(interaction.channel_id or 0)
 
     def notice_answer(self, interaction: Interaction) -> None:
+        """A button of another feature, such as How to play, also counts as a press if it is on a table's message."""
         if messages := self.at(interaction):
             tokens.notice_answer(interaction, messages)
+            clicked = interaction.message
+            if clicked and not click_in(interaction, TableClick) and messages.context.message_at(clicked.id):
+                messages.live.send_soon(Pressed(interaction.user.id))
 
     async def erase(self, user_id: int) -> None:
         """Take a person out of every running table and its notes, and forget their DM channel."""

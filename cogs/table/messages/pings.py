@@ -8,7 +8,7 @@ from cogs.table.messages.context import Context
 from cogs.table.messages.kind import message_kind
 from cogs.table.messages.ping import Ping, wanting_pings
 from cogs.table.screens.board import call_buttons
-from cogs.table.screens.result import race_summary, rematch_button, review_button
+from cogs.table.screens.result import race_summary, review_button
 from cogs.table.screens.scene import Scene
 from cogs.transport.parts import Part, Style, button, timestamp
 from engine.table.absence import MISSES_UNTIL_AWAY
@@ -190,6 +190,5 @@ class SeatIsFree(Ping, frozen=True):
         return tuple(person.id for person in context.table.waiting)
 
     def content(self, context: Context, scene: Scene, mentions: str) -> Content:
-        if scene.table.has_result:
-            return scene.say("ping.match_over", mentions=mentions), [rematch_button(scene)]
-        return scene.say("ping.table_closed", mentions=mentions), []
+        key = "ping.table_closed" if scene.table.stage == "closed" else "ping.match_over"
+        return scene.say(key, mentions=mentions), []

@@ -123,7 +123,7 @@ async def test_join_after_a_result_tells_the_rival_too(club):
 async def test_an_onlookers_rematch_pings_nobody(club, closed):
     await finished_duel(club, closed=closed)
     await club.friend().press(club.board(), "Rematch")
-    assert (club.table().stage, pings(club)) == ("lobby", [])
+    assert (club.table().stage, pings(club)) == ("lobby" if closed else "result", [])
 
 
 async def test_a_rematch_in_a_taken_channel_gathers_in_one_thread(club):
@@ -142,7 +142,7 @@ async def test_a_rematch_pings_nobody_who_was_erased(club):
     ana, boris = await finished_duel(club, closed=True)
     await erase(club, boris)
     await ana.press(ana.dms[0], "Rematch")
-    assert (club.table().stage, pings(club)) == ("lobby", [])
+    assert (club.table().stage, pings(club)) == ("lobby" if closed else "result", [])
 
 
 async def test_a_rematch_from_the_dm_needs_the_right_to_play_there(club):
@@ -155,18 +155,26 @@ async def test_a_rematch_from_the_dm_needs_the_right_to_play_there(club):
     assert club.table() is None
 
 
-@pytest.mark.parametrize("closed", [False, True])
-async def test_a_rematch_that_an_onlooker_opens_stays_the_players_own(club, closed):
-    ana, boris = await finished_duel(club, closed=closed)
+async def test_an_onlooker_cannot_open_the_rematch_but_can_join_it(club):
+    ana, boris = await finished_duel(club, closed=False)
     result, ceca = club.board(), club.friend()
-    await ceca.press(result, "Rematch")
+    assert "for its players to open" in (await ceca.press(result, "Rematch")).text
+    assert "for its players to open" in (await ceca.command("dimnjak join")).text
     await boris.press(result, "Rematch")
-    assert "1. Boris · host" in club.board().text
-    assert "Boris wants a rematch" in pings(club)[0].text
+    await ceca.press(result, "Rematch")
     await ana.press(pings(club)[0], "Join")
-    assert "up to the host, Boris" in (await ceca.press(club.board(), "Start")).text
     await club.start(boris)
     assert (club.table().stage, club.table().people) == ("play", {ana.id, boris.id, ceca.id})
+
+
+async def test_the_players_get_their_rematch_in_a_thread_if_an_onlooker_has_taken_the_channel(club):
+    ana, boris = await finished_duel(club, closed=True)
+    result, ceca = club.board(), club.friend()
+    await ceca.press(result, "Rematch")
+    assert "🏁" not in club.board().text
+    assert "in a thread" in (await boris.press(result, "Rematch")).text
+    (rematch,) = (live.table for live in club.bot.tables.tables_of(boris.id))
+    assert (rematch.host.id, rematch.phase.tally.wins) == (boris.id, {ana.id: 1, boris.id: 0})
 
 
 @pytest.mark.parametrize("closed", [False, True])
