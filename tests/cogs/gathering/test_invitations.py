@@ -142,7 +142,7 @@ async def test_a_rematch_pings_nobody_who_was_erased(club):
     ana, boris = await finished_duel(club, closed=True)
     await erase(club, boris)
     await ana.press(ana.dms[0], "Rematch")
-    assert (club.table().stage, pings(club)) == ("lobby" if closed else "result", [])
+    assert (club.table().stage, pings(club)) == ("lobby", [])
 
 
 async def test_a_rematch_from_the_dm_needs_the_right_to_play_there(club):
