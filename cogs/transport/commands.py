@@ -30,8 +30,11 @@ def choices(prefix: str, values: Iterable[str]) -> list[app_commands.Choice[str]
 class Translator(app_commands.Translator):
     """Each catalogue names the Discord locales that it serves."""
 
+    def __init__(self) -> None:
+        # discord.py asks for every text in each of Discord's locales. Of two catalogues for one, the first serves it.
+        voices = map(Voice, reversed(languages()))
+        self._voices = {locale: say for say in voices for locale in say("language.discord_locales").split()}
+
     async def translate(self, string: app_commands.locale_str, locale: discord.Locale, context: Any) -> str | None:
-        key = string.extras.get("key")
-        voices = (say for say in map(Voice, languages()) if locale.value in say("language.discord_locales").split())
-        say = next(voices, Voice(ENGLISH))
-        return say(key) if key and say.language != ENGLISH else None
+        key, say = string.extras.get("key"), self._voices.get(locale.value)
+        return say(key) if key and say and say.language != ENGLISH else None
