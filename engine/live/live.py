@@ -80,10 +80,8 @@ class Live(ABC, Generic[State, Event]):
         """The state, with every other event kept waiting. Nothing in here may wait for the network."""
         async with self._lock:
             self._note_long_gap()
-            if self._outage:
-                await self._apply(self._outage)
-                self._outage = None
-                self.show(self.state)
+            while self._outage:
+                await self._make_up_for(self._outage)
             yield self.state
 
     def show(self, state: State) -> None:
@@ -123,6 +121,15 @@ class Live(ABC, Generic[State, Event]):
         if self._offline_since is not None and now - self._offline_since > SHORT_GAP_SECONDS:
             self.note_outage(self._offline_since)
             self._offline_since = now
+
+    async def _make_up_for(self, outage: Outage) -> None:
+        """If the clock is set during the commit, that is left over as the next outage."""
+        made_up_at = self.services.clock.now()
+        await self._apply(outage)
+        latest, self._outage = self._outage, None
+        if latest and latest is not outage:
+            self._outage = Outage(made_up_at, latest.clock_jump - outage.clock_jump)
+        self.show(self.state)
 
     async def _apply(self, event: Event | TimePassed | Outage) -> None:
         after = self._step(event, self.services.clock.now())

@@ -32,11 +32,15 @@ class Host:
         self.clock = SettableClock()
         self.tables = Tables(Services(self.clock, Random(0)), self)
         self.saved, self.seen, self.is_failing = [], [], False
+        self.during_save = None  # It is called once, in the middle of the next commit.
         self.tables.subscribers.append(lambda live, _: self.seen.append(live.table))
 
     async def save(self, before, after):
         if self.is_failing:
             raise StorageError("The disk is full")
+        if interruption := self.during_save:
+            self.during_save = None
+            interruption()
         self.saved.append(after)
         return after
 
@@ -161,5 +165,13 @@ async def test_a_clock_that_is_set_during_an_outage_does_not_lengthen_it(host, j
     await host.wait(10)
     host.set_clock(jump)
     await host.go_offline_for(10)
+    await host.wait(1)
+    assert (host.actions, host.seconds_left) == ((), 29)
+
+
+@pytest.mark.parametrize("jump", [3600, -3600])
+async def test_a_clock_that_is_set_while_an_outage_is_being_stored_takes_no_time(host, jump):
+    await host.go_offline_for(20)
+    host.during_save = lambda: host.set_clock(jump)
     await host.wait(1)
     assert (host.actions, host.seconds_left) == ((), 29)
