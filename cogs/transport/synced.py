@@ -379,10 +379,8 @@ class SyncedMessage(Generic[K]):
                 log.warning("%s: the server's AutoMod blocked a message", self._owner.name)
                 self._content.note_blocked(step.wanted)
             case Remedy.ASK_OWNER | Remedy.WAIT, _:
-                was_touched = self._needs_look
                 if self._owner_gives_up(error, step, is_refusal=remedy is Remedy.ASK_OWNER):
-                    self._needs_look = was_touched  # a newer screen still gets its try
-                    return
+                    return  # if it has been touched meanwhile, it looks again
                 await self._pause(pause_after(error, self._failures), step)
         self._needs_look = True
 

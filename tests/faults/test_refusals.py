@@ -1,6 +1,7 @@
 """Discord's refusals, made below discord.py. None may leave someone waiting in silence."""
 
 import asyncio
+from math import inf
 
 import pytest
 
@@ -32,6 +33,19 @@ async def test_any_lasting_refusal_of_a_dm_falls_back_to_the_private_panel(trial
     await trial.wire.settle()
     assert len(actions(trial, party)) == 1
     assert [trial.wire.counts.by_error_code[code] for code, *_ in refusals] == [1] * 4
+
+
+async def test_a_first_dm_that_arrived_although_it_failed_ends_on_the_result(trial):
+    party = trial.party(2)
+    unlucky, rival = party.people
+    trial.wire.weather.fail("POST", f"/channels/{unlucky.dm.id}/messages", times=inf, after_effect=True)
+    while not (party.board() and "hand" in verbs(party.board())):
+        await party.step()
+    await until(lambda: unlucky.dm.messages)
+    await rival.click((await rival.command(party.channel, "dimnjak leave")).message, "Resign")
+    trial.wire.weather.clear()
+    await until(lambda: "rematch" in verbs(party.panel(unlucky)))
+    assert len(unlucky.dm.messages) == 1
 
 
 async def test_edits_that_a_token_may_not_make_for_a_while_go_as_the_bot(trial):

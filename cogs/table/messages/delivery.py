@@ -41,7 +41,6 @@ class Delivery:
         self._shards = shards
         self._store = store
         self._faces = faces
-        self._heard_dms = False
         store.notes_on = self._notes_on
         tables.subscribers.append(self._follow_table)
         shards.listeners.append(self._follow_connection)
@@ -93,8 +92,7 @@ class Delivery:
             self.by_channel[messages.context.venue.key] = messages
 
     def _follow_connection(self) -> None:
-        hears_dms, heard_dms = self._shards.hears_dms, self._heard_dms
-        self._heard_dms = hears_dms
+        hears_dms = self._shards.hears_dms
         for messages in self.by_id.values():
             live = messages.live
             # A race alone may be run in a DM, and its clock cannot wait for one person.
@@ -104,7 +102,7 @@ class Delivery:
             if is_heard != live.is_online:
                 self._tables.set_online(live, is_heard)
                 messages.doubt_letters()
-            if is_heard and hears_dms != heard_dms:
+            if not live.is_resting:  # Nothing was reported while it was offline, and DMs may have come or gone.
                 messages.reach.report_if_shown()
                 messages.reach.check_later()
 

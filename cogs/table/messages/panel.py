@@ -61,7 +61,7 @@ class Panel(Kind, frozen=True):
             self._urgency(context, must_act=seat in view.awaited),
             key_facts=(facts, context.readers.people[self.user_id], wait),
             only_key_facts=is_short and not self._is_raced_on(context) and not view.is_against_computers,
-            may_post=self in context.due,
+            may_post=self in context.due or self._may_have_arrived(context),
         )
 
     def urgency_on_core(self, context: Context) -> Urgency:
@@ -93,6 +93,11 @@ class Panel(Kind, frozen=True):
             notice = f"-# {scene.say('panel.cannot_ping')}"
         pool_picks = context.live.pool_picks.get(view.seat or 0, Picks())
         return panel(scene, context.board_url, context.live.picks(view), notice, pool_picks)
+
+    def _may_have_arrived(self, context: Context) -> bool:
+        """Only by repeating a DM whose request failed can the bot learn where it is, and bring it to the result."""
+        synced = context.synced.get(self)
+        return bool(self.dm and synced and synced.channel.doubtful and context.gets_hand_by_dm(self.user_id))
 
     def _is_raced_on(self, context: Context) -> bool:
         return self.user_id in context.readers.racing_on_panel

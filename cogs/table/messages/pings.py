@@ -28,11 +28,15 @@ class Invitation(Ping, frozen=True):
 
     @classmethod
     def occasions(cls, context: Context) -> list[Self]:
-        is_due = context.invited and context.table.stage == "lobby" and context.is_posted(BOARD)
+        is_due = context.invited and context.table.stage == "lobby"
         return [cls(None, context.table.match_number)] if is_due else []
 
     def people(self, context: Context) -> tuple[int, ...]:
         return context.invited.people if context.invited else ()
+
+    def is_wanted(self, context: Context) -> bool:
+        """It goes below the lobby, and stays if that has to be posted again."""
+        return bool(self.people(context)) and (context.is_posted(BOARD) or context.is_posted(self))
 
     def content(self, context: Context, scene: Scene, mentions: str) -> Content:
         assert context.invited
@@ -105,8 +109,9 @@ class YourMove(Ping, frozen=True):
 
     @classmethod
     def occasions(cls, context: Context) -> list[Self]:
-        due_at = ping_at(context.table)
-        return [cls(None, context.table.clock.wait)] if due_at is not None and due_at <= context.now else []
+        ping, due_at = cls(None, context.table.clock.wait), ping_at(context.table)
+        # An outage puts off the ping's time, which must not make a second one of a ping that has gone out.
+        return [ping] if due_at is not None and (due_at <= context.now or ping in context.done) else []
 
     def people(self, context: Context) -> tuple[int, ...]:
         return wanting_pings(context, context.table.awaited)

@@ -21,13 +21,11 @@ class ReachWatch:
 
     def check_later(self) -> None:
         """A new wait has begun, or something has cast doubt on the present one."""
-        self.cancel()
-        self._timer = self._context.transport.clock.call_later(LATE_SECONDS, self._report_if_out_of_reach)
-
-    def cancel(self) -> None:
         if self._timer:
             self._timer.cancel()
-            self._timer = None
+        self._timer = None
+        if self._context.table.stage != "closed":
+            self._timer = self._context.transport.clock.call_later(LATE_SECONDS, self._report_if_out_of_reach)
 
     def report_if_shown(self) -> None:
         clock = self._context.table.clock

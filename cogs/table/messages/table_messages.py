@@ -89,7 +89,8 @@ class TableMessages:
             context.readers.racing_on_panel.clear()
             context.reactions.clear()
         if table.clock.began_at != before.clock.began_at or table.clock.wait != before.clock.wait or table is before:
-            self._set_timers()
+            self._set_ping_timer()
+            self.reach.check_later()
         self.refresh()
 
     def refresh(self) -> None:
@@ -203,6 +204,8 @@ class TableMessages:
 
     def gives_up(self, synced: Synced, code: int | None, *, reacting: bool) -> bool:
         context, kind = self.context, synced.key
+        if context.synced.get(kind) is not synced:  # Its reader was erased meanwhile, and must not be noted again.
+            return True
         if code is None:  # It has only failed many times.
             return self.live.table.stage == "closed"
         if code == ErrorCode.INVALID_FORM_BODY:
@@ -238,17 +241,17 @@ class TableMessages:
         is_linkable = place and place.message_id and not place.ephemeral
         context.board_url = f"{context.venue.url}/{place.message_id}" if place and is_linkable else context.venue.url
 
-    def _set_timers(self) -> None:
-        clock, table = self.context.transport.clock, self.live.table
+    def _set_ping_timer(self) -> None:
+        clock, due_at = self.context.transport.clock, ping_at(self.live.table)
         if self._ping_timer:
             self._ping_timer.cancel()
-        due_at = ping_at(table)
-        is_later = due_at is not None and due_at > clock.now()
-        self._ping_timer = clock.call_later(due_at - clock.now() + 0.001, self.refresh) if due_at and is_later else None
-        if table.stage == "closed":
-            self.reach.cancel()
-        else:
-            self.reach.check_later()
+        self._ping_timer = None
+        if due_at is not None and due_at > clock.now():
+            self._ping_timer = clock.call_later(due_at - clock.now() + 0.001, self._on_ping_timer)
+
+    def _on_ping_timer(self) -> None:
+        self._set_ping_timer()  # A timer can ring a little early.
+        self.refresh()
 
     def _leave_channel(self) -> None:
         """A solo game has left the channel to others, and lives on in its player's panels."""
@@ -264,6 +267,7 @@ class TableMessages:
             if kind == BOARD or (isinstance(kind, Panel) and kind.dm):
                 synced.lose()
         context.invited = None
+        context.done.discard(BOARD)  # Someone may have deleted the result.
         if context.facts.can_shut_bot_out and context.venue.has_app:
             context.channel.reachable = True  # The bot may have been let in since.
 
