@@ -10,6 +10,8 @@ from tempfile import TemporaryDirectory
 
 from simcord.builders import ChannelHandle
 
+from engine.options import DAY
+from engine.tournament.state import FINAL_TABLE
 from tests.bench.camera import capture, side_by_side
 from tests.support.club import open_club
 from tests.support.evening import Evening
@@ -34,30 +36,54 @@ async def main(folder, language="en"):
                 side_by_side(shots).quantize(256).save(folder / f"{name}.png", optimize=True)
                 shots.clear()
 
-            boss = evening.organiser
-            await evening.sign_up(9, rounds=1, deals="1", starts="20:00", weekly=True)
-            ana = evening.friends[0]
-            await shoot(boss, evening.message())
-            await evening.press(boss, "start")
-            await shoot(boss, evening.message(), await evening.press(boss, "organise"))
-            await shoot(ana, await evening.press(ana, "mine"))
-            save("tournament-start")
-            thread = evening.thread_of(ana)
-            await shoot(ana, *club.public(thread))
-            await evening.play(thread)
-            await shoot(ana, club.public(thread)[-1], ana.dms[-1])
-            save("tournament-table")
-            slow = next(friend for friend in evening.friends if evening.state.game_of(friend.id))
-            thread = evening.thread_of(slow)
-            await boss.press_stale(await evening.press(boss, "organise"), f"cup:{evening.state.id}:end_round:1")
-            await shoot(ana, club.public(thread)[-1], evening.message(), await evening.press(ana, "all"))
-            await club.wait(31)
+            boss, listener = evening.organiser, club.friend("Zoran")
+            await listener.command("dimnjak notify")
+            await evening.sign_up(9, rounds=1, starts="20:00", weekly=True)
+            ana, *others = evening.friends
+            await shoot(listener, evening.message(), evening.ping())
+            await shoot(boss, await evening.press(boss, "organise"))
+            question = await boss.command("dimnjak tournament", starts="21:00")
+            await shoot(boss, question)
+            save("tournament-signup")
+            await boss.click(question, question.buttons[0]["custom_id"])
+            await shoot(ana, evening.ping())
+            await club.wait(evening.state.starts_at - club.now - 9 * 60)
+            await shoot(ana, evening.ping())
+            for friend in others[:5]:
+                await evening.press(friend, "join")
             await shoot(ana, evening.message())
+            await shoot(ana, await ana.click(evening.ping(), evening.ping().buttons[0]["custom_id"]))
+            save("tournament-check-in")
+            for friend in others[5:]:
+                await evening.press(friend, "join")
+            await club.wait(9 * 60 + 1)
+            thread = evening.thread_of(ana)
+            await club.play_until("break", evening.seated_at(thread), channel=thread)
+            await club.wait(5)
+            await shoot(ana, evening.message(), await evening.press(ana, "mine"))
+            await evening.play(thread)
+            await shoot(ana, club.public(thread)[-1])
+            slow = [friend for friend in evening.friends if evening.state.game_of(friend.id)]
+            thread = evening.thread_of(slow[0])
+            for friend in slow[:-1]:
+                await friend.command("dimnjak hand")
+            await evening.end_round()
+            await shoot(ana, club.public(thread)[-1])
             save("tournament-rounds")
-            await evening.play_round()
-            await shoot(
-                ana, evening.message(), await ana.command("dimnjak tournaments"), await ana.command("dimnjak stats")
-            )
+            await shoot(ana, evening.message(), await evening.press(ana, "all"))
+            await club.wait(36)
+            await shoot(ana, evening.message())
+            for friend in evening.seated_at(evening.thread(FINAL_TABLE))[:2]:
+                await friend.command("dimnjak hand")
+            await evening.end_round()
+            await club.wait(1)
+            await shoot(ana, evening.message())
+            save("tournament-final")
+            await shoot(ana, await ana.command("dimnjak tournaments"))
+            await club.wait(121)
+            await club.restart(downtime=8 * DAY)
+            await club.wait(1)
+            await shoot(ana, evening.message())
             save("tournament-end")
 
 

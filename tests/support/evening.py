@@ -63,9 +63,15 @@ class Evening:
     def thread_of(self, friend):
         return self.thread(self.state.game_of(friend.id).number)
 
+    def seated_at(self, thread):
+        return [friend for friend in self.friends if friend.id in self.club.table(thread).people]
+
+    async def end_round(self):
+        menu = await self.press(self.organiser, "organise")
+        await self.organiser.press_stale(menu, f"cup:{self.state.id}:end_round:{self.state.round}")
+
     async def play(self, thread):
-        seated = [friend for friend in self.friends if friend.id in self.club.table(thread).people]
-        await self.club.play_until("result", seated, channel=thread)
+        await self.club.play_until("result", self.seated_at(thread), channel=thread)
 
     async def play_round(self):
         for game in self.state.playing:
