@@ -94,10 +94,10 @@ def _ending(table: Table, now: float) -> Table | None:
 
 
 def _has_waited_for_no_shows(table: Table) -> bool:
-    """Between them they may miss as many turns as one player may."""
+    """Each gets a turn, since someone may be waiting for theirs. Between them they may miss as many as one player."""
     statuses = [table.seats[number].status for number in table.no_shows]
-    misses = sum(len(status.misses) if isinstance(status, Present) else MISSES_UNTIL_AWAY for status in statuses)
-    return misses >= MISSES_UNTIL_AWAY and not table.clock.is_paused
+    misses = [len(status.misses) if isinstance(status, Present) else MISSES_UNTIL_AWAY for status in statuses]
+    return all(misses) and sum(misses) >= MISSES_UNTIL_AWAY and not table.clock.is_paused
 
 
 def _resume(table: Table, now: float) -> Table:

@@ -188,6 +188,15 @@ async def test_a_lone_player_wins_once_three_turns_are_missed_and_not_before(hal
         assert (await hall.places(), await hall.rated()) == ([1], [])
 
 
+async def test_someone_who_waits_for_their_turn_behind_three_no_shows_is_no_no_show(hall):
+    await hall.start(4)
+    live = hall.table_of(1)
+    *no_shows, last = [seat.user_id for seat in live.table.seats]
+    hall.silent = set(no_shows)
+    await hall.run(ended)
+    assert await hall.places() == [last]
+
+
 async def test_resigning_at_once_does_not_put_out_a_rival_who_is_on_their_way(hall):
     await hall.start(2)
     live = hall.table_of(1)
