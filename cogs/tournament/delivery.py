@@ -61,7 +61,8 @@ class TournamentDelivery:
             is_heard = self._is_ready() and self._shards.hears(read_venue(live.tournament.venue).server_id)
             if is_heard != live.is_online:
                 self._tournaments.set_online(live, is_heard)
-                self.by_channel[read_venue(live.tournament.venue).channel_id].synced.touch()  # A ping may be waiting.
+                if message := self.by_channel.get(read_venue(live.tournament.venue).channel_id):
+                    message.synced.touch()  # A ping may be waiting.
 
     def follow_table(self, live: LiveTable, before: Table) -> None:
         fixture = live.table.fixture

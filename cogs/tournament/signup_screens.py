@@ -51,21 +51,23 @@ def signup(tournament: Tournament) -> Screen:
 
 
 def ping(tournament: Tournament, people: Sequence[int]) -> Screen:
-    """For the last call."""
+    """For the last call. The mentions come last, since a phone's notification shows only the beginning."""
     say, call = Voice(tournament.language), tournament.calls[-1]
-    words = say(f"tournament.ping.{call}", mentions=" ".join(f"<@{user_id}>" for user_id in people))
+    mentions = " ".join(f"<@{user_id}>" for user_id in people)
+    words = text(say(f"tournament.ping.{call}"), *_when(say, tournament), mentions)
     join, leave = _join_button(say, tournament, "ping"), verb_button(say, tournament, "leave", origin="ping")
     if call == "opened":
         buttons = [join, button(say("button.notify_off"), Notify("off").id)]
     else:
         buttons = [leave] if tournament.here_since is None else [join, leave]
-    return Screen(screen(text(words, *_when(say, tournament)), row(*buttons)).parts, pings=tuple(people))
+    return Screen(screen(words, row(*buttons)).parts, pings=tuple(people))
 
 
 def entered(say: Voice, tournament: Tournament) -> Screen:
     """The answer to Join or I'm here on a ping."""
-    checks_in_later = may_open_check_in(tournament)
-    return screen(text(say("tournament.own.entered"), *_when(say, tournament) if checks_in_later else ()))
+    if may_open_check_in(tournament):
+        return screen(text(say("tournament.own.listed"), *_when(say, tournament)))
+    return screen(text(say("tournament.own.listed"), say("tournament.own.pinged_at_start")))
 
 
 def delay_buttons(say: Voice, tournament: Tournament) -> list[Part]:

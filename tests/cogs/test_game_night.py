@@ -127,7 +127,7 @@ async def test_a_move_sent_in_the_main_channel_is_made_and_the_message_shows_the
 
 async def test_a_final_is_called_the_final_can_be_watched_and_if_tied_is_a_shared_title(club, evening):
     await evening.start_final(3)
-    boss, (ana, boris, no_show), thread = evening.organiser, evening.friends, evening.thread(FINAL_TABLE)
+    (ana, boris, no_show), thread = evening.friends, evening.thread(FINAL_TABLE)
     watch = evening.message().buttons[0]
     assert (thread.name, watch["label"], watch["url"].endswith(f"/{thread.id}")) == (
         "The final",
@@ -136,12 +136,17 @@ async def test_a_final_is_called_the_final_can_be_watched_and_if_tied_is_a_share
     )
     for friend in ana, boris:
         await friend.command("dimnjak hand")
-    await boss.press(await evening.press(boss, "organise"), "End the round")
+    await evening.end_round()
     await club.wait(1)
     history = await ana.command("dimnjak tournaments")
     for shown, words in (club.board(thread), "A shared win"), (evening.message(), "A shared title"), (history, "🏆"):
         (line,) = [line for line in shown.text.splitlines() if words in line]
         assert (ana.name in line, boris.name in line, no_show.name in line) == (True, True, False)
+    admin = manager(club)
+    await admin.press(await admin.command("dimnjak-admin void", match=f"{evening.state.games[0].table_id}-1"), "Void")
+    assert club.count("tournament_places") == 0
+    await admin.press(await admin.command("dimnjak-admin restore"), "Restore")
+    assert await club.database.read("SELECT place FROM tournament_places") == [(1,), (1,)]
 
 
 async def test_four_weeks_run_themselves(club):
