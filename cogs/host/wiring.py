@@ -227,6 +227,7 @@ class Bot:
 
 def _build_transport(client: Client, clock: SteadyClock, ban: Ban) -> Transport:
     budget = Budget(clock)
+    clock.watch(client.trace)
     ban.watch(client.trace)
     budget.last_second.watch(client.trace)
     rest = Rest(client, clock, ban, budget)

@@ -3,6 +3,9 @@
 import asyncio
 import time
 from collections.abc import Callable
+from email.utils import parsedate_to_datetime
+
+import aiohttp
 
 TOLERANCE = 10  # seconds; setting the clock redraws every table, so it is not done for less
 
@@ -14,6 +17,19 @@ class SteadyClock:
         """`offset` makes Unix time of the steady one. By default the system's clock says what it is."""
         self.steady = steady
         self._offset = self.discords_offset = time.time() - steady() if offset is None else offset
+
+    def watch(self, trace: aiohttp.TraceConfig) -> None:
+        """The date on the login's reply sets it, or a wrong system clock would make a restart look like an outage."""
+        is_set = False
+
+        async def notice(_session: object, _context: object, end: aiohttp.TraceRequestEndParams) -> None:
+            nonlocal is_set
+            if not is_set and (date := date_of(end.response)):
+                is_set = True
+                self.discords_offset = date - self.steady()
+                self.correct()
+
+        trace.on_request_end.append(notice)
 
     def now(self) -> float:
         return self.steady() + self._offset
@@ -28,3 +44,11 @@ class SteadyClock:
             return 0
         self._offset = self.discords_offset
         return jump
+
+
+def date_of(response: aiohttp.ClientResponse) -> float | None:
+    """Discord's time in whole seconds, if the reply gives it."""
+    try:
+        return parsedate_to_datetime(response.headers["Date"]).timestamp()
+    except (KeyError, ValueError):
+        return None

@@ -11,7 +11,7 @@ from tests.support.screens import is_paused, verbs
 from tests.support.wire import until
 
 TURN, COUNTDOWN, HOUR = 15, 3, 3600
-ROUNDING = 1  # screens show whole seconds
+ROUNDING = 2  # screens show whole seconds, and so does the date by which a login sets the clock
 
 
 def fast(tmp_path, **settings):
@@ -81,24 +81,14 @@ async def test_the_system_clock_is_wrong_from_the_start(tmp_path, skew):
         # And the other way after a restart, with a turn under way.
         await trial.bot.kill()
         trial.bot.jump_clock(-2 * skew)
-        began, before = now(), actions(trial, duel)
+        turn_began, before = began + TURN, actions(trial, duel)
         await trial.bot.start()
         await pass_until(wire, now() + 3)
         mover = on_turn(trial, duel)
-        if skew < 0:
-            # Only a press sets the bot's clock, so one that has gone ahead looks like an hour's outage.
-            await until(lambda: is_paused(duel.board()))
-            paused = duel.board()
-            await mover.click(paused, "I'm back")  # which seems too old, and is turned away
-            await wire.settle()
-            for person in duel.people:
-                await person.click(paused, "I'm back")
-            await until(lambda: not is_paused(duel.board()))
-        else:
-            await mover.click(duel.panel(mover), "Refresh")
-        await until(lambda: shows_a_whole_turn(duel, since=began))
+        assert not is_paused(duel.board())
+        await mover.click(duel.panel(mover), "Refresh")
         timeout = moment_of(wire, lambda: actions(trial, duel) != before)
-        assert await reached(wire, timeout, now() + TURN) >= began + TURN
+        assert await reached(wire, timeout, now() + TURN) >= turn_began + TURN
         assert not trial.report()["faults"]
 
 

@@ -1,13 +1,11 @@
 """This machine's clock against the date on Discord's answers."""
 
 import time
-from contextlib import suppress
-from email.utils import parsedate_to_datetime
 
 import aiohttp
 
 from cogs.host.doctor.findings import Finding, ok, problem, unknown
-from cogs.transport.clock import TOLERANCE
+from cogs.transport.clock import TOLERANCE, date_of
 
 
 class SystemClock:
@@ -17,9 +15,9 @@ class SystemClock:
         trace.on_request_end.append(self._compare)
 
     async def _compare(self, _session: object, _context: object, end: aiohttp.TraceRequestEndParams) -> None:
-        if len(self._ahead) < 2:  # a login makes two requests, and those are enough
-            with suppress(KeyError, ValueError):
-                self._ahead.append(time.time() - parsedate_to_datetime(end.response.headers["Date"]).timestamp())
+        # A login makes two requests, and those are enough.
+        if len(self._ahead) < 2 and (date := date_of(end.response)):
+            self._ahead.append(time.time() - date)
 
     def check(self) -> Finding:
         if not self._ahead:
@@ -29,6 +27,6 @@ class SystemClock:
             return ok(f"within {TOLERANCE} s of Discord's.")
         return problem(
             f"{abs(ahead):.0f} s {'ahead of' if ahead > 0 else 'behind'} Discord's, "
-            "so deadlines can be wrong after the bot starts, until someone presses a button.",
+            "so the times in the log are wrong. Games go by Discord's clock.",
             "Turn on the system's time synchronisation (on Linux: timedatectl set-ntp true).",
         )
