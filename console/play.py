@@ -125,7 +125,7 @@ class Game:
         self._finish(self.live.send(Shown(self.live.table.clock.wait)))
 
     def _next_grab(self) -> None:
-        if self._watching or YOU in self._view.out:
+        if self._watching:
             moved = self._interrupted()
         else:
             self._show_board()

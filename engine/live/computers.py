@@ -46,7 +46,7 @@ class Computers:
             self._plan(table, match, send)
 
     def _plan(self, table: Table, match: Match, send: Send) -> None:
-        levels = {number: seat.level for number, seat in enumerate(table.seats) if seat.level}
+        levels = table.levels
         call_later, spawn = self._services.clock.call_later, self._services.background.spawn
         if isinstance(table.phase, Race):
             if plan := first_grab(match.deal, levels, match.lot):

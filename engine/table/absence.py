@@ -69,6 +69,7 @@ def go_on(table: Table, now: float) -> Table:
         return pause(table, now)
     while isinstance(table.phase, Turns) and (absent := _awaited_but_absent(table)):
         table = move_for(table, absent[0], now)
+    table = live_race.finish_if_people_are_out(table, now)
     return race_alone.finish_if_all_raced(live_race.count_down_if_ready(table, now), now)
 
 

@@ -1,8 +1,11 @@
-"""The way into a Grabac that everyone races together."""
+"""The way into and out of a Grabac that everyone races together."""
 
 from msgspec.structs import replace
 
+from engine.actions import Stop
+from engine.computer import first_grab
 from engine.refusal import Refused
+from engine.table.match import play
 from engine.table.phases import Call, Countdown, Match, Race, RaceAlone
 from engine.table.state import Table, with_phase
 from engine.table.waits import begin_wait
@@ -54,6 +57,15 @@ def reveal(table: Table, match: Match, now: float) -> Table:
     """The clock stands until the cards are face up on the screens."""
     table = begin_wait(table, Race(match), now)
     return replace(table, clock=table.clock.stand_still(now))
+
+
+def finish_if_people_are_out(table: Table, now: float) -> Table:
+    """Nobody waits for the computers' grabs. They are still made, or a wrong grab would be a way to keep a lead."""
+    while isinstance(table.phase, Race) and table.phase.match.deal.out.issuperset(table.people_playing):
+        match = table.phase.match
+        plan = first_grab(match.deal, table.levels, match.lot)
+        table = play(table, plan[1] if plan else Stop(), now)
+    return table
 
 
 def use_buttons(table: Table) -> Table:

@@ -29,7 +29,7 @@ def deal(
 
 
 def rivals(table: Public) -> tuple[Level, ...]:
-    return tuple(seat.level for seat in table.seats if seat.level)
+    return tuple(table.levels.values())
 
 
 def may_step_aside(table: Table) -> bool:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from engine.deal import Deal
 from engine.options import Language, Options
 from engine.refusal import Refused
+from engine.rules import Level
 from engine.table.clock import Clock
 from engine.table.phases import Call, InMatch, Lobby, Match, Phase, RaceAlone, Stage, Turns
 from engine.table.seat import Person, PutOut, Seat
@@ -68,6 +69,11 @@ class Public(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def has_computers(self) -> bool:
         return any(seat.is_computer for seat in self.seats)
+
+    @property
+    def levels(self) -> dict[int, Level]:
+        """The computers' levels, by seat."""
+        return {number: seat.level for number, seat in enumerate(self.seats) if seat.level}
 
     @property
     def is_rated(self) -> bool:
