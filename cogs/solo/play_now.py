@@ -71,8 +71,9 @@ class Solo:
     async def _ask(self, interaction: Interaction, game: NewSoloGame) -> None:
         user_id = interaction.user.id
         say, running = self.delivery.people.voice(user_id, game.language), self._running(user_id, game.ends)
-        ends = running.table.id if running else None
-        await self.answers.tell(interaction, choice(say, game.language, game.options, ends))
+        await self.answers.tell(
+            interaction, choice(say, game.language, game.options, running.table if running else None)
+        )
 
     async def _play(self, interaction: Interaction, game: NewSoloGame, notice: str | None = None) -> None:
         """A game that is running goes on, unless it is the one that the click gives up. `notice` is a text's key."""

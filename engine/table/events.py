@@ -72,6 +72,10 @@ class Moved(Pressed, frozen=True):
     stamp: str | None = None  # A button says what it was offered for. A command means the table as it is.
 
 
+class TookHint(Pressed, frozen=True):
+    pass
+
+
 class SaidReady(Pressed, frozen=True):
     pass
 

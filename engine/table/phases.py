@@ -49,6 +49,7 @@ class Match(Struct, frozen=True, kw_only=True, omit_defaults=True):
     banked: tuple[int, ...]  # by seat, the points of the finished deals
     made: tuple[tuple[Kind, ...], ...]  # by seat, the combinations of the finished deals
     unattended: tuple[int, ...] = ()  # These of the deal's actions were made for a person, and not by them.
+    hinted: bool = False  # Its one person has been given a hint.
     raced_alone: RaceResult | None = None  # the latest Grabac that everyone raced alone
 
     @property

@@ -26,6 +26,8 @@ def _apply_press(table: Table, event: events.Pressed, now: float, rng: Random) -
     match event:
         case events.Moved():
             return match.move(table, event, now)
+        case events.TookHint():
+            return solo.note_hint(table)
         case events.SaidReady(user_id):
             return live_race.say_ready(table, user_id, now)
         case events.AskedToRaceAlone(user_id):

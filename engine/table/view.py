@@ -41,6 +41,7 @@ class TableView(Public, frozen=True, kw_only=True):
     deal_number: int = 0
     points: tuple[int, ...] = ()  # by seat, in the whole match
     made: tuple[tuple[Kind, ...], ...] = ()
+    hinted: bool = False
     raced_alone: RaceResult | None = None
     # In Grabac
     ready: tuple[int, ...] = ()
@@ -118,6 +119,7 @@ def _with_match(view: TableView, table: Table) -> TableView:
         deal_number=match.deal_number,
         points=match.points,
         made=match.made,
+        hinted=match.hinted,
         raced_alone=match.raced_alone,
         pool_size=len(layout),
         layout=layout if is_face_up else (),

@@ -7,6 +7,7 @@ from data.language.hints import Wording
 from engine.live.search import Search
 from engine.live.search_process import SearchFailed
 from engine.refusal import Refused
+from engine.table.events import TookHint
 
 PATIENCE_SECONDS = 1.5  # The first search also has to start its process.
 
@@ -29,9 +30,11 @@ async def _think(search: Search, messages: TableMessages, user_id: int) -> str:
         advice = await search.advise(scene.table.deal) if scene.table.stage == "play" else None
         words = Wording(scene.say, scene.names, scene.faces).hint(advice) if advice else scene.say("panel.no_hint")
     except SearchFailed:
-        words = scene.say("panel.hint_failed")
-    if live.table.deal is not match.deal:
+        advice, words = None, scene.say("panel.hint_failed")
+    if live.table.deal is not match.deal or not live.table.is_running:
         return ""  # The game has moved on.
+    if advice:  # The match is marked before the hint shows, and only if there is one to show.
+        await live.send(TookHint(user_id))
     messages.context.readers.tell(live.view(scene.table.seat), f"💡 {words}")
     messages.refresh_picks(user_id)
     return f"💡 {words}"

@@ -6,6 +6,7 @@ from cogs.table.clicks import ConfirmStop, Resign
 from cogs.table.commands.seating import is_moderator
 from cogs.table.messages.table_messages import TableMessages
 from cogs.table.screens.scene import Scene
+from cogs.table.screens.solo import cost_of_giving_up
 from cogs.transport.parts import Screen, Style, note, row, screen, text
 from engine.table.events import AskedToStop, Left
 from engine.table.leaving import ask_to_stop, would_resign
@@ -19,7 +20,8 @@ def question_before_leaving(interaction: Interaction, messages: TableMessages) -
         return None
     resign = Resign(table.id, table.match_number)
     if table.is_against_computers:
-        return screen(text(scene.say("ask.leave_solo")), row(scene.button_for(resign, "button.leave", Style.DANGER)))
+        words = f"{scene.say('ask.leave_solo')} {cost_of_giving_up(scene.say, table)}"
+        return screen(text(words), row(scene.button_for(resign, "button.leave", Style.DANGER)))
     words = scene.say("ask.resign" if table.is_rated else "ask.resign_unrated")
     return screen(text(words), row(scene.button_for(resign, "button.resign", Style.DANGER)))
 
@@ -37,7 +39,9 @@ def question_before_stopping(interaction: Interaction, messages: TableMessages, 
     # Trying it out refuses whoever could not confirm it, and shows whether it would be only a vote.
     is_vote = ask_to_stop(table, _stop_event(interaction, messages, match_number), messages.context.now).is_running
     confirm = scene.button_for(ConfirmStop(table.id, match_number), "button.stop_now", Style.DANGER)
-    return screen(text(scene.say("ask.stop" if is_vote else "ask.stop_now"), *_what_stays(scene)), row(confirm))
+    is_giving_up = table.is_against_computers and would_resign(table, interaction.user.id)
+    cost = cost_of_giving_up(scene.say, table) if is_giving_up else None
+    return screen(text(scene.say("ask.stop" if is_vote else "ask.stop_now"), cost, *_what_stays(scene)), row(confirm))
 
 
 async def stop(interaction: Interaction, messages: TableMessages, match_number: int | None = None) -> Screen:

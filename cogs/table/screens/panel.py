@@ -10,7 +10,7 @@ from cogs.table.clicks import CardTap, MakeMove
 from cogs.table.screens import grabac, result
 from cogs.table.screens.board import announcements, pause_box
 from cogs.table.screens.scene import Scene, place_and_rivals
-from cogs.table.screens.solo import again_buttons, new_game_button
+from cogs.table.screens.solo import again_buttons, ladder_rule, new_game_button
 from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, link, row, screen, text, timestamp
 from engine.actions import Dalje, Give, Move, Odzacar, Sulundar
 from engine.cards import Cards
@@ -56,10 +56,9 @@ def _for_stage(scene: Scene, board_url: str, picks: Cards, notice: str | None, p
     if to_table:
         controls = [to_table, scene.button("refresh"), hint, _withdraw_button(scene)]
     else:
-        rules = scene.rules_button("button.rules_short")
-        controls = [rules, new_game_button(scene), hint if must_act else scene.button("refresh")]
+        controls = [scene.rules_button("button.rules_short"), new_game_button(scene), scene.button("refresh"), hint]
     accent = Accent.GREEN if must_act else Accent.GREY
-    return screen(box(*hand_parts(scene, picks, notice), accent=accent), row(*controls))
+    return screen(box(*hand_parts(scene, picks, notice), accent=accent), row(*controls), text(ladder_rule(scene)))
 
 
 def key_facts(table: TableView) -> Hashable:

@@ -38,7 +38,6 @@ def result(scene: Scene) -> Screen:
             text(*standings(scene, details=True), *what_it_counts_for(scene)),
             text(tally_line(scene, table.persons) if is_series else None),
             text(f"-# {scene.say('result.next_round')}" if table.fixture and not table.fixture.final else None),
-            text(f"-# {ladder_line(scene.say, table.earned.ladder)}" if table.earned.ladder else None),
             accent=Accent.GOLD,
         ),
         row(*again_buttons(scene)) if table.is_solo else None,
@@ -125,6 +124,9 @@ def what_it_counts_for(scene: Scene) -> list[str]:
         lines.append(f"-# {scene.say('result.cut_short')}")
     elif table.fixture and table.has_result and not _was_played_out(scene):
         lines.append(f"-# {scene.say('result.time_up' if len(table.people_playing) > 1 else 'result.left_alone')}")
+    if table.earned.ladder:
+        lines += [f"-# {scene.say('solo.hinted')}"] if table.hinted and table.has_result else []
+        lines.append(f"-# {ladder_line(scene.say, table.earned.ladder)}")
     return lines
 
 
