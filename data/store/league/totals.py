@@ -54,6 +54,10 @@ _DEAL_STANDINGS = f"""
         points = points + excluded.points, grabs = grabs + excluded.grabs
 """
 _WON = "(place = 1 AND NOT forfeited)"
+# As on the ladder, a tie with a computer is no win. Its seat has no player, and its matches are never rated.
+_CAREER_WIN = f"""({_WON} AND NOT (periods = '[]' AND EXISTS (
+    SELECT 1 FROM match_seats AS rival WHERE rival.match = matches.id AND rival.place = 1 AND rival.player IS NULL
+)))"""
 # A void match gives a career too, since a person's export starts from there.
 _NEW_CAREERS = f"""
     INSERT OR IGNORE INTO careers (player)
@@ -61,7 +65,8 @@ _NEW_CAREERS = f"""
 """
 _MATCH_CAREERS = f"""
     INSERT INTO careers (player, matches, wins, streak, best_streak)
-    SELECT player, 1, {_WON}, {_WON}, {_WON} FROM {_MATCHES} CROSS JOIN match_seats ON match = id
+    SELECT player, 1, {_CAREER_WIN}, {_CAREER_WIN}, {_CAREER_WIN}
+    FROM {_MATCHES} CROSS JOIN match_seats ON match = id
     WHERE player IS NOT NULL AND (played OR forfeited) ORDER BY id
     ON CONFLICT (player) DO UPDATE SET
         matches = matches + 1, wins = wins + excluded.wins, streak = (streak + 1) * excluded.wins,

@@ -1,15 +1,18 @@
 """What a game against the computer counts for, and that the screens say so beforehand."""
 
+from random import Random
+
 import pytest
 from msgspec.structs import replace
 
 from data.store.league.ladder import ladder_of
 from engine.ladder import LevelRecord
-from engine.table.events import Ended
+from engine.table.events import Ended, Moved
 from engine.table.seat import Person
 from engine.table.state import with_phase
+from engine.table.step import step
 from tests.support.daily import DAY, wrong
-from tests.support.solo import game_of, play_out
+from tests.support.solo import game_of, play_out, with_a_board
 
 LOST, WON = [LevelRecord("easy", 1, 0)], [LevelRecord("easy", 1, 1)]
 
@@ -96,3 +99,15 @@ async def test_a_wrong_grab_ends_the_race_at_once_and_the_computer_still_takes_t
     assert ("Play again" in game.labels, club.now - start < 5) == (True, True)
     assert live.table.deal.scores[1] > 9
     assert await ladder_of(club.database, ana.id) == LOST
+
+
+async def test_a_tie_with_the_computer_is_a_tie_everywhere(club):
+    ana = club.friend()
+    await with_a_board(club, ana)
+    game = ana.dms[-1]
+    live = await racing(club, ana, game, (0, 0))
+    out = step(live.table, Moved(ana.id, "grab", wrong(game.buttons)), club.now, Random(0))
+    await racing(club, ana, game, (out.deal.scores[1], 0))
+    await grab_wrongly(ana, game)
+    assert ("A tie: Ana" in club.board().text, "won 0 of 1" in club.board().text) == (True, True)
+    assert await club.database.read("SELECT matches, wins FROM careers") == [(1, 0)]

@@ -65,7 +65,7 @@ async def test_ties_forfeits_and_erased_players(club):
     await played(club, "m", [person(1), ERASED, ana, COMPUTER], places=(4, 1, 1, 3), forfeited={0})
     words = described(await picture_of(ana, "m", "...h"))
     places = [place.split(", ") for place in words.partition(": ")[2].split("; ")]
-    assert words.startswith("A shared win")
+    assert words.startswith("A tie")
     assert [[name, *notes] for name, _, *notes in places] == [
         ["1. Former player"],
         ["1. Ana"],
