@@ -131,7 +131,7 @@ class DailyPuzzle(StoreCog):
             raise Refused("stale")
 
         async def draw() -> Screen:
-            return shared_result(say, attempt, await attempts.streak(self.database, user_id, self._today(interaction)))
+            return shared_result(say, attempt, await attempts.streak_on(self.database, user_id, day))
 
         await self.sharing.share(interaction, say, f"daily {day} {user_id}", draw)
 

@@ -81,8 +81,17 @@ async def attempts_since(database: Database, user_id: int, first: Day, now: floa
 
 
 async def streak(database: Database, user_id: int, today: Day) -> Streak:
+    return streak_of(await _solved_days(database, user_id), today)
+
+
+async def streak_on(database: Database, user_id: int, day: Day) -> Streak:
+    """Returns the streak as it stood on that date, whatever has been solved since."""
+    return streak_of([solved for solved in await _solved_days(database, user_id) if solved <= day], day)
+
+
+async def _solved_days(database: Database, user_id: int) -> list[Day]:
     solved = f"SELECT day FROM puzzle_attempts WHERE {_OWN} AND practice = FALSE AND ending = 'solved'"
-    return streak_of([day for (day,) in await database.read(solved, (user_id,))], today)
+    return [day for (day,) in await database.read(solved, (user_id,))]
 
 
 async def erase_unattached(database: Database) -> None:

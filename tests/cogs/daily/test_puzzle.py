@@ -2,6 +2,7 @@ import json
 import re
 
 from cogs.daily.clicks import OpenDaily
+from data.language.voice import Voice
 from data.store.privacy.departures import note_membership, purge_overdue
 from data.store.puzzle import puzzles
 from engine.cards import DECK
@@ -237,3 +238,13 @@ async def test_the_puzzle_is_in_ones_own_language_and_what_is_public_in_the_serv
     public = await ana.command("leaderboard", by="daily")
     await ana.press(public, "Day before")
     assert "Nobody" in public.text
+
+
+async def test_a_share_of_yesterdays_puzzle_carries_yesterdays_streak(club):
+    await begin(club)
+    ana, sheets = club.friend(), []
+    for _ in range(3):
+        await club.restart(DAY)
+        sheets.append(await solve(ana))
+    await ana.press_stale(sheets[-1], sheets[1].id_of("Share"))
+    assert Voice("en")("daily.streak", n=2, best=2) in club.public()[-1].text
