@@ -16,6 +16,7 @@ RIVAL_COUNTS = (1, 3)
 def choice(say: Voice, language: Language, options: Options, running: Table | None) -> Screen:
     """`running` is the game that a new one would end."""
     ends = running.id if running else ""
+    warning = f"{say('solo.gives_up')} {cost_of_giving_up(say, running)}" if running else None
 
     def levels(count: int) -> list[Part | None]:
         clicks = {level: NewSoloGame.of(language, options, (level,) * count, ends) for level in LEVELS}
@@ -26,7 +27,7 @@ def choice(say: Voice, language: Language, options: Options, running: Table | No
         box(
             text(
                 f"### {say('button.new_game')}",
-                f"{say('solo.gives_up')} {cost_of_giving_up(say, running)}" if running else None,
+                warning,
             ),
             *(part for count in RIVAL_COUNTS for part in levels(count)),
             accent=Accent.GREY,

@@ -1,18 +1,21 @@
 """What a game against the computer counts for, and that the screens say so beforehand."""
 
+from itertools import combinations
 from random import Random
 
 import pytest
 from msgspec.structs import replace
 
 from data.store.league.ladder import ladder_of
+from engine.combinations import points_of
 from engine.ladder import LevelRecord
+from engine.options import DAY
 from engine.table.events import Ended, Moved
 from engine.table.seat import Person
 from engine.table.state import with_phase
 from engine.table.step import step
-from tests.support.daily import DAY, wrong
 from tests.support.solo import game_of, play_out, with_a_board
+from tests.support.strategy import pool_of
 
 LOST, WON = [LevelRecord("easy", 1, 0)], [LevelRecord("easy", 1, 1)]
 
@@ -29,7 +32,7 @@ async def begun(club, *, moves=True):
 async def racing(club, ana, game, scores):
     """Play up to the race, and go into it with these points."""
     await play_out(ana, game, until=lambda table: table.stage == "race" and table.clock.deadline)
-    live = club.bot.tables.solo_game_of(ana.id)
+    live = club.bot.tables.solo_games_of(ana.id)[0]
     match = live.table.match
     live.state = with_phase(live.table, match=replace(match, deal=replace(match.deal, scores=scores)))
     return live
@@ -75,7 +78,7 @@ async def test_a_game_that_is_left_to_lapse_is_lost(club):
 @pytest.mark.parametrize("ending", [Ended("gone"), Ended("stopped", Person(9, "Moderator"))])
 async def test_a_game_that_others_end_does_not_count(club, ending):
     ana, _ = await begun(club)
-    await club.bot.tables.solo_game_of(ana.id).send(ending)
+    await club.bot.tables.solo_games_of(ana.id)[0].send(ending)
     assert (game_of(club, ana), await ladder_of(club.database, ana.id)) == (None, [])
 
 
@@ -85,8 +88,12 @@ async def test_erasure_in_the_middle_of_a_game_leaves_no_record(club):
     assert (game_of(club, ana), club.count("ladder")) == (None, 0)
 
 
+def no_combination(game):
+    return next(four for four in combinations(pool_of(game.buttons), 4) if not points_of(four, "both"))
+
+
 async def grab_wrongly(ana, game):
-    for card in wrong(game.buttons):
+    for card in no_combination(game):
         await ana.press(game, card)
     await ana.press(game, "Grab")
 
@@ -106,7 +113,7 @@ async def test_a_tie_with_the_computer_is_a_tie_everywhere(club):
     await with_a_board(club, ana)
     game = ana.dms[-1]
     live = await racing(club, ana, game, (0, 0))
-    out = step(live.table, Moved(ana.id, "grab", wrong(game.buttons)), club.now, Random(0))
+    out = step(live.table, Moved(ana.id, "grab", no_combination(game)), club.now, Random(0))
     await racing(club, ana, game, (out.deal.scores[1], 0))
     await grab_wrongly(ana, game)
     assert ("A tie: Ana" in club.board().text, "won 0 of 1" in club.board().text) == (True, True)

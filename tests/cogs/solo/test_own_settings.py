@@ -5,7 +5,9 @@ import re
 
 import pytest
 
+from data.language.names import card_name
 from data.language.voice import Voice, languages
+from engine.cards import DECK
 from tests.support import strategy
 from tests.support.solo import play_out, step
 from tests.support.standings import attached
@@ -84,6 +86,8 @@ async def test_cards_as_words_through_a_whole_game(club, language):
         return table is None
 
     await play_out(ana, game, is_readable)
+    cards_by_line = [sum(card_name(say, card) in line for card in DECK) for line in game.text.splitlines()]
+    assert (max(cards_by_line), cards_by_line.count(4) > 6) == (4, True)  # one combination to a line
 
 
 async def test_hands_only_in_the_channel(club):

@@ -59,13 +59,6 @@ class Loner(Party):
         self.sent[person.name, "dalje", ()] += verb == "swap"  # which may end the turn
         return await super().move(person, panel, verb, cards)
 
-    def note(self, person, answer, verb, cards):
-        """While it is their turn, Hint stands where Refresh was."""
-        if verb in ("swap", "remont", "grab") or not answer.message or "⚠️" in answer.message.text:
-            super().note(person, answer, verb, cards)
-        elif _is_game(answer.message):
-            self.accepted[person.name, verb, tuple(cards)] += 1
-
     def faults(self, audit):
         name, records = self.person.name, audit.records(self)
         doubled = (audit.stored_moves(self) - self.sent).elements()
