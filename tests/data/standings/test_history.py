@@ -71,6 +71,8 @@ class Ledger:
             if not (match.played or seat in match.forfeited):
                 continue
             won, own = match.places[seat] == 1 and seat not in match.forfeited, entry["stats"]
+            first = [who for who, place in zip(match.players, match.places, strict=True) if place == 1]
+            won = won and (match.rated or all(who.user_id for who in first))  # A tie with a computer is no win.
             own.update(matches=1, wins=won, rated_matches=seat in skills and match.played)
             own["streak"] = own["streak"] + 1 if won else 0
             own["best_streak"] = max(own["best_streak"], own["streak"])
