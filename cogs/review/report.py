@@ -63,14 +63,14 @@ class ReportScreens:
         """Only what its player could see is shown. The stepper opens the other hands."""
         say, seat, names = self._say, verdict.move.seat, self._names
         deal = deal_before(self._found, verdict)
-        scores = " · ".join(f"{name} {score}" for name, score in zip(names, deal.scores, strict=True) if score)
+        scores = " · ".join(f"{names[each]} {score}" for each, score in enumerate(deal.scores) if score or each == seat)
         stakes = words.word_stakes(say, verdict)
         is_good = retry.is_as_good if retry else not verdict.is_correction
         return screen(
             box(
                 text(f"### {SIGNS[verdict.grade]} {words.word_heading(say, verdict)}"),
                 text(
-                    f"-# {say('report.points', scores=scores)}" if scores else None,
+                    f"-# {say('report.points', scores=scores)}",
                     *table_lines(say, faces, deal),
                     f"{faces(deal.hands[seat])} **{names[seat]}**" if deal.hands[seat] else None,
                     known_line(say, faces, view_of(deal, seat), names),
