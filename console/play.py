@@ -101,7 +101,7 @@ class Game:
         if YOU in view.awaited and not (view.events and self.live.computers.is_planning):
             self._show_board()
             self._hear(until=None)
-        elif view.phase == "odzacar" or not self._clock.until_next or not self._interrupted():
+        elif view.phase == "odzacar" or not self._interrupted():
             self._step()
 
     def _interrupted(self) -> bool:

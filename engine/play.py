@@ -14,7 +14,6 @@ from engine.refusal import Refused
 from engine.rules import DRY_ROUNDS
 
 T = TypeVar("T")
-AnyDeal = TypeVar("AnyDeal", bound=PublicDeal)
 MOVES: tuple[type[Move], ...] = (Swap, Dalje, Sulundar, Odzacar, Give, Remont, Grab)
 REMONT_SIZE = 2
 
@@ -128,7 +127,7 @@ def _sulundar(deal: Deal, seat: int) -> Deal:
     starts_grabac = not drawn if deal.rules.grabac_start == "late" else not deal.reserve
     if starts_grabac:
         return _start_grabac(deal, "empty")
-    return end_turn(deal) if seat == deal.turn else deal
+    return _end_turn(deal) if seat == deal.turn else deal
 
 
 def _call_odzacar(deal: Deal, seat: int) -> Deal:
@@ -181,8 +180,8 @@ def _grab(deal: Deal, seat: int, cards: Cards) -> Deal:
     )
 
 
-def end_turn(deal: AnyDeal) -> AnyDeal:
-    """Pass the turn to the left. This takes a view too, so that a computer player can look one turn ahead."""
+def _end_turn(deal: Deal) -> Deal:
+    """Pass the turn to the left."""
     assert deal.turn is not None
     callers = deal.callers if deal.rules.odzacar == "per_hand" else deal.callers - {deal.turn}
     next_seat = (deal.turn + 1) % deal.seats
@@ -191,7 +190,7 @@ def end_turn(deal: AnyDeal) -> AnyDeal:
 
 def _end_dry_turn(deal: Deal) -> Deal:
     """End a turn that brought no Sulundar, and start whatever that makes due."""
-    deal = replace(end_turn(deal), dry_turns=deal.dry_turns + 1)
+    deal = replace(_end_turn(deal), dry_turns=deal.dry_turns + 1)
     if deal.dry_turns >= DRY_ROUNDS * deal.seats:
         return _start_grabac(deal, "dry")
     if deal.passes < deal.seats:

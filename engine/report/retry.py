@@ -5,7 +5,7 @@ from random import Random
 
 from msgspec import Struct
 
-from engine.actions import Grab, Move, Odzacar
+from engine.actions import Grab, Move
 from engine.computer.advice import MATTERS, Comparison, Reason
 from engine.deal import Deal
 from engine.options import Language, Options
@@ -41,9 +41,7 @@ def judge_retry(view: View, mistake: Verdict, move: Move) -> Retry:
     """`move` must be legal in the view, which is the one that the mistake was made in."""
     played, better = mistake.move, mistake.reason.move
     comparison = Comparison(view, move.seat)
-    # After a call the turn goes on, so it passes up no points yet.
-    scores_less = comparison.points(move) < comparison.points(better) and not isinstance(move, Odzacar)
-    if scores_less:
+    if comparison.points(move) < comparison.points(better):
         return Retry(move, False, comparison.reason(better, move))
     if isinstance(move, Grab):
         return Retry(move, True, comparison.reason(move, played))
@@ -54,6 +52,8 @@ def judge_retry(view: View, mistake: Verdict, move: Move) -> Retry:
     if move in (played, better):
         return Retry(move, move == better, mistake.reason)
     chances = coach.chances(move, better)
-    if chances.loss < AS_GOOD:
-        return Retry(move, True, comparison.reason(move, played), *chances)
-    return Retry(move, False, comparison.reason(better, move), *chances)
+    mends, lacks = comparison.reason(move, played), comparison.reason(better, move)
+    # Small gaps are lost in the search's noise, so a move that the cards show to be the same mistake does not pass.
+    if chances.loss < AS_GOOD and (mends or not lacks):
+        return Retry(move, True, mends, *chances)
+    return Retry(move, False, lacks, *chances)

@@ -169,19 +169,20 @@ def test_missed_points_decide_only_if_they_cover_the_margin_and_count_once():
 
 
 @pytest.mark.parametrize(
-    ("move", "is_as_good", "claim"),
+    ("move", "is_as_good"),
     [
-        (Swap(0, "JC", "2H"), True, "completes"),
-        (Swap(0, "JC", "2C"), True, "completes"),
-        (Swap(0, "3S", "KS"), False, "completes"),
-        (Dalje(0), False, "completes"),
+        (Swap(0, "JC", "2H"), True),
+        (Swap(0, "JC", "2C"), True),
+        (Swap(0, "3S", "KS"), False),
+        (Dalje(0), False),
+        (Odzacar(0), False),
     ],
 )
-def test_another_try_is_as_good_only_if_it_scores_too(move, is_as_good, claim):
-    deal = staged("3S 4H 5D JC", "AS 8H 10D QC", "KS 2H 2C 9C")
+def test_another_try_is_as_good_only_if_it_scores_too(move, is_as_good):
+    deal = replace(staged("3S 4H 5D JC", "AS 8H 10D QC", "KS 2H 2C 9C"), turns_ended=2)
     view = view_of(deal, 0)
     retry = judge_retry(view, judge(Decision(0, view, Dalje(0))), move)
-    assert (retry.is_as_good, retry.reason.why.claim, holds(deal, retry.reason)) == (is_as_good, claim, True)
+    assert (retry.is_as_good, retry.reason.why.claim, holds(deal, retry.reason)) == (is_as_good, "completes", True)
     assert move == (retry.reason.move if is_as_good else retry.reason.other)
 
 

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from engine.actions import Grab
+from engine.actions import Give, Grab, Odzacar
 from engine.combinations import best_in, points_of
 from engine.play import apply
 from engine.record import record_of
@@ -73,6 +73,19 @@ async def test_each_mistake_is_asked_on_a_panel_and_answered_and_nothing_is_stor
         await ana.press(shown, "Show the answer")
     assert "That was the last mistake." in shown.text
     assert await club.database.transact(lambda db: db.total_changes) == changes
+
+
+@pytest.mark.parametrize("kind", [Odzacar, Give])
+async def test_a_call_and_a_gift_are_tried_with_the_panels_own_buttons(club, kind):
+    deal = studied("careless", 2, "16")[-1]
+    mistake = next(each for each in assess(record_of(deal, ["", ""]), 0).mistakes if type(each.reason.move) is kind)
+    ana = club.friend()
+    shown = await report_on(club, deal, ana)
+    await ana.press(shown, f"Move {mistake.action + 1}")
+    if kind is Give:
+        await tap(ana, shown, mistake.reason.move.card)
+    await ana.press(shown, "Give" if kind is Give else "Odžačar")
+    assert "✅ That is the better move." in shown.text
 
 
 @pytest.mark.parametrize(("seats", "is_asked"), [(6, True), (7, False)])
