@@ -64,7 +64,7 @@ def _parser() -> argparse.ArgumentParser:
     backup = commands.add_parser("backup", help="copy the database, also while the bot runs")
     backup.add_argument("file", type=Path, metavar="FILE")
     doctor = commands.add_parser("doctor", help="check the application and the database, and say what to do")
-    doctor.add_argument("--channel", metavar="ID", help="also try Discord's behaviour in this channel (id or link)")
+    doctor.add_argument("--channel", metavar="ID", help="also try the game's screens in this channel (id or link)")
     commands.add_parser("rebuild", help="work out ratings and standings afresh from the stored results")
     return parser
 

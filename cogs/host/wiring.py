@@ -3,6 +3,9 @@
 import asyncio
 from random import Random
 
+import aiohttp
+import discord
+
 from cogs.account import feature as account_feature
 from cogs.admin import feature as admin_feature
 from cogs.common.feature import Feature
@@ -53,7 +56,7 @@ class Bot:
         self._servers = servers
         self.client = Client(self._prepare, proxy)
         self.ban = Ban(clock)
-        self.transport = _build_transport(self.client, clock, self.ban)
+        self.transport = build_transport(self.client, self.client.trace, clock, self.ban)
         self.shards = Shards(lambda: self.client.shard_count or 1, self.ban)
         self.search = Search()
         self.people = People(database)
@@ -225,10 +228,11 @@ class Bot:
         await self.transport.rest.close()
 
 
-def _build_transport(client: Client, clock: SteadyClock, ban: Ban) -> Transport:
+def build_transport(client: discord.Client, trace: aiohttp.TraceConfig, clock: SteadyClock, ban: Ban) -> Transport:
+    """`trace` is the client's, which must not have logged in yet."""
     budget = Budget(clock)
-    clock.watch(client.trace)
-    ban.watch(client.trace)
-    budget.last_second.watch(client.trace)
+    clock.watch(trace)
+    ban.watch(trace)
+    budget.last_second.watch(trace)
     rest = Rest(client, clock, ban, budget)
     return Transport(rest, Answers(rest), budget, clock, Background())

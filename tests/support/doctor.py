@@ -5,8 +5,8 @@ from tests.support.wire import BotProcess
 
 
 @asynccontextmanager
-async def doctor(wire, folder, *args, **how):
-    process = BotProcess(wire, folder, args=("doctor", *args), **how)
+async def reporting(wire, folder, **how):
+    process = BotProcess(wire, folder, **how)
     process.output_path = folder / "report.log"
     await process.start(wait=False)
     try:
@@ -14,6 +14,10 @@ async def doctor(wire, folder, *args, **how):
     finally:
         await process.close()
     assert "Traceback" not in process.output, process.output
+
+
+def doctor(wire, folder, *args, **how):
+    return reporting(wire, folder, args=("doctor", *args), **how)
 
 
 async def examined(wire, folder, *args, **how):

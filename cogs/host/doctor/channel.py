@@ -1,32 +1,26 @@
-"""`doctor --channel`: finding the channel, its permissions, and the course of the trials."""
+"""`doctor --channel`: finding the channel, checking its permissions, and connecting for a trial there."""
 
 import asyncio
-import sys
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from typing import TypeAlias
 
-import aiohttp
 import discord
 
 from cogs.common.permissions import to_enter, to_post_in
 from cogs.host.client import PERMISSIONS
-from cogs.host.doctor.dialogue import PATIENCE, Dialogue, NobodyPressed
 from cogs.host.doctor.findings import Finding, Report, ok, problem, unknown
-from cogs.host.doctor.made import Channel, Made
 from cogs.host.doctor.portal import lacking
-from cogs.host.doctor.rate_limits import TokenEdits
-from cogs.host.doctor.sending import Sender
-from cogs.host.doctor.trials import Trials
 from cogs.transport.internals import request_as_bot
 
-CONNECT_PATIENCE = 60
-INVITATION = (
-    "**Dimnjak's doctor** would like to try a few things here and ask you what you see. "
-    "It takes a few minutes, pings you once, and deletes its messages afterwards."
-)
+Channel: TypeAlias = discord.TextChannel | discord.Thread | discord.VoiceChannel | discord.StageChannel
+
+CONNECT_PATIENCE = 60  # seconds
 
 
-async def examine(client: discord.AutoShardedClient, channel_id: int, report: Report) -> None:
+async def examine(
+    client: discord.AutoShardedClient, channel_id: int, report: Report, trial: Callable[[Channel], Awaitable[None]]
+) -> None:
     found = await _find(client, channel_id)
     if isinstance(found, Finding):
         return report.add("Access", found)
@@ -38,13 +32,10 @@ async def examine(client: discord.AutoShardedClient, channel_id: int, report: Re
         granted = channel.permissions_for(channel.guild.me)
         report.add("Permissions", _permissions(channel, granted))
         if lacking(_to_post_in(channel), granted):
-            return report.add("Trials", unknown("not run, since the bot cannot post here."))
+            return report.add("Trial", unknown("not run, since the bot cannot post here."))
         if client.application and client.application.interactions_endpoint_url:
-            return report.add("Trials", unknown("not run, since presses go to the interactions endpoint."))
-        trace = aiohttp.TraceConfig()
-        edits = TokenEdits(trace)
-        async with aiohttp.ClientSession(trace_configs=[trace]) as session:
-            return await _try_all(Sender(client, session, channel.id), channel, edits, report)
+            return report.add("Trial", unknown("not run, since presses go to the interactions endpoint."))
+        return await trial(channel)
 
 
 async def _find(client: discord.Client, channel_id: int) -> Channel | Finding:
@@ -88,29 +79,3 @@ def _permissions(channel: Channel, granted: discord.Permissions) -> Finding:
     if missing := lacking(PERMISSIONS & ~to_post_anywhere | _to_post_in(channel), granted):
         return problem(f"the bot lacks {missing}.", "Allow that to its role, under Edit Channel > Permissions.")
     return ok("the bot has all that it needs here.")
-
-
-async def _try_all(sender: Sender, channel: Channel, edits: TokenEdits, report: Report) -> None:
-    client = sender.client
-    made = Made(client, channel, sender)
-    dialogue = Dialogue(made, sender)
-    client.event(dialogue.on_interaction)
-    client.event(made.on_message)
-    print("Go to the channel and press Start. Ctrl-C stops and cleans up.", file=sys.stderr, flush=True)
-    try:
-        await dialogue.begin(INVITATION)
-        for subject, trial in Trials(client, channel, dialogue, made, sender, edits).in_order().items():
-            with report.attempt(subject):
-                report.add(subject, await trial())
-    except NobodyPressed:
-        words = f"stopped, since no button was pressed for {PATIENCE // 60} minutes."
-        report.add("Trials", unknown(words, "Run this again when you have the channel open."))
-    except asyncio.CancelledError:
-        print("Cleaning up. Another Ctrl-C would leave things behind.", file=sys.stderr, flush=True)
-        raise
-    finally:
-        cleaning = asyncio.create_task(made.delete_all())
-        try:
-            await asyncio.shield(cleaning)
-        finally:  # a first Ctrl-C may come only now
-            report.add("Cleaning up", await cleaning)

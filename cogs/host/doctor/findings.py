@@ -20,7 +20,6 @@ class Verdict(Enum):
     OK = "ok"
     ADVICE = "note"
     PROBLEM = "FIX"
-    OBSERVED = "seen"  # how Discord behaved, about which the host can do nothing
     UNKNOWN = "?"
 
 
@@ -41,10 +40,6 @@ def advice(words: str, remedy: str = "") -> Finding:
 
 def problem(words: str, remedy: str = "") -> Finding:
     return Finding(Verdict.PROBLEM, words, remedy)
-
-
-def observed(words: str) -> Finding:
-    return Finding(Verdict.OBSERVED, words)
 
 
 def unknown(words: str, remedy: str = "") -> Finding:

@@ -4,7 +4,6 @@ import discord
 
 from cogs.common.markup import emoji_name
 from cogs.host.doctor.findings import Finding, advice, ok, problem
-from cogs.host.doctor.made import TEST_EMOJI
 from cogs.host.registration import command_differences
 from cogs.transport.internals import Json
 from engine.cards import DECK
@@ -25,11 +24,6 @@ async def emojis(client: discord.Client) -> Finding:
         return advice(
             f"{missing} of the {len(DECK)} cards are not uploaded, and until they are, all are shown as text.",
             "A start uploads them. If they stay missing, its log says why.",
-        )
-    if left := sum(bool(TEST_EMOJI.fullmatch(name)) for name in names):
-        return advice(
-            f"all {len(DECK)} cards are there, and so are {left} from a doctor that was cut off.",
-            "The next doctor --channel deletes those, or you can in the portal, under Emojis.",
         )
     return ok(f"all {len(DECK)} cards are there.")
 

@@ -4,12 +4,14 @@ import asyncio
 import logging
 import platform
 import signal
-from contextlib import suppress
+from collections.abc import Coroutine
+from contextlib import AsyncExitStack, suppress
 from functools import partial
 from importlib import metadata
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import aiohttp
 import discord
@@ -19,8 +21,10 @@ from cogs.host.doctor import channel, portal, registered, storage
 from cogs.host.doctor.channel_name import read_channel_id
 from cogs.host.doctor.findings import NEEDS_ATTENTION, Finding, Report, Verdict, explain, ok, problem, unknown
 from cogs.host.doctor.system_clock import SystemClock
+from cogs.host.doctor.trial import try_channel
 from cogs.host.registration import wanted_commands
-from cogs.host.wiring import Bot
+from cogs.host.wiring import Bot, build_transport
+from cogs.transport.ban import Ban
 from cogs.transport.clock import SteadyClock
 from cogs.transport.internals import Json
 from data.language.voice import ENGLISH
@@ -35,15 +39,22 @@ LOGIN_PATIENCE = 30  # seconds
 def doctor(settings: Settings, pasted_channel: str | None) -> int:
     """Print the report, and return the exit code."""
     channel_id = None if pasted_channel is None else read_channel_id(pasted_channel)
+    return run_until_stopped(_examine(settings, channel_id))
+
+
+def run_until_stopped(examination: Coroutine[Any, Any, int]) -> int:
+    async def run() -> int:
+        _cancel_at_a_signal()
+        return await examination
+
     logging.disable()  # the libraries' lines hold ids, and would be pasted along with the report
     try:
-        return asyncio.run(_examine(settings, channel_id))
+        return asyncio.run(run())
     except asyncio.CancelledError:
         return INTERRUPTED
 
 
 async def _examine(settings: Settings, channel_id: int | None) -> int:
-    _cancel_at_a_signal()
     print(_versions())
     report = Report(settings.token)
     report.start_section("Storage")
@@ -53,13 +64,17 @@ async def _examine(settings: Settings, channel_id: int | None) -> int:
     trace = aiohttp.TraceConfig()
     clock = SystemClock(trace)
     # The bot's own client will not do, since it would register commands and answer players.
-    async with discord.AutoShardedClient(
-        intents=discord.Intents(guilds=True, guild_messages=True),
+    client = discord.AutoShardedClient(
+        intents=discord.Intents(guilds=True),
         proxy=proxy_url(settings),
         http_trace=trace,
         guild_ready_timeout=0.1,  # discord.py would otherwise wait 2 s for more servers to arrive.
-    ) as client:
-        login = await _log_in(client, settings.token)
+    )
+    steady_clock = SteadyClock()
+    transport = build_transport(client, trace, steady_clock, Ban(steady_clock))
+    async with client, AsyncExitStack() as closing:
+        closing.push_async_callback(transport.rest.close)
+        login = await log_in(client, settings.token)
         report.add("Login", login)
         if login.verdict is not Verdict.OK:
             exit_code = report.conclude()
@@ -68,12 +83,12 @@ async def _examine(settings: Settings, channel_id: int | None) -> int:
         await _check_application(client, report)
         if channel_id:
             report.start_section("Channel")
-            with report.attempt("Trials"):
-                await channel.examine(client, channel_id, report)
+            with report.attempt("Trial"):
+                await channel.examine(client, channel_id, report, partial(try_channel, client, transport, report))
     return report.conclude()
 
 
-async def _log_in(client: discord.Client, token: str) -> Finding:
+async def log_in(client: discord.Client, token: str) -> Finding:
     if not token:
         return problem(
             "there is no token.", "In the portal, under Bot, press Reset Token. Put DISCORD_TOKEN=<it> in .env."

@@ -1,4 +1,4 @@
-"""The doctor's message in the channel, on which it asks one person one question at a time."""
+"""The questionnaire's message in the channel, on which it asks one person one question at a time."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -9,10 +9,10 @@ from typing import Any, TypeAlias
 import discord
 from discord import Interaction
 
-from cogs.host.doctor.made import Made
-from cogs.host.doctor.sending import Sender
 from cogs.transport.errors import FAILURES
 from cogs.transport.parts import Part, Screen, button, note, row, screen, text
+from tests.questionnaire.made import Made
+from tests.questionnaire.sending import Sender
 
 Show: TypeAlias = Callable[[Screen], Awaitable[object]]
 
@@ -31,7 +31,7 @@ class Dialogue:
 
     def __init__(self, made: Made, sender: Sender) -> None:
         self._made, self._sender = made, sender
-        self.prefix = f"doctor:{token_hex(4)}:"
+        self.prefix = f"questionnaire:{token_hex(4)}:"
         self._person: int | None = None  # whoever pressed Start
         self._questions = 0
         self._showing: asyncio.Future[object] | None = None

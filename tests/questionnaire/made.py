@@ -5,19 +5,19 @@ import re
 from collections.abc import Awaitable, Coroutine
 from contextlib import suppress
 from secrets import token_hex
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 import discord
 
+from cogs.host.doctor.channel import Channel
 from cogs.host.doctor.findings import Finding, ok, problem
-from cogs.host.doctor.sending import Sender
 from cogs.transport.errors import FAILURES
 from cogs.transport.parts import Screen
+from tests.questionnaire.sending import Sender
 
 T = TypeVar("T")
-Channel: TypeAlias = discord.TextChannel | discord.Thread | discord.VoiceChannel | discord.StageChannel
 
-TEST_EMOJI = re.compile(r"doctor_[0-9a-f]{12}")
+TEST_EMOJI = re.compile(r"trial_[0-9a-f]{12}")
 PATIENCE = 10  # seconds, for a request that was under way when the trials were cut off
 
 
@@ -53,7 +53,7 @@ class Made:
             self._messages.add(message.id)
 
     async def emoji(self, image: bytes) -> discord.Emoji:
-        return await self._shielded(self._client.create_application_emoji(name=f"doctor_{token_hex(6)}", image=image))
+        return await self._shielded(self._client.create_application_emoji(name=f"trial_{token_hex(6)}", image=image))
 
     async def delete(self, message_id: int) -> None:
         with suppress(discord.NotFound):
@@ -68,9 +68,9 @@ class Made:
         for message_id in sorted(self._messages - self._deleted):
             with suppress(*FAILURES):
                 await self.delete(message_id)
-        remedies = ["Delete the doctor's messages in the channel."] if self._messages - self._deleted else []
+        remedies = ["Delete the questionnaire's messages in the channel."] if self._messages - self._deleted else []
         if not await self._delete_emojis():
-            remedies.append("In the portal, under Emojis, delete those whose names start with doctor_.")
+            remedies.append("In the portal, under Emojis, delete those whose names start with trial_.")
         if remedies:
             return problem("not everything could be deleted.", " ".join(remedies))
         return ok("no test message or test emoji is left.")

@@ -5,6 +5,7 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from enum import Enum
 from functools import partial
 from secrets import token_hex
 
@@ -13,21 +14,30 @@ from discord import Interaction
 from msgspec.structs import replace
 
 from cogs.host.client import PERMISSIONS
-from cogs.host.doctor.dialogue import Dialogue, Show
-from cogs.host.doctor.findings import Finding, advice, explain, observed, unknown
-from cogs.host.doctor.made import Channel, Made
+from cogs.host.doctor.channel import Channel
+from cogs.host.doctor.findings import Finding, advice, explain, unknown
 from cogs.host.doctor.portal import lacking
-from cogs.host.doctor.rate_limits import TokenEdits
-from cogs.host.doctor.sending import Sender
 from cogs.transport.errors import ErrorCode
 from cogs.transport.parts import Part, Screen, button, note, picture, row, screen, text
 from data.pictures.cards import card_png
 from engine.cards import DECK
+from tests.questionnaire.dialogue import Dialogue, Show
+from tests.questionnaire.made import Made
+from tests.questionnaire.rate_limits import TokenEdits
+from tests.questionnaire.sending import Sender
 
 EDITS = 35  # five more than a channel's webhooks are said to get in a minute
 PING_DELAY = 10
 UPLOAD_PATIENCE = 180
 SAMPLE_CARD = "AS"
+
+
+class Observation(Enum):
+    SEEN = "seen"  # how Discord behaved, which is neither right nor wrong
+
+
+def observed(words):
+    return Finding(Observation.SEEN, words)
 
 
 @dataclass
@@ -43,7 +53,6 @@ class Trials:
         """The edits come first, so that no other request counts against them. The last trial needs no person."""
         return {
             "Token edits": self._many_edits,
-            "39 components": self._many_components,
             "Button labels": self._long_labels,
             "Repeated nonce": self._repeated_nonce,
             "File by token edit": self._file_by_token_edit,
@@ -63,11 +72,6 @@ class Trials:
                 if answers.refused:
                     break
         return observed(answers.summary())
-
-    async def _many_components(self) -> Finding:
-        rows = [self._idle_buttons(["x"] * width) for width in (5, 5, 5, 5, 4, 4, 3)]
-        refusal = await self._refusal_of(screen(text("A test of 39 components."), *rows))
-        return observed(f"refused: {refusal}" if refusal else "taken.")
 
     async def _long_labels(self) -> Finding:
         words = "A test of a long message. ".ljust(3990, ".")
