@@ -108,11 +108,14 @@ async def stats(database: Database, guild_id: int, user_id: int, rival_id: int |
 
 
 def _winnings(db: sqlite3.Connection, player: int) -> Winnings:
-    gains = "FROM winnings LEFT JOIN players ON id = opponent WHERE player = ? AND round(net) > 0"
-    rounded = "CAST(round(net) AS INTEGER)"
-    largest = f"SELECT coalesce(name, ''), {rounded} {gains} ORDER BY net DESC, opponent LIMIT {NAMED_RIVALS}"
-    rivals, total = db.execute(f"SELECT count(*), coalesce(sum({rounded}), 0) {gains}", (player,)).fetchone()
-    return Winnings(db.execute(largest, (player,)).fetchall(), rivals, total)
+    gains = "SELECT opponent, CAST(round(net) AS INTEGER) AS gain FROM winnings WHERE player = ? AND net >= 0.5"
+    largest = db.execute(
+        f"""SELECT coalesce(name, ''), gain FROM ({gains} ORDER BY net DESC LIMIT {NAMED_RIVALS})
+            LEFT JOIN players ON id = opponent ORDER BY gain DESC, opponent""",
+        (player,),
+    ).fetchall()
+    rivals, total = db.execute(f"SELECT count(*), coalesce(sum(gain), 0) FROM ({gains})", (player,)).fetchone()
+    return Winnings(largest, rivals, total)
 
 
 def _head_to_head(db: sqlite3.Connection, player: int, guild_id: int, rival_id: int) -> HeadToHead:

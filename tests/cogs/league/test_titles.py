@@ -1,9 +1,11 @@
 """Who gets a season's title, and what an accomplice or an erasure can buy."""
 
 import json
+import re
 
 import pytest
 
+from tests.support.history import person
 from tests.support.league import DAY, SOON, announcements, beats, close_by_hand, erase, league_page, wins_season
 from tests.support.standings import attached, manager, played
 
@@ -94,6 +96,17 @@ async def test_twenty_wins_over_a_second_account_gain_60_and_the_stats_show_from
     else:
         assert "rating 1560 (+0, capped)" in result and "by 60 at most" in result
         assert "Rating won from: Druga\u00a0+60" in stats
+
+
+async def test_the_stats_give_away_a_rating_that_was_won_from_many_fresh_accounts(club):
+    ana = club.friend("Ana")
+    for number in range(7):
+        for _ in range(20):
+            await beats(club, ana, person(number))
+    stats = (await ana.command("dimnjak stats")).text
+    gains = [int(gain) for gain in re.findall(r"\+(\d+)", stats)]
+    assert (gains[0], len(gains), "2 others +" in stats) == (60, 6, True)
+    assert sum(gains) == pytest.approx(int(re.search(r"Rating: \*\*(\d+)", stats)[1]) - 1500, abs=3)
 
 
 async def test_whoever_erases_themselves_is_told_first_and_is_not_rated_for_30_days(club):
