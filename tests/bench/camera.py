@@ -8,9 +8,9 @@ from io import BytesIO
 
 from PIL import Image
 from playwright.async_api import Browser, BrowserType
-from simcord.backend.cdn import CDN_BASE
 
 from data.pictures.cards import card_png
+from tests.support.card_assets import card_assets
 
 PHONE = (390, 1100)
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
@@ -51,10 +51,7 @@ async def capture(club, friend, message, theme="dark"):
     _theme.set(theme)
     in_dm = env.backend.get_channel(message.channel_id).guild_id is None
     viewer = friend.member.user if in_dm else friend.member
-    assets = {
-        f"{CDN_BASE}/emojis/{emoji.id}.png": (f"{emoji.name}.png", card_png(emoji.name.removeprefix("card_")))
-        for emoji in env.backend.application_emojis.values()
-    }
+    assets = card_assets(env)
     thumbnails = [part["accessory"].get("media") for part in message.parts if "accessory" in part]
     assets |= {media["url"]: ("avatar.png", card_png("JH")) for media in thumbnails if media}
     channel = viewer.dm_channel if in_dm else club.channel
