@@ -12,7 +12,7 @@ from data.settings import Settings
 from data.store.core import integrity
 from data.store.core.backups import SPARE_BYTES, last_good_backup, restoring_advice
 from data.store.core.errors import Damaged
-from data.store.core.migrating import migrations, stored_format
+from data.store.core.migrating import migrations, require_recent_sqlite, stored_format
 from engine.live.errors import StorageError
 
 MEGABYTE, HOUR = 1_000_000, 3600
@@ -22,9 +22,11 @@ OVERDUE_HOURS = 48  # for a daily backup
 def _contents(settings: Settings) -> Finding:
     path = settings.database
     current = len(migrations())
-    if not path.exists():
-        return advice(f"there is none at {path} yet.", "The first start creates it. If you have one, set DIMNJAK_DB.")
     try:
+        require_recent_sqlite()
+        if not path.exists():
+            remedy = "The first start creates it. If you have one, set DIMNJAK_DB."
+            return advice(f"there is none at {path} yet.", remedy)
         integrity.check(path)
         found = stored_format(path)
     except Damaged as error:

@@ -19,6 +19,15 @@ log = logging.getLogger(__name__)
 Migration: TypeAlias = str | Callable[[sqlite3.Connection], None]
 
 MIGRATIONS = Path(__file__).with_name("migrations")
+OLDEST_SQLITE = (3, 35)  # the first with RETURNING
+
+
+def require_recent_sqlite() -> None:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise StorageError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and Dimnjak needs {'.'.join(map(str, OLDEST_SQLITE))} "
+            "or later. Use Docker, or a Python that brings its own SQLite: uv run --managed-python bot.py"
+        )
 
 
 def migrations() -> list[Migration]:
@@ -38,6 +47,7 @@ def apply_migration(db: sqlite3.Connection, migration: Migration) -> None:
 
 def migrate(path: Path, scripts: Sequence[Migration]) -> int:
     """Backs the file up, brings it up to date, and returns its earlier format. A refused file stays as it is."""
+    require_recent_sqlite()
     if not path.exists():
         path.touch(mode=0o600)
     with closing(sqlite3.connect(path, isolation_level=None)) as db:
