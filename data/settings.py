@@ -9,12 +9,11 @@ from urllib.parse import unquote, urlsplit
 
 from dotenv import dotenv_values, set_key
 
+from data.language.typed_cards import is_phrase
 from data.language.voice import ENGLISH, Voice, languages
 from engine.options import Language
 
 ENV_FILE = Path(".env")
-ON = ("", "on", "true", "yes", "1")
-OFF = ("off", "no", "none", "false", "0")
 DISCORD_HOST = "discord.com"
 
 
@@ -47,12 +46,10 @@ def load() -> Settings:
     database = _read_path("DIMNJAK_DB", typed)
     if typed.endswith(("/", os.sep)):
         raise BadSetting(f"DIMNJAK_DB is a folder. Set it to a file, such as {database / 'dimnjak.db'}.")
-    backups = value("DIMNJAK_BACKUPS")
-    folder = _read_path("DIMNJAK_BACKUPS", backups) if backups.lower() not in ON else Path(f"{database}.backups")
     return Settings(
         token=value("DISCORD_TOKEN"),
         database=database,
-        backups=None if backups.lower() in OFF else folder,
+        backups=_read_backups(value("DIMNJAK_BACKUPS"), database),
         language=read_language(value("DIMNJAK_LANGUAGE") or ENGLISH),
         proxy=value("https_proxy") or value("HTTPS_PROXY"),
         no_proxy=value("no_proxy") or value("NO_PROXY"),
@@ -107,6 +104,16 @@ def save_token(token: str) -> None:
         set_key(ENV_FILE, "DISCORD_TOKEN", token, quote_mode="never")
     except OSError as error:
         raise BadSetting(f"Cannot save {ENV_FILE}: {error.strerror}. Set DISCORD_TOKEN in the environment.") from None
+
+
+def _read_backups(typed: str, database: Path) -> Path | None:
+    if not typed or is_phrase(typed, "typed.on"):
+        return Path(f"{database}.backups")
+    if is_phrase(typed, "typed.off"):
+        return None
+    if re.fullmatch(r"-?\d*", typed):
+        raise BadSetting(f"DIMNJAK_BACKUPS is a folder or `off`, and not a count. For such a folder, write ./{typed}")
+    return _read_path("DIMNJAK_BACKUPS", typed)
 
 
 def _read_path(name: str, typed: str) -> Path:

@@ -155,7 +155,8 @@ class Admin(StoreCog):
     async def _search(self, interaction: Interaction, typed: str, *, void: bool) -> list[FinishedMatch]:
         guild_id = _administered_server(interaction)
         say, zone = self.voice(interaction), self.servers.settings(guild_id).zone
-        found = await self.database.query(lambda db: match_search.search(db, say, zone, guild_id, typed, void=void))
+        wanted = match_search.read_wanted(typed, self.clock.now(), zone)
+        found = await self.database.query(lambda db: match_search.search(db, say, zone, guild_id, wanted, void=void))
         return self._ended(found)
 
     def _ended(self, matches: list[FinishedMatch]) -> list[FinishedMatch]:

@@ -56,7 +56,7 @@ class Settings(StoreCog):
         **typed: str | None,
     ) -> None:
         servers, guild_id = self.servers, managed_server(interaction)
-        zone = await read_zone(time_zone) if time_zone else None
+        zone = await read_zone(time_zone, self.clock.now()) if time_zone else None
         usual = servers.settings(guild_id).options
         options = chosen_options(usual, typed)
         given = {"language": language, "time_zone": zone, "options": None if options == usual else options}
@@ -67,7 +67,8 @@ class Settings(StoreCog):
 
     @settings.autocomplete("time_zone")
     async def offer_zones(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        return await self.answers.suggest(interaction, [(zone, zone) for zone in await zones_like(typed or "Europe")])
+        zones = await zones_like(typed or "Europe", self.clock.now())
+        return await self.answers.suggest(interaction, [(zone, zone) for zone in zones])
 
     async def on_click(self, interaction: Interaction, click: SettingsClick) -> None:
         guild_id = managed_server(interaction)

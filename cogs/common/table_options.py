@@ -9,8 +9,9 @@ from discord import app_commands
 from msgspec.structs import replace
 
 from cogs.transport.commands import choices, describe_options
-from data.language.typed_cards import plain, typed_words
+from data.language.typed_cards import is_phrase, plain, typed_words
 from data.language.typed_durations import seconds_in
+from data.language.typed_marks import marked
 from data.language.voice import Voice
 from engine.options import (
     CLOCK_OFF,
@@ -59,21 +60,22 @@ def chosen_options(usual: Options, typed: Mapping[str, str | None]) -> Options:
 
 
 def read_deals(typed: str) -> int:
-    words = plain(typed).strip()
-    if words in typed_words("typed.each"):
+    if is_phrase(typed, "typed.each"):
         return ONE_DEAL_EACH
-    number = re.fullmatch(r"(\d{1,3}) ?(\D*)", words)
+    number = re.fullmatch(r"(\d{1,3}) ?(\D*)", marked(plain(typed[:40])))
     if not number or number[2] not in {"", *typed_words("typed.deals")} or not 1 <= int(number[1]) <= MAX_DEALS:
         raise Refused("bad_deals", typed=typed[:20], n=MAX_DEALS)
     return int(number[1])
 
 
 def read_turn_time(typed: str) -> int:
-    """`90`, `90s`, `1,5 min` and `1m 30s` are all the same time."""
-    words = " ".join(plain(typed[:40]).split())
-    if words in typed_words("typed.off"):
+    """`90`, `90s`, `1,5 min`, `1m30` and `minut i po` are all the same time."""
+    if is_phrase(typed, "typed.off"):
         return CLOCK_OFF
-    seconds = seconds_in(words, bare_seconds=True)
+    line = marked(plain(typed[:60]))
+    if clock := re.fullmatch(r"(\d\d?):(\d\d)", line):
+        raise Refused("turn_time_without_unit", typed=clock[0])
+    seconds = seconds_in(line, bare_seconds=True)
     if seconds is None or not MIN_TURN_SECONDS <= seconds <= MAX_TURN_SECONDS:
         raise Refused("bad_turn_time", typed=typed[:20])
     return seconds

@@ -52,6 +52,11 @@ def typed_words(key: str) -> set[str]:
     return {word for language in languages() for word in plain(Voice(language)(key)).split()}
 
 
+def is_phrase(typed: str, key: str) -> bool:
+    """Whether the text, up to any remark in brackets, is one of the phrases that a key lists without their spaces."""
+    return "".join(plain(typed).partition("(")[0].split()).rstrip(".!") in typed_words(key)
+
+
 @cache
 def rank_words() -> dict[str, str]:
     return {word: rank for rank in RANKS for word in typed_words(f"typed.rank.{rank}")} | {"keycap_ten": "10"}
@@ -99,6 +104,7 @@ def read_cards(text: str, language: Language) -> Cards:
     """The cards in the order typed. Raises `Refused`, naming the piece that is not clearly a card."""
     if len(text) > MAX_TYPED:
         raise Refused("too_long", limit=MAX_TYPED)
+    text = _written_out(text)
     folded = [plain(character) for character in text]
     line = "".join(folded)
     # For each position in `line`, this is the position in `text` that it came from, so that a refusal can quote it.
@@ -116,6 +122,21 @@ def read_cards(text: str, language: Language) -> Cards:
             raise _refusal("unreadable_card", _piece_at(text, origin[position]))
         position = _skip(line, found.end())
     return tuple(cards)
+
+
+def _written_out(text: str) -> str:
+    """Repeats what four cards share: `7 8 9 10 pik`, `pik 7 8 9 10`, `7 pik herc karo tref`. Other texts stay."""
+    links = typed_words("typed.between_cards") | typed_words("typed.within_card") | {""}
+    words = [word for word in re.split(r"[\s,;:-]+|(?<=\w)(?=[♠♥♦♣])", text) if plain(word) not in links]
+    if len(words) != 5:
+        return text
+    ranks = [word for word in words if re.fullmatch(_SHORT_RANK, plain(word)) or plain(word) in rank_words()]
+    suits = [word for word in words if word not in ranks and plain(word) in suit_words() | _SUIT_LETTERS]
+    # What is shared stands first or last. Amid the rest, it may belong to only some of them.
+    for shared, four in (ranks, suits), (suits, ranks):
+        if len(shared) == 1 and words in (shared + four, four + shared):
+            return ", ".join(f"{rank} {suit}" for rank in ranks for suit in suits)
+    return text
 
 
 def _card(found: re.Match[str], suit_key: str, typed: str, language: Language) -> Card:

@@ -1,53 +1,52 @@
 """Times as people type them: `friday 8pm`, `sutra u 20h`, `in 30 min`. Anything unclear is refused.
 
-Known words of any language are first replaced by marks in capitals, so `sutra u 20h` becomes `DAYS1 20 H`. The
-patterns then take the day and the clock out of that line. `typed` is the text as a refusal quotes it.
+Known words are first replaced by marks, so `sutra u 20h` becomes `DAYS1 20 H`. The patterns then take the day and the
+clock out of that line. `typed` is the text as a refusal quotes it.
 """
 
 import re
 from calendar import monthrange
-from datetime import date, datetime, time, timedelta
-from functools import cache
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta, tzinfo
+from unicodedata import normalize
 from zoneinfo import ZoneInfo
 
 from data.language.names import printable
 from data.language.typed_cards import plain, typed_words
 from data.language.typed_durations import seconds_in
+from data.language.typed_marks import Rewrites, marked, rewritten
+from data.language.typed_zones import SHORT_ZONE, zone_of
+from data.language.voice import Voice
 from engine.refusal import Refused
 
 MAX_TYPED = 60
 MAX_DAYS_AHEAD = 60
 _NIGHT_ENDS = 5  # `tonight at 4` is after midnight, and `tonight at 5` before it
 
-# The mark for the words of each text. Capitals cannot clash with what was typed, which `plain` has lowered.
-_MARKS = {
-    "typed.time.filler": "",
-    "typed.time.in": "IN",
-    "typed.time.half": "HALF",
-    "typed.time.today": "DAYS0",
-    "typed.time.tomorrow": "DAYS1",
-    "typed.time.in_two_days": "DAYS2",
-    "typed.time.tonight": "DAYS0 NIGHT",
-    "typed.time.am": "AM",
-    "typed.time.pm": "PM",
-    "typed.time.night": "NIGHT",
-    "typed.time.oclock": "H",
-    "typed.time.noon": "NOON",
-    "typed.time.midnight": "MIDNIGHT",
-}
-_IN_WORD = "[ .'’]"  # a word may be typed in pieces: `p.m.`, `o'clock`, `pre podne`
+_AN_HOUR = r"\b\d|NOON|MIDNIGHT"
 _NOT_IN_NUMBER = r"(?<![\w:.])"
 _DAY_DOT_MONTH = rf"{_NOT_IN_NUMBER}(?P<day>\d\d?)\. ?(?P<month>1[0-2]|0?[1-9])"
 _YEAR = r"(?: ?(?P<year>20\d\d)\b\.?)?"
-# In order: `2027-01-15`, `15 jan`, `jan 15`, `15.1.`, `15.01` and `15/1`.
+# In order: `2027-01-15`, `15 jan`, `jan 15`, `15.01.27`, `15.1.`, `15.01` and `15/1`.
 _DATES = (
-    r"\b(?P<year>20\d\d)(?P<iso>-)(?P<month>\d\d?)-(?P<day>\d\d?)(?:t|\b)",
+    r"\b(?P<year>20\d\d)-(?P<month>\d\d?)-(?P<day>\d\d?)(?:t|\b)",
     rf"{_NOT_IN_NUMBER}(?P<day>\d\d?)\.? MONTH(?P<month>\d+){_YEAR}",
-    rf"MONTH(?P<month>\d+) (?P<day>\d\d?)(?![\w:.]| [AP]M){_YEAR}",
+    rf"(?P<month_first>MONTH)(?P<month>\d+) (?P<day>\d\d?)(?![\w:.]| [AP]M){_YEAR}",
+    rf"{_DAY_DOT_MONTH}\.(?: (?=\d\d\. ))?(?P<year>[2-9]\d)\.?(?= (?!H\b)|$)",
     rf"{_DAY_DOT_MONTH}\.(?!\d\d?\b){_YEAR}",
     rf"{_DAY_DOT_MONTH}(?= \d){_YEAR}",  # without its second dot, `15.01` is a date only if a time follows
-    rf"{_NOT_IN_NUMBER}(?P<day>\d\d?)(?P<slash>/)(?P<month>\d\d?)(?:/(?P<year>20\d\d))?\b",
+    rf"{_NOT_IN_NUMBER}(?P<day>\d\d?)(?P<slash>/)(?P<month>\d\d?)(?:/(?P<year>(?:20)?\d\d))?\b",
 )
+_AS_CLOCK: Rewrites = {
+    r"HALFBEFORE 1\b": "12:30",
+    r"HALFBEFORE (\d\d?)\b": lambda found: f"{int(found[1]) - 1}:30",  # `pola 9` is half an hour before nine
+    r"HALFPAST (\d\d?)\b": r"\1:30",
+    r"AND HALF(BEFORE)?\b": "AND 30",
+    r"(?<=\d)(?: H)? AND (\d\d?)\b(?: MIN)?": lambda found: f":{found[1]:0>2}",  # `20 i 30`
+    r"(?<= H \d\d) MIN": "",
+    r"(12 )?NOON": "12 PM",
+    r"(12 )?MIDNIGHT": "24",
+}
 
 
 def read_time(typed: str, now: float, zone: ZoneInfo) -> float:
@@ -56,20 +55,20 @@ def read_time(typed: str, now: float, zone: ZoneInfo) -> float:
         raise Refused("time_too_long", limit=MAX_TYPED)
     words = plain(typed).strip()
     typed = printable(typed, MAX_TYPED)
-    first, _, rest = _marked(words, calendar=False).partition(" ")
+    first, _, rest = marked(words).partition(" ")
     if pasted := re.fullmatch(r"<t:(-?\d+)(?::[a-z])?>", words):  # Discord's own timestamp
         moment = float(pasted[1])
     elif first == "IN":
-        rest = re.sub("^HALF", "0.5", rest)
-        seconds = seconds_in(rest if rest[:1].isdigit() else f"1 {rest}")  # `in an hour`
+        seconds = seconds_in(rest)
         if seconds is None:
             raise Refused("time_unreadable", typed=typed)
         moment = now + seconds
     else:
-        local_now = datetime.fromtimestamp(now, zone).replace(tzinfo=None)
-        wall = _wall_time(_marked(words, calendar=True), local_now, typed)
+        words, meant_zone = _take_zone(typed, zone)
+        local_now = datetime.fromtimestamp(now, meant_zone).replace(tzinfo=None)
+        wall = _wall_time(words, local_now, typed)
         # The two folds differ only in the hour that a change of the clocks skips or repeats.
-        moment, other = (wall.replace(tzinfo=zone, fold=fold).timestamp() for fold in (0, 1))
+        moment, other = (wall.replace(tzinfo=meant_zone, fold=fold).timestamp() for fold in (0, 1))
         if moment != other:
             raise Refused("time_skipped" if moment > other else "time_repeated", typed=typed)
     if moment <= now:
@@ -77,6 +76,45 @@ def read_time(typed: str, now: float, zone: ZoneInfo) -> float:
     if moment > now + timedelta(days=MAX_DAYS_AHEAD).total_seconds():
         raise Refused("time_too_far", typed=typed, n=MAX_DAYS_AHEAD)
     return moment
+
+
+def readings(typed: str, now: float, zone: ZoneInfo) -> list[float]:
+    """The time that was typed, or the morning's and the evening's if that is all that is unclear."""
+    try:
+        return [read_time(typed, now, zone)]
+    except Refused as refusal:
+        moments = []
+        for part in ("pm", "am") if refusal.code == "time_ambiguous" else ():
+            with suppress(Refused):
+                moments.append(read_time(f"{typed} {part}", now, zone))
+        if not moments:
+            raise
+        return moments
+
+
+def time_in_words(say: Voice, moment: float, zone: ZoneInfo) -> str:
+    """`read_time` reads this back as the same minute."""
+    local = datetime.fromtimestamp(moment, zone)
+    hours, minutes = f"{local:%z}"[:3], f"{local:%z}"[3:]
+    return say(
+        "typed.time.understood",
+        weekday=say(f"typed.weekday.{local.isoweekday()}").split()[0],
+        day=local.day,
+        month=say(f"typed.month.{local.month}").split()[0],
+        year=local.year,
+        clock=f"{local:%H:%M} " + f"UTC{int(hours):+}:{minutes}".removesuffix(":00"),
+    )
+
+
+def past_day(words: str, today: date) -> date | None:
+    """The day that all of the `plain` words name, if they name one. Without a year, it is the latest such day."""
+    for days_ago, key in enumerate(("typed.time.today", "typed.time.yesterday", "typed.time.two_days_ago")):
+        if words in typed_words(key):
+            return today - timedelta(days=days_ago)
+    written, rest = _take(marked(f"{words.rstrip('.')}.", calendar=True), *_DATES)
+    if not written or rest.strip("."):
+        return None
+    return _date(written, today - timedelta(days=182), words)  # the last twelve months are nearest to their middle
 
 
 def week_after(moment: float, now: float, zone: ZoneInfo) -> float:
@@ -91,27 +129,23 @@ def week_after(moment: float, now: float, zone: ZoneInfo) -> float:
     return found
 
 
-@cache
-def _vocabulary(calendar: bool) -> tuple[re.Pattern[str], dict[str, str]]:
-    """A pattern that finds the known words, and the mark for each.
-
-    A duration is read without the `calendar`, since `sat` is both Saturday and Serbian for an hour. With it, `sat`
-    keeps both marks, as `WEEKDAY6H`.
-    """
-    marks = {re.sub(_IN_WORD, "", word): mark for key, mark in _MARKS.items() for word in typed_words(key)}
-    if calendar:
-        marks |= dict.fromkeys(typed_words("typed.hours"), "H")
-        marks |= {word: f"MONTH{month}" for month in range(1, 13) for word in typed_words(f"typed.month.{month}")}
-        for day in range(1, 8):
-            marks |= {word: f"WEEKDAY{day}{marks.get(word, '')}" for word in typed_words(f"typed.weekday.{day}")}
-    spellings = "|".join(f"{_IN_WORD}?".join(map(re.escape, word)) for word in sorted(marks, key=len, reverse=True))
-    return re.compile(rf"(?<![^\W\d])({spellings})(?![^\W\d])\.?"), marks
-
-
-def _marked(words: str, *, calendar: bool) -> str:
-    pattern, marks = _vocabulary(calendar)
-    line = pattern.sub(lambda word: f" {marks[re.sub(_IN_WORD, '', word[1])]} ", " ".join(words.split()))
-    return " ".join(re.sub(r",(?!\d)|[@!]", " ", line).split())
+def _take_zone(typed: str, usual: ZoneInfo) -> tuple[str, tzinfo]:
+    """The `plain` words without any zone that they name, and the zone that is meant."""
+    # `plain` would make `čet` of Thursday look like CET, so the zone is sought in the text itself.
+    text = normalize("NFKC", typed).replace("ЦЕТ", "CET").replace("цет", "cet")
+    for found in SHORT_ZONE.finditer(text):
+        before, after = plain(text[: found.start()]), plain(text[found.end() :])
+        rest = f"{before} {after}"
+        if "WEEKDAY" in marked(found[0].lower(), calendar=True):  # `cet` is also Thursday, typed without its accent
+            in_capitals, after_clock = found[0].isupper(), re.search(_AN_HOUR, marked(before))
+            if not in_capitals and not after_clock:
+                continue
+            line = marked(rest, calendar=True)
+            has_a_day = re.search("DAYS|WEEKDAY", line) or _take(line, *_DATES)[0]
+            if not (has_a_day or (in_capitals and after_clock)):
+                raise Refused("time_day_or_zone", typed=typed)
+        return rest, zone_of(found)
+    return plain(typed), usual
 
 
 def _take(line: str, *patterns: str) -> tuple[dict[str, str], str]:
@@ -122,16 +156,19 @@ def _take(line: str, *patterns: str) -> tuple[dict[str, str], str]:
     return {}, line
 
 
-def _wall_time(line: str, now: datetime, typed: str) -> datetime:
-    """The local date and time that a marked line names. Where several days fit, it is the next of them."""
-    line = re.sub(r"IN (?=AM|PM|NIGHT)", "", line)  # `8 in the evening`
+def _wall_time(words: str, now: datetime, typed: str) -> datetime:
+    """The local date and time that the words name. Where several days fit, it is the next of them."""
+    line = re.sub(r"IN (?=AM|PM|NIGHT)", "", marked(words, calendar=True))  # `8 in the evening`
     written, line = _take(line, *_DATES)
     relative, line = _take(line, r"DAYS(?P<days>\d)")
+    line = rewritten(line, {r"(AND|HALFBEFORE) WEEKDAY\d(\d)": r"\1 \2", r"WEEKDAY\d(\d) AND": r"\1 AND"})
+    if not re.search(_AN_HOUR, line):  # with no other hour, the last `pet` is five and not Friday
+        line = re.sub(r"(.*)WEEKDAY\d(\d)", r"\1\2", line)
     if written or relative or line.count("WEEKDAY") > 1:
         line = re.sub(r"(?<=\d )WEEKDAY\dH", "H", line)  # in `sutra u 21 sat` the day is given, so `sat` is an hour
     elif re.fullmatch(r"\d\d? WEEKDAY\dH( \w+)?", line):  # `21 sat` may be on Saturday, or not
         raise Refused("time_unreadable", typed=typed)
-    named, line = _take(line, r"WEEKDAY(?P<weekday>\d)H?")
+    named, line = _take(line, r"(?P<next>NEXT )?WEEKDAY(?P<weekday>\d)\w?")
     # Each way of giving the day narrows down the days that may be meant, from today to a week ahead.
     days = [now.date() + timedelta(days=ahead) for ahead in range(8)]
     if written:
@@ -140,11 +177,16 @@ def _wall_time(line: str, now: datetime, typed: str) -> datetime:
         days = [day for day in days if (day - now.date()).days == int(relative["days"])]
     if named:
         days = [day for day in days if day.isoweekday() == int(named["weekday"])]
+    if named.get("next"):
+        days = [day for day in days if day != now.date()]
     if not days:
         raise Refused("time_two_days", typed=typed)
     if (written or relative or named) and line in ("", "AM", "PM", "NIGHT"):
         raise Refused("time_missing", typed=typed)
-    clock = _clock(line, typed, is_iso=bool(written.get("iso")))
+    # Whoever writes `12h`, or a date in the European way and then `10:00`, keeps the 24-hour clock.
+    is_european_date = bool(written) and not written.keys() & {"month_first", "slash"}
+    is_formal = bool(re.search(r"\d ?h(?![a-z])", words)) or (is_european_date and ":" in line)
+    clock = _clock(rewritten(line, _AS_CLOCK), typed, is_formal=is_formal)
     if "NIGHT" in line and clock < timedelta(hours=_NIGHT_ENDS):
         if days[0] != now.date() or named or written:  # `friday night at 1` may be on Saturday
             raise Refused("time_ambiguous", typed=typed)
@@ -153,24 +195,22 @@ def _wall_time(line: str, now: datetime, typed: str) -> datetime:
     return next((moment for moment in moments if moment > now), moments[0])
 
 
-def _date(written: dict[str, str], today: date, typed: str) -> date:
+def _date(written: dict[str, str], near: date, typed: str) -> date:
     """A date without a year is the nearest such date, so that yesterday is refused as past, not as far ahead."""
     day, month = int(written["day"]), int(written["month"])
     if written.get("slash"):  # either number may be the month, unless one is above 12
         if day != month and max(day, month) <= 12:
             raise Refused("time_ambiguous_date", typed=typed)
         month, day = sorted((day, month))
-    years = [int(written["year"])] if written["year"] else range(today.year - 1, today.year + 2)
+    years = [2000 + int(written["year"][-2:])] if written["year"] else range(near.year - 1, near.year + 2)
     dates = [date(year, month, day) for year in years if 1 <= month <= 12 and 1 <= day <= monthrange(year, month)[1]]
     if not dates:
         raise Refused("time_no_such_date", typed=typed)
-    return min(dates, key=lambda each: abs(each - today))
+    return min(dates, key=lambda each: abs(each - near))
 
 
-def _clock(line: str, typed: str, *, is_iso: bool) -> timedelta:
+def _clock(line: str, typed: str, *, is_formal: bool) -> timedelta:
     """The time since the day began. `midnight` and `24:00` are at its end."""
-    line = re.sub(r"(12 )?NOON", "12 PM", line)
-    line = re.sub(r"(12 )?MIDNIGHT", "24", line)
     found, line = _take(line, r"\b(?P<part>AM|PM|NIGHT)\b")
     part = found.get("part")
     if part == "NIGHT":  # `tonight at 9pm`
@@ -183,7 +223,8 @@ def _clock(line: str, typed: str, *, is_iso: bool) -> timedelta:
     if (hour == 24 and minute) or (hour > 12 and part == "AM") or (hour == 0 and part == "PM"):
         raise Refused("time_unreadable", typed=typed)
     if 1 <= hour <= 12:
-        is_24_hour_clock = clock["hour"].startswith("0") or (is_iso and hour >= 10)
+        # Even in writing, `8h` is often the evening.
+        is_24_hour_clock = clock["hour"].startswith("0") or (is_formal and hour >= 10)
         if part:
             after_midnight = part == "NIGHT" and hour % 12 < _NIGHT_ENDS
             hour = hour % 12 if part == "AM" or after_midnight else hour % 12 + 12

@@ -1,12 +1,16 @@
 import gc
 import re
 import weakref
+from itertools import cycle
+from random import Random
 
 import discord
 import pytest
 
-from cogs.common.table_options import read_deals, read_turn_time
+from cogs.common.table_options import options_in_words, read_deals, read_turn_time
+from data.language.voice import Voice, languages
 from engine.actions import Dalje
+from engine.options import MAX_DEALS, Options
 from engine.refusal import Refused
 from tests.support.decks import ALL_RANKS, THREE
 from tests.support.gathering import lobby_of
@@ -97,19 +101,45 @@ async def test_options_are_shown_and_played(club):
         ("Off", 0),
         ("isključeno", 0),
         ("0", 0),
+        ("no clock", 0),
+        ("Bez sata", 0),
+        ("1m30", 90),
+        ("1:30 min", 90),
+        ("minut i po", 90),
+        ("dva minuta", 120),
+        ("half a minute", 30),
+        ("četrdeset pet sekundi", 45),
+        ("1h 30", 5400),
+        ("1:30 h", 5400),
+        ("0:01:30", 90),
     ],
 )
 def test_turn_times(typed, seconds):
     assert read_turn_time(typed) == seconds
 
 
-@pytest.mark.parametrize("typed", ["5", "25h", "1h 30", "-60", "1:30", "soon", "", "60 weeks", "1.000"])
+@pytest.mark.parametrize("typed", ["5", "25h", "1 30", "-60", "1.30 min", "soon", "", "60 weeks", "1.000"])
 def test_unusable_turn_times(typed):
     with pytest.raises(Refused, match="bad_turn_time"):
         read_turn_time(typed)
 
 
+def test_a_turn_time_that_could_be_minutes_or_hours_says_so():
+    with pytest.raises(Refused, match="turn_time_without_unit"):
+        read_turn_time("1:30")
+
+
+@pytest.mark.parametrize("language", languages())
+def test_options_in_words_can_be_typed_back(language):
+    chance = Random(1)
+    times = [unit * chance.randint(15, 86400 // unit) for unit in (1, 60, 3600) for _ in range(30)]
+    for deals, seconds in zip(cycle(range(MAX_DEALS + 1)), [0, 60, 3600, 7200, *times]):
+        words = options_in_words(Voice(language), Options(deals=deals, turn_seconds=seconds)).split(" · ")
+        assert (read_deals(words[0]), read_turn_time(words[1])) == (deals, seconds), words
+
+
 def test_numbers_of_deals():
+    assert [read_deals(typed) for typed in ("tri deljenja", "one deal", "pet")] == [3, 1, 5]
     assert [read_deals(typed) for typed in ("4", " 4 deals", "Each", "свако")] == [4, 4, 0, 0]
     for typed in ("0", "23", "2.5", "many"):
         with pytest.raises(Refused, match="bad_deals"):

@@ -44,13 +44,21 @@ MORE = [
     ("sedmicu herc i kralja tref", "any", "7H KC"),
     ("7h -> kp", "any", "7H KS"),
     ("7h 7h", "any", "7H 7H"),
+    ("7 8 9 10 pik", "any", "7S 8S 9S 10S"),
+    ("herc: 3, 4, 5 i 6", "any", "3H 4H 5H 6H"),
+    ("q k a 2♣️", "any", "QC KC AC 2C"),
+    ("ten jack queen and king of hearts", "any", "10H JH QH KH"),
+    ("7-8-9-10 h", "any", "7H 8H 9H 10H"),
+    ("дама пик херц каро треф", "any", "QS QH QD QC"),
+    ("7 k 8 pik", "any", "7D 8S"),
     # Each of these could be cut into cards, but not into the cards that were meant.
     ("7 kh", "any", "unreadable"),
     ("7, k", "any", "unreadable"),
     ("as herc dama", "any", "unreadable"),
     ("7clubs8", "any", "unreadable"),
     ("h12h", "any", "unreadable"),
-    ("3 4 5 6 herc", "any", "unreadable"),
+    ("3 4 herc 5 6", "any", "unreadable"),
+    ("9 10 j q k", "any", "unreadable"),
     ("7🖤", "any", "unreadable"),
 ]
 

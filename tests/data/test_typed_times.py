@@ -1,14 +1,14 @@
 """Times as people type them, read in Belgrade on the evening of Wednesday 6 January 2027."""
 
 import random
-from datetime import datetime
+from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 import pytest
 
 from data.language.cyrillic import to_cyrillic
 from data.language.typed_cards import plain
-from data.language.typed_times import read_time, week_after
+from data.language.typed_times import past_day, read_time, readings, time_in_words, week_after
 from data.language.voice import Voice, languages
 from engine.refusal import Refused
 
@@ -47,16 +47,48 @@ READINGS = {
     "01-15 20:10": "20.10 15.01.|15.01. 20.10",
     "03-07 18:00": "in 60 days",
 }
+SPOKEN = {
+    "01-06 18:05": "za pet minuta|in five minutes",
+    "01-06 18:25": "za dvadeset pet minuta|in twenty-five minutes",
+    "01-06 19:30": "za sat i po|in an hour and a half|in 1h 30|in 1h30|za 1:30h",
+    "01-06 20:00": "za dva sata|in two hours|20:00 CET|8pm CET|20h CEST|8pm (CET)|today 8pm cet|19:00 UTC|2pm EST"
+    "|20:00 ЦЕТ|8pm C.E.T.|21:00 GMT+2|7pm UK time|14:00 utc-5|eight in the evening|u dvadeset časova",
+    "01-06 20:05": "u 20 i 5|u 20 i pet|osam i pet uveče",
+    "01-06 20:30": "danas u 20 i 30|pola 9 uveče|večeras u pola devet|half past eight pm|u 20 sati i 30 minuta"
+    "|osam i po uveče|za dva i po sata|20h 30min",
+    "01-06 21:00": "20:00 UTC|u dvadeset jedan",
+    "01-06 23:30": "večeras u pola 12",
+    "01-07 00:30": "noćas u pola 1",
+    "01-07 10:30": "sutra u 10:30h|sutra 10h30",
+    "01-07 12:00": "sutra u 12h",
+    "01-07 12:30": "sutra u pola jedan popodne",
+    "01-07 16:30": "sutra u pola pet popodne",
+    "01-07 17:00": "sutra u pet popodne|u pet popodne|7.1. u pet sati popodne",
+    "01-07 20:00": "sutra u osam uveče|čet 20:00|20:00 čet|20:00 ČET|чет 20:00|cet 20:00|u cet u 20h|cet 20:00 CET"
+    "|8pm CET tomorrow",
+    "01-08 17:00": "u petak u pet popodne|pet u pet popodne",
+    "01-08 20:00": "sledeći petak u 20h|next friday 8pm|pet 20h|20:00 pet|pet u osam uveče|friday 8pm cet",
+    "01-08 20:30": "u petak u pola 9 uveče",
+    "01-13 20:00": "next wednesday 20:00|iduće srede u 20h",
+    "01-15 10:00": "15.1.2027. 10:00|15.1. 10:00|15 jan 10:00",
+    "01-15 20:00": "15.01.27. u 20h|15.1.27 20:00|15. 01. 27. u 20h|15/1/27 20:00|15.1. 20|15.1. 20.00"
+    "|15. januara 2027. godine u 20h",
+}
 REFUSALS = {
-    "ambiguous": "8|8:30|8h|12:00|10.15|sutra u 8|15.1. 10:00|2027-01-15 8:30|friday night at 1",
+    "day_or_zone": "20:00 cet|CET 20:00|u 20h u cet",
+    "ambiguous": "8|8:30|8h|12:00|10.15|sutra u 8|pola 9|sutra u 10 sati|u pet"
+    "|jan 15 10:30|2027-01-15 8:30|friday night at 1",
     "ambiguous_date": "3/4|3/4 20:00",
     "missing": "friday|sutra|tonight|15.1.|20.10.|15 jan|2027-01-15|tomorrow morning",
     "two_days": "monday 15 jan 20:00|tomorrow friday 20:00",
     "no_such_date": "30.2. 20:00|2027-13-01 20:00|0 jan 20:00",
     "past": "today 17:00|tonight at 5|5.1. 20:00|31 dec 20:00|<t:1000:R>|in 0 min",
     "too_far": "in 61 days|1 jun 20:00|15.1.2028 20:00|<t:99999999999999999999>",
-    "unreadable": "|soon|25:00|24:30|20:60|20 am|8am pm|in 30|in|in 1h 30|30 min|20:00 UTC|next friday 8pm|21 sat"
-    "|20:00 21:00|pola 9 uveče|in 2 half hours|DAYS1 20:00|friday monday 20:00|jan 8pm",
+    "unreadable": "|soon|25:00|24:30|20:60|20 am|8am pm|in 30|in|in 1:30|in 1.30 h|30 min"
+    "|20:00 UTC+15|next 20:00|21 sat"
+    "|20:00 21:00|half 9 pm"
+    "|od 20 do 22|sledeće nedelje u 20h|20:00 CET UTC|pola 0|in 2 half hours"
+    "|DAYS1 20:00|friday monday 20:00|jan 8pm",
     "too_long": "20:00" + " " * 56,
 }
 
@@ -71,7 +103,7 @@ def refusal(typed, now=NOW):
     return caught.value
 
 
-@pytest.mark.parametrize(("typed", "wall"), cases(READINGS))
+@pytest.mark.parametrize(("typed", "wall"), cases(READINGS) + cases(SPOKEN))
 def test_what_is_read(typed, wall):
     assert read_time(typed, NOW, ZONE) == at(f"2027-{wall}")
 
@@ -87,6 +119,33 @@ def test_what_is_refused(typed, cause):
     assert refused.code == f"time_{cause}"
     for language in languages():
         assert cause == "too_long" or typed in Voice(language)(f"refused.{refused.code}", **refused.details)
+
+
+def test_a_named_zone_keeps_its_summer_time_and_its_own_day():
+    july, utc = at("2027-07-07 18:00"), ZoneInfo("UTC")
+    assert read_time("20:00 CET", july, utc) == at("2027-07-07 20:00")
+    assert read_time("today 23:00 UTC+9", at("2027-07-07 01:00"), utc) == at("2027-07-07 16:00")
+
+
+def test_an_unclear_hour_has_the_readings_that_are_still_to_come():
+    assert readings("sutra u 8", NOW, ZONE) == [at("2027-01-07 20:00"), at("2027-01-07 08:00")]
+    assert readings("danas u pola 9", NOW, ZONE) == [at("2027-01-06 20:30")]
+
+
+@pytest.mark.parametrize("language", languages())
+def test_a_time_in_words_can_be_typed_back(language):
+    chance = random.Random(1)
+    zones = [ZONE, *map(ZoneInfo, ("UTC", "Asia/Kathmandu", "America/St_Johns", "Pacific/Kiritimati"))]
+    for _ in range(300):
+        now, zone = NOW + chance.randrange(365) * 86400, chance.choice(zones)
+        moment = now + chance.randint(1, 60 * 24 * 60) * 60
+        words = time_in_words(Voice(language), moment, zone)
+        assert read_time(words, now, zone) == moment, words
+
+
+def test_a_past_day_without_a_year_is_the_latest():
+    wanted = {"6.1": date(2027, 1, 6), "7.1.": date(2026, 1, 7), "3. maja": date(2026, 5, 3), "maja": None}
+    assert {words: past_day(words, date(2027, 1, 6)) for words in wanted} == wanted
 
 
 def test_the_day_is_the_zones():
@@ -106,7 +165,8 @@ def test_when_the_clocks_change():
 
 
 def test_any_jumble_is_a_time_in_range_or_a_refusal():
-    pieces = [piece for typed, _ in cases(READINGS) + cases(REFUSALS) for piece in typed.split()] + [*"²٣.:/-’\0"]
+    pieces = [piece for typed, _ in cases(READINGS) + cases(SPOKEN) + cases(REFUSALS) for piece in typed.split()]
+    pieces += "²٣.:/-’\0ſ"
     chance = random.Random(1)
     for _ in range(5000):
         typed = chance.choice(("", " ")).join(chance.choices(pieces, k=chance.randint(1, 4)))

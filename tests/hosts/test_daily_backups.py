@@ -111,8 +111,22 @@ async def test_the_setting(wire, tmp_path, setting, logged, made):
     assert [file.parent.name for file in tmp_path.rglob("*.backup")] == [setting] * made
 
 
-@pytest.mark.parametrize("setting", ["", "on", "True"])
+@pytest.mark.parametrize("setting", ["", "on", "True", "enabled", "da"])
 def test_switching_them_on_names_no_folder(tmp_path, monkeypatch, setting):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("DIMNJAK_BACKUPS", setting)
     assert settings.load().backups == tmp_path / "dimnjak.db.backups"
+
+
+@pytest.mark.parametrize("setting", ["disabled", "ne", "Isključeno", "НЕ", "no backups", "0", "False", "none"])
+def test_switching_them_off_names_no_folder(tmp_path, monkeypatch, setting):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("DIMNJAK_BACKUPS", setting)
+    assert settings.load().backups is None
+
+
+def test_a_count_names_no_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("DIMNJAK_BACKUPS", "7")
+    with pytest.raises(settings.BadSetting, match="not a count"):
+        settings.load()

@@ -73,6 +73,21 @@ async def test_a_match_is_found_by_player_day_or_id_and_only_in_its_own_server(c
     assert (await offered(boss, "void", ""), await offered(boss, "restore", "")) == (["new"], ["old"])
 
 
+async def test_a_match_is_found_as_people_name_it_and_by_its_own_label(club):
+    boss, ana, djordje, mila = manager(club), club.friend("Ana"), club.friend("Đorđe"), club.friend("🔥Mila🔥")
+    await played(club, "old", [ana, djordje], at=1_700_000_000)
+    await played(club, "new", [ana, mila], at=club.now - DAY)
+    finding = {
+        "old": ["ana vs djordje", "ana i đorđe", "dorde", f"<@{djordje.id}>", "14.11.2023.", "ana 14. nov 2023"],
+        "new": ["mila", "🔥", "juče", f"<@{ana.id}> yesterday"],
+    }
+    for choice in await boss.member.autocomplete(club.channel, "dimnjak-admin void", "match", ""):
+        for typed in [choice["name"], *finding.pop(choice["value"])]:
+            assert await offered(boss, "void", typed) == [choice["value"]], typed
+    assert (finding, await offered(boss, "void", "đorđe juče")) == ({}, [])
+    assert "either number could be the month" in (await boss.command("dimnjak-admin void", match="3/4")).text
+
+
 async def test_a_bar_holds_through_erasure_and_a_restart_until_it_is_lifted(club):
     boss, troll = manager(club), club.friend("Трол: 1")
     done = await boss.press(await boss.command("dimnjak-admin bar", player=troll.member), "Bar")

@@ -19,7 +19,7 @@ async def test_settings_outlast_a_restart_and_reach_new_tables(club):
         ("europe/belgrade", "Europe/Belgrade"),
         ("Београд", "Europe/Belgrade"),
         (" new york ", "America/New_York"),
-        ("utc", "UTC"),
+        ("Beč", "Europe/Vienna"),
     ],
 )
 async def test_a_time_zone_is_read_by_its_name_or_its_city(club, typed, zone):
@@ -34,9 +34,7 @@ async def test_a_time_zone_is_read_by_its_name_or_its_city(club, typed, zone):
     [
         {"time_zone": "Mars"},
         {"time_zone": "../x"},
-        {"time_zone": "GMT+1"},
         {"time_zone": "Etc/GMT+1"},
-        {"time_zone": "EST"},
         {"deals": "99"},
     ],
 )
