@@ -2,8 +2,10 @@
 
 import os
 import sqlite3
+from collections import defaultdict
 from contextlib import closing
 from datetime import date
+from itertools import zip_longest
 from types import SimpleNamespace
 
 import pytest
@@ -66,7 +68,6 @@ PROBLEMS = {
     "no privacy link": (portal(privacy_policy_url=None), "Privacy link", "Privacy Policy URL"),
     "no bot scope": (default_install(scopes=["applications.commands"]), "Default install", "add bot to Scopes"),
     "few permissions": (default_install(permissions="3072"), "Default install", "Send Messages in Threads"),
-    "no guild install": (without(GUILD_INSTALL), "Installation contexts", "tick Guild Install"),
     "a command gone": (lambda wire, _: wire.commands.pop("swap"), "Commands", "missing: /swap"),
     "an old command": (rename_an_option, "Commands", "different: /swap"),
     "no room for emojis": (fill_the_emojis, "Emojis", "delete 2 others"),
@@ -104,14 +105,32 @@ async def test_a_sound_set_up_passes_and_nothing_is_changed(wire, tmp_path):
     assert wire.gateway.logins == 0
 
 
-@pytest.mark.parametrize("name", [*PROBLEMS, *ADVICE])
-async def test_it_names_what_is_wrong_and_nothing_else(wire, tmp_path, name):
-    plant, subject, words = (PROBLEMS | ADVICE)[name]
-    plant(wire, tmp_path / "dimnjak.db")
+def in_batches(faults):
+    """Faults with different subjects share one run of the doctor."""
+    by_subject = defaultdict(list)
+    for name, (_, subject, _) in faults.items():
+        by_subject[subject].append(name)
+    return [[name for name in batch if name] for batch in zip_longest(*by_subject.values())]
+
+
+@pytest.mark.parametrize("names", [*in_batches(PROBLEMS), *in_batches(ADVICE)], ids=", ".join)
+async def test_it_names_what_is_wrong_and_nothing_else(wire, tmp_path, names):
+    faults, are_problems = [(PROBLEMS | ADVICE)[name] for name in names], names[0] in PROBLEMS
+    for plant, _, _ in faults:
+        plant(wire, tmp_path / "dimnjak.db")
     code, report = await examined(wire, tmp_path)
-    assert (code, list(findings(report, "FIX"))) == ((2, [subject]) if name in PROBLEMS else (0, [])), report
-    assert words in findings(report, "FIX" if name in PROBLEMS else "note")[subject]
+    subjects = {subject for _, subject, _ in faults}
+    assert (code, set(findings(report, "FIX"))) == ((2, subjects) if are_problems else (0, set())), report
+    for _, subject, words in faults:
+        assert words in findings(report, "FIX" if are_problems else "note")[subject]
     assert "s3cret" not in report
+
+
+async def test_it_names_a_missing_guild_install(wire, tmp_path):
+    without(GUILD_INSTALL)(wire, None)  # which takes the default install with it, so it shares no run
+    code, report = await examined(wire, tmp_path)
+    assert (code, list(findings(report, "FIX"))) == (2, ["Installation contexts"])
+    assert "tick Guild Install" in report
 
 
 @pytest.mark.parametrize(("skew", "words"), [(600, "ahead of"), (-600, "behind")])
