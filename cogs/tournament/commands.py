@@ -18,6 +18,7 @@ from cogs.tournament import screens, signup_screens
 from cogs.tournament.clicks import TournamentClick
 from cogs.tournament.delivery import TournamentDelivery
 from cogs.tournament.message import TournamentMessage
+from cogs.tournament.start_choices import start_choices
 from cogs.transport.budget import Urgency
 from cogs.transport.commands import UNDER_DIMNJAK, describe_options, described
 from cogs.transport.errors import FAILURES
@@ -71,6 +72,12 @@ class TournamentCommands(commands.Cog):
             await self.transport.answers.tell(interaction, question)
         else:
             await self.open(interaction, starts_at, weekly=weekly, rounds=rounds, typed=typed)
+
+    @tournament.autocomplete("starts")
+    async def offer_starts(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        zone = self.servers.settings(interaction.guild_id).zone
+        choices = start_choices(self.voice(interaction), typed, self.transport.clock.now(), zone)
+        return await self.transport.answers.suggest(interaction, choices)
 
     async def open(
         self,
