@@ -83,8 +83,10 @@ def readings(typed: str, now: float, zone: ZoneInfo) -> list[float]:
     try:
         return [read_time(typed, now, zone)]
     except Refused as refusal:
+        if refusal.code != "time_ambiguous" or "NIGHT" in marked(plain(typed)):  # then the day is what is unclear
+            raise
         moments = []
-        for part in ("pm", "am") if refusal.code == "time_ambiguous" else ():
+        for part in "pm", "am":
             with suppress(Refused):
                 moments.append(read_time(f"{typed} {part}", now, zone))
         if not moments:
@@ -137,7 +139,8 @@ def _take_zone(typed: str, usual: ZoneInfo) -> tuple[str, tzinfo]:
         before, after = plain(text[: found.start()]), plain(text[found.end() :])
         rest = f"{before} {after}"
         if "WEEKDAY" in marked(found[0].lower(), calendar=True):  # `cet` is also Thursday, typed without its accent
-            in_capitals, after_clock = found[0].isupper(), re.search(_AN_HOUR, marked(before))
+            _, undated = _take(marked(before, calendar=True), *_DATES)
+            in_capitals, after_clock = found[0].isupper(), re.search(_AN_HOUR, undated)
             if not in_capitals and not after_clock:
                 continue
             line = marked(rest, calendar=True)

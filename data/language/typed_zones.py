@@ -14,8 +14,8 @@ _SHORT_NAMES = {
     "Europe/Moscow": "msk",
     "America/New_York": "et est edt",
     "America/Chicago": "ct cst cdt",
-    "America/Denver": "mst mdt",
-    "America/Los_Angeles": "pst pdt",
+    "America/Denver": "mt mst mdt",
+    "America/Los_Angeles": "pt pst pdt",
     "Australia/Sydney": "aest aedt",
 }
 ABBREVIATIONS = {name: zone for zone, names in _SHORT_NAMES.items() for name in names.split()}

@@ -65,7 +65,7 @@ SPOKEN = {
     "01-07 16:30": "sutra u pola pet popodne",
     "01-07 17:00": "sutra u pet popodne|u pet popodne|7.1. u pet sati popodne",
     "01-07 20:00": "sutra u osam uveče|čet 20:00|20:00 čet|20:00 ČET|чет 20:00|cet 20:00|u cet u 20h|cet 20:00 CET"
-    "|8pm CET tomorrow",
+    "|8pm CET tomorrow|sutra oko 20h",
     "01-08 17:00": "u petak u pet popodne|pet u pet popodne",
     "01-08 20:00": "sledeći petak u 20h|next friday 8pm|pet 20h|20:00 pet|pet u osam uveče|friday 8pm cet",
     "01-08 20:30": "u petak u pola 9 uveče",
@@ -124,12 +124,15 @@ def test_what_is_refused(typed, cause):
 def test_a_named_zone_keeps_its_summer_time_and_its_own_day():
     july, utc = at("2027-07-07 18:00"), ZoneInfo("UTC")
     assert read_time("20:00 CET", july, utc) == at("2027-07-07 20:00")
+    assert read_time("8.7. cet u 20h", july, utc) == at("2027-07-08 22:00")  # Thursday, in the server's zone
     assert read_time("today 23:00 UTC+9", at("2027-07-07 01:00"), utc) == at("2027-07-07 16:00")
 
 
 def test_an_unclear_hour_has_the_readings_that_are_still_to_come():
     assert readings("sutra u 8", NOW, ZONE) == [at("2027-01-07 20:00"), at("2027-01-07 08:00")]
     assert readings("danas u pola 9", NOW, ZONE) == [at("2027-01-06 20:30")]
+    with pytest.raises(Refused, match="time_ambiguous"):
+        readings("friday night at 1", NOW, ZONE)
 
 
 @pytest.mark.parametrize("language", languages())
