@@ -4,14 +4,13 @@ uv run python -m tests.questionnaire CHANNEL
 """
 
 import argparse
-import asyncio
 import sys
 from functools import partial
 
 import aiohttp
 import discord
 
-from cogs.host.doctor.channel import examine
+from cogs.host.doctor.channel import examine, report_cleaning
 from cogs.host.doctor.channel_name import read_channel_id
 from cogs.host.doctor.findings import Report, Verdict, unknown
 from cogs.host.doctor.run import log_in, run_until_stopped
@@ -60,11 +59,7 @@ async def ask_everything(client, report, channel):
         except NobodyPressed:
             report.add("Trials", unknown(f"stopped, since no button was pressed for {PATIENCE // 60} minutes."))
         finally:
-            cleaning = asyncio.create_task(made.delete_all())
-            try:
-                await asyncio.shield(cleaning)
-            finally:  # A first Ctrl-C may come only now.
-                report.add("Cleaning up", await cleaning)
+            await report_cleaning(report, made.delete_all())
 
 
 if __name__ == "__main__":

@@ -38,6 +38,15 @@ async def examine(
         return await trial(channel)
 
 
+async def report_cleaning(report: Report, cleaning: Awaitable[Finding]) -> None:
+    """Sees the cleaning through, even if the first Ctrl-C comes during it."""
+    task = asyncio.ensure_future(cleaning)
+    try:
+        await asyncio.shield(task)
+    finally:
+        report.add("Cleaning up", await task)
+
+
 async def _find(client: discord.Client, channel_id: int) -> Channel | Finding:
     try:
         channel = await client.fetch_channel(channel_id)

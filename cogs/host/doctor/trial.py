@@ -11,7 +11,7 @@ import discord
 from discord import Interaction
 
 from cogs.common.markup import CardFaces, emoji_name
-from cogs.host.doctor.channel import Channel
+from cogs.host.doctor.channel import Channel, report_cleaning
 from cogs.host.doctor.findings import Finding, Report, advice, ok, problem, unknown
 from cogs.host.doctor.samples import PREFIX, Samples
 from cogs.transport.answers import Outcome
@@ -37,11 +37,7 @@ async def try_channel(client: discord.Client, transport: Transport, report: Repo
     try:
         await trial.run(channel.id)
     finally:
-        cleaning = asyncio.create_task(trial.clean_up())
-        try:
-            await asyncio.shield(cleaning)
-        finally:  # A first Ctrl-C may come only now.
-            report.add("Cleaning up", await cleaning)
+        await report_cleaning(report, trial.clean_up())
 
 
 class Trial:
