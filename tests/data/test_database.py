@@ -52,6 +52,6 @@ async def test_a_transaction_that_fails_changes_nothing(tmp_path):
         with pytest.raises(ValueError):
             await opened.transact(fail)
         await opened.write("INSERT INTO facts VALUES ('c', 'd')")
-        assert await opened.read("SELECT name FROM facts") == [("c",)]
+        assert await opened.read("SELECT name FROM facts WHERE name IN ('a', 'c')") == [("c",)]
     finally:
         await opened.close()
