@@ -1,6 +1,7 @@
 """A tournament on the wire, with no-shows, a late-comer, a deleted thread, and `kill -9` in each step."""
 
 import asyncio
+import sys
 import time
 from collections import Counter
 
@@ -12,6 +13,9 @@ from tests.support.wire import happens, until
 async def night(folder, *, players, rounds=3, seed=0, pace=0.6, skip_breaks=False, deals=None, **weather):
     async with running(folder, seed, movable_time=True, **weather) as trial:
         wire, audit = trial.wire, trial.audit
+        if not skip_breaks:
+            # A fork is back within the second in which the killed bot spent the global limit, as no real start is.
+            trial.bot.python = sys.executable
         night = Night(trial, players, pace)
         state = night.look
         await _gather(night, rounds=rounds, **{"deals": deals} if deals else {})
