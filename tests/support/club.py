@@ -1,9 +1,10 @@
 """The real bot under simcord, and friends who play at it through what Discord shows them."""
 
 import sqlite3
+from collections import deque
 from contextlib import asynccontextmanager, closing
 from fnmatch import fnmatch
-from functools import partial
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
@@ -17,17 +18,22 @@ from simcord.results import ResponseMessage
 from cogs.common.markup import emoji_name
 from cogs.host.wiring import Bot
 from cogs.transport.clock import SteadyClock
-from data.store.core.database import Database
 from data.store.core.servers import Servers
 from engine.cards import DECK
 from engine.refusal import Refused
 from tests.support import shortcuts, strategy
 from tests.support.player import Player
 from tests.support.screens import is_board, legend_on, pool_on, verbs
+from tests.support.wire.message import once_a_version
 
 NAMES = ("Ana", "Boris", "Ceca", "Dejan", "Ema", "Filip", "Goca", "Hana", "Ivan", "Jelena", "Kosta", "Lena")
 
 shortcuts.install()
+
+
+@lru_cache(maxsize=64)
+def _readings_of(content, components_json):
+    return {}
 
 
 class Shown(ResponseMessage):
@@ -39,22 +45,25 @@ class Shown(ResponseMessage):
 
     @property
     def readings(self):
-        """It changes in place, so nothing that is read from it may be remembered."""
-        return {}
+        """It changes in place, so what is read from it is remembered by what it shows."""
+        return _readings_of(self.content, self.components_json)
 
     @property
     def components_json(self):
         return orjson.dumps(self._message.components)
 
     @property
+    @once_a_version
     def enabled_ids(self):
         return "\n".join(part.get("custom_id", "") for part in self.parts if not part.get("disabled"))
 
     @property
+    @once_a_version
     def parts(self):
-        return list(walk_components(self._message.components))
+        return list(walk_components(orjson.loads(self.components_json)))
 
     @property
+    @once_a_version
     def text(self):
         return "\n".join([self.content or "", *(part["content"] for part in self.parts if part["type"] == 10)]).strip()
 
@@ -256,7 +265,7 @@ class Club:
         payload = guild_create_payload(self.env.backend, self.env.backend.get_guild(guild.id))
         del payload["unavailable"]
         self.env.backend.emit("GUILD_CREATE", payload)
-        await self.env.settle(idle=0.001)
+        await self.env.settle()
 
     async def move_to_new_server(self):
         """Returns its welcome."""
@@ -329,13 +338,13 @@ class Club:
 
     async def restart(self, downtime=0):
         """Stop the bot dead, as a crash would, and start another on the same database."""
-        await self.env.settle(idle=0.001)
-        self.bot.transport.clock.steady = lambda: self.now  # outside the bot's own tasks, simcord keeps the real time
+        await self.env.settle()
         await self.bot.heartbeat.beat()  # which a running process does every few seconds
         await self.env._detach_bot()
         await self.close()
         self.env.backend.advance_clock(downtime)
-        self.bot, self.database, self.servers = await _assemble(self.path, self.rng, self.servers.default_language)
+        language = self.servers.default_language
+        self.bot, self.database, self.servers = await _assemble(self.env, self.path, self.rng, language)
         await simcord._runtime._attach_bot(self.env, self.bot.client)
 
     async def close(self):
@@ -398,18 +407,38 @@ class Dealer(Random):
         return seats - 1 if self.deck else super().randrange(seats)
 
 
-def virtual_time():
-    return discord.utils.utcnow().timestamp()
+class VirtualClock(SteadyClock):
+    """simcord gives its time only to the bot's own tasks. This one keeps it when a test calls into the bot, too."""
+
+    def __init__(self, env):
+        super().__init__(lambda: env.now().timestamp(), 0)
+        self._env = env
+
+    def call_later(self, seconds, callback):
+        with self._env._bot_scope():
+            return super().call_later(seconds, callback)
 
 
-async def _assemble(path, rng, language):
-    if not path.exists():
-        path.write_bytes(shortcuts.empty_database())
-    database = await Database.open(path)
-    await database.write("PRAGMA synchronous=OFF")  # nothing here cuts the power
+class VirtualEnv(simcord.Env):
+    """Only `Club.wait` lets time pass, and a slow machine fails nothing."""
+
+    def __init__(self):
+        stand_in = discord.AutoShardedClient(intents=discord.Intents.default())  # The bot needs this clock first.
+        super().__init__(stand_in, shard_count=1, settle_timeout=120)
+        self.backend.transcript = deque(maxlen=0)  # Nothing reads it, and it would keep every payload alive.
+
+    def _schedule_timer(self, *_):
+        """simcord would also let each timer fire in real time."""
+
+    async def _settle_internal(self, *, timeout=None, idle=None, **how):
+        """simcord would give a start only five real seconds, and poll every 50 ms."""
+        await super()._settle_internal(idle=0.001, **how)
+
+
+async def _assemble(env, path, rng, language):
+    database = await shortcuts.open_database(path)
     servers = await Servers.load(database, language)
-    clock = SteadyClock(virtual_time, 0)
-    bot = Bot(database, servers, clock, rng)
+    bot = Bot(database, servers, VirtualClock(env), rng)
     # No time passes between two actions here, which any rate limit would take for a flood.
     bot.transport.budget.burst = bot.transport.budget._credit = bot.entrance.flood.limit = 10**9
     bot.limits.new_tables.limit = 10**9
@@ -419,16 +448,15 @@ async def _assemble(path, rng, language):
 @asynccontextmanager
 async def open_club(folder, seed=0, language="en"):
     path, rng = folder / "dimnjak.db", Dealer(seed)
-    parts = await _assemble(path, rng, language)
-    env = simcord.Env(parts[0].client, shard_count=1, settle_timeout=120)
-    env._settle_internal = partial(env._settle_internal, idle=0.001)  # simcord polls every 50 ms
-    env._schedule_timer = lambda *_: None  # so that only `Club.wait` lets time pass
+    env = VirtualEnv()
+    parts = await _assemble(env, path, rng, language)
+    env.bot = parts[0].client
     for card in DECK:  # as an earlier start left them
         env.backend.create_application_emoji(emoji_name(card))
     await env.start()
     club = Club(env, path, rng, parts)
     try:
-        await env.settle(idle=0.001)
+        await env.settle()
         yield club
         # A command's refusal passes through the error handler, where simcord notes it.
         assert not [error for error in env.errors if not isinstance(error.__cause__, Refused)]

@@ -2,11 +2,15 @@
 
 import asyncio
 import pickle
-from functools import cache
+import sqlite3
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
+from unittest.mock import patch
 
+import aiosqlite
+import orjson
 import simcord.components
 import simcord.env
 import simcord.gateway
@@ -14,12 +18,15 @@ import simcord.http.router
 from discord import app_commands
 
 from data.language import voice
-from data.store.core.database import migrate, migrations
+from data.store.core.database import Database, migrate, migrations
 from engine.live import search
 
 SHIPPED_CATALOGUES = voice.CATALOGUES
 LONGEST_WAIT = 0.05  # seconds
 MOST_TURNS = 100  # of the event loop, between two of simcord's looks
+TURNS_IN_DATABASE = 3  # of the event loop, in which other tasks run as they would beside a thread
+
+_migrations = cache(migrations)
 
 
 def install():
@@ -33,7 +40,7 @@ def install():
 
 
 def _copy(value):
-    return pickle.loads(pickle.dumps(value))
+    return orjson.loads(orjson.dumps(value))
 
 
 async def _wait_for_progress(futures, *, timeout, return_when=asyncio.ALL_COMPLETED):
@@ -89,10 +96,36 @@ def _answer(request):
     return pickle.dumps(function(*arguments))
 
 
+class ConnectionInLoop(aiosqlite.Connection):
+    """It works in the event loop's own thread, which is cheaper and gives the same order of events in every run.
+
+    Connections on threads of their own are tested in tests/data and on the wire.
+    """
+
+    def __init__(self, path, **options):
+        super().__init__(partial(sqlite3.connect, path, check_same_thread=False, **options), iter_chunk_size=64)
+
+    async def _execute(self, function, *arguments, **options):
+        try:
+            return function(*arguments, **options)
+        finally:
+            for _ in range(TURNS_IN_DATABASE):
+                await asyncio.sleep(0)
+
+
+async def open_database(path):
+    if not path.exists():
+        path.write_bytes(_empty_database())
+    with patch("aiosqlite.connect", ConnectionInLoop), patch("data.store.core.database.migrations", _migrations):
+        database = await Database.open(path)
+    await database.write("PRAGMA synchronous=OFF")  # nothing here cuts the power
+    return database
+
+
 @cache
-def empty_database():
+def _empty_database():
     """The bytes of a file that has been through every migration."""
     with TemporaryDirectory() as folder:
         path = Path(folder) / "empty.db"
-        migrate(path, migrations())
+        migrate(path, _migrations())
         return path.read_bytes()

@@ -158,6 +158,8 @@ async def test_whoever_plays_on_only_by_dm_is_looked_up_however_busy_the_budget_
         time_out(club, ana)
     budget, is_busy = club.bot.transport.budget, True
     budget.burst, budget._credit = 20, 0
+    spend = budget.spend
+    budget.spend = lambda turn: club.env.external_wait(spend(turn), reason="Only time brings a turn.")
 
     def keep_busy(_=None):
         if is_busy:
@@ -171,4 +173,5 @@ async def test_whoever_plays_on_only_by_dm_is_looked_up_however_busy_the_budget_
         assert not budget.is_empty
     is_busy = False
     assert not club.table().is_playing(ana.id)
+    await club.wait(1)  # The board's edit has queued behind the crowd.
     assert announcement in club.board().text
