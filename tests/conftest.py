@@ -27,10 +27,15 @@ def pytest_collection_modifyitems(items):
     items[:] = working
 
 
-def pytest_collection_finish():
-    """The garbage collector would walk every module and collected test again and again."""
+def pytest_collection():
+    """Left to itself, the garbage collector took a tenth of the time, walking what outlives every test."""
+    gc.set_threshold(500_000)
+
+
+def pytest_runtest_setup():
+    """What the last test has left is collected once, and what survives is never walked again."""
+    gc.collect()
     gc.freeze()
-    gc.set_threshold(20_000, 10, 10)
 
 
 @pytest.fixture
