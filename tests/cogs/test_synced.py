@@ -37,7 +37,7 @@ class Counter:
         for number in numbers:
             self.number = number
             self.synced.touch()
-            await asyncio.sleep(0.001)
+            await asyncio.sleep(0)  # The message's task gets a turn.
         await self.transport.drain(20)
         return [message.text for message in self.channel.messages]
 
@@ -168,7 +168,8 @@ async def test_every_message_ends_on_the_newest_state_whatever_fails_or_overlaps
                 else:
                     tally.number += 1
                     tally.synced.touch(rng.choice(list(Urgency)))
-                await asyncio.sleep(rng.uniform(0, 0.02))
+                due = wire.counts.requests + rng.randrange(8)
+                await until(lambda due=due: wire.counts.requests >= due or tally.synced.idle)
             await asyncio.gather(*clicks)
 
         connection = asyncio.create_task(client.connect())

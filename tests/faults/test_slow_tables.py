@@ -105,12 +105,16 @@ async def test_a_race_alone_survives_a_kill_in_each_step(trial):
 
     async def others_race(party):
         ways = cycle(("panel", "ping", "board"))
-        for person in party.people[1:]:
+        for person in party.people[1:-1]:
             await open_pool(party, person, next(ways))
-        assert len({tuple(pool_on(party.own_sheets(person))) for person in party.people[1:]}) == len(party.people) - 1
+        pools = {tuple(pool_on(party.own_sheets(person))) for person in party.people[1:-1]}
         await asyncio.gather(*(race_to_the_end(trial, party, person) for person in party.people[1:-1]))
+        return party, pools, next(ways)
 
-    await asyncio.gather(*map(others_race, parties))
+    # The last of each table begins only now, so that their time cannot run out while others race.
+    for party, pools, way in await asyncio.gather(*map(others_race, parties)):
+        await open_pool(party, party.people[-1], way)
+        assert len(pools | {tuple(pool_on(party.own_sheets(party.people[-1])))}) == len(party.people) - 1
 
     # Resolved, but nobody has been told.
     wire.weather.fail("POST", "/messages$|/webhooks/", times=inf)

@@ -42,6 +42,7 @@ class Hunters(Party):
         self._wrong_fours = {}  # by (deal number, name, cards): whether the bot answered its Grab
         self._trails = defaultdict(list)  # by (deal number, name): the taps and what befell them, to explain a fault
         self._pressed_at = defaultdict(list)
+        self._presses = defaultdict(list)  # by person, since they last aimed at a four
         self.on_interaction.append(lambda _, interaction, role: self.count_presses(interaction.user))
         for person in self.people:
             person.dms_closed = True  # eleven DMs a deal would leave no room under the global limit
@@ -55,7 +56,8 @@ class Hunters(Party):
         message, control = place
         self.count_presses(person)
         if not isinstance(control, str):
-            return person.click(message, control)
+            self._presses[person].append(person.click(message, control))
+            return self._presses[person][-1]
         (person.unreact if person.id in message.reactions.get(control, ()) else person.react)(message, control)
         return None
 
@@ -129,11 +131,18 @@ class Hunters(Party):
         self.trail(person).append("|")
         self._racers.remove(person)
         self.fours["combinations aimed at"] += 1
-        if await mishaps.tap_all(self, person, cards, places, mishap):
+        self._presses[person].clear()
+
+        def has_met_two_faults():
+            """They can make a wrong four, so this person taps no more."""
+            has_missed = any(press.missed for press in self._presses[person])
+            return is_stray and (began_in_outage or mishaps.outages != outages or has_missed)
+
+        if await mishaps.tap_all(self, person, cards, places, mishap, gives_up=has_met_two_faults):
             self.fours["combinations aimed at with a faulty tap"] += 1
         await mishaps.recovered()
-        if is_stray and (began_in_outage or mishaps.outages != outages):
-            return  # Two faults can make a wrong four, so this person taps no more.
+        if has_met_two_faults():
+            return
         if self._has_grabbed(person, cards) or await self._press_grab(person, places):
             self._racers.append(person)
 

@@ -106,7 +106,7 @@ class Mishaps:
         self._under_way.add(mishap)
         return mishap
 
-    async def tap_all(self, party, person, cards, places, mishap):
+    async def tap_all(self, party, person, cards, places, mishap, gives_up):
         """Four cards and Grab, with the mishap at one of them. Returns whether anything hit a tap."""
         taps, spoilt, hits = [*cards, GRAB], None, []
         if mishap:
@@ -115,6 +115,8 @@ class Mishaps:
             taps = [*(tapped for tapped in taps if tapped != spoilt), spoilt]
         others = [place for tapped, place in places.items() if tapped not in taps]
         for tapped in taps:
+            if tapped == GRAB and gives_up():
+                break
             party.trail(person).append(f"{tapped} ({mishap.kind})" if tapped == spoilt else tapped)
             tap = _Tap(self._wire, self._rng, party, person, places[tapped], others)
             if tapped == spoilt and mishap.kind not in OUTAGES:

@@ -11,6 +11,7 @@ import os
 import random
 import runpy
 import selectors
+import signal
 import sys
 import threading
 import time
@@ -108,6 +109,7 @@ def notice_moved_time():
 def main():
     global _offsets
     allow_only_loopback()
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job is started deaf to Ctrl-C.
     random.SystemRandom = partial(random.Random, os.environ.get(SEED_VARIABLE))  # the same cards in every run
     import discord
     import yarl

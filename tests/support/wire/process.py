@@ -21,14 +21,24 @@ _forks.set_forkserver_preload(["tests.support.wire.preload"])
 
 def _is_setting(variable):
     """The bot reads these as it runs. Python or a library may read any other while it is imported."""
-    return variable.upper().startswith(("DISCORD_", "DIMNJAK_")) or variable.upper().endswith("_PROXY")
+    name = variable.upper()
+    return name == "HOME" or name.startswith(("DISCORD_", "DIMNJAK_")) or name.endswith("_PROXY")
+
+
+def _read(path):
+    """This is polled, and `Path.read_bytes` takes several times as long."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        return os.read(descriptor, 4096)
+    finally:
+        os.close(descriptor)
 
 
 def _is_working(pid):
-    threads = list(Path(f"/proc/{pid}/task").iterdir())
-    if any((thread / "stat").read_bytes().rpartition(b") ")[2][:1] in b"RD" for thread in threads):
+    threads = [thread.path for thread in os.scandir(f"/proc/{pid}/task")]
+    if any(_read(f"{thread}/stat").rpartition(b") ")[2][:1] in b"RD" for thread in threads):
         return True
-    return any(_is_working(child) for thread in threads for child in (thread / "children").read_text().split())
+    return any(_is_working(int(child)) for thread in threads for child in _read(f"{thread}/children").split())
 
 
 class BotProcess:

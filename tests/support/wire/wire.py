@@ -121,16 +121,17 @@ class Wire(Places, Members):
         """
         server, idle = self._server, 0.0
         last_active = server.last_active
+        every = max(POLL_SECONDS, quiet / 5)
 
         def is_quiet():
             nonlocal idle, last_active
             if server.in_flight or server.last_active != last_active:
                 idle, last_active = 0.0, server.last_active
             elif not any(bot.is_working for bot in self.bots):
-                idle += POLL_SECONDS
+                idle += every
             return idle > quiet
 
-        await until(is_quiet, timeout)
+        await until(is_quiet, timeout, every=every)
 
     async def _keep_pruning(self):
         while True:
