@@ -11,12 +11,13 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image
 
+from data.language.voice import Voice
 from engine.results import Participant
 from tests.bench.camera import capture, side_by_side
-from tests.support.chances import whole_deal
 from tests.support.club import open_club
 from tests.support.review import archived, moves_offered
 from tests.support.standings import attached
+from tests.support.students import studied
 
 AWKWARD = ("Đorđe Šćepanović-Živković", "Љубица", "**@everyone**", "𝓜𝓪𝓳𝓪 🔥", "李小龙", "محمد", "W" * 32, "i", "", "🎴")
 GROUNDS = "#323339", "#ffffff"  # behind a message, in each theme
@@ -38,13 +39,16 @@ async def main(folder, language="en"):
             ana, watcher = club.friend(), club.friend()
             for seats in (2, 4, 11):
                 rivals = [Participant(number + 1, name) for number, name in enumerate(AWKWARD[: seats - 1])]
-                await archived(club, f"m{seats}", [ana, *rivals], whole_deal(seats, "screenshots")[-1])
+                await archived(club, f"m{seats}", [ana, *rivals], studied("careless", seats, "16")[-1])
                 shown = await ana.command("dimnjak replay")
                 in_both_themes(await attached(shown)).save(folder / f"report-picture-{seats}.png")
-                shots = [await capture(club, ana, shown, theme) for theme in ("light", "dark")]
+                shots = [await capture(club, ana, shown, "light")]
                 for name in moves_offered(shown)[:1]:
                     await ana.press(shown, name)
                     shots.append(await capture(club, ana, shown))
+                    if (answer := Voice(language)("report.retry.answer")) in shown.labels:
+                        await ana.press(shown, answer)
+                        shots.append(await capture(club, ana, shown))
                 if seats == 4:
                     other = await watcher.command("dimnjak replay")
                     shots.append(await capture(club, watcher, other))
