@@ -139,7 +139,7 @@ async def test_a_final_is_called_the_final_can_be_watched_and_if_tied_is_a_share
     await evening.end_round()
     await club.wait(1)
     history = await ana.command("dimnjak tournaments")
-    for shown, words in (club.board(thread), "A shared win"), (evening.message(), "A shared title"), (history, "🏆"):
+    for shown, words in (club.board(thread), "A tie"), (evening.message(), "A shared title"), (history, "🏆"):
         (line,) = [line for line in shown.text.splitlines() if words in line]
         assert (ana.name in line, boris.name in line, no_show.name in line) == (True, True, False)
     admin = manager(club)
