@@ -148,8 +148,8 @@ class Bot:
             basics=basics,
             people=self.people,
             upkeep=league.upkeep,
-            # In this order, no tournament seats them again.
-            leave_games=[tournaments.events.erase, tables.delivery.erase],
+            # In this order, a duel is stored while its loser is still known, and no tournament seats them again.
+            leave_games=[tables.delivery.resign, tournaments.events.erase, tables.delivery.erase],
         )
         home = home_feature.build(
             basics=basics,

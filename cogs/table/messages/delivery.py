@@ -25,7 +25,8 @@ from data.store.games.tables import NO_NOTES, TableStore
 from engine.live.table import LiveTable
 from engine.live.tables import Tables
 from engine.refusal import Refused
-from engine.table.events import Erased, Pressed
+from engine.table.events import Erased, Left, Pressed
+from engine.table.leaving import would_resign
 from engine.table.state import Table
 
 
@@ -66,6 +67,13 @@ class Delivery:
             clicked = interaction.message
             if clicked and not click_in(interaction, TableClick) and messages.context.message_at(clicked.id):
                 messages.live.send_soon(Pressed(interaction.user.id))
+
+    async def resign(self, user_id: int) -> None:
+        """Resign every match that a person is playing, as their own Leave would."""
+        for messages in list(self.by_id.values()):
+            if would_resign(messages.live.table, user_id):
+                with suppress(Refused):  # It has ended meanwhile.
+                    await messages.live.send(Left(user_id, messages.live.table.match_number))
 
     async def erase(self, user_id: int) -> None:
         """Take a person out of every running table and its notes, and forget their DM channel."""

@@ -5,9 +5,12 @@ import re
 
 import pytest
 
+from data.store.league.totals import rebuild
+from tests.support.evening import Evening
 from tests.support.history import person
 from tests.support.league import DAY, SOON, announcements, beats, close_by_hand, erase, league_page, wins_season
 from tests.support.standings import attached, manager, played
+from tests.support.stored import totals
 
 
 async def listed(friend, **options):
@@ -126,3 +129,22 @@ async def test_whoever_erases_themselves_is_told_first_and_is_not_rated_for_30_d
     for moment, is_rated in (until - 1, False), (until + 1, True):
         await played(club, f"at {moment}", [ana, boris], at=moment)
         assert ("Ana" in await listed(boris)) == is_rated
+
+
+@pytest.mark.parametrize("in_tournament", [False, True], ids=["at a table", "in a final"])
+async def test_erasing_oneself_in_a_duel_is_an_ordinary_loss(club, in_tournament):
+    if in_tournament:
+        evening = Evening(club)
+        await evening.start_final(2, deals="2")
+        (ana, boris), thread = evening.friends, evening.thread_of(evening.friends[0])
+        await club.play_until("break", evening.friends, channel=thread)
+    else:
+        ana, boris = await club.seat(2, deck="AS AH AD AC KS KH KD KC")
+        for friend in ana, boris:
+            await friend.command("sulundar")
+    await erase(club, boris)
+    assert "Rating won from: Former player\u00a0+22" in (await ana.command("dimnjak stats")).text
+    assert await club.database.read("SELECT user_id FROM players") == [(ana.id,)]
+    stored = await totals(club.database)
+    await club.database.transact(rebuild)
+    assert await totals(club.database) == stored
