@@ -17,7 +17,7 @@ class Erasure(NamedTuple):
 
 def note_erasure(db: sqlite3.Connection, user_id: int, now: float, last_puzzle: Day) -> None:
     db.execute(
-        "INSERT INTO erasures VALUES (?, ?, ?) ON CONFLICT (user_hash) DO UPDATE SET"
+        "INSERT INTO erasures VALUES (NULL, ?, ?, ?) ON CONFLICT (user_hash) DO UPDATE SET"
         " expires_at = excluded.expires_at, last_puzzle = max(last_puzzle, excluded.last_puzzle)",
         (_hash(db, user_id), now + UNRATED_DAYS * DAY, last_puzzle),
     )
@@ -29,9 +29,11 @@ def recent_erasure(db: sqlite3.Connection, user_id: int, now: float) -> Erasure 
     return Erasure(*row) if row else None
 
 
-async def drop_expired_erasures(database: Database, now: float) -> None:
-    if await database.read("SELECT 1 FROM erasures WHERE expires_at <= ? LIMIT 1", (now,)):
-        await database.write("DELETE FROM erasures WHERE expires_at <= ?", (now,))
+async def drop_expired_erasures(database: Database, now: float) -> bool:
+    """Returns whether there were any."""
+    return await database.transact(
+        lambda db: db.execute("DELETE FROM erasures WHERE expires_at <= ?", (now,)).rowcount > 0
+    )
 
 
 def _hash(db: sqlite3.Connection, user_id: int) -> bytes:

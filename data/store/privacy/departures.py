@@ -42,6 +42,6 @@ async def purge_overdue(database: Database, now: float) -> list[int]:
         await erase_server(database, guild_id)
     if rows:
         await erase_unattached(database)
+    if await drop_expired_erasures(database, now) or rows:
         await scrub(database)
-    await drop_expired_erasures(database, now)
     return [guild_id for (guild_id,) in rows]

@@ -25,6 +25,7 @@ TABLES_NAMING_PEOPLE = {
     "preferences": 1000,
     "ladder": 1000,
     "puzzlers": 1000,
+    "erasures": 1000,
 }
 CHECKPOINT_TRIES = 100
 

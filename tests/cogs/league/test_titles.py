@@ -10,7 +10,7 @@ from tests.support.evening import Evening
 from tests.support.history import person
 from tests.support.league import DAY, SOON, announcements, beats, close_by_hand, erase, league_page, wins_season
 from tests.support.standings import attached, manager, played
-from tests.support.stored import totals
+from tests.support.stored import file_bytes, totals
 
 
 async def listed(friend, **options):
@@ -148,3 +148,12 @@ async def test_erasing_oneself_in_a_duel_is_an_ordinary_loss(club, in_tournament
     stored = await totals(club.database)
     await club.database.transact(rebuild)
     assert await totals(club.database) == stored
+
+
+async def test_an_erasures_hash_leaves_the_bytes_of_the_file_when_it_expires(club, tmp_path):
+    await erase(club, club.friend("Ana"))
+    ((hashed,),) = await club.database.read("SELECT user_hash FROM erasures")
+    for downtime, is_kept in (29 * DAY, True), (DAY, False):
+        await club.restart(downtime=downtime)
+        await club.wait(SOON)
+        assert (hashed in file_bytes(tmp_path)) == is_kept

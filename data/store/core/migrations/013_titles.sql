@@ -30,9 +30,10 @@ ALTER TABLE tournaments ADD COLUMN course TEXT;
 -- All that an erasure leaves of a person, for a while, so that erasing buys no new rating and no second try at a puzzle.
 DROP TABLE spent_attempts;
 CREATE TABLE erasures (
-    user_hash BLOB PRIMARY KEY,
+    id INTEGER PRIMARY KEY,
+    user_hash BLOB NOT NULL UNIQUE,
     expires_at REAL NOT NULL,
     last_puzzle INTEGER NOT NULL -- the latest date whose puzzle they had opened, or 0
-) WITHOUT ROWID;
+);
 CREATE TABLE erasure_key (key BLOB NOT NULL);
 INSERT INTO erasure_key VALUES (randomblob(32));
