@@ -133,6 +133,9 @@ def measure_farming(honest, new_system, club):
     farmer = min(club.skills, key=lambda member: abs(club.skills[member] - mean(club.skills.values())))
     wins, losses = [{farmer: 1, ACCOMPLICE: 2}] * FARMED_WINS, [{farmer: 2, ACCOMPLICE: 1}] * FARMED_WINS
     history = [match for month in club.months for match in month]
+    with_erasures = []
+    for number, month in enumerate(club.months):
+        with_erasures += month + [{farmer: 1, ACCOMPLICE - number: 2}] * FARMED_WINS
 
     def takes_title(system, matches, who=farmer):
         play(system, matches)
@@ -141,6 +144,7 @@ def measure_farming(honest, new_system, club):
     return {
         "farms once": takes_title(copy.deepcopy(honest), wins),
         "farms every season": takes_title(new_system(), [match for month in club.months for match in month + wins]),
+        "the accomplice erases itself every season": takes_title(new_system(), with_erasures),
         "first loses 50 to them": takes_title(new_system(), losses + history + wins),
         "farms as a newcomer": takes_title(
             copy.deepcopy(honest), [{NEWCOMER: 1, ACCOMPLICE: 2}] * FARMED_WINS, NEWCOMER
