@@ -92,7 +92,8 @@ def _question(say: Voice, view: View, names: Sequence[str]) -> str:
     if not awaited:
         return say("terminal.ask.wait", names=", ".join(names[seat] for seat in view.awaited))
     if view.phase == "odzacar":
-        return say("terminal.ask.give", name=names[view.seat - 1], card=_typed(say, view.hand[:1]))
+        receiver = names[view.seat - 1]  # The card goes to the previous seat, and seat 0's to the last.
+        return say("terminal.ask.give", name=receiver, card=_typed(say, view.hand[:1]))
     if view.phase == "remont":
         return say("terminal.ask.remont", cards=_typed(say, view.centre[:2]))
     choice = "turn" if Odzacar in view.legal else "turn_without_call"

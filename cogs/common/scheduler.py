@@ -16,11 +16,14 @@ K = TypeVar("K", bound=Hashable)
 # These are the times, in seconds, that the jobs which look after servers go by.
 SERVER_PAUSE = 0.2  # between one server's run and the next's
 RETRY_SECONDS = 30  # after a failure that may pass
-LOOK_EVERY = 3600  # even with no news, since a long timer does not follow a clock that is set
+LOOK_EVERY = 3600  # even with no news, since a timer does not move when the clock is corrected
 
 
 class Scheduler(Generic[K]):
-    """A key has one run at a time. Runs start `pause` seconds apart, so that thousands never crowd out the tables."""
+    """A key has one run at a time. Runs start `pause` seconds apart, so that thousands never crowd out the tables.
+
+    Nothing is retried here: `work` plans its own next run, if it needs one.
+    """
 
     def __init__(
         self, name: str, work: Callable[[K], Awaitable[None]], clock: SteadyClock, background: Background, pause: float
@@ -49,6 +52,7 @@ class Scheduler(Generic[K]):
         self._planned[key] = at, self._clock.call_later(seconds, lambda: self._fall_due(key))
 
     def cancel(self, key: K) -> None:
+        """A run that has already fallen due still takes place."""
         if planned := self._planned.pop(key, None):
             planned[1].cancel()
 

@@ -35,12 +35,13 @@ class Sharing:
     async def share(
         self, interaction: Interaction, say: Voice, subject: str, draw: Callable[[], Awaitable[Screen]]
     ) -> None:
-        """Answer a click with a public message, in the place's voice `say`.
+        """Answer a click with a public message, in the place's voice `say`, or say privately why that cannot be.
 
         A `subject` that the channel has just been shown, by anyone, is refused before it is drawn.
         """
-        if is_forced_private(interaction) or not may_write(interaction):
-            why = say("share.forced_private" if may_write(interaction) else "share.read_only")
+        is_read_only = not may_write(interaction)
+        if is_read_only or is_forced_private(interaction):
+            why = say("share.read_only" if is_read_only else "share.forced_private")
             await self._answers.tell(interaction, _with_remark(await draw(), why))
             return
         key = interaction.channel_id, subject

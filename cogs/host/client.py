@@ -24,6 +24,8 @@ PERMISSIONS = discord.Permissions(
 
 
 class Tree(app_commands.CommandTree[Any]):
+    """Passes every command by the `Entrance`, whose two methods `wiring.py` sets here."""
+
     admit: Callable[[Interaction], Awaitable[bool]]
     apologise: Callable[[Interaction, BaseException], Awaitable[None]]
 
@@ -67,7 +69,7 @@ class Client(commands.AutoShardedBot):
         if self.application and self.application.user_integration_config:
             self.tree.allowed_installs.user = self.tree.allowed_contexts.private_channel = True
         await self._prepare()
-        self.dispatch("logged_in")
+        self.dispatch("logged_in")  # `registration.py` listens for this.
 
     async def add_cog(self, cog: commands.Cog, /, **options: Any) -> None:
         await super().add_cog(cog, **options)

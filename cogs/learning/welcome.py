@@ -59,15 +59,18 @@ class Welcome(commands.Cog):
         say = Voice(click.language)
         if click.language in languages():
             await self.people.change(interaction.user.id, language=click.language)
-        is_servers_too = not interaction.guild_id or say.language == self.servers.language(server_of(interaction))
-        remark = None if is_servers_too else _own_language_only(say, is_admin=may_set_up(interaction))
+        differs_from_server = interaction.guild_id and say.language != self.servers.language(server_of(interaction))
+        remark = _own_language_only(say, is_admin=may_set_up(interaction)) if differs_from_server else None
         # A welcome that others see keeps its language, and the presser gets a private one.
         answer = self.transport.answers.update if is_private(interaction) else self.transport.answers.tell
         await answer(interaction, _screen(say, remark))
 
 
 def _mentions_bot(said: discord.Message, guild: discord.Guild) -> bool:
-    """A reply to the bot pings it too, but only a typed mention is in the text. Its role looks just the same."""
+    """Only a mention in the text counts, since a reply to the bot pings it too.
+
+    A mention of the bot's role counts as well, because people cannot tell the two apart.
+    """
     return guild.me.id in said.raw_mentions or guild.self_role in said.role_mentions
 
 

@@ -40,7 +40,7 @@ class TournamentDelivery:
         self._shards = shards
         self._store = store
         self._get_channel = get_channel
-        self._is_ready = is_ready
+        self._has_thread_list = is_ready
         self._notified = notified
         self._is_barred = is_barred
         tournaments.subscribers.append(self._follow_tournament)
@@ -58,7 +58,7 @@ class TournamentDelivery:
     def follow_connection(self) -> None:
         """A tournament also waits for the gateway's list of threads, in which it may find one of its own."""
         for live in self._tournaments.by_venue.values():
-            is_heard = self._is_ready() and self._shards.hears(read_venue(live.tournament.venue).server_id)
+            is_heard = self._has_thread_list() and self._shards.hears(read_venue(live.tournament.venue).server_id)
             if is_heard != live.is_online:
                 self._tournaments.set_online(live, is_heard)
                 if message := self.by_channel.get(read_venue(live.tournament.venue).channel_id):
@@ -70,7 +70,7 @@ class TournamentDelivery:
             message.show_scores_soon()
 
     async def _audience(self, tournament: Tournament) -> list[int]:
-        """Whom the last call is for. Nobody is told of what they have done themselves."""
+        """Whom the latest announcement pings. Nobody is told of what they have done themselves."""
         venue = read_venue(tournament.venue)
         match tournament.calls[-1]:
             case "opened":

@@ -19,6 +19,7 @@ def would_resign(table: Table, user_id: int) -> bool:
 
 def leave(table: Table, event: events.Left, now: float) -> Table:
     resigns = would_resign(table, event.user_id)
+    # Resigning needs this match's confirmation, and a confirmation is stale once there is nothing to resign.
     if event.confirmed_match != (table.match_number if resigns else None):
         raise Refused("stale")
     after = _depart(table, event.user_id, Resigned("leaving"), now)
@@ -55,7 +56,7 @@ def remove(table: Table, event: events.Removed, now: float) -> Table:
 
 def erase(table: Table, user_id: int, now: float) -> Table:
     """The person leaves, and their id and name go from wherever the table has them."""
-    if would_resign(table, user_id):
+    if would_resign(table, user_id):  # Like Leave, this is taking part, so the rivals still get their win.
         table = with_seat(table, table.require_seat(user_id), took_part=True)
     table = _depart(table, user_id, Resigned("leaving"), now)
     for number, seat in enumerate(table.seats):
@@ -78,7 +79,7 @@ def ask_to_stop(table: Table, event: events.AskedToStop, now: float) -> Table:
         raise Refused("tournament_table")
     if event.match_number is not None and (is_lobby or event.match_number != table.match_number):
         raise Refused("stale")
-    if would_resign(table, event.user_id):
+    if table.is_running and table.is_playing(event.user_id):
         return with_seat(table, table.require_seat(event.user_id), wants_to_stop=True)
     is_seated = table.seat_of(event.user_id) is not None
     if (is_lobby and event.user_id == table.host.id) or (isinstance(table.phase, Result) and is_seated):

@@ -45,7 +45,7 @@ def open_table(
 
 
 def join(table: Table, event: events.Joined, now: float) -> Table:
-    """Take a seat, or wait for one until the match is over. After a result, a player opens the rematch so."""
+    """Take a seat, or wait for one until the match is over. After a result, joining opens the rematch."""
     person = Person(event.user_id, event.name)
     if table.keeps_out(person.id):
         raise Refused("removed")

@@ -63,7 +63,7 @@ class Match(Struct, frozen=True, kw_only=True, omit_defaults=True):
 class RunWaiting(Struct, frozen=True, tag=True):
     """The racer's clock stands still until they see the cards."""
 
-    reading: float = 0
+    elapsed: float = 0
 
 
 class RunUnderWay(Struct, frozen=True, tag=True):
@@ -78,7 +78,7 @@ class Run(Struct, frozen=True):
     """One person's race alone. It has a clock of its own, which reads 0 at the reveal."""
 
     state: RunWaiting | RunUnderWay | RunOver
-    grabs: tuple[tuple[float, Cards], ...] = ()  # each with that clock's reading
+    grabs: tuple[tuple[float, Cards], ...] = ()  # each with the seconds elapsed on that clock
 
     @property
     def is_over(self) -> bool:

@@ -44,14 +44,15 @@ def start_run(table: Table, user_id: int, now: float) -> Table:
     if not isinstance(phase, RaceAlone) or table.clock.is_paused:
         return table
     match phase.runs.get(seat):
-        case Run(RunWaiting(reading), grabs):
-            return with_phase(table, runs=phase.runs | {seat: Run(RunUnderWay(now - reading), grabs)})
+        case Run(RunWaiting(elapsed), grabs):
+            return with_phase(table, runs=phase.runs | {seat: Run(RunUnderWay(now - elapsed), grabs)})
     return table
 
 
 def grab(table: Table, user_id: int, cards: Cards, now: float) -> Table:
     """The four are right or wrong in this person's own pool. What they are worth shows when all have raced."""
-    seat, phase = table.require_seat(user_id), start_run(table, user_id, now).phase
+    seat = table.require_seat(user_id)
+    phase = start_run(table, user_id, now).phase  # A grab also starts a clock that is waiting.
     run = phase.runs.get(seat) if isinstance(phase, RaceAlone) else None
     if not (isinstance(phase, RaceAlone) and run and isinstance(run.state, RunUnderWay)):
         raise Refused("race_over")
@@ -70,7 +71,7 @@ def own_deal(deal: Deal, seat: int, run: Run) -> Deal:
 
 def ends_at(run: Run) -> float | None:
     """When a run that is under way ends, unless its racer grabs again."""
-    return run.state.began_at + _last_reading(run) + RACE_SECONDS if isinstance(run.state, RunUnderWay) else None
+    return run.state.began_at + _last_grab_time(run) + RACE_SECONDS if isinstance(run.state, RunUnderWay) else None
 
 
 def run_ends(table: Table) -> list[float]:
@@ -88,13 +89,15 @@ def end_overdue_runs(table: Table, now: float) -> Table:
     return with_phase(table, runs=runs)
 
 
-def after_outage(run: Run, began_at: float, seconds_lost: float, now: float) -> Run:
+def after_outage(run: Run, outage_began_at: float, seconds_lost: float, now: float) -> Run:
     if not isinstance(run.state, RunUnderWay):
         return run
-    last_reading = _last_reading(run)
-    reading = min(max(began_at - run.state.began_at, last_reading), last_reading + RACE_SECONDS)
+    last_grab_time = _last_grab_time(run)
+    elapsed = outage_began_at - run.state.began_at
+    # The outage's start is only roughly known, so this is kept between the last grab and the racer's time limit.
+    elapsed = min(max(elapsed, last_grab_time), last_grab_time + RACE_SECONDS)
     is_watching = seconds_lost < STILL_WATCHING_SECONDS
-    return Run(RunUnderWay(now - reading) if is_watching else RunWaiting(reading), run.grabs)
+    return Run(RunUnderWay(now - elapsed) if is_watching else RunWaiting(elapsed), run.grabs)
 
 
 def finish_if_all_raced(table: Table, now: float) -> Table:
@@ -114,7 +117,7 @@ def finish(table: Table, now: float) -> Table:
 def _play_in_order_of_times(table: Table, match: Match, runs: dict[int, Run]) -> Deal:
     deal = match.deal
     tie_break = Random(match.lot).sample(range(deal.seats), deal.seats)
-    queue = [(reading, Grab(seat, cards)) for seat, run in runs.items() for reading, cards in run.grabs]
+    queue = [(elapsed, Grab(seat, cards)) for seat, run in runs.items() for elapsed, cards in run.grabs]
     queue.sort(key=lambda timed: (timed[0], tie_break[timed[1].seat]))
     computers = {number: seat.level for number, seat in enumerate(table.seats) if seat.level}
     last_grab_at = 0.0  # As in a live race, the computers look afresh whenever something has happened.
@@ -124,17 +127,17 @@ def _play_in_order_of_times(table: Table, match: Match, runs: dict[int, Run]) ->
             deal = apply(deal, computers_grab)
             last_grab_at += seconds_to_see
         elif queue:
-            reading, persons_grab = queue.pop(0)
+            elapsed, persons_grab = queue.pop(0)
             with suppress(Refused):  # Someone was faster to one of the cards.
                 deal = apply(deal, persons_grab)
-                last_grab_at = reading
+                last_grab_at = elapsed
         else:
             deal = apply(deal, Stop())
     return deal
 
 
 def _racer(seat: int, run: Run | None, before: Deal, after: Deal) -> Racer:
-    finds = [reading for reading, cards in (run.grabs if run else ()) if kind_of(cards, before.rules.ace)]
+    finds = [elapsed for elapsed, cards in (run.grabs if run else ()) if kind_of(cards, before.rules.ace)]
     return Racer(
         points=after.scores[seat] - before.scores[seat],
         grabs=sum(type(event) is Grabbed and event.seat == seat for event in after.events[len(before.events) :]),
@@ -143,5 +146,5 @@ def _racer(seat: int, run: Run | None, before: Deal, after: Deal) -> Racer:
     )
 
 
-def _last_reading(run: Run) -> float:
+def _last_grab_time(run: Run) -> float:
     return run.grabs[-1][0] if run.grabs else 0

@@ -10,9 +10,10 @@ from msgspec.structs import replace
 from engine.deal import Deal
 from engine.options import Language, Options
 from engine.refusal import Refused
+from engine.results import Tally
 from engine.rules import Level
 from engine.table.clock import Clock
-from engine.table.phases import Call, InMatch, Lobby, Match, Phase, RaceAlone, Stage, Turns
+from engine.table.phases import Call, InMatch, Lobby, Match, Phase, RaceAlone, Result, Stage, Turns
 from engine.table.seat import Person, PutOut, Seat
 
 MOST_SOLO_RIVALS = 5  # With more, Grabac would not fit one message.
@@ -166,10 +167,15 @@ class Table(Public, frozen=True, kw_only=True):
     def names(self, user_id: int) -> bool:
         """Whether this person's id or name is anywhere in the table."""
         named: list[Person | None] = [seat.status.by for seat in self.seats if isinstance(seat.status, PutOut)]
+        tally = Tally()
         if isinstance(self.phase, Lobby):
             named += self.phase.last_players
-        is_in_tally = isinstance(self.phase, Lobby) and user_id in self.phase.tally.wins
-        return user_id in self.people or is_in_tally or any(person and person.id == user_id for person in named)
+            tally = self.phase.tally
+        elif isinstance(self.phase, Result):
+            tally = self.phase.earned.tally
+        return (
+            user_id in self.people or user_id in tally.wins or any(person and person.id == user_id for person in named)
+        )
 
     @property
     def awaited(self) -> tuple[int, ...]:

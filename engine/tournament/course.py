@@ -23,7 +23,7 @@ from engine.tournament.state import FINAL_TABLE, MIN_ENTRANTS, UNDEALT, Ending, 
 FINALISTS = 4
 BREAK_SECONDS = 30
 CLOSING_SECONDS = 120
-# A round allows each deal so many full turns divided by its seats, which is more than one player can use up alone.
+# A deal is allowed `turn time * turns / seats`. A player has fewer turns than that, so no one player can use it up.
 BRISK_TURNS, SLOW_TURNS = 52, 120
 LEAST_DEAL_SECONDS = 5 * 60
 MAX_REDEALS = 2
@@ -165,15 +165,17 @@ def _start(tournament: Tournament, now: float, rng: Random) -> Tournament:
     awaited = tournament.awaited
     here = tuple(entrant for number, entrant in enumerate(tournament.entrants) if number not in awaited)
     tournament = replace(tournament, entrants=here)
-    if tournament.starts_at and len(tournament.present) >= MIN_ENTRANTS:
+    if tournament.starts_at is None:  # The sign-up has run out, and no organiser has pressed Start.
+        return end(replace(tournament, weekly=False), "never_started", now)
+    if len(tournament.present) >= MIN_ENTRANTS:
         return _next_round(replace(tournament, empty_weeks=0), now, rng)
     empty_weeks = tournament.empty_weeks + 1
-    goes_on = tournament.weekly and tournament.starts_at is not None and empty_weeks < MAX_EMPTY_WEEKS
+    goes_on = tournament.weekly and empty_weeks < MAX_EMPTY_WEEKS
     return end(replace(tournament, weekly=goes_on, empty_weeks=empty_weeks), "too_few", now)
 
 
 def _after_round(tournament: Tournament, now: float) -> Tournament:
-    if all(game.finishes[0] == UNDEALT for game in tournament.games if game.round == tournament.round):
+    if all(game.was_never_dealt for game in tournament.games if game.round == tournament.round):
         return end(tournament, "no_rooms", now)
     if is_decided(tournament):
         return end(tournament, "finished", now)

@@ -17,7 +17,7 @@ Stage: TypeAlias = Literal[
     "closed",
 ]
 Status: TypeAlias = Literal["in", "out", "removed"]  # Whoever is out may join again.
-Ending: TypeAlias = Literal["finished", "too_few", "missed", "cancelled", "no_rooms"]
+Ending: TypeAlias = Literal["finished", "too_few", "never_started", "missed", "cancelled", "no_rooms"]
 Call: TypeAlias = Literal["opened", "moved", "check_in"]  # what people are told of before the start
 
 MIN_ENTRANTS, MAX_ENTRANTS = 2, 200
@@ -71,6 +71,10 @@ class Game(Struct, frozen=True, omit_defaults=True):
     redeals: int = 0
     finishes: tuple[Finish, ...] = ()
     is_void: bool = False  # An admin has voided its match, so it scores nothing for anyone.
+
+    @property
+    def was_never_dealt(self) -> bool:
+        return UNDEALT in self.finishes
 
 
 class Tournament(Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -57,7 +57,7 @@ def holes(literal):
         "ping.*": [PHASES - {"over"}],
         "invitation.*": [literal("Occasion")],
         "tournament.button.*": [literal("TournamentVerb")],
-        "tournament.ended.*": [["unplayed", "void", "too_few", "missed", "cancelled", "no_rooms"]],
+        "tournament.ended.*": [["unplayed", "void", "too_few", "never_started", "missed", "cancelled", "no_rooms"]],
         "tournament.own.*": [["opening", "watching", "waiting", "last_round", "out"]],
         "report.grade.*": [literal("Grade")],
         "format.*": [literal("Format")],

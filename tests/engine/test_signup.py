@@ -63,6 +63,11 @@ def test_with_one_who_checks_in_it_lapses():
     assert when_due(after(when_due(signed_up(3)), *press(1), at=START - 1)).ending == "too_few"
 
 
+def test_a_sign_up_that_nobody_starts_does_not_blame_its_entrants():
+    night = when_due(signed_up(10, starts_at=None))
+    assert (night.ending, night.weekly) == ("never_started", False)
+
+
 def test_a_slow_tournament_has_no_check_in_and_may_start_up_to_a_turn_late():
     night = signed_up(3, turn_seconds=DAY)
     assert dealt_in(when_due(night)) == dealt_in(after(night, StartedByHand(BOSS.id), at=5000)) == {1, 2, 3}

@@ -20,10 +20,12 @@ from engine.actions import Dalje, Give, Odzacar, Remont, Stop, Sulundar
 from engine.combinations import kind_of
 from engine.options import CLOCK_OFF, DAY
 from engine.refusal import Refused
+from engine.results import Tally
 from engine.rules import Rules
 from engine.table import events
 from engine.table.match import LAST_CALL
 from engine.table.outcome import deal_finished, match_finished
+from engine.table.phases import Earned
 from engine.table.picks import Picks
 from engine.table.seat import Person, Present, Resigned
 from engine.table.state import with_phase
@@ -349,3 +351,10 @@ def test_on_a_slow_table_an_odzacar_cannot_choose_when_a_turn_runs_out():
     table = after(table, as_press(table, Odzacar(1 - table.deal.turn)), at=86000)
     gifts = [as_press(table, Give(seat, hand[0])) for seat, hand in enumerate(table.deal.hands)]
     assert after(table, *gifts, at=120000).clock.deadline == 120000 + DAY
+
+
+def test_an_erasure_finds_someone_who_is_only_in_a_results_tally():
+    table = started(2)
+    table = with_phase(after(table, resignation(table, 2)), earned=Earned(tally=Tally(wins={7: 1})))
+    assert table.names(7)
+    assert after(table, events.Erased(7)).phase.earned.tally.wins == {}

@@ -146,7 +146,7 @@ def _phase(old: Json, now: float) -> Json:
 
 
 def _run(old: Json) -> Json:
-    state = {"type": "RunOver"} if old.get("over") else {"type": "RunWaiting", "reading": old.get("clocked", 0)}
+    state = {"type": "RunOver"} if old.get("over") else {"type": "RunWaiting", "elapsed": old.get("clocked", 0)}
     return {"state": state, "grabs": old.get("grabs", [])}
 
 
