@@ -4,11 +4,20 @@ from collections.abc import Iterator, Sequence
 
 from data.language.hints import Wording
 from data.language.names import printable
-from data.language.report import word_accuracy, word_decider, word_extent, word_heading, word_stakes, word_verdict
+from data.language.report import (
+    word_accuracy,
+    word_decider,
+    word_extent,
+    word_flawless,
+    word_heading,
+    word_missed_grab,
+    word_stakes,
+    word_verdict,
+)
 from data.language.voice import Voice
 from engine.deal import Deal
 from engine.record import Record
-from engine.report.decider import decider
+from engine.report.decider import decider, missed_grab
 from engine.report.timeline import Moment, timeline
 from engine.report.verdicts import Assessment, assess
 
@@ -25,9 +34,18 @@ def report_lines(say: Voice, record: Record, deal: Deal) -> Iterator[str]:
     for seat, name in enumerate(names):
         assessment = assess(record, seat)
         yield from ("", word_accuracy(say, name, assessment))
-        if deal.phase == "over":
-            yield f"  {word_decider(say, decider(deal, seat, assessment.corrections), names)}"
-        yield from (f"  {line}" for line in _verdicts(Wording(say, names), assessment))
+        yield from (f"  {line}" for line in _seat_lines(Wording(say, names), deal, seat, assessment))
+
+
+def _seat_lines(words: Wording, deal: Deal, seat: int, assessment: Assessment) -> Iterator[str]:
+    if deal.phase != "over":
+        yield from _verdicts(words, assessment, was_behind=False)
+        return
+    decided = decider(deal, seat, assessment.corrections)
+    yield word_decider(words.say, decided, words.names)
+    yield from _verdicts(words, assessment, was_behind=decided.was_behind(seat))
+    if grab := missed_grab(deal, seat):
+        yield word_missed_grab(words, grab)
 
 
 def _graph(say: Voice, moments: Sequence[Moment], names: Sequence[str]) -> Iterator[str]:
@@ -49,13 +67,13 @@ def _mark(moments: Sequence[Moment]) -> str:
     return "=" if moments[-1].racing else " "
 
 
-def _verdicts(words: Wording, assessment: Assessment) -> Iterator[str]:
+def _verdicts(words: Wording, assessment: Assessment, *, was_behind: bool) -> Iterator[str]:
     say = words.say
     if not assessment.verdicts:
         return
     yield word_extent(say, assessment)
     if not assessment.mistakes:
-        yield say("report.flawless")
+        yield word_flawless(say, assessment, was_behind=was_behind)
     for verdict in assessment.listed:
         yield word_heading(say, verdict)
         yield from (f"  {line}" for line in (*word_verdict(words, verdict), word_stakes(say, verdict)) if line)

@@ -11,8 +11,9 @@ from data.language.hints import Wording
 from data.language.names import printable
 from data.language.voice import Voice
 from data.store.games.archive import ArchivedDeal
+from engine.deal import Deal
 from engine.record import replay_accepted
-from engine.report.decider import decider
+from engine.report.decider import Decider, decider, missed_grab
 from engine.report.retry import Retry
 from engine.report.verdicts import Assessment, Grade, Verdict
 from engine.view import view_of
@@ -44,10 +45,16 @@ class ReportScreens:
 
     def overview(self, faces: CardFaces, png: bytes, *, shares_review: bool) -> Screen:
         """`shares_review` says whether Share would let others open this report."""
-        say = self._say
+        say, wording = self._say, Wording(self._say, self._names, faces)
+        deal, _ = replay_accepted(self._found.record)
+        decided = self._decider(deal)
         return self._with_picture(
             png,
-            box(text(*heading(say, self._found), self._decider()), *self._summary(faces)),
+            box(
+                text(*heading(say, self._found), words.word_decider(say, decided, self._names)),
+                *self._summary(wording, decided),
+                text(self._missed_grab(wording, deal)),
+            ),
             row(self._question_button("report.again", self._mistakes[0]) if self._mistakes else None),
             self._move_buttons(),
             self._seat_menu(),
@@ -63,7 +70,7 @@ class ReportScreens:
         """Only what its player could see is shown. The stepper opens the other hands."""
         say, seat, names = self._say, verdict.move.seat, self._names
         deal = deal_before(self._found, verdict)
-        scores = " · ".join(f"{names[each]} {score}" for each, score in enumerate(deal.scores) if score or each == seat)
+        scores = " · ".join(f"{name} {score}" for name, score in zip(names, deal.scores, strict=True))
         stakes = words.word_stakes(say, verdict)
         is_good = retry.is_as_good if retry else not verdict.is_correction
         return screen(
@@ -110,19 +117,21 @@ class ReportScreens:
         assert self._seat != ""
         return words.word_accuracy(self._say, f"**{self._names[self._seat]}**", self._assessment)
 
-    def _decider(self) -> str:
-        deal, _ = replay_accepted(self._found.record)
+    def _decider(self, deal: Deal) -> Decider:
         corrections = self._assessment.corrections if self._assessment else []
-        decided = decider(deal, None if self._seat == "" else self._seat, corrections)
-        return words.word_decider(self._say, decided, self._names)
+        return decider(deal, None if self._seat == "" else self._seat, corrections)
 
-    def _summary(self, faces: CardFaces) -> list[Part | None]:
+    def _missed_grab(self, wording: Wording, deal: Deal) -> str | None:
+        grab = None if self._seat == "" else missed_grab(deal, self._seat)
+        return f"✋ {words.word_missed_grab(wording, grab)}" if grab else None
+
+    def _summary(self, wording: Wording, decided: Decider) -> list[Part | None]:
         say, assessment = self._say, self._assessment
-        if assessment is None:
+        if assessment is None or self._seat == "":
             return [text(say("report.choose"))]
         if not assessment.verdicts:
             return [text(self._accuracy())]
-        wording = Wording(say, self._names, faces)
+        flawless = words.word_flawless(say, assessment, was_behind=decided.was_behind(self._seat))
         lines = [
             f"{SIGNS[each.grade]} **{words.word_heading(say, each)}**\n{wording.move(each.move)}"
             for each in self._listed
@@ -130,7 +139,7 @@ class ReportScreens:
         return [
             text(self._accuracy(), f"-# {words.word_extent(say, assessment)}"),
             divider(),
-            text(None if self._mistakes else say("report.flawless"), *lines),
+            text(None if self._mistakes else flawless, *lines),
             text(f"-# {say('report.press')}" if self._mistakes else None),
         ]
 

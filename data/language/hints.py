@@ -15,7 +15,7 @@ class Wording:
     def __init__(self, say: Voice, names: Sequence[str], show: Callable[[Cards], str] = labels) -> None:
         self.say = say
         self.names = names
-        self._show = show
+        self.show = show
 
     def hint(self, hint: Hint) -> str:
         if hint.why is None:
@@ -31,19 +31,19 @@ class Wording:
         key = f"advice.move.{type(move).__name__.lower()}"
         match move:
             case Swap(_, give, take):
-                return self.say(key, give=self._show((give,)), take=self._show((take,)))
+                return self.say(key, give=self.show((give,)), take=self.show((take,)))
             case Give(_, card):
-                return self.say(key, cards=self._show((card,)))
+                return self.say(key, cards=self.show((card,)))
             case Remont(_, cards) | Grab(_, cards):
-                return self.say(key, cards=self._show(cards))
+                return self.say(key, cards=self.show(cards))
         return self.say(key)
 
     def fact(self, fact: Fact) -> str:
         say = self.say
         return say(
             f"advice.fact.{fact.claim}",
-            cards=self._show(fact.cards),
-            card=self._show(fact.card),
+            cards=self.show(fact.cards),
+            card=self.show(fact.card),
             kind=say(f"kind.{fact.kind}") if fact.kind else "",
             rule=self._rule(fact),
             n=POINTS[fact.kind] if fact.kind else len(fact.for_two) + len(fact.for_one),
@@ -58,9 +58,8 @@ class Wording:
         return self.say(f"advice.rule.{fact.kind}") if fact.kind else ""
 
     def _outs(self, fact: Fact) -> str:
-        """Outs for two points are whole ranks, and those for one are a suit: `3, 4 or diamond`."""
+        """Outs for two points are whole ranks, and those for one are a suit: `3, king or diamond`."""
         say = self.say
-        ranks = [RANKS[rank] for rank in sorted(set(map(rank_of, fact.for_two)))]
-        words = [say(f"card.rank.{rank}") for rank in ranks] if say.cards_as_words else ranks
+        words = [say(f"card.rank.{RANKS[rank]}") for rank in sorted(set(map(rank_of, fact.for_two)))]
         words += [say(f"advice.suit.{suit}") for suit in sorted(set(map(suit_of, fact.for_one)))]
         return say("advice.or", some=", ".join(words[:-1]), last=words[-1]) if len(words) > 1 else "".join(words)

@@ -6,7 +6,7 @@ from data.language.hints import Wording
 from data.language.voice import Voice
 from engine.actions import Move
 from engine.computer.advice import MATTERS, Fact
-from engine.report.decider import Decider
+from engine.report.decider import Decider, MissedGrab
 from engine.report.retry import Retry
 from engine.report.verdicts import Assessment, Verdict
 
@@ -24,6 +24,21 @@ def word_decider(say: Voice, decider: Decider, names: Sequence[str]) -> str:
         grabbed=say("unit.points", n=final[0] - before[0]),
         missed=say("unit.points", n=decider.missed),
     )
+
+
+def word_missed_grab(words: Wording, grab: MissedGrab) -> str:
+    cards, worth = words.show(grab.cards), words.fact(Fact("scores", grab.cards, grab.kind))
+    if grab.taker is None:
+        return words.say("report.missed_grab.left", cards=cards, worth=worth)
+    return words.say("report.missed_grab.taken", cards=cards, worth=worth, name=words.names[grab.taker])
+
+
+def word_flawless(say: Voice, assessment: Assessment, *, was_behind: bool) -> str:
+    """For a report that lists no mistake. The cards are blamed only if every move was judged and found accurate."""
+    if assessment.accuracy != 100:
+        return say("report.flawless.nearly")
+    is_all_judged = len(assessment.verdicts) == assessment.choices
+    return say("report.flawless.unlucky" if was_behind and is_all_judged else "report.flawless")
 
 
 def word_accuracy(say: Voice, name: str, assessment: Assessment) -> str:
@@ -87,4 +102,5 @@ def word_retry(say: Voice, verdict: Verdict, retry: Retry) -> str:
 
 
 def _percent(chance: float) -> int:
-    return max(0, round(100 * chance))
+    """A chance is an estimate, so it is never shown as a certainty."""
+    return min(max(round(100 * chance), 1), 99)

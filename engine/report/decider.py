@@ -1,12 +1,13 @@
 """What decided a finished deal, between its winner and one other seat."""
 
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from engine.cards import HAND_SIZE
-from engine.combinations import POINTS
+from engine.cards import HAND_SIZE, Cards, in_order
+from engine.combinations import POINTS, Kind, best_in, kind_of
 from engine.deal import Deal
 from engine.events import Declared, Event, Fumbled, Grabbed
 from engine.report.verdicts import Verdict
@@ -30,6 +31,35 @@ class Decider(Struct, frozen=True):
     before: tuple[int, int]  # before Grabac, or at the wrong grab
     final: tuple[int, int]
     missed: int = 0
+
+    def was_behind(self, seat: int) -> bool:
+        """Whether the seat went into Grabac behind the winner, and did not win."""
+        return seat == self.other and self.before[0] > self.before[1]
+
+
+class MissedGrab(Struct, frozen=True):
+    """A combination that lay in the pool while a seat was in the race."""
+
+    cards: Cards
+    kind: Kind
+    taker: int | None  # None if it was left in the pool
+
+
+def missed_grab(deal: Deal, seat: int) -> MissedGrab | None:
+    """The best that the seat let go in a finished deal, by preference to its winner. None if the seat won alone."""
+    rivals_points = [score for each, score in enumerate(deal.scores) if each != seat]
+    if deal.scores[seat] > max(rivals_points):
+        return None
+    while_racing = takewhile(lambda event: not (isinstance(event, Fumbled) and event.seat == seat), deal.events)
+    if lost := [event for event in while_racing if isinstance(event, Grabbed) and event.seat != seat]:
+        best = max(lost, key=lambda grab: (POINTS[grab.kind], deal.scores[grab.seat]))
+        return MissedGrab(in_order(best.cards), best.kind, best.seat)
+    left = best_in(deal.pool, deal.rules.ace)
+    if left is None or seat in deal.out:
+        return None
+    kind = kind_of(left, deal.rules.ace)
+    assert kind
+    return MissedGrab(left, kind, None)
 
 
 def decider(deal: Deal, seat: int | None, corrections: Iterable[Verdict] = ()) -> Decider:

@@ -53,8 +53,10 @@ class Verdict(Struct, frozen=True):
         """None for a move that did not matter."""
         if isinstance(self.move, Grab):
             return "wrong_grab"
+        if self.passed_up:  # The same oversight gets the same name, whatever the score was.
+            return "missed_points"
         if self.stakes < MATTERS:
-            return "missed_points" if self.passed_up else None
+            return None
         if not self.is_correction:
             return "best"
         if self.stakes < MISTAKE:
@@ -82,13 +84,13 @@ class Assessment(Struct, frozen=True):
 
     @property
     def corrections(self) -> list[Verdict]:
-        """All that mattered: a wrong grab, then sure points, then what the cards bear out, each by its stakes."""
+        """All that mattered: a wrong grab, then sure points, then the rest, each by its stakes."""
         graded = (each for each in self.verdicts if each and each.grade and each.is_correction)
         return sorted(graded, key=_order)
 
     @property
     def mistakes(self) -> list[Verdict]:
-        """The corrections to list. One that repeats a lesson gives way to another that the cards bear out."""
+        """The corrections to list. Where there are too many, guesses give way first, and then repeated lessons."""
         taught = Counter[Claim]()
         priority = {}
         for each in self.corrections:
@@ -150,11 +152,12 @@ def judge(decision: Decision) -> Verdict | None:
 
 
 def _on_a_wrong_grab(action: int, view: View, grab: Grab) -> Verdict:
-    """It is compared with the combination that has the most of its cards, which is what the player was after."""
-    nearest = max(combinations_in(view.pool, view.rules.ace), key=lambda cards: len(set(cards) & set(grab.cards)))
-    reason = Comparison(view, grab.seat).reason(Grab(grab.seat, nearest), grab)
+    """It is compared with a combination that scores the most, and of those the one nearest to what was grabbed."""
+    ace, grabbed = view.rules.ace, set(grab.cards)
+    best = max(combinations_in(view.pool, ace), key=lambda cards: (points_of(cards, ace), len(grabbed & set(cards))))
+    reason = Comparison(view, grab.seat).reason(Grab(grab.seat, best), grab)
     assert reason
-    return Verdict(action, grab, reason, passed_up=points_of(nearest, view.rules.ace))
+    return Verdict(action, grab, reason, passed_up=points_of(best, ace))
 
 
 def _is_judged(deal: Deal, move: Move) -> bool:
@@ -171,8 +174,8 @@ def _is_a_guess(verdict: Verdict) -> bool:
     return verdict.reason.why_not.claim in ("helps_rival", "waits")
 
 
-def _order(verdict: Verdict) -> tuple[bool, bool, bool, float]:
-    return not isinstance(verdict.move, Grab), not verdict.passed_up, _is_a_guess(verdict), -verdict.stakes
+def _order(verdict: Verdict) -> tuple[bool, bool, float]:
+    return not isinstance(verdict.move, Grab), not verdict.passed_up, -verdict.stakes
 
 
 def _log_odds(chance: float) -> float:

@@ -58,7 +58,7 @@ def test_a_block_names_the_rival_the_card_and_what_they_took():
     reason = Comparison(view_of(deal, 0), 0).reason(Dalje(0), Swap(0, "5D", "JD"))
     words = Wording(Voice("en"), ["You", "Ana"])
     assert words.line(reason.move, reason.why) == "Dalje: it keeps 5♦ away from Ana."
-    assert words.fact(reason.why_not).startswith("it lets Ana have 5♦, which with the 5♠ 5♥ known")
+    assert words.fact(reason.why_not).startswith("Ana is known to hold 5♠ 5♥, and can now get 5♦")
 
 
 def test_a_hint_compares_two_moves_truly_and_the_report_does_not_fault_it():

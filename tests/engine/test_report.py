@@ -5,18 +5,19 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from data.language.report import word_decider, word_stakes
+from data.language.report import word_decider, word_flawless, word_stakes
 from data.language.voice import Voice
-from engine.actions import Dalje, Give, Odzacar, Remont, Sulundar, Swap
+from engine.actions import Dalje, Give, Grab, Odzacar, Remont, Sulundar, Swap
 from engine.cards import DECK
+from engine.computer.advice import Fact, Reason
 from engine.events import Called, Declared, Fumbled, Grabbed
 from engine.play import apply
 from engine.record import record_of, replay
 from engine.report.chances import chances
-from engine.report.decider import decider
+from engine.report.decider import MissedGrab, decider, missed_grab
 from engine.report.retry import judge_retry
 from engine.report.timeline import MOST_MOMENTS, timeline
-from engine.report.verdicts import MOST_JUDGED, Assessment, Decision, assess, decisions, judge
+from engine.report.verdicts import MOST_JUDGED, Assessment, Decision, Verdict, assess, decisions, judge
 from engine.rules import Rules
 from engine.view import view_of
 from tests.support.chances import check, whole_deal
@@ -94,7 +95,7 @@ def test_throwing_away_two_points_is_named_whatever_the_score(hand, move, claim,
     deal = replace(staged(hand, "AS 8H 10D QC", "KS 2H 9D 9C"), scores=scores)
     verdict = judge(Decision(0, view_of(deal, 0), move))
     assert Assessment((verdict,), 1).mistakes == [verdict]
-    assert (verdict.reason.why.claim, verdict.passed_up) == (claim, 2)
+    assert (verdict.reason.why.claim, verdict.passed_up, verdict.grade) == (claim, 2, "missed_points")
     assert (word_stakes(EN, verdict) is None) == (scores != (0, 0))
 
 
@@ -154,12 +155,64 @@ OWN, THEIRS, WRONG = Grabbed(0, (), "run"), Grabbed(1, (), "run"), Fumbled(0, ()
         ((9, 2), (WRONG, THEIRS), "Ana leads Bo 9–2 by then, and wins 9–4."),
         ((7, 6), (THEIRS,), "Bo goes in at 6–7 against Ana, grabs 2 points and wins 8–7."),
         ((6, 7), (OWN,), "Ana goes in at 6–7 against Bo, grabs 2 points and wins 8–7."),
-        ((6, 7), (THEIRS,), "Ana goes in at 6–7, but leaves 2 points to Bo, who wins 9–6."),
+        ((6, 7), (THEIRS,), "Ana goes in behind at 6–7, but Bo is quicker, grabs 2 points and wins 9–6."),
         ((6, 8), (OWN,), "It is a tie: Bo and Ana go into Grabac at 8–6, and it ends 8–8."),
     ],
 )
 def test_the_report_says_what_decided_the_deal(before, grabs, words):
     assert word_decider(EN, decider(finished(before, *grabs), 0), ["Ana", "Bo"]).endswith(words)
+
+
+RUN, SUIT = ("5D", "6S", "6H", "7S"), ("AH", "2H", "9H", "JH")
+
+
+@pytest.mark.parametrize(
+    ("before", "grabs", "pool", "missed"),
+    [
+        ((6, 7), (Grabbed(1, SUIT, "suit"), Grabbed(1, RUN, "run")), (), MissedGrab(RUN, "run", 1)),
+        ((6, 7), (), RUN, MissedGrab(RUN, "run", None)),
+        ((7, 7), (), RUN, MissedGrab(RUN, "run", None)),
+        ((6, 7), (WRONG, Grabbed(1, RUN, "run")), (), None),
+        ((9, 2), (Grabbed(1, RUN, "run"),), (), None),
+        ((2, 9), (Grabbed(0, RUN, "run"),), (), None),
+    ],
+)
+def test_whoever_did_not_win_is_shown_the_best_that_they_could_have_grabbed(before, grabs, pool, missed):
+    assert missed_grab(replace(finished(before, *grabs), pool=pool), 0) == missed
+
+
+def test_a_wrong_grab_is_compared_with_the_best_in_the_pool():
+    deal = replace(staged(), phase="grabac", turn=None, pool=(*RUN, *SUIT, "QD"))
+    verdict = judge(Decision(0, view_of(deal, 0), Grab(0, ("AH", "2H", "9H", "QD"))))
+    assert (verdict.reason.move.cards, verdict.passed_up) == (RUN, 2)
+
+
+def a_pass(chance, other_chance, claim="no_outs"):
+    return Verdict(0, Dalje(0), Reason(Odzacar(0), Fact("outs"), Dalje(0), Fact(claim)), chance, other_chance)
+
+
+def test_an_estimate_is_never_shown_as_certain():
+    assert "1%, against 99%" in word_stakes(EN, a_pass(0, 1))
+
+
+def test_a_blunder_is_listed_above_a_slip():
+    listed = Assessment((a_pass(0.5, 0.54), a_pass(0.5, 0.8, "waits")), 2).mistakes
+    assert [each.grade for each in listed] == ["blunder", "slip"]
+
+
+@pytest.mark.parametrize(
+    ("before", "assessment", "is_blamed"),
+    [
+        ((2, 9), Assessment((None,), 1), True),
+        ((9, 2), Assessment((None,), 1), False),
+        ((9, 9), Assessment((None,), 1), False),
+        ((2, 9), Assessment((None,), 200), False),
+        ((2, 9), Assessment((a_pass(0.01, 0.02),), 1), False),
+    ],
+)
+def test_the_cards_are_blamed_only_for_falling_behind_with_accurate_play(before, assessment, is_blamed):
+    was_behind = decider(finished(before), 0).was_behind(0)
+    assert ("down to the cards" in word_flawless(EN, assessment, was_behind=was_behind)) == is_blamed
 
 
 def test_missed_points_decide_only_if_they_cover_the_margin_and_count_once():

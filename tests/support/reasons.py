@@ -12,6 +12,7 @@ from engine.events import Declared
 LADDER = [*RANKS, "A"]  # for the default house rule, with the ace at both ends
 RUNS = [set(LADDER[start : start + length]) for length in (1, 2, 3, 4) for start in range(len(LADDER) - length + 1)]
 SUITS = {"spade": "S", "heart": "H", "diamond": "D", "club": "C"}
+FACES = {"ace": "A", "jack": "J", "queen": "Q", "king": "K"}
 WORDING = Wording(Voice("en"), ["Ana"] * 11, lambda cards: "cards")
 
 
@@ -48,7 +49,7 @@ def after(deal, move):
 def says_outs(words, deal, cards, least):
     """Whether the sentence has the right count, and names just those ranks and that suit."""
     wanted = outs(deal, cards, least)
-    named = re.split(", | or ", re.search("any (.*?) would", words)[1])
+    named = [FACES.get(word, word) for word in re.split(", | or ", re.search("any (.*?) would", words)[1])]
     meant = {card for card in outs(deal, cards, 0) if card[:-1] in named or card[-1] in map(SUITS.get, named)}
     return meant == wanted and f"({len(wanted)} such" in words
 

@@ -1,3 +1,4 @@
+import re
 from io import BytesIO
 from random import Random
 
@@ -8,6 +9,7 @@ from data.store.games.archive import find_deal
 from engine.actions import Dalje, Stop
 from engine.live import reports
 from engine.play import apply
+from engine.report.decider import missed_grab
 from engine.results import Participant
 from tests.support.computers import staged
 from tests.support.history import person
@@ -15,6 +17,7 @@ from tests.support.playouts import eager
 from tests.support.review import archived, moves_offered, stepper
 from tests.support.scenes import play_until_away
 from tests.support.standings import attached, played
+from tests.support.students import studied
 
 
 @pytest.fixture
@@ -41,11 +44,19 @@ async def test_a_costly_move_is_a_question_first_and_one_tap_from_its_reason(clu
     await ana.press(shown, "Show the answer")
     assert all(faces(cards) in shown.text for cards in (("3S", "4H", "5D", "JC"), ("KS", "2H", "9D", "9C")))
     assert f"Swap {faces(('JC',))} for {faces(('2H',))}: that makes {faces(('2H', '3S', '4H', '5D'))}" in shown.text
+    assert re.search(r"Points: Ana 0 · .+ 0\n", shown.text)
     assert (faces(("AS",)) in shown.text, shown.attachments) == (False, [])
     await stepper(ana, shown)
     assert ("Move 0 of" in shown.text, faces(("AS",)) in shown.text, "0a1b2c" in shown.text) == (True, True, False)
     await ana.press(shown, "Back to the report")
     assert [file.filename for file in shown.attachments] == ["report.png"]
+
+
+async def test_a_deal_lost_in_grabac_without_a_mistake_shows_what_was_there_to_grab(club):
+    ana, deal = club.friend(), studied("normal", 4, "reading 7")[-1]
+    await archived(club, "m", [ana, *map(person, (1, 2, 3))], deal)
+    shown = await ana.command("dimnjak replay")
+    assert f"{club.bot.delivery._faces(missed_grab(deal, 0).cards)} lay in the pool until" in shown.text
 
 
 async def test_someone_who_did_not_play_chooses_whose_moves_to_see(club):
@@ -82,7 +93,7 @@ async def test_share_promises_only_the_picture_where_nobody_could_open_the_repor
     ana = club.friend()
     await played(club, "m", [ana, person(1)])
     shown = await ana.dm_command("dimnjak replay")
-    assert "Share posts only the picture" in shown.text
+    assert "button posts only the picture" in shown.text
     await ana.press(shown, "Share")
     assert (len(ana.dms[-1].attachments), ana.dms[-1].labels) == (1, [])
 

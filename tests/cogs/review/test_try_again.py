@@ -48,7 +48,7 @@ async def test_a_wrong_grab_that_lost_the_lead_comes_first_and_can_be_tried_agai
     await tap(ana, shown, *best_in(pool, "both"))
     await ana.press(shown, "Grab")
     assert "✅" in shown.text
-    assert "they are not of one suit" in shown.text
+    assert "not all of one suit" in shown.text
 
 
 async def test_each_mistake_is_asked_on_a_panel_and_answered_and_nothing_is_stored(club):
