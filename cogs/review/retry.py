@@ -81,8 +81,10 @@ class Question(Scene):
             case "grab", _:
                 four = Picks(click.picks).four
                 return (four, "grab") if four else ((), None)
-            case "dalje" | "sulundar" | "odzacar" | "give" as verb, cards:
-                return cards, verb
+            case "dalje" | "sulundar" | "odzacar" as verb, ():
+                return (), verb
+            case "give", (card,):
+                return (card,), "give"
         raise Refused("stale")
 
     def draw(self) -> Screen:

@@ -43,7 +43,7 @@ class Coach:
     @cached_property
     def obvious(self) -> Move:
         """What the normal player would do, short of calling Odžačar."""
-        move = normal(self._view, self._seat, Random(0))
+        move = normal(self._view, self._seat, Random(0))  # The fixed seed gives the same view the same answer.
         assert move
         return Dalje(self._seat) if isinstance(move, Odzacar) else self.as_searched(move)
 

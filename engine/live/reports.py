@@ -21,7 +21,11 @@ KEPT = 256  # finished results in memory; none is stored, since the same record 
 
 
 class Reports:
-    """`deal` is any lasting key of a deal. Every method raises `Refused` if the work cannot be done now."""
+    """Works out each part of a report once, and keeps the latest results in memory.
+
+    In every method, `deal` is any key that names a finished deal for good, and the results are kept under it.
+    Each raises `Refused` if too much is under way, or if the work fails or takes too long.
+    """
 
     def __init__(self, search: Search) -> None:
         self._search = search
@@ -31,9 +35,13 @@ class Reports:
         return await self._once((deal, None), lambda: self._search.in_spare_time(timeline, record))
 
     async def assessment(self, deal: Hashable, record: Record, seat: int, unattended: Collection[int]) -> Assessment:
+        """`unattended` holds the indices of the actions that were made for an absent person, which are not judged."""
+
         async def assess() -> Assessment:
-            chosen, choices = await self._search.in_spare_time(decisions, record, seat, unattended)
-            return Assessment(tuple([await self._search.in_spare_time(judge, each) for each in chosen]), choices)
+            to_judge, made_in_all = await self._search.in_spare_time(decisions, record, seat, unattended)
+            # Each verdict is a job of its own, so that a computer's move never waits for a whole report.
+            verdicts = [await self._search.in_spare_time(judge, decision) for decision in to_judge]
+            return Assessment(tuple(verdicts), made_in_all)
 
         return await self._once((deal, seat), assess)
 

@@ -129,8 +129,8 @@ def decisions(record: Record, seat: int, unattended: Collection[int] = ()) -> tu
 
 
 def assess(record: Record, seat: int) -> Assessment:
-    chosen, choices = decisions(record, seat)
-    return Assessment(tuple(map(judge, chosen)), choices)
+    to_judge, made_in_all = decisions(record, seat)
+    return Assessment(tuple(map(judge, to_judge)), made_in_all)
 
 
 def judge(decision: Decision) -> Verdict | None:

@@ -1,5 +1,6 @@
 """A wrong grab in the report, and mistakes as questions."""
 
+import re
 from itertools import count
 from random import Random
 
@@ -86,6 +87,16 @@ async def test_a_call_and_a_gift_are_tried_with_the_panels_own_buttons(club, kin
         await tap(ana, shown, mistake.reason.move.card)
     await ana.press(shown, "Give" if kind is Give else "Odžačar")
     assert "✅ That is the better move." in shown.text
+
+
+async def test_a_press_that_the_question_has_no_button_for_is_refused(club):
+    deal = studied("careless", 2, "16")[-1]
+    ana = club.friend()
+    shown = await report_on(club, deal, ana)
+    question = next(each["custom_id"] for each in shown.buttons if re.search(r":try:0:\d+$", each["custom_id"]))
+    for press in ("give:", "odzacar:AS", "dalje:AS", "swap:AS", "card:"):
+        await ana.press_stale(shown, f"{question}::{press}")
+        assert shown.labels == ["Try again", "Step by step"]
 
 
 @pytest.mark.parametrize(("seats", "is_asked"), [(6, True), (7, False)])
