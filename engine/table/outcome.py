@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from engine.actions import Move
 from engine.events import Declared, Grabbed
 from engine.results import DealResult, MatchResult, Participant
 from engine.table.phases import Break, Closed, Closure, Match, Result
@@ -90,6 +91,26 @@ def is_on_leaderboards(table: Public) -> bool:
     return table.is_rated and bool(counted_seats(table))
 
 
+def would_lose(table: Table) -> bool:
+    """Whether giving up now would count as a loss on the ladder, as it does from the person's first move on."""
+    match = table.match
+    if not (match and table.is_running and table.is_against_computers):
+        return False
+    has_moved = any(isinstance(move, Move) and move.seat in table.people_playing for move in match.deal.actions)
+    return has_moved or match.deal_number > 1
+
+
+def is_given_up(before: Table, after: Table) -> bool:
+    """Whether the step has ended a game against computers as a loss for its one person, who did not finish it.
+
+    Leaving a game to lapse is giving it up too. One that a moderator or a lost channel ends is not.
+    """
+    closed = after.phase
+    if not isinstance(closed, Closed) or closed.by or any(seat.is_put_out for seat in after.seats):
+        return False
+    return bool(after.persons) and would_lose(before) and closed.reason in ("stopped", "deserted", "idle", "lapsed")
+
+
 def deal_finished(before: Table, after: Table) -> DealResult | None:
     """The deal that the step from one state to the next has finished, if any."""
     match = after.match
@@ -112,22 +133,29 @@ def match_finished(before: Table, after: Table) -> MatchResult | None:
     """The match that the step has ended, among the seats that it counts for.
 
     One that is cut short is kept only for the sake of a resignation, which costs however a rated match ends.
+    As on the ladder, giving up against computers is resigning, and whoever took a hint cannot come first.
     """
     if not (before.is_running and after.match and not after.is_running):
         return None
     numbers = counted_seats(after)
     seats = [after.seats[number] for number in numbers]
     points = tuple(after.match.points[number] for number in numbers)
+    gave_up = is_given_up(before, after)
+    if gave_up:
+        seats = [seat if seat.is_computer else replace(seat, status=Resigned("leaving")) for seat in seats]
     forfeited = frozenset(index for index, seat in enumerate(seats) if seat.has_resigned)
-    if not seats or not (has_result(after) or (forfeited and after.is_rated)):
+    if not seats or not (has_result(after) or gave_up or (forfeited and after.is_rated)):
         return None
+    ranked = places(seats, points)
+    if after.match.hinted:
+        ranked = tuple(place if seat.is_computer else max(place, 2) for seat, place in zip(seats, ranked, strict=True))
     return MatchResult(
         match_id=after.match_id,
         venue=after.venue,
         finished_at=after.clock.began_at,
         players=tuple(map(_participant, seats)),
         points=points,
-        places=places(seats, points),
+        places=ranked,
         forfeited=forfeited,
         played=was_played(after),
         rated=after.is_rated,

@@ -5,15 +5,14 @@ from random import Random
 
 from msgspec.structs import replace
 
-from engine.actions import Move
 from engine.ladder import LevelRecord, strongest
 from engine.options import BRISK_BELOW_SECONDS, Language, Options
 from engine.refusal import Refused
 from engine.rules import Level
 from engine.table.lobby import open_table
 from engine.table.match import deal_first
-from engine.table.outcome import places
-from engine.table.phases import Break, Call, Closed, InMatch, Result, Turns
+from engine.table.outcome import is_given_up, places
+from engine.table.phases import Break, Call, InMatch, Result, Turns
 from engine.table.seat import Person, Seat, computer_seat
 from engine.table.state import MOST_SOLO_RIVALS, Public, Table, with_phase
 from engine.table.view import TableView, table_view
@@ -61,27 +60,10 @@ def is_ladder_win(table: TableView) -> bool:
     return table.has_result and not table.hinted and not any(seat.is_computer and place == 1 for seat, place in ranked)
 
 
-def would_lose(table: Table) -> bool:
-    """Whether giving up now would count as a loss on the ladder, as it does from the person's first move on."""
-    match = table.match
-    if not (match and table.is_running and table.is_against_computers):
-        return False
-    has_moved = any(isinstance(move, Move) and move.seat in table.people_playing for move in match.deal.actions)
-    return has_moved or match.deal_number > 1
-
-
 def ladder_game(before: Table, after: Table) -> tuple[int, LevelRecord] | None:
     """Whose game the step has ended, and what it adds to their record against its strongest computer."""
     if not (before.is_running and after.is_against_computers and after.persons):
         return None
-    if not (isinstance(after.phase, Result) or (would_lose(before) and _was_given_up(after))):
+    if not (isinstance(after.phase, Result) or is_given_up(before, after)):
         return None
     return after.host.id, LevelRecord(strongest(rivals(after)), played=1, won=int(is_ladder_win(table_view(after))))
-
-
-def _was_given_up(table: Table) -> bool:
-    """Leaving a game to lapse is giving it up too. One that a moderator or a lost channel ends is not."""
-    closed = table.phase
-    if not isinstance(closed, Closed) or closed.by or any(seat.is_put_out for seat in table.seats):
-        return False
-    return closed.reason in ("stopped", "deserted", "idle", "lapsed")

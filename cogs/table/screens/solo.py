@@ -7,7 +7,8 @@ from cogs.transport.parts import Accent, Part, Screen, Style, box, button, row, 
 from data.language.voice import Voice
 from engine.ladder import LEVELS, level_above, strongest
 from engine.options import Language, Options
-from engine.table.solo import is_ladder_win, rivals, would_lose
+from engine.table.outcome import would_lose
+from engine.table.solo import is_ladder_win, rivals
 from engine.table.state import Table
 
 RIVAL_COUNTS = (1, 3)

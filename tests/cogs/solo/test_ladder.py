@@ -20,6 +20,11 @@ from tests.support.strategy import pool_of
 LOST, WON = [LevelRecord("easy", 1, 0)], [LevelRecord("easy", 1, 1)]
 
 
+async def career(club):
+    """The stats show it beside the ladder, so the two must agree."""
+    return await club.database.read("SELECT matches, wins, streak FROM careers WHERE matches")
+
+
 async def begun(club, *, moves=True):
     ana = club.friend()
     game = await ana.dm_command("dimnjak new")
@@ -50,6 +55,7 @@ async def test_a_game_with_a_hint_is_played_but_not_won_even_after_a_restart(clu
     assert ("Ana wins" in game.text, "With a hint" in game.text) == (True, hinted)
     assert ("Next level: normal" in game.labels) != hinted
     assert await ladder_of(club.database, ana.id) == (LOST if hinted else WON)
+    assert await career(club) == [(1, 0, 0) if hinted else (1, 1, 1)]
 
 
 async def test_a_press_of_hint_that_brings_none_costs_nothing(club):
@@ -66,6 +72,7 @@ async def test_giving_up_is_a_loss_from_the_first_move_on_and_the_question_says_
     assert ("counts as a loss" in question.text, "costs you nothing" in question.text) == (moves, not moves)
     await ana.click(question, question.buttons[0]["custom_id"])
     assert await ladder_of(club.database, ana.id) == (LOST if moves else [])
+    assert await career(club) == ([(1, 0, 0)] if moves else [])
 
 
 async def test_a_game_that_is_left_to_lapse_is_lost(club):
@@ -73,6 +80,7 @@ async def test_a_game_that_is_left_to_lapse_is_lost(club):
     await play_out(ana, game, until=lambda table: table.awaited == (0,))
     await club.wait(8 * DAY)
     assert await ladder_of(club.database, ana.id) == LOST
+    assert await career(club) == [(1, 0, 0)]
 
 
 @pytest.mark.parametrize("ending", [Ended("gone"), Ended("stopped", Person(9, "Moderator"))])
@@ -80,12 +88,13 @@ async def test_a_game_that_others_end_does_not_count(club, ending):
     ana, _ = await begun(club)
     await club.bot.tables.solo_games_of(ana.id)[0].send(ending)
     assert (game_of(club, ana), await ladder_of(club.database, ana.id)) == (None, [])
+    assert await career(club) == []
 
 
 async def test_erasure_in_the_middle_of_a_game_leaves_no_record(club):
     ana, _ = await begun(club)
     await ana.press_stale(await ana.dm_command("dimnjak forget"), "forget:erase")
-    assert (game_of(club, ana), club.count("ladder")) == (None, 0)
+    assert (game_of(club, ana), club.count("ladder"), club.count("matches")) == (None, 0, 0)
 
 
 def no_combination(game):
