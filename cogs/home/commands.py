@@ -1,6 +1,6 @@
 """`/dimnjak home`, Home's buttons, and the answer to a message in the bot's DM."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import discord
 from discord import Interaction, app_commands
@@ -57,6 +57,8 @@ class Home(commands.Cog):
         if isinstance(click, HomeIn) and click.language in languages():
             await self.people.change(interaction.user.id, language=click.language)
         visit = Visit.of(interaction, self.voice(interaction))
+        if self.seating.is_barred(visit.guild_id, visit.user_id):
+            visit = replace(visit, no_table_here=Refused("barred_here"))
         match click:
             case PlayWithFriends():
                 await self._open_lobby(interaction, visit)

@@ -3,6 +3,7 @@
 from cogs.common.feature import Feature
 from cogs.common.store_cog import Basics
 from cogs.home.commands import Home
+from cogs.home.nights import Nights
 from cogs.home.overview import Overviews
 from cogs.home.set_up import SetUp
 from cogs.league.upkeep import Upkeep
@@ -21,12 +22,13 @@ def build(
     tournaments: TournamentFeature,
     upkeep: Upkeep,
 ) -> Feature:
+    nights = Nights(tournaments.running)
     overviews = Overviews(
         tables=tables.running,
         delivery=tables.delivery,
         seating=tables.seating,
         limits=tables.limits,
-        next_night=tournaments.next_night,
+        nights=nights,
         database=basics.database,
         servers=basics.servers,
         clock=basics.clock,
@@ -40,5 +42,5 @@ def build(
         servers=basics.servers,
         people=people,
     )
-    set_up = SetUp(basics, upkeep=upkeep, next_night=tournaments.next_night, open_weekly=tournaments.open_weekly)
+    set_up = SetUp(basics, upkeep=upkeep, nights=nights, open_weekly=tournaments.open_weekly)
     return Feature(cogs=[home], click_handlers=[home.on_click, set_up.on_click])

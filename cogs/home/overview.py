@@ -1,10 +1,9 @@
 """Gathers what Home shows one person."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias
 
 from cogs.common.days import day_at
+from cogs.home.nights import Nights
 from cogs.home.visit import Visit
 from cogs.table.commands.seating import Seating
 from cogs.table.limits import Limits
@@ -24,9 +23,6 @@ from engine.table.lobby import join
 from engine.table.view import TableView
 from engine.tournament.state import Tournament
 
-# It is given a server, and a test of whether the reader can see a channel.
-NextNight: TypeAlias = Callable[[int, Callable[[int], bool]], Tournament | None]
-
 
 @dataclass(frozen=True, kw_only=True)
 class Overview:
@@ -44,7 +40,7 @@ class Overviews:
     delivery: Delivery
     seating: Seating
     limits: Limits
-    next_night: NextNight
+    nights: Nights
     database: Database
     servers: Servers
     clock: Clock
@@ -55,11 +51,12 @@ class Overviews:
         begun = await attempts.attempts_since(self.database, user_id, today, now)
         streak = await attempts.streak(self.database, user_id, today)
         query = LeaderboardQuery(visit.guild_id)
-        standings = None if visit.in_own_dm else await leaderboard.page(self.database, query, 0, user_id, now)
+        may_compete = not visit.in_own_dm and not self.seating.is_barred(visit.guild_id, user_id)
+        standings = await leaderboard.page(self.database, query, 0, user_id, now) if may_compete else None
         return Overview(
             games=self.games_of(user_id),
             lobbies=[messages.live.view() for messages in self.lobbies_for(visit)],
-            night=self.next_night(visit.guild_id, visit.can_see),
+            night=self.nights.next_for(visit) if may_compete else None,
             puzzle=begun.get(today),
             streak=streak.current,
             standings=standings,

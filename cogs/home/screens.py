@@ -10,6 +10,7 @@ from cogs.home.visit import Visit
 from cogs.league.clicks import OpenLeaderboard
 from cogs.table.clicks import Press
 from cogs.table.screens.scene import place_and_rivals, place_of, some_names
+from cogs.tournament.parts import and_more
 from cogs.transport.parts import (
     Part,
     Screen,
@@ -72,7 +73,9 @@ def home(visit: Visit, overview: Overview, *, offers_language: bool) -> Screen:
 
 
 def all_tables(say: Voice, overview: Overview) -> Screen:
-    return screen(box(*_tables(say, overview, MOST_TABLES)), row(back_button(say)))
+    left_out = len(overview.games) + len(overview.lobbies) - MOST_TABLES
+    more = text(*(f"-# {words}" for words in and_more(say, left_out)))
+    return screen(box(*_tables(say, overview, MOST_TABLES), more), row(back_button(say)))
 
 
 def back_button(say: Voice) -> Part:

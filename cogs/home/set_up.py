@@ -11,7 +11,7 @@ from cogs.common.days import day_at, moment_of
 from cogs.common.managing import SettingsClick, managed_server
 from cogs.common.store_cog import StoreCog
 from cogs.home import clicks
-from cogs.home.overview import NextNight
+from cogs.home.nights import Nights
 from cogs.home.screens import back_button
 from cogs.home.visit import Visit
 from cogs.home.zones import ZONES
@@ -30,7 +30,7 @@ USUAL_WEEKDAY, USUAL_HOUR = 4, 20  # Friday evening
 @dataclass(eq=False)
 class SetUp(StoreCog):
     upkeep: Upkeep
-    next_night: NextNight
+    nights: Nights
     open_weekly: Callable[[Interaction, float], Awaitable[None]]
 
     async def on_click(self, interaction: Interaction, click: clicks.SetUpClick) -> None:
@@ -78,8 +78,8 @@ class SetUp(StoreCog):
 
     def _first_page(self, interaction: Interaction, guild_id: int) -> Screen:
         say, language = self._managers_voice(interaction, guild_id), self.servers.language(guild_id)
-        night = self.next_night(guild_id, Visit.of(interaction, say).can_see)
-        weekly = f"<#{read_venue(night.venue).channel_id}>" if night and night.weekly else None
+        night = self.nights.weekly_for(Visit.of(interaction, say))
+        weekly = f"<#{read_venue(night.venue).channel_id}>" if night else None
         return screen(
             box(
                 text(f"### {say('button.set_up')}", say("set_up.language")),
@@ -107,12 +107,16 @@ class SetUp(StoreCog):
             box(words, *menus, accent=Accent.GREY), row(button(say("privacy.cancel"), clicks.SetUpClick().id))
         )
 
-    def _night(self, interaction: Interaction, guild_id: int, day: int, hour: int) -> Screen:
-        say, obstacle = self._managers_voice(interaction, guild_id), None
+    def _obstacle_to_night(self, interaction: Interaction, say: Voice) -> Refused | None:
         try:
             require_threads(interaction)
         except Refused as refusal:
-            obstacle = f"⚠️ {explain(say, refusal)}"
+            return refusal
+        return Refused("tournament_exists") if self.nights.is_channel_taken(Visit.of(interaction, say)) else None
+
+    def _night(self, interaction: Interaction, guild_id: int, day: int, hour: int) -> Screen:
+        say = self._managers_voice(interaction, guild_id)
+        obstacle = self._obstacle_to_night(interaction, say)
         days = [(str(number), name) for number, name in enumerate(say("daily.weekdays").split())]
         hours = [(str(number), f"{number:02}:00") for number in range(24)]
         first = timestamp(self._first_night(guild_id, day, hour), "F")
@@ -121,7 +125,7 @@ class SetUp(StoreCog):
                 text(f"### {say('set_up.plan_night')}", self._zone_line(say, guild_id)),
                 row(menu(clicks.ChooseDay(hour).id, days, say("daily.choose_day"), str(day))),
                 row(menu(clicks.ChooseHour(day).id, hours, say("set_up.choose_hour"), str(hour))),
-                text(obstacle or say("set_up.first_night", when=first)),
+                text(f"⚠️ {explain(say, obstacle)}" if obstacle else say("set_up.first_night", when=first)),
                 accent=Accent.GREY,
             ),
             row(

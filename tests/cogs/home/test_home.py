@@ -2,8 +2,11 @@
 
 import discord
 
+from cogs.home.screens import MOST_TABLES
 from data.store.league.seasons import close_season
 from tests.support import daily, strategy
+from tests.support.evening import Evening
+from tests.support.gathering import bar
 from tests.support.history import person
 from tests.support.solo import welcome
 from tests.support.standings import manager, played
@@ -180,3 +183,38 @@ async def test_someone_who_was_kicked_cannot_play_on_from_home_in_another_server
     await ana.press(await ana.command("dimnjak home", channel=elsewhere), "Play")
     await club.wait(1)
     assert club.table(channel).seats[0].has_resigned
+
+
+async def test_a_slow_tournament_that_goes_on_for_weeks_does_not_hide_the_next_night(club):
+    evening, friday = Evening(club), club.guild.create_text_channel("petak")
+    await evening.start(2, turn_time="24h")
+    ana = club.friend()
+    assert "Game night: under way" in (await ana.command("dimnjak home")).text
+    await evening.organiser.command("dimnjak tournament", channel=friday, starts="in 1 hour")
+    assert places_on(await ana.command("dimnjak home"), club.channel, friday) == [friday]
+
+
+async def test_the_night_that_waits_for_the_reader_to_check_in_comes_first(club):
+    evening, sooner = Evening(club), club.guild.create_text_channel("ranije")
+    await evening.sign_up(1, starts="in 20 min")
+    await evening.organiser.command("dimnjak tournament", channel=sooner, starts="in 15 min")
+    await club.wait(11 * 60)
+    assert "press **I'm here**" in (await evening.friends[0].command("dimnjak home")).text
+    assert places_on(await club.friend().command("dimnjak home"), club.channel, sooner) == [sooner]
+
+
+async def test_someone_who_is_barred_is_promised_no_table_no_night_and_no_rank(club):
+    boss, ana = manager(club), club.friend()
+    await boss.command("dimnjak tournament")
+    await bar(boss, ana)
+    home = await ana.command("dimnjak home")
+    assert ("Game night" in home.text, "to qualify" in home.text) == (False, False)
+    assert "Play with friends" not in home.labels and "barred" in home.text
+
+
+async def test_the_list_of_all_tables_says_how_many_it_has_no_room_for(club):
+    for number in range(MOST_TABLES + 2):
+        await club.friend(f"P{number}").command("dimnjak new", channel=club.guild.create_text_channel(f"sto-{number}"))
+    ana = club.friend("Gost")
+    shown = await ana.press(await ana.command("dimnjak home"), "All 14 tables")
+    assert (shown.labels.count("Join"), "and 2 more" in shown.text) == (MOST_TABLES, True)

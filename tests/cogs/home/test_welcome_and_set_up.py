@@ -84,3 +84,21 @@ async def test_the_set_up_says_beforehand_where_no_night_can_be_held(club):
 def test_every_zone_on_offer_exists_and_fits_its_menu():
     for zones in ZONES.values():
         assert len({ZoneInfo(zone) for zone in zones}) == len(zones) <= MAX_CHOICES
+
+
+async def test_the_set_up_knows_of_a_weekly_night_behind_a_sooner_one_and_between_two_weeks(club):
+    boss, once = manager(club), club.guild.create_text_channel("jednom")
+    await boss.command("dimnjak tournament", starts="in 2 hours", weekly=True)
+    await boss.command("dimnjak tournament", channel=once, starts="in 1 hour")
+    for seconds in 0, 2 * 3600 + 1:
+        await club.wait(seconds)
+        page = await boss.press(await boss.command("dimnjak home"), "Set up the server")
+        assert f"in <#{club.channel.id}>" in page.text and "Plan a weekly night" not in page.labels
+
+
+async def test_the_set_up_says_beforehand_that_the_channel_has_a_tournament(club):
+    boss = manager(club)
+    await boss.command("dimnjak tournament")
+    page = await boss.press(await boss.command("dimnjak home"), "Set up the server")
+    await boss.press(page, "Plan a weekly night")
+    assert "already has a tournament" in page.text and "Post the sign-up" not in page.labels
