@@ -1,6 +1,7 @@
 """The 52 cards. A card is its code, such as `10H`, so records and snapshots need no conversion."""
 
 from collections.abc import Iterable
+from functools import cache
 from random import Random
 from typing import TypeAlias
 
@@ -15,11 +16,13 @@ INDEX = {card: index for index, card in enumerate(DECK)}
 HAND_SIZE = 4
 
 
+@cache
 def rank_of(card: Card) -> int:
     """The rank as a number, from 0 for the ace up to 12 for the king."""
     return INDEX[card] // len(SUITS)
 
 
+@cache
 def suit_of(card: Card) -> str:
     return card[-1]
 
