@@ -1,9 +1,13 @@
 import gc
 import logging
 import os
+from collections import defaultdict
+from itertools import zip_longest
+from pathlib import PurePosixPath
 
 import pytest
 from simcord.components import walk_components
+from xdist.scheduler import LoadScopeScheduling
 
 from tests.support.club import open_club
 from tests.support.wire import allow_only_loopback
@@ -12,24 +16,42 @@ allow_only_loopback()
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # numpy's idle threads would spin on the other workers' cores
 
 ON_THE_WIRE = ("faults", "hosts", "doctor")  # folders
-EVERY = 5  # tests, of which one is on the wire
-LONGEST = ("test_trials.py", "test_night.py", "test_slow_tables.py")
+LONGEST = ("test_trials.py", "test_night.py", "test_slow_tables.py", "test_without_the_bot.py")
+
+
+def share_of_work(nodeid):
+    """A file's tests go to one worker, where they share fixtures and caches. Those on the wire go one by one."""
+    file = nodeid.partition("::")[0]
+    return nodeid if PurePosixPath(file).parent.name in ON_THE_WIRE else file
+
+
+class Scheduling(LoadScopeScheduling):
+    def _split_scope(self, nodeid):
+        return share_of_work(nodeid)
+
+
+def pytest_xdist_make_scheduler(config, log):
+    return Scheduling(config, log)
 
 
 def pytest_collection_modifyitems(items):
-    """Tests on the wire mostly wait. They are spread among the rest, the longest first, so that no core stands idle."""
-    waiting, working = [], []
-    for item in items:
-        (waiting if item.path.parent.name in ON_THE_WIRE and "club" not in item.fixturenames else working).append(item)
-    waiting.sort(key=lambda item: item.path.name not in LONGEST)
-    for number, item in enumerate(waiting):
-        working.insert(number * EVERY, item)
-    items[:] = working
+    """Tests on the wire mostly wait. They alternate with the rest, the longest first, so that no core stands idle."""
+    waiting, working = defaultdict(list), defaultdict(list)
+    for item in sorted(items, key=lambda item: item.path.name not in LONGEST):
+        is_waiting = item.path.parent.name in ON_THE_WIRE and "club" not in item.fixturenames
+        (waiting if is_waiting else working)[share_of_work(item.nodeid)].append(item)
+    pairs = zip_longest(waiting.values(), working.values(), fillvalue=[])
+    items[:] = [item for first, second in pairs for item in first + second]
 
 
 def pytest_collection():
-    """Left to itself, the garbage collector took a tenth of the time, walking what outlives every test."""
+    """What is imported and collected outlives every test, so the garbage collector would walk it in vain."""
     gc.set_threshold(500_000)
+
+
+def pytest_collection_finish():
+    """Within a test only young objects are walked, which is where simcord leaves its many cycles."""
+    gc.set_threshold(3000, 1000)
 
 
 def pytest_runtest_setup():

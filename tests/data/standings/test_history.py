@@ -15,11 +15,20 @@ from data.store.league.totals import rebuild
 from data.store.privacy.erasure import erase_person
 from engine.events import Declared, Fumbled, Grabbed
 from engine.rating import Skill, rate
+from tests.support import shortcuts
 from tests.support.history import COMPUTER, DAY, ERASED, GUILD, NOON, OTHER_GUILD, person, results, store
 from tests.support.stored import totals
 
 PEOPLE = [person(number) for number in range(9)]
 NUMBERS = count()
+
+
+@pytest.fixture
+async def database(tmp_path):
+    """Nothing here overlaps, so it needs no threads."""
+    database = await shortcuts.open_database(tmp_path / "results.db")
+    yield database
+    await database.close()
 
 
 class Ledger:

@@ -4,6 +4,7 @@ import re
 import sqlite3
 import zlib
 from collections import Counter, defaultdict
+from functools import lru_cache
 
 import msgspec
 import orjson
@@ -21,6 +22,11 @@ from tests.support.wire.message import PUBLIC, walk
 _CARD = re.compile(r"(?<![A-Za-z0-9])(?:10|[2-9AJQK])[SHDC](?![A-Za-z0-9])")
 _TABLE_ID = re.compile(r'"custom_id":"[a-z]+:(.{12})')
 _DEAL = re.compile(r"(?:deal (?=\d+ of)|:pool:\d+\.)(\d+)")
+
+
+@lru_cache(maxsize=64)  # Every request of one move is held against the same state.
+def _table_in(snapshot):
+    return msgspec.json.decode(snapshot, type=Table)
 
 
 def cards_in(text):
@@ -92,7 +98,7 @@ class Audit:
         if party.is_private:  # its key is drawn by lot
             where, key = "channel_id < 0 AND instr(snapshot, ?)", f'"{party.people[0].name}"'.encode()
         for (snapshot,) in self.query(f"SELECT snapshot FROM live_tables WHERE {where}", key):
-            table = msgspec.json.decode(snapshot, type=Table)
+            table = _table_in(snapshot)
             if party.table_id in (None, table.id):
                 number = table.match.deal_number if table.match else 0
                 states[number] = table
