@@ -42,5 +42,5 @@ def build(
         servers=basics.servers,
         people=people,
     )
-    set_up = SetUp(basics, upkeep=upkeep, nights=nights, open_weekly=tournaments.open_weekly)
+    set_up = SetUp(basics, upkeep=upkeep, nights=nights, open_weekly=tournaments.commands.open_weekly)
     return Feature(cogs=[home], click_handlers=[home.on_click, set_up.on_click])

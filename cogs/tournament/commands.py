@@ -1,6 +1,5 @@
 """`/dimnjak tournament`, its buttons, and the server's past tournaments."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -32,8 +31,9 @@ from data.store.core.venues import Venue, read_venue
 from data.store.games.tables import TableStore
 from data.store.games.tournaments import StoredTournaments
 from engine.live.tournaments import Tournaments
-from engine.options import ONE_DEAL_EACH
+from engine.options import ONE_DEAL_EACH, Options
 from engine.refusal import Refused
+from engine.table.formats import in_format
 from engine.tournament import events
 from engine.tournament.signup import open_signup
 from engine.tournament.state import MAX_ROUNDS, USUAL_DEALS, USUAL_ROUNDS
@@ -71,7 +71,9 @@ class TournamentCommands(commands.Cog):
             question = signup_screens.question_before_moving(say, message.tournament, starts_at)
             await self.transport.answers.tell(interaction, question)
         else:
-            await self.open(interaction, starts_at, weekly=weekly, rounds=rounds, typed=typed)
+            options = chosen_options(replace(settings.options, deals=USUAL_DEALS), typed)
+            final_deals = None if typed["deals"] else ONE_DEAL_EACH
+            await self._open(interaction, options, starts_at, weekly=weekly, rounds=rounds, final_deals=final_deals)
 
     @tournament.autocomplete("starts")
     async def offer_starts(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -79,24 +81,27 @@ class TournamentCommands(commands.Cog):
         choices = start_choices(self.voice(interaction), typed, self.transport.clock.now(), zone)
         return await self.transport.answers.suggest(interaction, choices)
 
-    async def open(
+    async def open_weekly(self, interaction: Interaction, starts_at: float) -> None:
+        """Post the sign-up of a default night. It takes an evening, even where the server's tables take days."""
+        brisk = in_format(self.servers.settings(server_of(interaction)).options, "deal_each")
+        await self._open(interaction, replace(brisk, deals=USUAL_DEALS), starts_at, weekly=True)
+
+    async def _open(
         self,
         interaction: Interaction,
+        options: Options,
         starts_at: float | None,
         *,
         weekly: bool,
         rounds: int = USUAL_ROUNDS,
-        typed: Mapping[str, str | None] | None = None,
+        final_deals: int | None = ONE_DEAL_EACH,
     ) -> None:
         """Post a sign-up in the interaction's channel."""
         venue, services = Venue(server_of(interaction), interaction.channel_id or 0), self.tournaments.services
         threads.require_threads(interaction)
         require_organiser(interaction)
-        usual = replace(self.servers.settings(venue.guild_id).options, deals=USUAL_DEALS)
-        options = chosen_options(usual, typed) if typed else usual
         language = self.servers.language(venue.guild_id)
         signup = open_signup(str(venue), language, options, rounds, starts_at, services.clock.now(), services.rng)
-        final_deals = None if typed and typed["deals"] else ONE_DEAL_EACH
         await self.tournaments.open(replace(signup, weekly=weekly, final_deals=final_deals))
         self.delivery.openers[venue.channel_id] = interaction.user.id
         await self.delivery.by_channel[venue.channel_id].answer(interaction, new=True)

@@ -1,10 +1,8 @@
 """Builds the running tournaments, with their commands and messages."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from math import inf
 
-from discord import Client, Interaction
+from discord import Client
 
 from cogs.common.feature import Feature
 from cogs.common.places import JoinedServers
@@ -26,7 +24,6 @@ from data.store.games.tables import TableStore
 from data.store.games.tournaments import StoredTournaments
 from data.store.league.bars import Bars
 from engine.live.tournaments import Tournaments
-from engine.tournament.state import Tournament
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,19 +31,6 @@ class TournamentFeature(Feature):
     running: Tournaments
     events: TournamentEvents
     commands: TournamentCommands
-
-    def next_night(self, guild_id: int, can_see: Callable[[int], bool]) -> Tournament | None:
-        """The server's running or soonest tournament, among the channels whose ids pass `can_see`."""
-        nights = []
-        for live in self.running.by_venue.values():
-            venue = read_venue(live.tournament.venue)
-            if venue.guild_id == guild_id and not live.tournament.ending and can_see(venue.channel_id):
-                nights.append(live.tournament)
-        return min(nights, key=lambda night: (night.stage == "signup", night.starts_at or inf), default=None)
-
-    async def open_weekly(self, interaction: Interaction, starts_at: float) -> None:
-        """Post the sign-up of a default night that repeats every week. Raises `Refused`."""
-        await self.commands.open(interaction, starts_at, weekly=True)
 
     def follow_voids(self, guild_id: int) -> None:
         for venue in self.running.by_venue:

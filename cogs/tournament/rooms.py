@@ -17,6 +17,7 @@ from data.language.voice import Voice
 from data.store.core.servers import Servers
 from data.store.core.venues import Venue, read_venue
 from engine.live.director import NoRoom
+from engine.options import Language
 from engine.refusal import Refused
 from engine.tournament.events import Cancelled
 from engine.tournament.state import Tournament
@@ -60,6 +61,9 @@ class ThreadRooms:
         zone = self.servers.settings(read_venue(tournament.venue).guild_id).zone
         usual = tournament.weekly_start or now
         return week_after(usual, max(now, usual), zone)  # A night that was held early is not held again.
+
+    def language_at(self, venue: str) -> Language:
+        return self.servers.language(read_venue(venue).guild_id)
 
     def _adopt(self, parent: Venue, name: str) -> Venue | None:
         """An empty thread that was opened just before a crash. Discord limits new threads, so it is worth finding."""

@@ -55,18 +55,24 @@ def my_table(say: Voice, tournament: Tournament, user_id: int) -> Screen:
     own = next((each for each in rows if each.entrant == number and each.moved), None)
     standing = say("tournament.own_place", place=own.place, of=len(rows), score=own.score) if own else None
     if game and (room := tournament.rooms.get(game.number)):
-        return screen(
-            text(f"**{table_name(say, game.number)}**", standing), row(link(say("button.table"), read_venue(room).url))
+        has_joined_again = number is not None and tournament.has_joined_this_round(number)
+        words = text(
+            f"**{table_name(say, game.number)}**", standing, _next_game(say, tournament) if has_joined_again else None
         )
+        return screen(words, row(link(say("button.table"), read_venue(room).url)))
     if game:
-        state = "opening"
+        state = say("tournament.own.opening")
     elif tournament.in_final:
-        state = "watching"
+        state = say("tournament.own.watching")
     elif number in tournament.present:
-        state = "last_round" if tournament.is_final_next else "waiting"
+        state = _next_game(say, tournament)
     else:
-        state = "out"
-    return screen(text(say(f"tournament.own.{state}"), standing))
+        state = say("tournament.own.out")
+    return screen(text(state, standing))
+
+
+def _next_game(say: Voice, tournament: Tournament) -> str:
+    return say("tournament.own.last_round" if tournament.is_final_next else "tournament.own.waiting")
 
 
 def all_standings(say: Voice, tournament: Tournament, view_of: ViewOf, page: int) -> Screen:

@@ -65,7 +65,7 @@ def ping(tournament: Tournament, people: Sequence[int]) -> Screen:
 
 def entered(say: Voice, tournament: Tournament) -> Screen:
     """The answer to Join or I'm here on a ping."""
-    if may_open_check_in(tournament):
+    if tournament.starts_at and may_open_check_in(tournament):
         return screen(text(say("tournament.own.listed"), *_when(say, tournament)))
     return screen(text(say("tournament.own.listed"), say("tournament.own.pinged_at_start")))
 

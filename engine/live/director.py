@@ -12,6 +12,7 @@ from engine.live.errors import StorageError
 from engine.live.live import Live
 from engine.live.table import LiveTable
 from engine.live.tables import Tables
+from engine.options import Language
 from engine.refusal import Refused
 from engine.tournament import course
 from engine.tournament.events import Event, Reported, RoomChanged, RoomsClosed, Voided
@@ -40,6 +41,9 @@ class Rooms(Protocol):
 
     def week_after(self, tournament: Tournament, now: float) -> float:
         """The next start of a weekly series, by the local time of its venue."""
+
+    def language_at(self, venue: str) -> Language:
+        """That of a new sign-up there."""
 
 
 class Reports(Protocol):
@@ -141,4 +145,5 @@ class Director:
             with suppress(Refused):  # A table is still playing there.
                 await self._tables.vacate(venue)
                 await self._rooms.close(venue)
-        await self._live.send(RoomsClosed(ended.id, self._rooms.week_after(ended, self._live.services.clock.now())))
+        next_start = self._rooms.week_after(ended, self._live.services.clock.now())
+        await self._live.send(RoomsClosed(ended.id, next_start, self._rooms.language_at(ended.venue)))

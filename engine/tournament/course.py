@@ -37,8 +37,7 @@ def start_by_hand(tournament: Tournament, user_id: int, now: float, rng: Random)
         raise Refused("already_started")
     if len(tournament.present) < MIN_ENTRANTS:
         raise Refused("too_few_entrants", n=MIN_ENTRANTS)
-    if (organiser := tournament.number_of(user_id)) is not None:
-        tournament = with_entrants(tournament, [organiser], seen_at=now)
+    tournament = signup.with_seen(tournament, user_id, now)
     if signup.may_open_check_in(tournament):
         tournament = signup.open_check_in(tournament, now, now)
     if tournament.awaited:
@@ -104,10 +103,15 @@ def record(tournament: Tournament, reports: Mapping[str, Report], rng: Random) -
             after = replace(game, table_id=new_id(rng), redeals=game.redeals + 1)
         else:
             after = replace(game, finishes=report.finishes)
-            absent = {entrant for entrant, finish in zip(game.seats, report.finishes, strict=True) if finish.absent}
-            tournament = with_entrants(tournament, absent.intersection(tournament.present), status="out")
+            tournament = _with_absentees_out(tournament, after)
         tournament = replace(tournament, games=tuple(after if each is game else each for each in tournament.games))
     return tournament
+
+
+def _with_absentees_out(tournament: Tournament, game: Game) -> Tournament:
+    absent = [number for number, finish in zip(game.seats, game.finishes, strict=True) if finish.absent]
+    out = [number for number in absent if number in tournament.present and not tournament.has_joined_this_round(number)]
+    return with_entrants(tournament, out, status="out")
 
 
 def never_dealt(game: Game) -> Report:

@@ -11,11 +11,16 @@ from engine.tournament.state import MAX_ENTRANTS, Entrant, Intervention, Tournam
 
 
 def join(tournament: Tournament, person: Person, now: float) -> Tournament:
-    """After the start it is for the next round, and whoever was out keeps their score."""
+    """After the start it is for the next round, and whoever was out keeps their score.
+
+    Someone whose game is still going may join too, since they cannot tell whether its end will put them out.
+    """
     number = _number_of(tournament, person.id)
     if number is not None and number in tournament.awaited:
-        return with_entrants(tournament, [number], seen_at=now)
-    if number in tournament.present:
+        return signup.with_seen(tournament, person.id, now)
+    if number is not None and number in tournament.present:
+        if tournament.game_of(person.id) and not tournament.in_final:
+            return with_entrants(tournament, [number], joined_in_round=tournament.round)
         raise Refused("already_entered")
     if mark(tournament.id, person.id) in tournament.removed:
         raise Refused("removed")
@@ -25,7 +30,9 @@ def join(tournament: Tournament, person: Person, now: float) -> Tournament:
         raise Refused("tournament_full", n=MAX_ENTRANTS)
     if number is None:
         return replace(tournament, entrants=(*tournament.entrants, Entrant(person.id, person.name, seen_at=now)))
-    return with_entrants(tournament, [number], name=person.name, status="in", seen_at=now)
+    return with_entrants(
+        tournament, [number], name=person.name, status="in", seen_at=now, joined_in_round=tournament.round
+    )
 
 
 def leave(tournament: Tournament, user_id: int) -> Tournament:
@@ -71,6 +78,7 @@ def move_start(tournament: Tournament, starts_at: float, by: Person, now: float)
         raise Refused("stale")
     if starts_at == tournament.starts_at:
         return tournament
+    tournament = signup.with_seen(tournament, by.id, now)  # They are not pinged for a check-in that this opens.
     return signup.move_start(_noted(tournament, Intervention("moved", by)), starts_at, now)
 
 

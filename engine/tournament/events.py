@@ -4,6 +4,7 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
+from engine.options import Language
 from engine.table.events import Erased, Sanctioned
 from engine.table.seat import Person
 from engine.time_events import Outage, TimePassed
@@ -60,6 +61,7 @@ class RoomsClosed(Struct, frozen=True):
 
     tournament_id: str
     next_start: float  # A weekly series goes on then.
+    language: Language  # It goes on in this one, which is its server's by now.
 
 
 class Succeeded(Struct, frozen=True):

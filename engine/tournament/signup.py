@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from engine.options import DAY, Language, Options
 from engine.table.state import new_id
-from engine.tournament.state import Call, Tournament
+from engine.tournament.state import Call, Tournament, with_entrants
 
 SIGNUP_SECONDS = 7 * DAY  # A sign-up with no time waits this long for Start.
 CHECK_IN_SECONDS = 10 * 60
@@ -30,15 +30,21 @@ def open_signup(
     )
 
 
-def next_signup(ended: Tournament, starts_at: float, rng: Random) -> Tournament:
+def next_signup(ended: Tournament, starts_at: float, language: Language, rng: Random) -> Tournament:
     """Of a weekly series, in the same format."""
-    signup = open_signup(ended.venue, ended.language, ended.options, ended.rounds, starts_at, 0, rng)
+    signup = open_signup(ended.venue, language, ended.options, ended.rounds, starts_at, 0, rng)
     return replace(signup, weekly=True, final_deals=ended.final_deals, empty_weeks=ended.empty_weeks)
 
 
 def with_start(tournament: Tournament, starts_at: float) -> Tournament:
     """This night's start. A weekly series keeps its own time."""
     return replace(tournament, starts_at=starts_at, deadline=starts_at, first_start=tournament.weekly_start)
+
+
+def with_seen(tournament: Tournament, user_id: int, now: float) -> Tournament:
+    """This person is here now, which matters if they are an entrant."""
+    number = tournament.number_of(user_id)
+    return tournament if number is None else with_entrants(tournament, [number], seen_at=now)
 
 
 def move_start(tournament: Tournament, starts_at: float, now: float) -> Tournament:

@@ -31,6 +31,7 @@ class Entrant(Struct, frozen=True, omit_defaults=True):
     name: str
     status: Status = "in"
     seen_at: float = 0  # when they joined, or last said that they are here
+    joined_in_round: int = 0  # Their last Join was during this round, and holds their place for the next.
 
 
 class Intervention(Struct, frozen=True, omit_defaults=True):
@@ -142,6 +143,9 @@ class Tournament(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def number_of(self, user_id: int) -> int | None:
         return next((number for number, entrant in enumerate(self.entrants) if entrant.id == user_id), None)
+
+    def has_joined_this_round(self, number: int) -> bool:
+        return self.stage == "round" and self.entrants[number].joined_in_round == self.round
 
     def game_of(self, user_id: int) -> Game | None:
         """The one that they are playing now."""

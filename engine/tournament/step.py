@@ -39,11 +39,11 @@ def step(tournament: Tournament, event: events.Event, now: float, rng: Random) -
             return course.advance(course.record(tournament, reports, rng), now, rng)
         case events.Voided(table_ids):
             return course.with_voids(tournament, table_ids)
-        case events.RoomsClosed(tournament_id, next_start):
+        case events.RoomsClosed(tournament_id, next_start, language):
             if tournament_id != tournament.id:
                 return tournament
             if tournament.weekly:
-                return signup.next_signup(tournament, next_start, rng)
+                return signup.next_signup(tournament, next_start, language, rng)
             return replace(tournament, stage="closed")
         case events.Succeeded(successor):
             if not tournament.ending or tournament.weekly:

@@ -110,7 +110,7 @@ def test_a_series_keeps_its_format_and_one_from_before_check_in_keeps_its_long_r
     assert old.calls == ()  # So the upgrade pings nobody.
     for night, deals in (old, (0, 0)), (replace(signed_up(0, deals=2), final_deals=0), (2, 0)):
         lapsed = when_due(when_due(night))
-        following = after(lapsed, RoomsClosed(lapsed.id, START + 7 * DAY), at=START + 120)
+        following = after(lapsed, RoomsClosed(lapsed.id, START + 7 * DAY, "en"), at=START + 120)
         assert (following.stage, following.options.deals, following.final_options.deals) == ("signup", *deals)
 
 

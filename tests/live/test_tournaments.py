@@ -75,6 +75,9 @@ class Hall:
     def week_after(self, tournament, now):
         return tournament.starts_at + WEEK
 
+    def language_at(self, venue):
+        return "en"
+
     @property
     def state(self):
         return self.live.tournament
