@@ -29,7 +29,17 @@ THEMES = {
         .message-content { color: #2e2f35 }
         .component-button:is(.button-style-2, .button-style-5) { background: #ebedef !important; color: #2e2f35 }""",
 }
+# In a DM the client shows a mention of a server's channel by its name, where the imitation shows the id.
+NAME_THE_CHANNEL = """
+    new MutationObserver(() => {
+        const texts = document.createTreeWalker(document, NodeFilter.SHOW_TEXT);
+        while (texts.nextNode()) {
+            const text = texts.currentNode;
+            if (text.data.includes("<#%(id)d>")) text.data = text.data.replace("<#%(id)d>", "#%(name)s");
+        }
+    }).observe(document, {childList: true, subtree: true})"""
 _theme = ContextVar("theme", default="dark")
+_channel = ContextVar("channel")
 _new_context = Browser.new_context
 
 
@@ -39,6 +49,7 @@ async def _styled_context(browser, **options):
     await context.add_init_script(
         f"const s = new CSSStyleSheet(); s.replaceSync({css}); document.adoptedStyleSheets = [s]"
     )
+    await context.add_init_script(NAME_THE_CHANNEL % {"id": _channel.get().id, "name": _channel.get().name})
     return context
 
 
@@ -49,6 +60,7 @@ async def capture(club, friend, message, theme="dark"):
     """The message as this friend sees it, as a Pillow image. simcord has no light theme, so ours is by eye."""
     env = club.env
     _theme.set(theme)
+    _channel.set(club.channel)
     in_dm = env.backend.get_channel(message.channel_id).guild_id is None
     viewer = friend.member.user if in_dm else friend.member
     assets = card_assets(env)

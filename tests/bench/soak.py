@@ -1,4 +1,4 @@
-"""The long ordeals of docs/reliability.md: uv run python -m tests.bench.soak kills|storm|races|taps|night"""
+"""The long ordeals of docs/figures.md: uv run python -m tests.bench.soak kills|storm|races|taps|night"""
 
 import argparse
 import asyncio

@@ -1,1 +1,1 @@
-"""The load benchmark of docs/performance.md."""
+"""The load benchmark of docs/figures.md."""
