@@ -64,7 +64,9 @@ def go_on(table: Table, now: float) -> Table:
     if ended := _ending(table, now):
         return ended
     if table.clock.is_paused:
-        return table if table.awaited else _resume(table, now)
+        if table.awaited:
+            return table
+        table = _resume(table, now)
     if not any(seat.is_present for seat in table.seats):
         return pause(table, now)
     while isinstance(table.phase, Turns) and (absent := _awaited_but_absent(table)):

@@ -268,6 +268,13 @@ def test_friends_who_all_drift_off_together_score_nothing(restarted):
     assert (table.phase.reason, result) == ("lapsed", None)
 
 
+def test_after_a_pause_nobody_waits_for_someone_who_has_resigned():
+    table = after(all_pressed(started(3)), Outage(0), at=601)
+    leaver = table.deal.turn + 1
+    table = after(table, resignation(table, leaver), *(events.Pressed(each) for each in {1, 2, 3} - {leaver}))
+    assert table.awaited == (leaver % 3,)
+
+
 def test_a_pause_ends_when_all_are_back():
     table = after(all_pressed(started(2)), Outage(0), at=601)
     table = after(table, events.Pressed(1))
