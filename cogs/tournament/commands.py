@@ -151,7 +151,7 @@ class TournamentCommands(commands.Cog):
     async def _join(self, interaction: Interaction, message: TournamentMessage, click: TournamentClick) -> None:
         user = person_of(interaction.user)
         self.seating.admit(read_venue(message.tournament.venue), user.id)
-        await message.live.send(events.Entered(user))
+        await self.tournaments.enter(message.live, user)
         say = self._own_voice(interaction, message)
         await self._confirm(interaction, message, click, screens.my_table(say, message.tournament, user.id))
         # Discord may block a bot that opens many DMs at once, as at the start of a round. The table tries again.

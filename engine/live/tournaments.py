@@ -8,10 +8,11 @@ from engine.live.live import Live
 from engine.live.table import LiveTable
 from engine.live.tables import Tables
 from engine.refusal import Refused
+from engine.table.seat import Person
 from engine.table.state import Table
 from engine.table.view import TableView
 from engine.tournament.course import due_at
-from engine.tournament.events import Event, Succeeded
+from engine.tournament.events import Entered, Event, Succeeded
 from engine.tournament.state import Game, Tournament
 from engine.tournament.step import step
 
@@ -68,6 +69,11 @@ class Tournaments:
                 raise
             live.show(signup)
         return live
+
+    async def enter(self, live: LiveTournament, person: Person) -> None:
+        game = live.tournament.game_of(person.id)
+        own = self._tables.by_id.get(game.table_id) if game else None
+        await live.send(Entered(person, was_given_up_on=own is not None and own.table.has_given_up_on(person.id)))
 
     def view_of(self, game: Game) -> TableView | None:
         """What anyone may know of its table, if that is open."""

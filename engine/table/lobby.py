@@ -58,14 +58,14 @@ def join(table: Table, event: events.Joined, now: float) -> Table:
         raise Refused("already_seated")
     _require_room(table)
     if isinstance(table.phase, Lobby):
-        return restart_wait(replace(table, seats=(*table.seats, Seat(person))), now)
+        return restart_wait(_with_seats(table, table.phase, (*table.seats, Seat(person))), now)
     return replace(table, waiting=(*table.waiting, person))
 
 
 def unseat(table: Table, lobby: Lobby, user_id: int, now: float) -> Table:
     """The person gives up their seat, if they have one, and a rematch no longer expects them."""
     table = with_phase(table, last_players=tuple(person for person in lobby.last_players if person.id != user_id))
-    table = replace(table, seats=tuple(seat for seat in table.seats if seat.user_id != user_id))
+    table = _with_seats(table, lobby, [seat for seat in table.seats if seat.user_id != user_id])
     return restart_wait(table, now) if table.persons else close(table, "deserted", now)
 
 
@@ -166,6 +166,12 @@ def _require_host(table: Table, user_id: int, *, is_moderator: bool = False) -> 
 def _require_room(table: Table) -> None:
     if sum(seat.is_playing for seat in table.seats) + len(table.waiting) >= MAX_PLAYERS:
         raise Refused("table_full", n=MAX_PLAYERS)
+
+
+def _with_seats(table: Table, lobby: Lobby, seats: Sequence[Seat]) -> Table:
+    """A rematch belongs to the last match's players, so they sit before the others, and one of them is its host."""
+    last_players = {person.id for person in lobby.last_players}
+    return replace(table, seats=tuple(sorted(seats, key=lambda seat: seat.user_id not in last_players)))
 
 
 def _open_rematch(table: Table, result: Result, person: Person, now: float) -> Table:

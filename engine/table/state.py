@@ -14,7 +14,7 @@ from engine.results import Tally
 from engine.rules import Level
 from engine.table.clock import Clock
 from engine.table.phases import Call, InMatch, Lobby, Match, Phase, RaceAlone, Result, Stage, Turns
-from engine.table.seat import Person, PutOut, Seat
+from engine.table.seat import Person, PutOut, Resigned, Seat
 
 MOST_SOLO_RIVALS = 5  # With more, Grabac would not fit one message.
 
@@ -163,6 +163,11 @@ class Table(Public, frozen=True, kw_only=True):
         if isinstance(self.phase, Call):
             return not self.is_brisk and len(self.people_playing) > 1
         return isinstance(self.phase, RaceAlone)
+
+    def has_given_up_on(self, user_id: int) -> bool:
+        """Whether this person is away, or has resigned by staying so."""
+        seats = [seat for seat in self.seats if seat.user_id == user_id]
+        return any(seat.is_away or seat.status == Resigned("staying_away") for seat in seats)
 
     def names(self, user_id: int) -> bool:
         """Whether this person's id or name is anywhere in the table."""

@@ -10,28 +10,27 @@ from engine.tournament.course import end
 from engine.tournament.state import MAX_ENTRANTS, Entrant, Intervention, Tournament, with_entrants
 
 
-def join(tournament: Tournament, person: Person, now: float) -> Tournament:
+def join(tournament: Tournament, person: Person, now: float, *, was_given_up_on: bool) -> Tournament:
     """After the start it is for the next round, and whoever was out keeps their score.
 
-    Someone whose game is still going may join too, since they cannot tell whether its end will put them out.
+    Someone whose table has given up on them need not wait for its end, which would put them out.
     """
     number = _number_of(tournament, person.id)
     if number is not None and number in tournament.awaited:
         return signup.with_seen(tournament, person.id, now)
-    if number is not None and number in tournament.present:
-        if tournament.game_of(person.id) and not tournament.in_final:
-            return with_entrants(tournament, [number], joined_in_round=tournament.round)
+    if number in tournament.present and (tournament.in_final or not was_given_up_on):
         raise Refused("already_entered")
     if mark(tournament.id, person.id) in tournament.removed:
         raise Refused("removed")
     if tournament.in_final:
         raise Refused("final_begun")
-    if len(tournament.present) >= MAX_ENTRANTS:
+    if number not in tournament.present and len(tournament.present) >= MAX_ENTRANTS:
         raise Refused("tournament_full", n=MAX_ENTRANTS)
     if number is None:
         return replace(tournament, entrants=(*tournament.entrants, Entrant(person.id, person.name, seen_at=now)))
+    joined_in_round = tournament.round if was_given_up_on else 0
     return with_entrants(
-        tournament, [number], name=person.name, status="in", seen_at=now, joined_in_round=tournament.round
+        tournament, [number], name=person.name, status="in", seen_at=now, joined_in_round=joined_in_round
     )
 
 

@@ -15,6 +15,7 @@ class Entered(Struct, frozen=True):
     """Someone joins, or says that they are here."""
 
     person: Person
+    was_given_up_on: bool = False  # Their game is still going, and its table no longer waits for them.
 
 
 class Withdrew(Struct, frozen=True):

@@ -31,7 +31,7 @@ class Entrant(Struct, frozen=True, omit_defaults=True):
     name: str
     status: Status = "in"
     seen_at: float = 0  # when they joined, or last said that they are here
-    joined_in_round: int = 0  # Their last Join was during this round, and holds their place for the next.
+    joined_in_round: int = 0  # In this round they joined again after their table had given up on them.
 
 
 class Intervention(Struct, frozen=True, omit_defaults=True):

@@ -17,8 +17,8 @@ def step(tournament: Tournament, event: events.Event, now: float, rng: Random) -
     if tournament.stage == "closed":
         raise Refused("tournament_over")
     match event:
-        case events.Entered(person):
-            return entry.join(tournament, person, now)
+        case events.Entered(person, was_given_up_on):
+            return entry.join(tournament, person, now, was_given_up_on=was_given_up_on)
         case events.Withdrew(user_id):
             return entry.leave(tournament, user_id)
         case events.StartedByHand(user_id):

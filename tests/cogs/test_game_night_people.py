@@ -43,6 +43,17 @@ async def test_someone_whom_their_table_has_given_up_on_joins_again_before_its_g
     assert evening.state.entrants[0].status == "out"  # That Join was good for one round.
 
 
+async def test_a_join_does_not_excuse_an_absence_that_comes_later(club, evening):
+    await evening.start(3, deals="4")
+    early, *others = evening.friends
+    assert "in already" in (await early.press(evening.message(), "Join")).text
+    for friend in others:
+        await friend.command("dimnjak hand")
+    await evening.end_round()
+    await club.wait(31)
+    assert evening.state.entrants[0].status == "out"
+
+
 async def test_join_keeps_nobody_in_who_stays_away_from_the_final(club, evening):
     await evening.start_final(2)
     for friend in evening.friends:

@@ -365,3 +365,12 @@ def test_an_erasure_finds_someone_who_is_only_in_a_results_tally():
     table = with_phase(after(table, resignation(table, 2)), earned=Earned(tally=Tally(wins={7: 1})))
     assert table.names(7)
     assert after(table, events.Erased(7)).phase.earned.tally.wins == {}
+
+
+@pytest.mark.parametrize("returns_first", [True, False])
+def test_an_onlooker_never_hosts_a_rematch_at_which_one_of_its_players_sits(returns_first):
+    table = after(started(2), events.Joined(9, name_of(9)))
+    table = after(table, resignation(table, 2), events.Joined(1, name_of(1)))
+    returns, leaves = events.Joined(2, name_of(2)), events.Left(1, None)
+    table = after(table, returns, leaves) if returns_first else after(table, leaves, returns)
+    assert (table.host.id, len(table.seats)) == (2, 2)

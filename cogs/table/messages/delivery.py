@@ -69,9 +69,9 @@ class Delivery:
                 messages.live.send_soon(Pressed(interaction.user.id))
 
     async def resign(self, user_id: int) -> None:
-        """Resign every match that a person is playing, as their own Leave would."""
+        """Resign every match that a person is playing against people, as their own Leave would."""
         for messages in list(self.by_id.values()):
-            if would_resign(messages.live.table, user_id):
+            if would_resign(messages.live.table, user_id) and not messages.live.table.is_against_computers:
                 with suppress(Refused):  # It has ended meanwhile.
                     await messages.live.send(Left(user_id, messages.live.table.match_number))
 
