@@ -204,7 +204,8 @@ class Audit:
         """Of a table that is over: each message that does not show how it ended."""
         table, board = self.table(party), party.board()
         stale = [m for m in party.channel.messages if m.author is self.wire.bot and m is not board]
-        stale = [m for m in stale if not _notice_of(m)]  # those stay on purpose
+        # A notice stays on purpose. Discord writes the line about a thread, which a repeated `/dimnjak new` opens.
+        stale = [m for m in stale if not _notice_of(m) and not m.started_thread]
         ending = board.text.partition("\n")[0].lstrip("# ")
         if "rematch" in verbs(board):
             scores = [f"{p.name}** · {points} point" for p, points in zip(table.seats, table.match.points, strict=True)]
