@@ -250,11 +250,13 @@ class Rivals(Party):
 
     races = 0
     unanswered = ()
+    cards_left = 52
 
     async def race(self):
         pool, rng = self.pool(), self.rng
         options = list(combinations_in(pool, "both"))
-        if not options:
+        # Edits can overtake each other, so a sheet may show for a moment the cards that the last race took.
+        if not options or len(pool) > self.cards_left:
             return False
         contested = rng.choice(rng.choice(options))
         options = [cards for cards in options if contested in cards]
@@ -268,7 +270,8 @@ class Rivals(Party):
         taps += await asyncio.gather(*(self.press_grab(person, sheet, "action") for person, sheet in sheets.items()))
         self.unanswered += tuple(tap.user.name for tap in taps if tap.missed)
         self.races += 1
-        await until(lambda: len(self.pool()) <= len(pool) - 4, 30)  # on every sheet
+        self.cards_left = len(pool) - 4
+        await until(lambda: len(self.pool()) <= self.cards_left, 30)  # on every sheet
         return True
 
 
