@@ -250,13 +250,13 @@ class Rivals(Party):
 
     races = 0
     unanswered = ()
-    cards_left = 52
 
     async def race(self):
         pool, rng = self.pool(), self.rng
         options = list(combinations_in(pool, "both"))
-        # Edits can overtake each other, so a sheet may show for a moment the cards that the last race took.
-        if not options or len(pool) > self.cards_left:
+        # The sheets are revealed and redrawn one by one, so the screens may show only part of the pool, or an old one.
+        cards_left = 4 * (len(self.people) + 1 - self.races)
+        if not options or len(pool) != cards_left:
             return False
         contested = rng.choice(rng.choice(options))
         options = [cards for cards in options if contested in cards]
@@ -270,8 +270,7 @@ class Rivals(Party):
         taps += await asyncio.gather(*(self.press_grab(person, sheet, "action") for person, sheet in sheets.items()))
         self.unanswered += tuple(tap.user.name for tap in taps if tap.missed)
         self.races += 1
-        self.cards_left = len(pool) - 4
-        await until(lambda: len(self.pool()) <= self.cards_left, 30)  # on every sheet
+        await until(lambda: len(self.pool()) <= cards_left - 4, 30)  # on every sheet
         return True
 
 
