@@ -5,10 +5,9 @@ import asyncio
 import json
 import sys
 import time
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from tests.support.crowd import trials
+from tests.support.crowd.evidence import run_folder
 from tests.support.crowd.night import night
 from tests.support.wire import allow_only_loopback
 
@@ -39,12 +38,10 @@ def main():
     )
     ordeal = night if arguments.trial == "night" else getattr(trials, arguments.trial)
     started = time.monotonic()
-    with TemporaryDirectory() as folder:
-        report = asyncio.run(ordeal(Path(folder), seed=arguments.seed, **size))
-        if report["faults"]:
-            print((Path(folder) / "output.log").read_text()[-6000:], file=sys.stderr)
-    for name, found in report["faults"].items():
-        print(f"{name}:", *found[:10], sep="\n  ", file=sys.stderr)
+    with run_folder() as folder:
+        report = asyncio.run(ordeal(folder, seed=arguments.seed, **size))
+        for name, found in report["faults"].items():
+            print(f"{name}:", *found[:10], sep="\n  ", file=sys.stderr)
     report["faults"] = {name: len(found) for name, found in report["faults"].items()}
     print(json.dumps(report | {"seconds": round(time.monotonic() - started)}))
     sys.exit(bool(report["faults"]))

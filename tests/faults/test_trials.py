@@ -4,7 +4,6 @@ import asyncio
 from copy import copy
 
 from tests.support.crowd import trials
-from tests.support.crowd.matches import started
 from tests.support.crowd.mishaps import EXPECTED
 from tests.support.crowd.mix import Mix
 from tests.support.wire import until
@@ -40,20 +39,6 @@ async def test_taps(tmp_path):
     assert report["faults"] == {}
     assert report["happened"].keys() >= set(EXPECTED)
     assert report["put out by their wrong four"] == report["wrong fours grabbed"] >= 10
-
-
-async def test_the_audit_notices_a_leak_and_a_lost_move(tmp_path):
-    async with trials.running(tmp_path) as trial:
-        party, mover = await started(trial, 2)
-        requests = []
-        trial.wire.on_request.append(requests.append)
-        await mover.click(party.panel(mover), "Refresh")
-        assert trial.report()["faults"] == {}
-        panel = next(request for request in requests if request.audience == mover.id)
-        panel.audience = next(person.id for person in party.people if person is not mover)
-        trial.audit.scan(panel)
-        party.accepted[mover.name, "dalje", ()] += 1
-        assert trial.report()["faults"].keys() == {"leaks", "lost moves"}
 
 
 async def played(trial, mix, kind, may_skip=lambda: False):

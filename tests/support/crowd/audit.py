@@ -14,6 +14,7 @@ from engine.actions import Give, Grab, Remont, Swap
 from engine.cards import in_order
 from engine.record import Record, replay
 from engine.table.state import Table
+from tests.support.crowd.evidence import Evidence
 from tests.support.crowd.own_time import runs_of, secrets_told
 from tests.support.screens import pool_on, verbs, with_codes
 from tests.support.wire import NOBODY, TOKEN_PREFIX
@@ -74,6 +75,7 @@ class Audit:
         self._told = Counter()  # pings with the result of a race alone, by (channel id, deal number, user id)
         self._given_twins = set()  # people to whom a private follow-up went although Discord said it had failed
         self._db = None
+        self._evidence = Evidence(path)
         wire.on_request += [self.scan, self._note_twin]
         wire.on_message.append(self._count_pings)
 
@@ -105,6 +107,37 @@ class Audit:
                 self._revealed[party, number].update([PUBLIC] if table.stage == "race" else runs_of(table))
         return states[max(states)] if states else None
 
+    def alarm(self, name, finding, party=None, request=None):
+        """Save what stands behind a fault: with a party, its table and its messages too."""
+        if not self._evidence.is_wanted(name, finding):
+            return
+        tables, messages = {}, []
+        if party:
+            self.table(party)  # which brings its states up to date
+            tables = self._states[party]
+            channels = dict.fromkeys([party.channel, *(person.dm for person in party.people)])
+            messages = [message for channel in channels for message in channel.by_id.values()]
+        self._evidence.save(name, finding, request, tables, messages)
+
+    def alarms(self, faults, party=None):
+        """Raise one for each finding in `faults`, which lists them by name. Returns the lists that are not empty."""
+        for name, findings in faults.items():
+            for finding in findings:
+                self.alarm(name, finding, party)
+        return {name: findings for name, findings in faults.items() if findings}
+
+    def check(self, parties, faults_of):
+        """Likewise for what `faults_of` finds at each party's table."""
+        faults = defaultdict(list)
+        for party in parties:
+            for name, findings in self.alarms(faults_of(party), party).items():
+                faults[name] += findings
+        return faults
+
+    def _note_leak(self, request, secrets, text, party):
+        self.leaks.append((request.route, request.audience, sorted(secrets), text))
+        self.alarm("leaks", self.leaks[-1], party, request)
+
     def scan(self, request):
         text = orjson.dumps(request.body).decode()
         named = _TABLE_ID.search(text)
@@ -112,7 +145,7 @@ class Audit:
         files = "".join(content.decode() for name, content in request.files.items() if name.endswith(".json"))
         cards = cards_in(text + files)
         if cards and request.channel_id in self.cardless and request.audience == PUBLIC:
-            self.leaks.append((request.route, request.audience, sorted(cards), text))
+            self._note_leak(request, cards, text, party)
         if party is None or request.audience == NOBODY or not (cards or "Grabac" in text):
             return
         if not (table := self.table(party)) or not table.deal:
@@ -137,7 +170,7 @@ class Audit:
                 for state in self._states[party].values():
                     unknown -= known_cards(state, state.seat_of(request.audience))
         if unknown:
-            self.leaks.append((request.route, request.audience, sorted(unknown), text))
+            self._note_leak(request, unknown, text, party)
 
     def records(self, party):
         rows = self.query(

@@ -181,6 +181,7 @@ class Hunters(Party):
 
         if not await happens(lambda: is_cut_short() or self.has_picked(person, cards), 20):
             self.picks_not_shown.append(f"{self.trail(person)}: {with_codes(line_of(person, self.board().text))}")
+            self._audit.alarm("picks not shown", self.picks_not_shown[-1], self)
         elif not is_cut_short():
             four = self._deal_number, person.name, in_order(cards)
             # A kill may have dropped the picks before the Grab came.

@@ -1,7 +1,6 @@
 """What goes on beside a trial's tables: solo games, the daily puzzle, and one small tournament after another."""
 
 import asyncio
-from collections import defaultdict
 from contextlib import suppress
 from random import Random
 
@@ -32,6 +31,7 @@ class Mix:
                     await asyncio.wait_for(getattr(self, kind)(), PATIENCE)
                 except TimeoutError:
                     self._stuck.append(kind)
+                    self._audit.alarm("stuck beside the tables", kind)
                 if not goes_on():
                     return
 
@@ -88,14 +88,16 @@ class Mix:
         }
 
     def faults(self):
-        audit, found = self._audit, defaultdict(list, {"stuck beside the tables": list(self._stuck)})
+        audit = self._audit
         dealt = [party for party in (*self.loners, *self._seated()) if (table := audit.table(party)) and table.deal]
-        for each in [party for party in dealt if party in self.loners] + self.puzzlers:
-            for name, faults in each.faults(audit).items():
+        found = audit.check([party for party in dealt if party in self.loners], lambda loner: loner.faults(audit))
+        found |= audit.check(dealt, lambda party: {"lost solo or tournament moves": audit.lost_moves(party)})
+        for puzzler in self.puzzlers:
+            for name, faults in puzzler.faults(audit).items():
                 found[name] += faults
-        found["lost solo or tournament moves"] = [move for party in dealt for move in audit.lost_moves(party)]
+        found["stuck beside the tables"] = list(self._stuck)
         found["wrong champion"] = [fault for night in self.nights for fault in night.champion_faults()]
-        return {name: faults for name, faults in found.items() if faults}
+        return audit.alarms(found)
 
     def _seated(self):
         return [party for night in self.nights for party in night.parties.values()]

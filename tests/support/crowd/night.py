@@ -6,12 +6,12 @@ import time
 from collections import Counter
 
 from tests.support.crowd.entrants import Night
-from tests.support.crowd.trials import running
+from tests.support.crowd.trials import ordeal
 from tests.support.wire import happens, until
 
 
 async def night(folder, *, players, rounds=3, seed=0, pace=0.6, skip_breaks=False, deals=None, **weather):
-    async with running(folder, seed, movable_time=True, **weather) as trial:
+    async with ordeal(folder, seed, movable_time=True, **weather) as trial:
         wire, audit = trial.wire, trial.audit
         if not skip_breaks:
             # A fork is back within the second in which the killed bot spent the global limit, as no real start is.
@@ -123,5 +123,5 @@ def _report(night, rounds):
         "requests": wire.counts.requests,
         "429s": dict(wire.counts.rate_limited),
         "429s by route": dict(wire.counts.limited_routes),
-        "faults": {name: found for name, found in faults.items() if found},
+        "faults": audit.alarms(faults),
     }

@@ -1,6 +1,7 @@
 """Ordeals for the real bot process. Each returns its counts, and under `faults` all that went wrong."""
 
 import asyncio
+import traceback
 from collections import Counter, deque
 from contextlib import asynccontextmanager, closing, suppress
 from functools import partial
@@ -15,6 +16,7 @@ from engine.record import replay
 from engine.table.seat import Resigned
 from tests.support import strategy
 from tests.support.crowd.audit import Audit
+from tests.support.crowd.evidence import journal
 from tests.support.crowd.hunters import Hunters
 from tests.support.crowd.mishaps import GRAB, Mishaps
 from tests.support.crowd.mix import KINDS, Mix
@@ -51,26 +53,35 @@ class Trial:
             await asyncio.wait_for(party.play(), PATIENCE)
         except TimeoutError:
             self.stuck.append(party.board() and party.board().text)
+            self.audit.alarm("stuck tables", self.stuck[-1], party)
 
     def endings(self):
-        """How many matches took each of the rarer ways, and the faults in telling the results of races alone."""
+        """How many matches took each of the rarer ways."""
         seats = [seat for party in self.parties for seat in self.audit.table(party).seats]
-        pings = [each for party in self.parties for each in self.audit.result_pings(party).items()]
-        counts = {
+        return {
             "races alone": sum(len({n for n, _ in self.audit.result_pings(party)}) for party in self.parties),
             "resignations": sum(seat.has_resigned for seat in seats),
             "of those by staying away": sum(seat.status == Resigned("staying_away") for seat in seats),
         }
-        return counts, {
-            "results not told": [key for key, times in pings if times == 0],
-            "results told twice": [key for key, times in pings if times > 1],
-        }
+
+    async def faults_in_telling(self):
+        """The results of races alone, once they have had time to be told."""
+
+        def faults_of(party):
+            pings = self.audit.result_pings(party).items()
+            return {
+                "results not told": [key for key, times in pings if times == 0],
+                "results told twice": [key for key, times in pings if times > 1],
+            }
+
+        await happens(lambda: not any(faults_of(party)["results not told"] for party in self.parties), 30)
+        return self.audit.check(self.parties, faults_of)
 
     def report(self, **faults):
         audit, races = self.audit, [race for party in self.parties for race in party.grabs_on.values()]
+        faults |= audit.check(self.parties, lambda party: {"lost moves": audit.lost_moves(party)})
         faults |= {
             "stuck tables": self.stuck,
-            "lost moves": [move for party in self.parties for move in audit.lost_moves(party)],
             "miscounted results": audit.miscounted(),
             "leaks": audit.leaks,
             "log lines": [
@@ -85,7 +96,7 @@ class Trial:
             "races on both board and panels": sum(bool(race["panel"] and race["board"]) for race in races),
             "requests": self.wire.counts.requests,
             "requests with cards scanned": audit.scanned,
-            "faults": {name: found for name, found in faults.items() if found},
+            "faults": audit.alarms(faults),
         }
 
 
@@ -105,6 +116,18 @@ async def running(folder, seed=0, *, clock_skew=None, **weather):
             yield trial
 
 
+@asynccontextmanager
+async def ordeal(folder, seed=0, **weather):
+    """Like `running`, with a journal of the requests, and with an alarm if the run breaks off or is interrupted."""
+    async with running(folder, seed, **weather) as trial:
+        with journal(trial.wire, folder):
+            try:
+                yield trial
+            except BaseException:
+                trial.audit.alarm("broke off", traceback.format_exc().splitlines())
+                raise
+
+
 class Quitters(Party):
     """One of them resigns along the way."""
 
@@ -117,7 +140,7 @@ class Quitters(Party):
 
 async def kills(folder, *, times, tables, seed=0, pace=0.3, beside=KINDS):
     """`kill -9` at random instants, some during start-up, while tables play one match after another."""
-    async with running(folder, seed, latency=(0.01, 0.1)) as trial:
+    async with ordeal(folder, seed, latency=(0.01, 0.1)) as trial:
         rng, killing = trial.rng, True
 
         async def keep_playing():
@@ -141,21 +164,17 @@ async def kills(folder, *, times, tables, seed=0, pace=0.3, beside=KINDS):
             await trial.bot.start(wait=False)
         killing = False
         await players
-        await _results_told(trial)
-        counts, faults = trial.endings()
-        short = [party.board().text for party in trial.parties if len(trial.audit.records(party)) != 1]
+        faults = await trial.faults_in_telling()
+        unfinished = [party for party in trial.parties if len(trial.audit.records(party)) != 1]
+        faults |= trial.audit.check(unfinished, lambda party: {"unfinished": [party.board().text]})
         damage = [row for row in trial.audit.query("PRAGMA integrity_check") if row != ("ok",)]
-        faults |= mix.faults() | {"unfinished": short, "database damage": damage}
-        return {"kills": times} | counts | mix.counts() | trial.report(**faults)
+        faults |= mix.faults() | {"database damage": damage}
+        return {"kills": times} | trial.endings() | mix.counts() | trial.report(**faults)
 
 
 async def _after_requests(wire, count):
     due = wire.counts.requests + count
     await happens(lambda: wire.counts.requests >= due, 30)  # if the tables are stuck, the report says so
-
-
-async def _results_told(trial):
-    await happens(lambda: not trial.endings()[1]["results not told"], 30)  # or else the report shows it
 
 
 class Unruly(Party):
@@ -206,7 +225,7 @@ class Unruly(Party):
 
 async def storm(folder, *, deals, tables, seed=0, latency=2.0, pace=0.3, beside=KINDS):
     """Failing requests, slow and repeated events, a gateway that drops, and unruly players."""
-    async with running(folder, seed) as trial:
+    async with ordeal(folder, seed) as trial:
         rng, wire, audit, stale = trial.rng, trial.wire, trial.audit, []
         weather = wire.weather
         weather.latency, weather.failure_share, weather.repeat_share = (0, latency), 0.05, 0.05
@@ -225,7 +244,9 @@ async def storm(folder, *, deals, tables, seed=0, latency=2.0, pace=0.3, beside=
                 planned -= length - len(audit.records(party))
                 # The weather is still bad, so the last edits take their time.
                 await happens(lambda party=party: not audit.stale_screens(party), 60)
-                stale.extend(message.text for message in audit.stale_screens(party))
+                for message in audit.stale_screens(party):
+                    stale.append((message.id, message.text))
+                    audit.alarm("stale screens", stale[-1], party)
 
         async def drop_gateway():
             for number in count():
@@ -239,10 +260,9 @@ async def storm(folder, *, deals, tables, seed=0, latency=2.0, pace=0.3, beside=
         )
         dropping.cancel()
         failed = sum(n for status, n in wire.counts.by_status.items() if status >= 500 or status == 429)
-        await _results_told(trial)
-        counts, faults = trial.endings()
+        faults = await trial.faults_in_telling()
         faults |= mix.faults() | {"stale screens": stale}
-        return {"failed requests": failed} | counts | mix.counts() | trial.report(**faults)
+        return {"failed requests": failed} | trial.endings() | mix.counts() | trial.report(**faults)
 
 
 class Rivals(Party):
@@ -275,7 +295,7 @@ class Rivals(Party):
 
 
 async def races(folder, *, times, tables, seed=0):
-    async with running(folder, seed, latency=(0.01, 0.1)) as trial:
+    async with ordeal(folder, seed, latency=(0.01, 0.1)) as trial:
         trial.wire.on_request.remove(trial.audit.scan)  # every card is face up
 
         async def keep_playing():
@@ -284,26 +304,25 @@ async def races(folder, *, times, tables, seed=0):
                 await trial.play(party)
                 trial.audit.table(party)  # while it is still stored
 
-        await asyncio.gather(*(keep_playing() for _ in range(tables)))
-        twice, put_out, unequal = [], [], []
-        for party in trial.parties:
+        def faults_of(party):
             *_, deal = replay(trial.audit.records(party)[0])
             grabs = [event for event in deal.events if isinstance(event, Grabbed)]
-            twice += [card for card, n in Counter(c for grab in grabs for c in grab.cards).items() if n > 1]
-            put_out += [event for event in deal.events if isinstance(event, Fumbled)]
-            unequal += [(party.races, len(grabs))] * (party.races != len(grabs))
-        faults = {
-            "scored twice": twice,
-            "put out": put_out,
-            "races without exactly one winner": unequal,
-            "unanswered": [name for party in trial.parties for name in party.unanswered],
-        }
+            times_scored = Counter(card for grab in grabs for card in grab.cards)
+            return {
+                "scored twice": [card for card, times in times_scored.items() if times > 1],
+                "put out": [event for event in deal.events if isinstance(event, Fumbled)],
+                "races without exactly one winner": [(party.races, len(grabs))] if party.races != len(grabs) else [],
+                "unanswered": list(party.unanswered),
+            }
+
+        await asyncio.gather(*(keep_playing() for _ in range(tables)))
+        faults = trial.audit.check(trial.parties, faults_of)
         return {"races": sum(party.races for party in trial.parties)} | trial.report(**faults)
 
 
 async def taps(folder, *, times, tables, seed=0, share=0.3, calm_seconds=15):
     """Whole Grabacs whose taps are lost, doubled and refused. A wrong four puts its player out, and only that."""
-    async with running(folder, seed, latency=(0.01, 0.05)) as trial:
+    async with ordeal(folder, seed, latency=(0.01, 0.05)) as trial:
         trial.wire.on_request.remove(trial.audit.scan)  # every card is face up
         trial.wire.limits.rules["react"] = Rule(50, 1)  # or laying out the letters would take most of the time
         trial.provoked = ("database is locked",)
@@ -325,22 +344,22 @@ async def taps(folder, *, times, tables, seed=0, share=0.3, calm_seconds=15):
                 await trial.play(party)
                 trial.audit.table(party)  # while it is still stored
 
+        def faults_of(party):
+            return {
+                "put out": party.put_out_unfairly(),
+                "not put out by a wrong four": party.spared(),
+                "picks not shown": party.picks_not_shown,
+            }
+
         await asyncio.gather(*map(keep_playing, range(tables)))
         await mishaps.recovered()
-        counts, put_out, spared = Counter(), [], []
+        counts, faults = Counter(), trial.audit.check(trial.parties, faults_of)
         for party in trial.parties:
             counts.update({"races": party.races, f"races on {party.grab_by}": party.races}, **party.fours)
-            put_out += party.put_out_unfairly()
-            spared += party.spared()
         figures = {
-            "put out while aiming at a combination": len(put_out),
-            "put out by their wrong four": counts["wrong fours grabbed"] - len(spared),
+            "put out while aiming at a combination": len(faults["put out"]),
+            "put out by their wrong four": counts["wrong fours grabbed"] - len(faults["not put out by a wrong four"]),
             "happened": dict(sorted(mishaps.happened.items())),
         }
-        faults = {
-            "put out": put_out,
-            "not put out by a wrong four": spared,
-            "picks not shown": [trail for party in trial.parties for trail in party.picks_not_shown],
-            "never happened": mishaps.missing,
-        }
+        faults["never happened"] = mishaps.missing
         return dict(sorted(counts.items())) | figures | trial.report(**faults)
