@@ -12,13 +12,8 @@ from engine.table.seat import Nobody, Person, PutOut, Resigned
 from engine.table.state import Table, mark, with_phase, with_seat
 
 
-def would_resign(table: Table, user_id: int) -> bool:
-    """Whether leaving is resigning, which is final."""
-    return table.is_running and table.is_playing(user_id)
-
-
 def leave(table: Table, event: events.Left, now: float) -> Table:
-    resigns = would_resign(table, event.user_id)
+    resigns = table.is_in_match(event.user_id)
     # Resigning needs this match's confirmation, and a confirmation is stale once there is nothing to resign.
     if event.confirmed_match != (table.match_number if resigns else None):
         raise Refused("stale")
@@ -56,7 +51,7 @@ def remove(table: Table, event: events.Removed, now: float) -> Table:
 
 def erase(table: Table, user_id: int, now: float) -> Table:
     """The person leaves, and their id and name go from wherever the table has them."""
-    if would_resign(table, user_id):  # Like Leave, this is taking part, so the rivals still get their win.
+    if table.is_in_match(user_id):  # Like Leave, this is taking part, so the rivals still get their win.
         table = with_seat(table, table.require_seat(user_id), took_part=True)
     table = _depart(table, user_id, Resigned("leaving"), now)
     for number, seat in enumerate(table.seats):
@@ -79,7 +74,7 @@ def ask_to_stop(table: Table, event: events.AskedToStop, now: float) -> Table:
         raise Refused("tournament_table")
     if event.match_number is not None and (is_lobby or event.match_number != table.match_number):
         raise Refused("stale")
-    if table.is_running and table.is_playing(event.user_id):
+    if table.is_in_match(event.user_id):
         return with_seat(table, table.require_seat(event.user_id), wants_to_stop=True)
     is_seated = table.seat_of(event.user_id) is not None
     if (is_lobby and event.user_id == table.host.id) or (isinstance(table.phase, Result) and is_seated):
@@ -100,7 +95,7 @@ def _depart(table: Table, user_id: int, status: Resigned | PutOut, now: float) -
     """`status` is what becomes of their seat if they are in a running match."""
     if table.is_waiting(user_id):
         return replace(table, waiting=tuple(person for person in table.waiting if person.id != user_id))
-    if would_resign(table, user_id):
+    if table.is_in_match(user_id):
         return with_seat(table, table.require_seat(user_id), status=status, wants_to_stop=False)
     lobby = table.phase
     if isinstance(lobby, Lobby) and any(person.id == user_id for person in (*table.persons, *lobby.last_players)):

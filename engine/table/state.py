@@ -164,6 +164,10 @@ class Table(Public, frozen=True, kw_only=True):
             return not self.is_brisk and len(self.people_playing) > 1
         return isinstance(self.phase, RaceAlone)
 
+    def is_in_match(self, user_id: int) -> bool:
+        """Whether a match is running, and this person is still playing it."""
+        return self.is_running and self.is_playing(user_id)
+
     def has_given_up_on(self, user_id: int) -> bool:
         """Whether this person is away, or has resigned by staying so."""
         seats = [seat for seat in self.seats if seat.user_id == user_id]

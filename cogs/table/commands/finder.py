@@ -101,7 +101,7 @@ class Finder:
     def _candidates_in_dm(self, user_id: int, *, guess: bool) -> list[TableMessages]:
         tables = [live.table for live in self.tables.tables_of(user_id) if live.table.id in self.delivery.by_id]
         if guess:
-            tables = [table for table in tables if table.is_running and table.is_playing(user_id)] or tables
+            tables = [table for table in tables if table.is_in_match(user_id)] or tables
             obvious = _obvious(tables, user_id)
             tables = [obvious] if obvious else tables
         return [self.delivery.by_id[table.id] for table in tables]

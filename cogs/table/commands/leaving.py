@@ -9,14 +9,14 @@ from cogs.table.screens.scene import Scene
 from cogs.table.screens.solo import cost_of_giving_up
 from cogs.transport.parts import Screen, Style, note, row, screen, text
 from engine.table.events import AskedToStop, Left
-from engine.table.leaving import ask_to_stop, would_resign
+from engine.table.leaving import ask_to_stop
 from engine.table.outcome import is_on_leaderboards
 
 
 def question_before_leaving(interaction: Interaction, messages: TableMessages) -> Screen | None:
     """None if leaving is not resigning, and so needs no question."""
     table, scene = messages.live.table, messages.context.scene(interaction.user.id)
-    if not would_resign(table, interaction.user.id):
+    if not table.is_in_match(interaction.user.id):
         return None
     resign = Resign(table.id, table.match_number)
     if table.is_against_computers:
@@ -39,7 +39,7 @@ def question_before_stopping(interaction: Interaction, messages: TableMessages, 
     # Trying it out refuses whoever could not confirm it, and shows whether it would be only a vote.
     is_vote = ask_to_stop(table, _stop_event(interaction, messages, match_number), messages.context.now).is_running
     confirm = scene.button_for(ConfirmStop(table.id, match_number), "button.stop_now", Style.DANGER)
-    is_giving_up = table.is_against_computers and would_resign(table, interaction.user.id)
+    is_giving_up = table.is_against_computers and table.is_in_match(interaction.user.id)
     cost = cost_of_giving_up(scene.say, table) if is_giving_up else None
     return screen(text(scene.say("ask.stop" if is_vote else "ask.stop_now"), cost, *_what_stays(scene)), row(confirm))
 

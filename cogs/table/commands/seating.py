@@ -69,7 +69,7 @@ class Seating:
     async def join(self, interaction: Interaction, messages: TableMessages, *, on_board: bool) -> None:
         """It answers too: with a new lobby if this opens a rematch, else on the board or in a private word."""
         live, user_id = messages.live, interaction.user.id
-        if live.table.is_running and live.table.is_playing(user_id):
+        if live.table.is_in_match(user_id):
             return await messages.answer_with_panel(interaction, new=True)
         opens_rematch = live.table.stage == "result"
         if opens_rematch:

@@ -26,7 +26,6 @@ from engine.live.table import LiveTable
 from engine.live.tables import Tables
 from engine.refusal import Refused
 from engine.table.events import Erased, Left, Pressed
-from engine.table.leaving import would_resign
 from engine.table.state import Table
 
 
@@ -71,7 +70,7 @@ class Delivery:
     async def resign(self, user_id: int) -> None:
         """Resign every match that a person is playing against people, as their own Leave would."""
         for messages in list(self.by_id.values()):
-            if would_resign(messages.live.table, user_id) and not messages.live.table.is_against_computers:
+            if messages.live.table.is_in_match(user_id) and not messages.live.table.is_against_computers:
                 with suppress(Refused):  # It has ended meanwhile.
                     await messages.live.send(Left(user_id, messages.live.table.match_number))
 
