@@ -67,6 +67,10 @@ def erase(table: Table, user_id: int, now: float) -> Table:
     return table
 
 
+def has_anything_to_erase(table: Table, user_id: int) -> bool:
+    return erase(table, user_id, table.clock.began_at) is not table
+
+
 def ask_to_stop(table: Table, event: events.AskedToStop, now: float) -> Table:
     """A player of a running match votes. A lobby's host closes it at once, and so does a moderator any table."""
     is_lobby = isinstance(table.phase, Lobby)

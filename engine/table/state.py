@@ -10,11 +10,10 @@ from msgspec.structs import replace
 from engine.deal import Deal
 from engine.options import Language, Options
 from engine.refusal import Refused
-from engine.results import Tally
 from engine.rules import Level
 from engine.table.clock import Clock
-from engine.table.phases import Call, InMatch, Lobby, Match, Phase, RaceAlone, Result, Stage, Turns
-from engine.table.seat import Person, PutOut, Resigned, Seat
+from engine.table.phases import Call, InMatch, Lobby, Match, Phase, RaceAlone, Stage, Turns
+from engine.table.seat import Person, Resigned, Seat
 
 MOST_SOLO_RIVALS = 5  # With more, Grabac would not fit one message.
 
@@ -172,19 +171,6 @@ class Table(Public, frozen=True, kw_only=True):
         """Whether this person is away, or has resigned by staying so."""
         seats = [seat for seat in self.seats if seat.user_id == user_id]
         return any(seat.is_away or seat.status == Resigned("staying_away") for seat in seats)
-
-    def names(self, user_id: int) -> bool:
-        """Whether this person's id or name is anywhere in the table."""
-        named: list[Person | None] = [seat.status.by for seat in self.seats if isinstance(seat.status, PutOut)]
-        tally = Tally()
-        if isinstance(self.phase, Lobby):
-            named += self.phase.last_players
-            tally = self.phase.tally
-        elif isinstance(self.phase, Result):
-            tally = self.phase.earned.tally
-        return (
-            user_id in self.people or user_id in tally.wins or any(person and person.id == user_id for person in named)
-        )
 
     @property
     def awaited(self) -> tuple[int, ...]:

@@ -23,6 +23,7 @@ from engine.refusal import Refused
 from engine.results import Tally
 from engine.rules import Rules
 from engine.table import events
+from engine.table.leaving import has_anything_to_erase
 from engine.table.match import LAST_CALL
 from engine.table.outcome import deal_finished, match_finished
 from engine.table.phases import Earned
@@ -107,7 +108,8 @@ def test_an_erased_person_leaves_no_trace_in_a_table(seed):
     for table in list(history(seed))[:-1:20]:
         for number in range(1, 8):
             erased = after(table, events.Erased(number))
-            assert not erased.names(number)
+            assert not has_anything_to_erase(erased, number)
+            assert number not in erased.people | table_view(erased).tally.wins.keys()
             assert name_of(number).encode() not in msgspec.json.encode(erased)
 
 
@@ -363,7 +365,7 @@ def test_on_a_slow_table_an_odzacar_cannot_choose_when_a_turn_runs_out():
 def test_an_erasure_finds_someone_who_is_only_in_a_results_tally():
     table = started(2)
     table = with_phase(after(table, resignation(table, 2)), earned=Earned(tally=Tally(wins={7: 1})))
-    assert table.names(7)
+    assert (has_anything_to_erase(table, 7), has_anything_to_erase(table, 8)) == (True, False)
     assert after(table, events.Erased(7)).phase.earned.tally.wins == {}
 
 

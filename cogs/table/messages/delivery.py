@@ -26,6 +26,7 @@ from engine.live.table import LiveTable
 from engine.live.tables import Tables
 from engine.refusal import Refused
 from engine.table.events import Erased, Left, Pressed
+from engine.table.leaving import has_anything_to_erase
 from engine.table.state import Table
 
 
@@ -77,7 +78,7 @@ class Delivery:
     async def erase(self, user_id: int) -> None:
         """Take a person out of every running table and its notes, and forget their DM channel."""
         for messages in list(self.by_id.values()):
-            if messages.live.table.names(user_id):
+            if has_anything_to_erase(messages.live.table, user_id):  # An event would wake a resting table.
                 with suppress(Refused):  # It has closed meanwhile.
                     await messages.live.send(Erased(user_id))
             if messages.forget(user_id):
