@@ -56,6 +56,7 @@ def build(
         running, messages, transport, shards, store, client.get_channel, client.is_ready, Notified(database), bars.holds
     )
     tables.running.subscribers.append(delivery.follow_table)
+    tables.finder.tournament_channels = messages
     commands = TournamentCommands(
         tournaments=running,
         delivery=delivery,

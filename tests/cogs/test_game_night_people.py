@@ -87,3 +87,9 @@ async def test_a_weekly_series_follows_the_servers_language(club, evening):
     await club.wait(3601)
     await club.wait(121)
     assert "Prijavi se" in evening.message().labels
+
+
+async def test_a_tables_command_in_a_tournaments_channel_says_what_to_do_instead(evening):
+    await evening.start(2)
+    for command in ("dimnjak leave", "dimnjak join"):
+        assert "with the buttons on its message" in (await evening.friends[0].command(command)).text

@@ -1,6 +1,6 @@
 """Which table an interaction is meant for, and so which language it is answered in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 
 from discord import Interaction
@@ -31,6 +31,7 @@ class Finder:
     delivery: Delivery
     servers: Servers
     answers: Answers
+    tournament_channels: Container[int] = ()  # The tournaments set this, since they are built later.
 
     def candidates(self, interaction: Interaction, *, guess: bool = True) -> list[TableMessages]:
         """The tables that a command could mean. What cannot be taken back, such as leaving, does not `guess`."""
@@ -45,7 +46,7 @@ class Finder:
         """None if it has asked which table is meant, with a button for each that stands for the command."""
         found = self.candidates(interaction, guess=guess)
         if len(found) < 2:
-            return await _pressed(interaction, found)
+            return await self._pressed(interaction, found)
         say = self.voice(interaction)
         lines = [f"{number}. {_place(say, messages)}" for number, messages in enumerate(found, 1)]
         buttons = [button(say("ask.table", number=number), click_for(m.live).id) for number, m in enumerate(found, 1)]
@@ -55,7 +56,7 @@ class Finder:
     async def find_public(self, interaction: Interaction) -> TableMessages:
         """For the commands that a private solo game has no use for."""
         found = self.candidates(interaction, guess=False)
-        return await _pressed(interaction, [each for each in found if not each.context.venue.solo])
+        return await self._pressed(interaction, [each for each in found if not each.context.venue.solo])
 
     def likeliest(self, interaction: Interaction) -> TableMessages | None:
         click = click_in(interaction, TableClick)
@@ -76,6 +77,16 @@ class Finder:
             messages = here if here and user_id in here.live.table.people else None
         usual = usual or (messages.live.table.language if messages else self.servers.language(server_of(interaction)))
         return self.delivery.people.voice(user_id, usual)
+
+    async def _pressed(self, interaction: Interaction, found: list[TableMessages]) -> TableMessages:
+        if not found and interaction.channel_id in self.tournament_channels:
+            raise Refused("tournament_here")
+        if not found:
+            raise Refused("no_game" if in_own_dm(interaction) else "no_table")
+        if len(found) > 1:
+            raise Refused("which_table")
+        await found[0].live.note_press(interaction.user.id)
+        return found[0]
 
     def _candidate_in_channel(self, interaction: Interaction, *, guess: bool) -> TableMessages | None:
         """The channel's table, or else the caller's own game. A guess prefers the one that they play in."""
@@ -117,15 +128,6 @@ def _obvious(tables: list[Table], user_id: int) -> Table | None:
     # A solo game always waits, which says little once another table has moved.
     is_latest = waiting[0].clock.began_at == max(table.clock.began_at for table in tables)
     return waiting[0] if is_latest or not waiting[0].is_solo else None
-
-
-async def _pressed(interaction: Interaction, found: list[TableMessages]) -> TableMessages:
-    if not found:
-        raise Refused("no_game" if in_own_dm(interaction) else "no_table")
-    if len(found) > 1:
-        raise Refused("which_table")
-    await found[0].live.note_press(interaction.user.id)
-    return found[0]
 
 
 def _place(say: Voice, messages: TableMessages) -> str:
