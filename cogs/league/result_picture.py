@@ -70,6 +70,8 @@ def result_screen(
     winners = [placing.name for placing in placings if placing.rank == 1]
     if match.voided_by:
         title = say("picture.void")
+    elif not winners:
+        title = say("result.no_winner")
     elif len(winners) > 1:
         title = say("picture.tie")
     else:

@@ -65,10 +65,15 @@ def has_result(table: Table) -> bool:
     return isinstance(table.phase, Result) or (isinstance(table.phase, Closed) and table.phase.reason == "finished")
 
 
-def places(seats: Sequence[Seat], points: Sequence[int]) -> tuple[int, ...]:
-    """Points decide, but whoever is no longer playing comes after all who are. Equals share a place."""
+def places(seats: Sequence[Seat], points: Sequence[int], *, hinted: bool = False) -> tuple[int, ...]:
+    """Points decide, but whoever is no longer playing comes after all who are. Equals share a place.
+
+    A person who has taken a hint is second at best, which may leave nobody first.
+    """
     merits = [(seat.is_playing, own_points) for seat, own_points in zip(seats, points, strict=True)]
-    return tuple(1 + sum(other > own for other in merits) for own in merits)
+    ranked = [1 + sum(other > own for other in merits) for own in merits]
+    best_allowed = [2 if hinted and not seat.is_computer else 1 for seat in seats]
+    return tuple(map(max, ranked, best_allowed))
 
 
 def was_played(table: Table) -> bool:
@@ -133,7 +138,7 @@ def match_finished(before: Table, after: Table) -> MatchResult | None:
     """The match that the step has ended, among the seats that it counts for.
 
     One that is cut short is kept only for the sake of a resignation, which costs however a rated match ends.
-    As on the ladder, giving up against computers is resigning, and whoever took a hint cannot come first.
+    As on the ladder, giving up against computers is resigning.
     """
     if not (before.is_running and after.match and not after.is_running):
         return None
@@ -146,16 +151,13 @@ def match_finished(before: Table, after: Table) -> MatchResult | None:
     forfeited = frozenset(index for index, seat in enumerate(seats) if seat.has_resigned)
     if not seats or not (has_result(after) or gave_up or (forfeited and after.is_rated)):
         return None
-    ranked = places(seats, points)
-    if after.match.hinted:
-        ranked = tuple(place if seat.is_computer else max(place, 2) for seat, place in zip(seats, ranked, strict=True))
     return MatchResult(
         match_id=after.match_id,
         venue=after.venue,
         finished_at=after.clock.began_at,
         players=tuple(map(_participant, seats)),
         points=points,
-        places=ranked,
+        places=places(seats, points, hinted=after.match.hinted),
         forfeited=forfeited,
         played=was_played(after),
         rated=after.is_rated,

@@ -77,7 +77,9 @@ def closing_words(scene: Scene) -> str:
         return say("closed.stopped_by", by=name_of(say, table.stopped_by))
     if not table.has_result:
         return say(f"closed.{table.closure}")
-    winners = [seat for seat, place in enumerate(places(table.seats, table.points)) if place == 1]
+    winners = [seat for seat, place in enumerate(_places(scene)) if place == 1]
+    if not winners:
+        return say("result.no_winner")
     return say("result.winner" if len(winners) == 1 else "result.tie", names=scene.listed(winners))
 
 
@@ -87,7 +89,7 @@ def standings(scene: Scene, *, details: bool = False) -> list[str]:
     ratings = {change.seat: change for change in table.earned.ratings}
     unrated = {each.seat: each.until for each in table.earned.unrated}
     lines = []
-    for place, seat in sorted((place, seat) for seat, place in enumerate(places(table.seats, table.points))):
+    for place, seat in sorted((place, seat) for seat, place in enumerate(_places(scene))):
         mark = place_mark(place, medals=table.is_running or table.has_result)
         facts = [f"{mark} **{scene.names[seat]}**", say("unit.points", n=table.points[seat]), _remark_on(scene, seat)]
         lines.append(" · ".join(filter(None, facts)))
@@ -168,6 +170,11 @@ def last_review_button(scene: Scene) -> Part | None:
 
 def review_button(scene: Scene, number: int) -> Part:
     return button(scene.say("button.review"), OpenReview(scene.table.match_id, number).id)
+
+
+def _places(scene: Scene) -> tuple[int, ...]:
+    table = scene.table
+    return places(table.seats, table.points, hinted=table.hinted and table.has_result)
 
 
 def _was_played_out(scene: Scene) -> bool:

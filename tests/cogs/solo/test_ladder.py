@@ -52,7 +52,9 @@ async def test_a_game_with_a_hint_is_played_but_not_won_even_after_a_restart(clu
         await club.restart()
     await racing(club, ana, game, (30, 0))
     await play_out(ana, game)
-    assert ("Ana wins" in game.text, "With a hint" in game.text) == (True, hinted)
+    assert ("Ana wins" in game.text, "With a hint" in game.text) == (not hinted, hinted)
+    assert ("🥈 **Ana**" in game.text, "Most points, but with a hint" in game.text) == (hinted, hinted)
+    assert ("Most points, but with a hint" in str((await ana.press(game, "Picture")).parts)) == hinted
     assert ("Next level: normal" in game.labels) != hinted
     assert await ladder_of(club.database, ana.id) == (LOST if hinted else WON)
     assert await career(club) == [(1, 0, 0) if hinted else (1, 1, 1)]
