@@ -62,6 +62,7 @@ class Split(Pressed, frozen=True, kw_only=True):
     """A crowded lobby starts with only some of its people. The others are dealt elsewhere."""
 
     is_moderator: bool
+    can_react: bool
     drawn_from: tuple[Seat, ...]
     staying: tuple[Seat, ...]
 

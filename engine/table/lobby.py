@@ -103,9 +103,7 @@ def start(table: Table, event: events.Started, now: float, rng: Random) -> Table
     _require_host(table, event.user_id, is_moderator=event.is_moderator)
     if len(table.seats) < MIN_PLAYERS:
         raise Refused("too_few")
-    if table.options.grab_by == "reactions" and not event.can_react:
-        table = use_buttons(table)
-    return deal_first(table, now, rng)
+    return _deal(table, now, rng, can_react=event.can_react)
 
 
 def may_split(table: Public) -> bool:
@@ -125,13 +123,15 @@ def start_split(table: Table, event: events.Split, now: float, rng: Random) -> T
     _require_host(table, event.user_id, is_moderator=event.is_moderator)
     if table.seats != event.drawn_from:
         raise Refused("lobby_changed")
-    return deal_first(replace(table, seats=event.staying), now, rng)
+    return _deal(replace(table, seats=event.staying), now, rng, can_react=event.can_react)
 
 
-def split_off_table(crowded: Table, venue: str, seats: Sequence[Seat], now: float, rng: Random) -> Table:
+def split_off_table(
+    crowded: Table, venue: str, seats: Sequence[Seat], now: float, rng: Random, *, can_react: bool
+) -> Table:
     """A new table, with its cards dealt, for one group of a crowded lobby."""
     table = open_table(venue, seats, crowded.language, crowded.options, now, rng)
-    return deal_first(replace(table, split_from=crowded.id), now, rng)
+    return _deal(replace(table, split_from=crowded.id), now, rng, can_react=can_react)
 
 
 def in_tables(people: Sequence[T]) -> list[list[T]]:
@@ -150,6 +150,12 @@ def in_tables(people: Sequence[T]) -> list[list[T]]:
             sizes = [4] * fours + [3]
     queue = iter(people)
     return [list(islice(queue, size)) for size in sizes]
+
+
+def _deal(table: Table, now: float, rng: Random, *, can_react: bool) -> Table:
+    if table.options.grab_by == "reactions" and not can_react:
+        table = use_buttons(table)
+    return deal_first(table, now, rng)
 
 
 def _require_lobby(table: Table) -> None:

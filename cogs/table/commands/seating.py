@@ -90,12 +90,11 @@ class Seating:
         return None
 
     async def start(self, interaction: Interaction, messages: TableMessages, wait: int | None = None) -> None:
-        live, granted = messages.live, interaction.app_permissions
-        may_react = in_own_dm(interaction) or (granted.add_reactions and granted.read_message_history)
+        live = messages.live
         started = Started(
             interaction.user.id,
             is_moderator=is_moderator(interaction, messages),
-            can_react=may_react and messages.context.channel.reachable,
+            can_react=can_react(interaction, messages),
             wait=wait,
         )
         await live.send(started)
@@ -123,6 +122,13 @@ def has_moved_on(interaction: Interaction, messages: TableMessages) -> bool:
 def is_moderator(interaction: Interaction, messages: TableMessages) -> bool:
     in_its_channel = interaction.guild_id is not None and interaction.channel_id == messages.context.venue.channel_id
     return in_its_channel and interaction.permissions.manage_messages
+
+
+def can_react(interaction: Interaction, messages: TableMessages) -> bool:
+    """Whether the bot may add reactions here, and so also in a thread that it opens here."""
+    granted = interaction.app_permissions
+    is_allowed = in_own_dm(interaction) or (granted.add_reactions and granted.read_message_history)
+    return is_allowed and messages.context.channel.reachable
 
 
 def person_of(user: discord.User | discord.Member) -> Person:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from discord import Interaction
 
 from cogs.table import threads
-from cogs.table.commands.seating import is_moderator
+from cogs.table.commands.seating import can_react, is_moderator
 from cogs.table.limits import Limits
 from cogs.table.messages.table_messages import TableMessages
 from cogs.transport.transport import Transport
@@ -42,11 +42,14 @@ class Splitting:
                 rooms.append(
                     await threads.open_for_table(self.transport, messages.context.venue, seats[0].player, lobby)
                 )
+            reacts = can_react(interaction, messages)
             others = [
-                split_off_table(lobby, str(room), seats, services.clock.now(), services.rng)
+                split_off_table(lobby, str(room), seats, services.clock.now(), services.rng, can_react=reacts)
                 for room, seats in zip(rooms, leaving, strict=True)
             ]
-            split = Split(user_id, is_moderator=moderator, drawn_from=lobby.seats, staying=tuple(staying))
+            split = Split(
+                user_id, is_moderator=moderator, can_react=reacts, drawn_from=lobby.seats, staying=tuple(staying)
+            )
             await self.tables.split(live, split, others)
         except (Refused, StorageError):
             services.background.spawn(threads.archive(self.transport, rooms), live.name)

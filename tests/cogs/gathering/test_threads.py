@@ -87,6 +87,14 @@ async def test_a_split_deals_everyone_in_and_pings_those_who_moved_once(club):
     assert not pings(club, thread)
 
 
+async def test_a_split_without_the_right_to_react_deals_every_table_with_buttons(club):
+    ana, *_ = await lobby_of(club, 7, grabac="reactions")
+    deny(club, "add_reactions")
+    await ana.press(club.board(), "Split and start")
+    tables = [club.table(channel) for channel in (club.channel, *threads(club))]
+    assert [(table.options.grab_by, table.reactions_refused) for table in tables] == [("buttons", True)] * 2
+
+
 async def test_a_moderator_whose_split_was_refused_can_try_again(club):
     await lobby_of(club, 8)
     board, boss = club.board(), moderator(club)
