@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 from cogs.transport.clicks import Click
 
 TournamentVerb: TypeAlias = Literal[
-    "join", "leave", "start", "mine", "all", "organise", "move", "end_round", "cancel", "history"
+    "join", "leave", "start", "start_now", "mine", "all", "organise", "move", "end_round", "cancel", "history"
 ]
 
 

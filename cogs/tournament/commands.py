@@ -35,7 +35,7 @@ from engine.options import ONE_DEAL_EACH, Options
 from engine.refusal import Refused
 from engine.table.formats import in_format
 from engine.tournament import events
-from engine.tournament.signup import open_signup
+from engine.tournament.signup import is_before_check_in, open_signup
 from engine.tournament.state import MAX_ROUNDS, USUAL_DEALS, USUAL_ROUNDS
 
 
@@ -118,7 +118,7 @@ class TournamentCommands(commands.Cog):
             raise Refused("tournament_over")
         live, user_id, say = message.live, interaction.user.id, self._own_voice(interaction, message)
         in_private = is_on_ephemeral(interaction)
-        if click.verb in ("start", "organise", "move", "end_round", "cancel"):
+        if click.verb in ("start", "start_now", "organise", "move", "end_round", "cancel"):
             require_organiser(interaction)
         match click.verb:
             case "join":
@@ -127,6 +127,11 @@ class TournamentCommands(commands.Cog):
                 await live.send(events.Withdrew(user_id))
                 words = say("tournament.left" if live.tournament.games else "tournament.withdrawn")
                 await self._confirm(interaction, message, click, note(words))
+            case "start" if is_before_check_in(live.tournament):
+                await answers.tell(interaction, signup_screens.question_before_starting(say, live.tournament))
+            case "start_now":
+                await live.send(events.StartedByHand(user_id))
+                await answers.update(interaction, note(say("tournament.starting")))
             case "start":
                 await live.send(events.StartedByHand(user_id))
                 await message.answer(interaction)

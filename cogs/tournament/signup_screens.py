@@ -11,7 +11,7 @@ from cogs.tournament.parts import and_more, interventions, verb_button
 from cogs.transport.parts import Accent, Part, Screen, Style, box, button, divider, row, screen, text, timestamp
 from data.language.voice import Voice
 from engine.tournament.course import expected_length
-from engine.tournament.signup import CHECK_IN_SECONDS, may_open_check_in
+from engine.tournament.signup import CHECK_IN_SECONDS, SHORTEST_CHECK_IN_SECONDS, is_before_check_in
 from engine.tournament.state import MIN_ENTRANTS, Tournament
 
 NEWEST_NAMES = 30
@@ -65,7 +65,7 @@ def ping(tournament: Tournament, people: Sequence[int]) -> Screen:
 
 def entered(say: Voice, tournament: Tournament) -> Screen:
     """The answer to Join or I'm here on a ping."""
-    if tournament.starts_at and may_open_check_in(tournament):
+    if is_before_check_in(tournament):
         return screen(text(say("tournament.own.listed"), *_when(say, tournament)))
     return screen(text(say("tournament.own.listed"), say("tournament.own.pinged_at_start")))
 
@@ -89,6 +89,13 @@ def question_before_moving(say: Voice, tournament: Tournament, starts_at: float)
     return screen(text(words, say("tournament.moving_once") if tournament.weekly else None), row(move))
 
 
+def question_before_starting(say: Voice, tournament: Tournament) -> Screen:
+    """Entrants who expect a later start may well miss a short check-in."""
+    to_answer = duration_in_words(say, SHORTEST_CHECK_IN_SECONDS)
+    words = say("tournament.ask_start", when=timestamp(tournament.deadline), time=to_answer)
+    return screen(text(words), row(verb_button(say, tournament, "start_now", Style.DANGER)))
+
+
 def _when(say: Voice, tournament: Tournament) -> list[str]:
     """When it starts, and what it takes to be dealt in."""
     if starts := tournament.starts_at:
@@ -97,7 +104,7 @@ def _when(say: Voice, tournament: Tournament) -> list[str]:
         when = say("tournament.starts_by_hand")
     if tournament.here_since is not None:
         return [when, say("tournament.check_in_now")]
-    if starts and may_open_check_in(tournament):
+    if is_before_check_in(tournament):
         return [when, say("tournament.check_in_later", time=duration_in_words(say, CHECK_IN_SECONDS))]
     return [when]
 

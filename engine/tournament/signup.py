@@ -57,9 +57,12 @@ def move_start(tournament: Tournament, starts_at: float, now: float) -> Tourname
 
 def check_in_opens_at(tournament: Tournament) -> float:
     """Infinity if it is open already, or if no time is set."""
-    if tournament.starts_at and may_open_check_in(tournament):
-        return tournament.starts_at - CHECK_IN_SECONDS
-    return inf
+    return tournament.deadline - CHECK_IN_SECONDS if is_before_check_in(tournament) else inf
+
+
+def is_before_check_in(tournament: Tournament) -> bool:
+    """Whether it has a set time, and a check-in that is still to come."""
+    return tournament.starts_at is not None and may_open_check_in(tournament)
 
 
 def may_open_check_in(tournament: Tournament) -> bool:

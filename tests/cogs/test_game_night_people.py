@@ -93,3 +93,16 @@ async def test_a_tables_command_in_a_tournaments_channel_says_what_to_do_instead
     await evening.start(2)
     for command in ("dimnjak leave", "dimnjak join"):
         assert "with the buttons on its message" in (await evening.friends[0].command(command)).text
+
+
+async def test_start_asks_first_while_the_night_is_still_far_off(club, evening):
+    await evening.sign_up(2, starts="in 2 hours")
+    await club.wait(3600)
+    planned = evening.state
+    question = await evening.press(evening.organiser, "start")
+    assert "called off" in question.text and evening.state == planned
+    await evening.organiser.press(question, "Start now")
+    for friend in evening.friends:
+        await friend.press(evening.ping(), "I'm here")
+    await club.wait(121)
+    assert evening.state.stage == "round"
