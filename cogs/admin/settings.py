@@ -62,7 +62,6 @@ class Settings(StoreCog):
         given = {"language": language, "time_zone": zone, "options": None if options == usual else options}
         if changes := {name: value for name, value in given.items() if value}:
             await servers.change(guild_id, **changes)
-            self.upkeep.standings_changed(guild_id)
         await self.answers.tell(interaction, await self._overview(interaction, "settings.saved" if changes else None))
 
     @settings.autocomplete("time_zone")
@@ -75,7 +74,6 @@ class Settings(StoreCog):
         match click:
             case ChooseLanguage(language) if language in languages():
                 await self.servers.change(guild_id, language=language)
-                self.upkeep.standings_changed(guild_id)
                 shown = await self._overview(interaction, "settings.saved")
             case CloseSeason("ask", number):
                 podium = await self.database.query(lambda db: podium_now(db, guild_id))

@@ -6,7 +6,6 @@ from cogs.home.commands import Home
 from cogs.home.nights import Nights
 from cogs.home.overview import Overviews
 from cogs.home.set_up import SetUp
-from cogs.league.upkeep import Upkeep
 from cogs.table.feature import TableFeature
 from cogs.tournament.feature import TournamentFeature
 from cogs.transport.transport import Transport
@@ -14,13 +13,7 @@ from data.store.core.people import People
 
 
 def build(
-    *,
-    basics: Basics,
-    transport: Transport,
-    people: People,
-    tables: TableFeature,
-    tournaments: TournamentFeature,
-    upkeep: Upkeep,
+    *, basics: Basics, transport: Transport, people: People, tables: TableFeature, tournaments: TournamentFeature
 ) -> Feature:
     nights = Nights(tournaments.running)
     overviews = Overviews(
@@ -42,5 +35,5 @@ def build(
         servers=basics.servers,
         people=people,
     )
-    set_up = SetUp(basics, upkeep=upkeep, nights=nights, open_weekly=tournaments.commands.open_weekly)
+    set_up = SetUp(basics, nights=nights, open_weekly=tournaments.commands.open_weekly)
     return Feature(cogs=[home], click_handlers=[home.on_click, set_up.on_click])

@@ -15,7 +15,6 @@ from cogs.home.nights import Nights
 from cogs.home.screens import back_button
 from cogs.home.visit import Visit
 from cogs.home.zones import ZONES
-from cogs.league.upkeep import Upkeep
 from cogs.table.threads import require_threads
 from cogs.transport.parts import Accent, Screen, Style, box, button, menu, row, screen, text, timestamp
 from data.language.narration import explain
@@ -29,7 +28,6 @@ USUAL_WEEKDAY, USUAL_HOUR = 4, 20  # Friday evening
 
 @dataclass(eq=False)
 class SetUp(StoreCog):
-    upkeep: Upkeep
     nights: Nights
     open_weekly: Callable[[Interaction, float], Awaitable[None]]
 
@@ -37,9 +35,11 @@ class SetUp(StoreCog):
         guild_id = managed_server(interaction)
         match click:
             case clicks.SetServerLanguage(language) if language in languages():
-                shown = await self._change(interaction, guild_id, language=language)
+                await self.servers.change(guild_id, language=language)
+                shown = self._first_page(interaction, guild_id)
             case clicks.SetZone(region, zone) if zone in ZONES.get(region, ()):
-                shown = await self._change(interaction, guild_id, time_zone=zone)
+                await self.servers.change(guild_id, time_zone=zone)
+                shown = self._first_page(interaction, guild_id)
             case clicks.ShowZones():
                 shown = self._zones(self._managers_voice(interaction, guild_id), guild_id)
             case clicks.PlanNight():
@@ -52,11 +52,6 @@ class SetUp(StoreCog):
             case _:
                 shown = self._first_page(interaction, guild_id)
         await self.answers.update(interaction, shown)
-
-    async def _change(self, interaction: Interaction, guild_id: int, **changes: str) -> Screen:
-        await self.servers.change(guild_id, **changes)
-        self.upkeep.standings_changed(guild_id)
-        return self._first_page(interaction, guild_id)
 
     def _managers_voice(self, interaction: Interaction, guild_id: int) -> Voice:
         """It ignores any table's language, so that a change of the server's shows at once."""

@@ -152,12 +152,7 @@ class Bot:
             leave_games=[tables.delivery.resign, tournaments.events.erase, tables.delivery.erase],
         )
         home = home_feature.build(
-            basics=basics,
-            transport=transport,
-            people=self.people,
-            tables=tables,
-            tournaments=tournaments,
-            upkeep=league.upkeep,
+            basics=basics, transport=transport, people=self.people, tables=tables, tournaments=tournaments
         )
         features = [home, tables, solo, tournaments, learning, review, daily, league, admin, account]
         features.append(Feature(cogs=[roster]))

@@ -36,6 +36,7 @@ def build(
 ) -> LeagueFeature:
     upkeep = Upkeep(basics.database, basics.servers, transport, find_guild=find_guild, roster=roster, people=people)
     tables.subscribers.append(upkeep.notice_table)
+    basics.servers.listeners.append(upkeep.standings_changed)
     roster.listeners.append(upkeep.standings_changed)
     leaderboards = Leaderboards(basics, roster=roster, daily_lists=daily_lists, sharing=sharing)
     return LeagueFeature(

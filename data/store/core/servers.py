@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+from collections.abc import Callable
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -33,6 +34,7 @@ class Servers:
         self._database = database
         self._known = known
         self._changing = asyncio.Lock()
+        self.listeners: list[Callable[[int], None]] = []  # each is told of a server whose settings have changed
 
     @classmethod
     async def load(cls, database: Database, language: Language = "en") -> "Servers":
@@ -59,6 +61,8 @@ class Servers:
                 (guild_id, new.language, new.zone.key, msgspec.json.encode(new.options)),
             )
             self._known[guild_id] = new
+        for listener in self.listeners:
+            listener(guild_id)
 
     async def note_joining(self, guild_id: int, now: float) -> bool:
         """Notes that the bot has been added, and returns whether that is news. Discord may repeat the event."""
