@@ -29,7 +29,7 @@ def build(
     moderation = Moderation(basics.database, bars, recomputations)
     moderation.listeners += [upkeep.standings_changed, tell_tournaments]
     admin = Admin(basics, moderation=moderation, tables=tables, people=people, rest=transport.rest)
-    settings = Settings(basics, upkeep=upkeep, people=people)
+    settings = Settings(basics, upkeep=upkeep)
     return Feature(
         cogs=[admin, settings], click_handlers=[admin.on_click, settings.on_click], loaders=[recomputations.resume]
     )

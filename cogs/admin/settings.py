@@ -1,14 +1,13 @@
 """`/dimnjak-settings`: a server's language, time zone, table defaults and seasons."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Literal
 
 from discord import Interaction, app_commands
 
 from cogs.admin.time_zones import read_zone, zones_like
 from cogs.common.languages import LANGUAGE_CHOICES
-from cogs.common.managing import SettingsClick, managed_server
+from cogs.common.managing import SettingsClick, managed_server, zone_line
 from cogs.common.markup import shown_name
 from cogs.common.places import server_of
 from cogs.common.store_cog import StoreCog
@@ -19,7 +18,6 @@ from cogs.league.upkeep import Upkeep
 from cogs.transport.commands import describe_options, described
 from cogs.transport.parts import Accent, Screen, Style, box, button, menu, row, screen, text
 from data.language.voice import Voice, language_names, languages
-from data.store.core.people import People
 from data.store.league.champions import Medallist
 from data.store.league.seasons import close_season, current_season, podium_now
 from engine.rating import MATCHES_TO_RANK
@@ -38,7 +36,6 @@ class CloseSeason(SettingsClick, frozen=True):
 @dataclass(eq=False)
 class Settings(StoreCog):
     upkeep: Upkeep
-    people: People
 
     @app_commands.command(name="dimnjak-settings", description=described("command.settings"))
     @app_commands.allowed_installs(guilds=True, users=False)
@@ -77,7 +74,7 @@ class Settings(StoreCog):
                 shown = await self._overview(interaction, "settings.saved")
             case CloseSeason("ask", number):
                 podium = await self.database.query(lambda db: podium_now(db, guild_id))
-                shown = _confirmation(self._managers_voice(interaction), number, podium)
+                shown = _confirmation(self.managers_voice(interaction), number, podium)
             case CloseSeason("close", number):
                 was_open = await close_season(self.database, guild_id, number, self.clock.now())
                 await self.answers.update(interaction, await self._overview(interaction, "settings.closed"))
@@ -88,23 +85,16 @@ class Settings(StoreCog):
                 shown = await self._overview(interaction)
         await self.answers.update(interaction, shown)
 
-    def _managers_voice(self, interaction: Interaction) -> Voice:
-        """Unlike `voice`, it ignores any table's language, so that a change of the server's shows at once."""
-        return self.people.voice(interaction.user.id, self.servers.language(server_of(interaction)))
-
     async def _overview(self, interaction: Interaction, news: str | None = None) -> Screen:
         """Draws the first page. `news` is the key of a text that says what has just been done."""
         guild_id = server_of(interaction)
-        say = self._managers_voice(interaction)
+        say = self.managers_voice(interaction)
         settings = self.servers.settings(guild_id)
         season = await current_season(self.database, guild_id)
-        clock = f"{datetime.fromtimestamp(self.clock.now(), settings.zone):%H:%M}"
         return screen(
             box(
                 text(f"### {say('settings.title')}", f"✅ {say(news)}" if news else None),
-                text(
-                    say("settings.time_zone", zone=settings.time_zone, clock=clock), f"-# {say('settings.zone_hint')}"
-                ),
+                text(zone_line(say, settings.zone, self.clock.now()), f"-# {say('settings.zone_hint')}"),
                 text(
                     say("settings.tables", options=options_in_words(say, settings.options)),
                     f"-# {say('settings.tables_hint')}",

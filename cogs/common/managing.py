@@ -1,9 +1,13 @@
 """What the pages of `/dimnjak-settings` share: who may use them, where, and the way back to the first."""
 
+from zoneinfo import ZoneInfo
+
 from discord import Guild, Interaction, Thread
 
+from cogs.common.days import clock_in
 from cogs.common.places import server_of
 from cogs.transport.clicks import Click
+from data.language.voice import Voice
 from engine.refusal import Refused
 
 
@@ -19,6 +23,10 @@ def managed_server(interaction: Interaction) -> int:
     if not interaction.permissions.manage_guild:
         raise Refused("managers_only")
     return guild_id
+
+
+def zone_line(say: Voice, zone: ZoneInfo, now: float) -> str:
+    return say("settings.time_zone", zone=zone.key, clock=clock_in(zone, now))
 
 
 def require_bot(guild: Guild | None) -> Guild:

@@ -54,6 +54,10 @@ class StoreCog(commands.Cog):
             return self.voice(interaction, usual)
         return Voice(self.servers.language(server_of(interaction)))
 
+    def managers_voice(self, interaction: Interaction) -> Voice:
+        """Unlike `voice`, it ignores any table's language, so that a change of the server's shows at once."""
+        return self.voice(interaction, self.servers.language(server_of(interaction)))
+
     def admit_long_job(self, interaction: Interaction, kind: str) -> None:
         """Refuses someone who has asked for too many jobs of this kind, such as exports, within a minute."""
         if not self._long_jobs[kind].take(interaction.user.id):

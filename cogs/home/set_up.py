@@ -2,13 +2,12 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from discord import Interaction
 
-from cogs.common.days import day_at, moment_of
-from cogs.common.managing import SettingsClick, managed_server
+from cogs.common.days import clock_in, day_at, moment_of
+from cogs.common.managing import SettingsClick, managed_server, zone_line
 from cogs.common.store_cog import StoreCog
 from cogs.home import clicks
 from cogs.home.nights import Nights
@@ -41,7 +40,7 @@ class SetUp(StoreCog):
                 await self.servers.change(guild_id, time_zone=zone)
                 shown = self._first_page(interaction, guild_id)
             case clicks.ShowZones():
-                shown = self._zones(self._managers_voice(interaction, guild_id), guild_id)
+                shown = self._zones(self.managers_voice(interaction), guild_id)
             case clicks.PlanNight():
                 shown = self._night(interaction, guild_id, USUAL_WEEKDAY, USUAL_HOUR)
             case clicks.ChooseDay(int(hour), int(day)) | clicks.ChooseHour(int(day), int(hour)):
@@ -53,10 +52,6 @@ class SetUp(StoreCog):
                 shown = self._first_page(interaction, guild_id)
         await self.answers.update(interaction, shown)
 
-    def _managers_voice(self, interaction: Interaction, guild_id: int) -> Voice:
-        """It ignores any table's language, so that a change of the server's shows at once."""
-        return self.voice(interaction, self.servers.language(guild_id))
-
     def _first_night(self, guild_id: int, day: int, hour: int) -> float:
         zone, now = self.servers.settings(guild_id).zone, self.clock.now()
         today = day_at(now, zone)
@@ -64,15 +59,11 @@ class SetUp(StoreCog):
         starts_at = moment_of(nearest, zone, hour)
         return starts_at if starts_at > now else moment_of(nearest + WEEK, zone, hour)
 
-    def _clock_in(self, zone: str) -> str:
-        return f"{datetime.fromtimestamp(self.clock.now(), ZoneInfo(zone)):%H:%M}"
-
     def _zone_line(self, say: Voice, guild_id: int) -> str:
-        zone = self.servers.settings(guild_id).time_zone
-        return say("settings.time_zone", zone=zone, clock=self._clock_in(zone))
+        return zone_line(say, self.servers.settings(guild_id).zone, self.clock.now())
 
     def _first_page(self, interaction: Interaction, guild_id: int) -> Screen:
-        say, language = self._managers_voice(interaction, guild_id), self.servers.language(guild_id)
+        say, language = self.managers_voice(interaction), self.servers.language(guild_id)
         night = self.nights.weekly_for(Visit.of(interaction, say))
         weekly = f"<#{read_venue(night.venue).channel_id}>" if night else None
         return screen(
@@ -91,7 +82,7 @@ class SetUp(StoreCog):
     def _zones(self, say: Voice, guild_id: int) -> Screen:
         def choice(zone: str) -> tuple[str, str]:
             city = zone.split("/")[-1].replace("_", " ")
-            return zone, f"{city} · {self._clock_in(zone)}"
+            return zone, f"{city} · {clock_in(ZoneInfo(zone), self.clock.now())}"
 
         menus = [
             row(menu(clicks.SetZone(region).id, map(choice, zones), say(f"set_up.region.{region}")))
@@ -110,7 +101,7 @@ class SetUp(StoreCog):
         return Refused("tournament_exists") if self.nights.is_channel_taken(Visit.of(interaction, say)) else None
 
     def _night(self, interaction: Interaction, guild_id: int, day: int, hour: int) -> Screen:
-        say = self._managers_voice(interaction, guild_id)
+        say = self.managers_voice(interaction)
         obstacle = self._obstacle_to_night(interaction, say)
         days = [(str(number), name) for number, name in enumerate(say("daily.weekdays").split())]
         hours = [(str(number), f"{number:02}:00") for number in range(24)]
