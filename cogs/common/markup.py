@@ -10,6 +10,7 @@ from data.language.voice import Voice
 from engine.cards import Card, Cards, label
 from engine.ladder import LevelRecord
 
+MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 NAME_LIMIT = 20  # characters
 # The signs of markdown, and what would start a list at the beginning of a line.
 _MARKUP = re.compile(r"[\\*_~`|<>#\[\]()]|^[-+]|(?<=^\d)\.|(?<=^\d\d)\.")

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from cogs.common.markup import shown_name
+from cogs.common.markup import MEDALS, shown_name
 from cogs.common.names import Names
 from cogs.common.paging import page_buttons
 from cogs.league.clicks import OpenChampions, OpenLeaderboard, TurnChampions
@@ -11,7 +11,6 @@ from data.language.voice import Voice
 from data.store.league.champions import Champions, Medallist, Podium, Recap
 from engine.rating import MATCHES_TO_RANK
 
-MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 NAMED_CHAMPIONS = 2  # a season's line names no more, so that ten seasons of shared titles fit one message
 
 

@@ -1,10 +1,10 @@
 """What a tournament shows from its start on."""
 
 from collections.abc import Callable, Sequence
-from math import ceil
 from typing import TypeAlias
 
 from cogs.common.markup import shown_name
+from cogs.common.paging import page_buttons
 from cogs.table.screens.result import place_mark
 from cogs.tournament.clicks import TournamentClick
 from cogs.tournament.parts import and_more, interventions, table_name, verb_button
@@ -16,7 +16,6 @@ from cogs.transport.parts import (
     Screen,
     Style,
     box,
-    button,
     divider,
     link,
     picture,
@@ -26,6 +25,7 @@ from cogs.transport.parts import (
     timestamp,
 )
 from data.language.voice import Voice
+from data.store.core.paging import nearest_page, page_count
 from data.store.core.venues import read_venue
 from data.store.games.tournaments import PastTournament
 from engine.table.view import TableView
@@ -78,12 +78,8 @@ def _next_game(say: Voice, tournament: Tournament) -> str:
 def all_standings(say: Voice, tournament: Tournament, view_of: ViewOf, page: int) -> Screen:
     """Its pages go through the tables that are playing too."""
     rows = standings(tournament)
-    pages = max(ceil(len(rows) / PAGE), ceil(len(tournament.playing) / TABLES_ON_A_PAGE), 1)
-    page = min(max(page, 0), pages - 1)
-    turn = [
-        button(arrow, TournamentClick(tournament.id, "all", to).id, enabled=0 <= to < pages)
-        for arrow, to in (("◀", page - 1), ("▶", page + 1))
-    ]
+    pages = max(page_count(len(rows), PAGE), page_count(len(tournament.playing), TABLES_ON_A_PAGE))
+    page = nearest_page(page, pages)
     lines = _lines(say, tournament, rows[page * PAGE : (page + 1) * PAGE])
     games = tournament.playing[page * TABLES_ON_A_PAGE : (page + 1) * TABLES_ON_A_PAGE]
     where = say("standings.page", number=page + 1, of=pages, n=len(rows))
@@ -94,7 +90,7 @@ def all_standings(say: Voice, tournament: Tournament, view_of: ViewOf, page: int
             text(f"-# {where}", f"-# {say('tournament.scoring')}"),
             accent=Accent.GOLD,
         ),
-        row(*turn) if pages > 1 else None,
+        row(*page_buttons(("◀", "▶"), page, pages, lambda to: TournamentClick(tournament.id, "all", to).id)),
     )
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from cogs.common.clicks import OpenReview
-from cogs.common.markup import ladder_line, shown_rating, still_needed
+from cogs.common.markup import MEDALS, ladder_line, shown_rating, still_needed
 from cogs.common.result_link import picture_button
 from cogs.table.clicks import Rematch
 from cogs.table.screens.board import announcements, remarks, status_word
@@ -19,7 +19,6 @@ from engine.table.outcome import counted_seats, places
 from engine.table.phases import Racer
 from engine.table.seat import Person
 
-MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 DETAILS_UP_TO = 6  # With more seats, the combinations would push the winner off a phone.
 
 

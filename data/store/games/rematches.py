@@ -7,13 +7,10 @@ import msgspec
 from msgspec import Struct
 
 from data.store.core.database import Database
-from data.store.league.totals import is_void
+from data.store.league.totals import HAS_WON, is_void
 from engine.options import Language, Options
 from engine.results import Tally
 from engine.table.seat import Person
-
-# A resigner's stored place is first if only those who took no part were ahead.
-HAS_WON = "place = 1 AND NOT forfeited"
 
 
 class LastMatch(Struct, frozen=True):

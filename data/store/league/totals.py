@@ -53,9 +53,10 @@ _DEAL_STANDINGS = f"""
     ON CONFLICT (player, period) DO UPDATE SET
         points = points + excluded.points, grabs = grabs + excluded.grabs
 """
-_WON = "(place = 1 AND NOT forfeited)"
+# A resigner's stored place is first if only those who took no part were ahead.
+HAS_WON = "(place = 1 AND NOT forfeited)"
 # As on the ladder, a tie with a computer is no win. Its seat has no player, and its matches are never rated.
-_CAREER_WIN = f"""({_WON} AND NOT (periods = '[]' AND EXISTS (
+_CAREER_WIN = f"""({HAS_WON} AND NOT (periods = '[]' AND EXISTS (
     SELECT 1 FROM match_seats AS rival WHERE rival.match = matches.id AND rival.place = 1 AND rival.player IS NULL
 )))"""
 # A void match gives a career too, since a person's export starts from there.
@@ -83,7 +84,7 @@ _MATCH_RIVALRIES = f"""
 _MATCH_STANDINGS = f"""
     INSERT INTO standings
         (player, period, guild_id, matches, wins, rating, provisional, rating_gain, played, rating_order)
-    SELECT player, period.value, guild_id, 1, {_WON}, after, provisional, after - before, played,
+    SELECT player, period.value, guild_id, 1, {HAS_WON}, after, provisional, after - before, played,
         after - {UNRANKED_HANDICAP} * (provisional OR period.value GLOB 'season-*')
     FROM {_MATCHES} CROSS JOIN match_seats ON match_seats.match = matches.id
         CROSS JOIN rating_changes USING (player, match) CROSS JOIN json_each(periods) AS period

@@ -5,10 +5,10 @@ from data.store.league.erasures import drop_expired_erasures
 from data.store.privacy.erasure import PURGING, erase_server
 from data.store.privacy.scrub import scrub
 from data.store.puzzle.attempts import erase_unattached
+from engine.options import DAY
 
 KEPT_DAYS = 30  # a server's data is kept this long after it has removed the bot
 UNPLAYED_DAYS = 365  # and that of a place without the bot this long after its last game
-DAY_SECONDS = 86400
 
 
 async def note_membership(database: Database, present: set[int], now: float) -> None:
@@ -36,7 +36,7 @@ async def purge_overdue(database: Database, now: float) -> list[int]:
     claim = (
         "UPDATE servers SET removed_at = ? WHERE removed_at <= ? OR (NOT has_bot AND played_at <= ?) RETURNING guild_id"
     )
-    values = PURGING, now - KEPT_DAYS * DAY_SECONDS, now - UNPLAYED_DAYS * DAY_SECONDS
+    values = PURGING, now - KEPT_DAYS * DAY, now - UNPLAYED_DAYS * DAY
     rows = await database.transact(lambda db: db.execute(claim, values).fetchall())
     for (guild_id,) in rows:
         await erase_server(database, guild_id)
