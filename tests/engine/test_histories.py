@@ -38,12 +38,12 @@ def test_no_history_breaks_a_rule():
     assert [name for name in expected if counts[name] < 2] == []
 
 
-def places_with_the_away_last(seats, points):
+def places_with_the_away_last(seats, points, hinted=False):
     merits = [(seat.is_present, own) for seat, own in zip(seats, points, strict=True)]
     return tuple(1 + sum(other > own for other in merits) for own in merits)
 
 
-def places_by_points_alone(seats, points):
+def places_by_points_alone(seats, points, hinted=False):
     return tuple(1 + sum(other > own for other in points) for own in points)
 
 
