@@ -5,21 +5,24 @@ import re
 from collections import defaultdict
 from datetime import UTC, datetime, timedelta
 from functools import cache
+from itertools import chain
 from zoneinfo import ZoneInfo, available_timezones
 
+from cogs.common.zones import ZONES
 from data.language.typed_cards import plain
 from data.language.typed_zones import ABBREVIATIONS, OFFSET, zone_of
 from data.language.voice import languages
 from engine.refusal import Refused
 
-HOME_ZONE = "Europe/Belgrade"
 # Zones outside these mislead: Etc/GMT+1 is an hour behind Greenwich, and EST knows no summer time.
 REGIONS = ("Europe", "America", "Asia", "Australia", "Africa", "Atlantic", "Pacific", "Indian", "Arctic", "Antarctica")
 CLDR_REGIONS = {"Europe": "150", "America": "019", "Asia": "142", "Australia": "AU", "Africa": "002"}
+# These are everyday names of countries, which Babel lacks.
+ALSO_CALLED = {"US": ["US", "USA", "SAD", "Amerika"], "GB": ["England", "Engleska", "Velika Britanija"], "BA": ["BiH"]}
 
 
 async def zones_like(typed: str, now: float) -> list[str]:
-    """Lists the zones that the text names, and then those with a name that holds it."""
+    """Lists the zones that the text names, and then those with a word in their name that begins with it."""
     return await asyncio.to_thread(_like, typed, now)  # the first call reads hundreds of files
 
 
@@ -35,7 +38,8 @@ async def read_zone(typed: str, now: float) -> str:
 
 def _like(typed: str, now: float) -> list[str]:
     wanted = _comparable(typed)
-    names = sorted((name for name in _names() if wanted in name), key=lambda name: not name.startswith(wanted))
+    names = [name for name in _names() if f" {wanted}" in f" {name}"]
+    names.sort(key=lambda name: not name.startswith(wanted))
     return list(dict.fromkeys([*_named(typed, now), *(zone for name in names for zone in _names()[name])]))
 
 
@@ -54,9 +58,10 @@ def _offsets(zone: str, now: float) -> list[timedelta | None]:
 
 @cache
 def _zones() -> list[str]:
-    """The game's home comes first."""
-    known = sorted(available_timezones() - {HOME_ZONE})
-    return [HOME_ZONE, "UTC", *(zone for region in REGIONS for zone in known if zone.startswith(f"{region}/"))]
+    """The well-known ones come first, beginning with the game's home."""
+    known = sorted(available_timezones())
+    others = (zone for region in REGIONS for zone in known if zone.startswith(f"{region}/"))
+    return list(dict.fromkeys(chain(*ZONES.values(), others)))
 
 
 @cache
@@ -70,12 +75,13 @@ def _names() -> dict[str, list[str]]:
     zones_by_name = defaultdict(list)
     for zone in _zones():
         region, city = zone.split("/")[0], zone.split("/")[-1]
-        names = [city]
+        territory = get_global("zone_territories").get(zone, "")
+        names = [city, *ALSO_CALLED.get(territory, [])]
         for locale in locales:
             own_city = locale.time_zones.get(zone, {}).get("city", city)
             own_region = locale.territories.get(CLDR_REGIONS.get(region), region)
-            country = locale.territories.get(get_global("zone_territories").get(zone), city)
-            names += [f"{own_region}/{own_city}", own_city, country, f"{own_city}, {country}"]
+            country = locale.territories.get(territory, city)
+            names += [f"{region}/{own_city}", f"{own_region}/{own_city}", own_city, country, f"{own_city}, {country}"]
         for name in dict.fromkeys(map(_comparable, names)):
             zones_by_name[name].append(zone)
     of_one_zone = {_comparable(zone): zone for zone in _zones()} | ABBREVIATIONS

@@ -9,11 +9,11 @@ from discord import Interaction
 from cogs.common.days import clock_in, day_at, moment_of
 from cogs.common.managing import SettingsClick, managed_server, zone_line
 from cogs.common.store_cog import StoreCog
+from cogs.common.zones import ZONES
 from cogs.home import clicks
 from cogs.home.nights import Nights
 from cogs.home.screens import back_button
 from cogs.home.visit import Visit
-from cogs.home.zones import ZONES
 from cogs.table.threads import require_threads
 from cogs.transport.parts import Accent, Screen, Style, box, button, menu, row, screen, text, timestamp
 from data.language.narration import explain

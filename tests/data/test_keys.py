@@ -8,7 +8,7 @@ from typing import get_args, get_type_hints
 import pytest
 
 from cogs.common.table_options import HOUSE_RULES, TABLE_OPTIONS
-from cogs.home.zones import ZONES
+from cogs.common.zones import ZONES
 from data.language.hints import Wording
 from data.language.narration import narrate
 from data.language.voice import Voice, languages

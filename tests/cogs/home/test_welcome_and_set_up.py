@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import discord
 
-from cogs.home.zones import ZONES
+from cogs.common.zones import ZONES
 from cogs.transport.parts import MAX_CHOICES
 from tests.support.standings import manager, pick
 

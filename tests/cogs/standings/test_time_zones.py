@@ -9,12 +9,14 @@ from engine.refusal import Refused
 
 NOW = 1_800_000_000
 NAMES = {
-    "Europe/Belgrade": "CET|cest|Srbija|Serbia|Србија|Evropa/Beograd|Beograd, Srbija|europe / belgrade",
+    "Europe/Belgrade": "CET|cest|Srbija|Serbia|Србија|Evropa/Beograd|Beograd, Srbija|europe / belgrade|Europe/Beograd",
     "Europe/Vienna": "Beč|bec|Austrija",
     "Europe/Berlin": "Nemačka|Germany",
-    "Europe/Sarajevo": "Bosna i Hercegovina|Bosnia and Herzegovina",
+    "Europe/Sarajevo": "Bosna i Hercegovina|Bosnia and Herzegovina|BiH",
     "Europe/Podgorica": "Crna Gora",
     "America/New_York": "Njujork|EST",
+    "Europe/London": "UK|Engleska",
+    "Asia/Kolkata": "UTC+5:30",
     "UTC": "GMT|utc",
 }
 
@@ -37,6 +39,23 @@ async def test_what_fits_several_clocks_is_offered_and_not_guessed(typed, offere
     assert {offered, not_offered} & set(await zones_like(typed, NOW)) == {offered}
     with pytest.raises(Refused, match="several_time_zones"):
         await read_zone(typed, NOW)
+
+
+@pytest.mark.parametrize(
+    ("zone", "names"),
+    [
+        ("America/New_York", "USA|САД|United States|UTC-5"),
+        ("Europe/Lisbon", "Portugal"),
+        ("Europe/Belgrade", "Evropa|beog|UTC+1"),
+    ],
+)
+async def test_the_best_known_zone_is_offered_first(zone, names):
+    for typed in names.split("|"):
+        assert (await zones_like(typed, NOW))[0] == zone, typed
+
+
+async def test_the_middle_of_a_name_is_no_match():
+    assert await zones_like("Niš", NOW) == []  # not Tunis
 
 
 async def test_an_offered_zone_can_be_typed_back():

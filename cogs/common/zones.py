@@ -1,9 +1,9 @@
-"""The time zones that the set-up offers: a city for each clock that many people keep."""
+"""The time zones that are offered first: a city for each clock that many people keep."""
 
 _BY_REGION = {
     "europe": """
-        Europe/Belgrade Europe/Berlin Europe/London Europe/Athens Europe/Moscow Atlantic/Azores Atlantic/Cape_Verde
-        Africa/Casablanca Africa/Lagos Africa/Cairo Africa/Johannesburg Africa/Nairobi UTC
+        Europe/Belgrade Europe/Berlin Europe/London Europe/Lisbon Europe/Athens Europe/Moscow Atlantic/Azores
+        Atlantic/Cape_Verde Africa/Casablanca Africa/Lagos Africa/Cairo Africa/Johannesburg Africa/Nairobi UTC
     """,
     "americas": """
         America/New_York America/Chicago America/Denver America/Phoenix America/Los_Angeles America/Anchorage
