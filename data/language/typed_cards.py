@@ -127,7 +127,7 @@ def read_cards(text: str, language: Language) -> Cards:
 def _written_out(text: str) -> str:
     """Repeats what four cards share: `7 8 9 10 pik`, `pik 7 8 9 10`, `7 pik herc karo tref`. Other texts stay."""
     links = typed_words("typed.between_cards") | typed_words("typed.within_card") | {""}
-    words = [word for word in re.split(r"[\s,;:-]+|(?<=\w)(?=[♠♥♦♣])", text) if plain(word) not in links]
+    words = [word for word in re.split(r"[\s,;:./-]+|(?=[♠♥♦♣])|(?<=\d)(?=[^\W\d])", text) if plain(word) not in links]
     if len(words) != 5:
         return text
     ranks = [word for word in words if re.fullmatch(_SHORT_RANK, plain(word)) or plain(word) in rank_words()]

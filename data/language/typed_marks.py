@@ -18,6 +18,8 @@ _MARKS = {
     "typed.time.and": "AND",
     "typed.time.in": "IN",
     "typed.time.half": "HALF",
+    "typed.time.and_a_half": "AND HALF",
+    "typed.time.a_week": "7 days",
     "typed.time.half_past": "HALFPAST",
     "typed.time.half_before": "HALFBEFORE",
     "typed.time.next": "NEXT",
@@ -28,20 +30,21 @@ _MARKS = {
     "typed.time.am": "AM",
     "typed.time.pm": "PM",
     "typed.time.night": "NIGHT",
-    "typed.time.oclock": "H",
+    "typed.time.ordinal": "TH",
     "typed.time.noon": "NOON",
     "typed.time.midnight": "MIDNIGHT",
 }
 _IN_WORD = "[ .'’]"  # a word may be typed in pieces: `p.m.`, `o'clock`, `pre podne`
+_PUNCTUATION = r'[@!?()~`"„“”]|,(?!\d)| [,:–-]'  # what stands inside a number stays
 
 
 def marked(words: str, *, calendar: bool = False) -> str:
     """`words` must have been through `plain`. The names of days and months are marked only with `calendar`."""
     pattern, marks = _vocabulary(calendar)
     line = pattern.sub(lambda word: f" {marks[re.sub(_IN_WORD, '', word[1])]} ", " ".join(words.split()))
-    line = re.sub(r"TENS(\d)[ -]+(?:WEEKDAY\d)?([1-9])\b", r"\1\2", line)  # `twenty-five`
+    line = re.sub(r"TENS(\d)[ -]+(?:AND +)?(?:WEEKDAY\d)?([1-9])\b", r"\1\2", line)  # `twenty-five`
     line = re.sub(r"TENS(\d)", r"\g<1>0", line)
-    return " ".join(re.sub(r",(?!\d)|[@!()]", " ", line).split())
+    return " ".join(re.sub(_PUNCTUATION, " ", line).split())
 
 
 @cache

@@ -27,15 +27,20 @@ _AN_HOUR = r"\b\d|NOON|MIDNIGHT"
 _NOT_IN_NUMBER = r"(?<![\w:.])"
 _DAY_DOT_MONTH = rf"{_NOT_IN_NUMBER}(?P<day>\d\d?)\. ?(?P<month>1[0-2]|0?[1-9])"
 _YEAR = r"(?: ?(?P<year>20\d\d)\b\.?)?"
+_ORDINAL = r"(?:\.|-? TH)"
 # In order: `2027-01-15`, `15 jan`, `jan 15`, `15.01.27`, `15.1.`, `15.01` and `15/1`.
 _DATES = (
-    r"\b(?P<year>20\d\d)-(?P<month>\d\d?)-(?P<day>\d\d?)(?:t|\b)",
-    rf"{_NOT_IN_NUMBER}(?P<day>\d\d?)\.? MONTH(?P<month>\d+){_YEAR}",
-    rf"(?P<month_first>MONTH)(?P<month>\d+) (?P<day>\d\d?)(?![\w:.]| [AP]M){_YEAR}",
+    r"\b(?P<year>20\d\d)[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?:t|\b)",
+    rf"{_NOT_IN_NUMBER}(?P<day>\d\d?){_ORDINAL}? MONTH(?P<month>\d+){_YEAR}",
+    rf"(?P<month_first>MONTH)(?P<month>\d+) (?P<day>\d\d?)(?: TH|(?![\w:.]| [AP]M)){_YEAR}",
     rf"{_DAY_DOT_MONTH}\.(?: (?=\d\d\. ))?(?P<year>[2-9]\d)\.?(?= (?!H\b)|$)",
     rf"{_DAY_DOT_MONTH}\.(?!\d\d?\b){_YEAR}",
-    rf"{_DAY_DOT_MONTH}(?= \d){_YEAR}",  # without its second dot, `15.01` is a date only if a time follows
-    rf"{_NOT_IN_NUMBER}(?P<day>\d\d?)(?P<slash>/)(?P<month>\d\d?)(?:/(?P<year>(?:20)?\d\d))?\b",
+    rf"{_DAY_DOT_MONTH}(?= \d|(?<![05])$){_YEAR}",  # `20.05` and `20.10` are times, unless a time follows
+    rf"{_NOT_IN_NUMBER}(?P<day>\d\d?)(?P<slash>/|-(?=\d+-))(?P<month>\d\d?)(?:[/-](?P<year>(?:20)?\d\d))?\b",
+)
+# Only the quarters may go without a separator, as in `2030` and `8 30`, since other pairs may be a date.
+_CLOCK = re.compile(
+    r"(?P<hour>[01]?\d|2[0-4])(?:(?:[:.,]| H | ?(?=00|15|30|45))(?P<minute>[0-5]\d)(?::00)?)?(?: H)?\.?"
 )
 _AS_CLOCK: Rewrites = {
     r"HALFBEFORE 1\b": "12:30",
@@ -55,13 +60,10 @@ def read_time(typed: str, now: float, zone: ZoneInfo) -> float:
         raise Refused("time_too_long", limit=MAX_TYPED)
     words = plain(typed).strip()
     typed = printable(typed, MAX_TYPED)
-    first, _, rest = marked(words).partition(" ")
+    first, _, rest = _mark_days_ahead(marked(words)).partition(" ")
     if pasted := re.fullmatch(r"<t:(-?\d+)(?::[a-z])?>", words):  # Discord's own timestamp
         moment = float(pasted[1])
-    elif first == "IN":
-        seconds = seconds_in(rest)
-        if seconds is None:
-            raise Refused("time_unreadable", typed=typed)
+    elif first == "IN" and (seconds := seconds_in(rest)) is not None:
         moment = now + seconds
     else:
         words, meant_zone = _take_zone(typed, zone)
@@ -131,6 +133,12 @@ def week_after(moment: float, now: float, zone: ZoneInfo) -> float:
     return found
 
 
+def _mark_days_ahead(line: str) -> str:
+    """In `za 2 dana u 20h` the days give the day, and what follows is a clock, unlike in `in 1 day 20 hours`."""
+    days = "|".join(typed_words("typed.days"))
+    return re.sub(rf"IN (?:WEEKDAY\d)?(\d\d?) (?:{days}) (?!AND|\d+ (?:hour|hr|min))", r"DAYS\1 ", line)
+
+
 def _take_zone(typed: str, usual: ZoneInfo) -> tuple[str, tzinfo]:
     """The `plain` words without any zone that they name, and the zone that is meant."""
     # `plain` would make `čet` of Thursday look like CET, so the zone is sought in the text itself.
@@ -161,9 +169,11 @@ def _take(line: str, *patterns: str) -> tuple[dict[str, str], str]:
 
 def _wall_time(words: str, now: datetime, typed: str) -> datetime:
     """The local date and time that the words name. Where several days fit, it is the next of them."""
-    line = re.sub(r"IN (?=AM|PM|NIGHT)", "", marked(words, calendar=True))  # `8 in the evening`
+    line = _mark_days_ahead(marked(words, calendar=True))
+    line = re.sub(r"IN (?=AM|PM|NIGHT|DAYS|WEEKDAY\d\b)", "", line)  # `8 in the evening`, `za sutra`
     written, line = _take(line, *_DATES)
-    relative, line = _take(line, r"DAYS(?P<days>\d)")
+    of_month, line = _take(line, rf"{_NOT_IN_NUMBER}(?P<day>\d\d?){_ORDINAL}(?!\S)")  # `the 15th`, `petak 15.`
+    relative, line = _take(line, r"DAYS(?P<days>\d+)")
     line = rewritten(line, {r"(AND|HALFBEFORE) WEEKDAY\d(\d)": r"\1 \2", r"WEEKDAY\d(\d) AND": r"\1 AND"})
     if not re.search(_AN_HOUR, line):  # with no other hour, the last `pet` is five and not Friday
         line = re.sub(r"(.*)WEEKDAY\d(\d)", r"\1\2", line)
@@ -172,10 +182,12 @@ def _wall_time(words: str, now: datetime, typed: str) -> datetime:
     elif re.fullmatch(r"\d\d? WEEKDAY\dH( \w+)?", line):  # `21 sat` may be on Saturday, or not
         raise Refused("time_unreadable", typed=typed)
     named, line = _take(line, r"(?P<next>NEXT )?WEEKDAY(?P<weekday>\d)\w?")
-    # Each way of giving the day narrows down the days that may be meant, from today to a week ahead.
-    days = [now.date() + timedelta(days=ahead) for ahead in range(8)]
+    # Each way of giving the day narrows down the days that may be meant.
+    days = [now.date() + timedelta(days=ahead) for ahead in range(100)]
     if written:
         days = [_date(written, now.date(), typed)]
+    if of_month:
+        days = [day for day in days if day.day == int(of_month["day"])]
     if relative:
         days = [day for day in days if (day - now.date()).days == int(relative["days"])]
     if named:
@@ -184,14 +196,14 @@ def _wall_time(words: str, now: datetime, typed: str) -> datetime:
         days = [day for day in days if day != now.date()]
     if not days:
         raise Refused("time_two_days", typed=typed)
-    if (written or relative or named) and line in ("", "AM", "PM", "NIGHT"):
+    if (written or of_month or relative or named) and line in ("", "AM", "PM", "NIGHT"):
         raise Refused("time_missing", typed=typed)
     # Whoever writes `12h`, or a date in the European way and then `10:00`, keeps the 24-hour clock.
     is_european_date = bool(written) and not written.keys() & {"month_first", "slash"}
     is_formal = bool(re.search(r"\d ?h(?![a-z])", words)) or (is_european_date and ":" in line)
     clock = _clock(rewritten(line, _AS_CLOCK), typed, is_formal=is_formal)
-    if "NIGHT" in line and clock < timedelta(hours=_NIGHT_ENDS):
-        if days[0] != now.date() or named or written:  # `friday night at 1` may be on Saturday
+    if "NIGHT" in line and clock < timedelta(hours=12):
+        if days[0] != now.date() or named or written or of_month:  # `friday night at 1` may be on Saturday
             raise Refused("time_ambiguous", typed=typed)
         days.append(now.date() + timedelta(days=1))
     moments = [datetime.combine(day, time()) + clock for day in days]
@@ -219,7 +231,7 @@ def _clock(line: str, typed: str, *, is_formal: bool) -> timedelta:
     if part == "NIGHT":  # `tonight at 9pm`
         found, line = _take(line, r"\b(?P<part>AM|PM|NIGHT)\b")
         part = found.get("part", part)
-    clock = re.fullmatch(r"(?P<hour>[01]?\d|2[0-4])(?:(?:[:.,]| H )(?P<minute>[0-5]\d)(?::00)?)?(?: H)?\.?", line)
+    clock = _CLOCK.fullmatch(line)
     if not clock:
         raise Refused("time_unreadable", typed=typed)
     hour, minute = int(clock["hour"]), int(clock["minute"] or 0)

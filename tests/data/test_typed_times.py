@@ -74,12 +74,29 @@ SPOKEN = {
     "01-15 20:00": "15.01.27. u 20h|15.1.27 20:00|15. 01. 27. u 20h|15/1/27 20:00|15.1. 20|15.1. 20.00"
     "|15. januara 2027. godine u 20h",
 }
+CASUAL = {
+    "01-06 18:25": "za dvadeset i pet minuta",
+    "01-06 20:00": '2000|20 00|"20:00"|`20:00`|20:00?|~20h|in the evening at 8|za večeras u 8|za 2č',
+    "01-06 20:30": "20 30|2030|830pm|eight thirty pm|u 8 ipo uveče|za dva ipo sata",
+    "01-06 22:00": "u dvadeset i dva časa",
+    "01-07 05:00": "noćas u 5 ujutru|tonight 5am",
+    "01-07 20:00": "za sutra u 20h|sutra,20h|sutra - 20h|sutra: 20h|in 1d 2h|in 1 day 2 hours"
+    "|za 1 dan 120 minuta|za 1 dan i 2 sata",
+    "01-08 20:00": "za 2 dana u 20h|in two days at 8pm|za petak u 20h|petak,20:00",
+    "01-11 20:00": "za pet dana u 20h",
+    "01-13 18:00": "in a week|za nedelju dana",
+    "01-13 20:00": "za nedelju dana u 20h",
+    "01-15 20:00": "the 15th at 8pm|friday 15th 8pm|petak 15. u 20h|15-og januara u 20h|15-01-2027 20:00"
+    "|2027/01/15 20:00|15.1.2027. god. u 20h|20h 15.01|15th of january 8pm",
+    "02-05 20:00": "5th 8pm",
+}
 REFUSALS = {
     "day_or_zone": "20:00 cet|CET 20:00|u 20h u cet",
     "ambiguous": "8|8:30|8h|12:00|10.15|sutra u 8|pola 9|sutra u 10 sati|u pet"
     "|jan 15 10:30|2027-01-15 8:30|friday night at 1",
     "ambiguous_date": "3/4|3/4 20:00",
-    "missing": "friday|sutra|tonight|15.1.|20.10.|15 jan|2027-01-15|tomorrow morning",
+    "missing": "friday|sutra|tonight|15.1.|20.10.|15 jan|2027-01-15|tomorrow morning"
+    "|friday the 15th|petak 15.|on the 20th|20.01",
     "two_days": "monday 15 jan 20:00|tomorrow friday 20:00",
     "no_such_date": "30.2. 20:00|2027-13-01 20:00|0 jan 20:00",
     "past": "today 17:00|tonight at 5|5.1. 20:00|31 dec 20:00|<t:1000:R>|in 0 min",
@@ -88,7 +105,7 @@ REFUSALS = {
     "|20:00 UTC+15|next 20:00|21 sat"
     "|20:00 21:00|half 9 pm"
     "|od 20 do 22|sledeće nedelje u 20h|20:00 CET UTC|pola 0|in 2 half hours"
-    "|DAYS1 20:00|friday monday 20:00|jan 8pm",
+    "|DAYS1 20:00|friday monday 20:00|jan 8pm|15 01|in 20|za pet",
     "too_long": "20:00" + " " * 56,
 }
 
@@ -103,7 +120,7 @@ def refusal(typed, now=NOW):
     return caught.value
 
 
-@pytest.mark.parametrize(("typed", "wall"), cases(READINGS) + cases(SPOKEN))
+@pytest.mark.parametrize(("typed", "wall"), cases(READINGS) + cases(SPOKEN) + cases(CASUAL))
 def test_what_is_read(typed, wall):
     assert read_time(typed, NOW, ZONE) == at(f"2027-{wall}")
 
@@ -168,7 +185,8 @@ def test_when_the_clocks_change():
 
 
 def test_any_jumble_is_a_time_in_range_or_a_refusal():
-    pieces = [piece for typed, _ in cases(READINGS) + cases(SPOKEN) + cases(REFUSALS) for piece in typed.split()]
+    lines = [line for table in (READINGS, SPOKEN, CASUAL, REFUSALS) for line in table.values()]
+    pieces = " ".join(lines).replace("|", " ").split()
     pieces += "²٣.:/-’\0ſ"
     chance = random.Random(1)
     for _ in range(5000):
