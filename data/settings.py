@@ -111,7 +111,7 @@ def _read_backups(typed: str, database: Path) -> Path | None:
         return Path(f"{database}.backups")
     if is_phrase(typed, "typed.off"):
         return None
-    if re.fullmatch(r"-?\d*", typed):
+    if re.fullmatch(r"-?\d*|\d+ ?[^\W\d]+", typed):  # `7`, `7 days`
         raise BadSetting(f"DIMNJAK_BACKUPS is a folder or `off`, and not a count. For such a folder, write ./{typed}")
     return _read_path("DIMNJAK_BACKUPS", typed)
 

@@ -11,7 +11,7 @@ import discord
 from cogs.host import logs
 from cogs.host.client import Client
 from cogs.host.connecting import FAILURES, REJECTED, diagnose
-from cogs.host.doctor.start import StartChecks
+from cogs.host.doctor.start import log_problems
 from cogs.host.wiring import Bot
 from cogs.transport.clock import SteadyClock
 from data.settings import BadSetting, Settings, proxy_url
@@ -34,6 +34,8 @@ STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGT
 def serve(settings: Settings) -> None:
     logs.start(settings.token)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # the bot has no use for voice
+    # `log_problems` names this problem too, and with its remedy.
+    logging.getLogger("discord.client").addFilter(lambda record: "interaction endpoint" not in str(record.msg))
     # A full garbage collection pauses every table. So it skips the libraries' objects, and comes seldom. Interactions
     # and closed tables are freed without it.
     gc.freeze()
@@ -108,10 +110,10 @@ async def _run(bot: Bot, settings: Settings, stop: asyncio.Event) -> None:
 
 
 async def _connect(bot: Bot, settings: Settings) -> None:
-    client, checks = bot.client, StartChecks(bot.client, settings)
+    client = bot.client
     await client.login(settings.token)
     print(f"Dimnjak is running as {client.user}. Invite it to a server:\n{client.invite_url}", flush=True)
-    checks.log_problems()
+    log_problems(client, bot.transport.clock, settings)
     watching = asyncio.create_task(bot.keep_watch())
     try:
         await client.connect()

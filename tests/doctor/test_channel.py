@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from cogs.host.doctor.channel_name import read_channel_id
+from cogs.host.doctor.channel import read_channel_id
 from cogs.host.doctor.findings import Verdict
 from cogs.host.doctor.trial import PATIENCE, judge_speed
 from data.settings import BadSetting
@@ -71,7 +71,7 @@ async def test_through_a_proxy_it_names_a_refused_picture_and_closed_dms(wire, t
     host.person.refuse_dms(50007)
     async with Proxy(wire) as proxy, doctor(wire, tmp_path, "--channel", host.channel.id, env=proxy.env) as process:
         await host.follow(process)
-    assert (len(proxy.requests), proxy.websockets) == (wire.counts.requests, 1)
+    assert (len(proxy.requests), proxy.websockets) == (wire.counts.requests, 2)
     assert (process.exit_code, list(findings(process.output, "FIX"))) == (2, ["Picture"]), process.output
     assert "Privacy Settings" in findings(process.output, "note")["Hand by DM"]
 

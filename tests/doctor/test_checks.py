@@ -2,10 +2,13 @@
 
 import os
 import sqlite3
+import subprocess
+import sys
 from collections import defaultdict
 from contextlib import closing
 from datetime import date
 from itertools import zip_longest
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -14,6 +17,7 @@ from cogs.host.doctor import storage
 from cogs.host.doctor.findings import Report, Verdict, ok
 from data.store.core.daily_backups import back_up_if_due
 from tests.support.doctor import examined, findings
+from tests.support.hosts import closed_port
 from tests.support.wire import BotProcess, Permission, Wire, until
 from tests.support.wire.application import GUILD_INSTALL, USER_INSTALL
 
@@ -99,7 +103,7 @@ async def test_a_sound_set_up_passes_and_nothing_is_changed(wire, tmp_path):
     back_up(tmp_path)
     before = files(tmp_path)
     code, report = await examined(wire, tmp_path)
-    assert (code, len(findings(report, "ok"))) == (0, 15), report
+    assert (code, len(findings(report, "ok"))) == (0, 17), report
     assert files(tmp_path) == before
     assert {method for method, _ in wire.counts.by_route} == {"GET"}
     assert wire.gateway.logins == 0
@@ -152,6 +156,35 @@ async def test_it_names_a_missing_folder(wire, tmp_path):
     code, report = await examined(wire, tmp_path, env={"DIMNJAK_DB": "nowhere/dimnjak.db"})
     assert code == 2
     assert "does not exist" in findings(report, "FIX")["File access"]
+
+
+@pytest.mark.parametrize("backups", ["no/folder", "file"])
+def test_it_names_backups_that_cannot_be_made(tmp_path, backups):
+    (tmp_path / "file").touch()
+    finding = storage.CHECKS["File access"](SimpleNamespace(database=tmp_path / "x.db", backups=tmp_path / backups))
+    assert (finding.verdict, "DIMNJAK_BACKUPS" in finding.remedy) == (Verdict.PROBLEM, True)
+
+
+@pytest.mark.parametrize("name", ["x.db.lock", "x.db-wal", "x.db-shm"])
+def test_it_names_a_side_file_that_another_user_has_left(tmp_path, monkeypatch, name):
+    (tmp_path / name).touch()
+    monkeypatch.setattr(os, "access", lambda path, _: path.name != name)
+    finding = storage.CHECKS["File access"](SimpleNamespace(database=tmp_path / "x.db", backups=None))
+    assert (finding.verdict, name in finding.words) == (Verdict.PROBLEM, True)
+
+
+def test_it_names_a_library_that_does_not_load(tmp_path):
+    (tmp_path / "PIL.py").write_text("raise ImportError('no libopenjp2.so.7')")
+    command = [sys.executable, Path(__file__).parents[2] / "bot.py", "doctor"]
+    ran = subprocess.run(command, cwd=tmp_path, env={"PYTHONPATH": str(tmp_path)}, capture_output=True, text=True)
+    assert "no libopenjp2.so.7" in findings(ran.stdout, "FIX")["Libraries"]
+
+
+async def test_it_names_a_blocked_gateway(wire, tmp_path, monkeypatch):
+    with closed_port() as port:
+        monkeypatch.setattr(type(wire.gateway), "url", f"ws://127.0.0.1:{port}/")
+        code, report = await examined(wire, tmp_path)
+    assert (code, list(findings(report, "FIX"))) == (2, ["Gateway"]), report
 
 
 async def test_it_names_backups_that_are_off_missing_or_old(wire, tmp_path):

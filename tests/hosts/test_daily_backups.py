@@ -118,15 +118,18 @@ def test_switching_them_on_names_no_folder(tmp_path, monkeypatch, setting):
     assert settings.load().backups == tmp_path / "dimnjak.db.backups"
 
 
-@pytest.mark.parametrize("setting", ["disabled", "ne", "Isključeno", "НЕ", "no backups", "0", "False", "none"])
+@pytest.mark.parametrize(
+    "setting", ["disabled", "ne", "Isključeno", "bez bekapa", "НЕ", "no backups", "0", "False", "none"]
+)
 def test_switching_them_off_names_no_folder(tmp_path, monkeypatch, setting):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("DIMNJAK_BACKUPS", setting)
     assert settings.load().backups is None
 
 
-def test_a_count_names_no_folder(tmp_path, monkeypatch):
+@pytest.mark.parametrize("setting", ["7", "7d", "7 dana"])
+def test_a_count_names_no_folder(tmp_path, monkeypatch, setting):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("DIMNJAK_BACKUPS", "7")
+    monkeypatch.setenv("DIMNJAK_BACKUPS", setting)
     with pytest.raises(settings.BadSetting, match="not a count"):
         settings.load()

@@ -10,8 +10,7 @@ from functools import partial
 import aiohttp
 import discord
 
-from cogs.host.doctor.channel import examine, report_cleaning
-from cogs.host.doctor.channel_name import read_channel_id
+from cogs.host.doctor.channel import examine, read_channel_id, report_cleaning
 from cogs.host.doctor.findings import Report, Verdict, unknown
 from cogs.host.doctor.run import log_in, run_until_stopped
 from data import settings
@@ -69,3 +68,5 @@ if __name__ == "__main__":
         sys.exit(run_until_stopped(main(settings.load(), read_channel_id(parser.parse_args().channel))))
     except settings.BadSetting as error:
         parser.error(str(error))
+    except KeyboardInterrupt:
+        sys.exit(130)

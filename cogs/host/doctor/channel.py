@@ -1,6 +1,7 @@
 """`doctor --channel`: finding the channel, checking its permissions, and connecting for a trial there."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from typing import TypeAlias
@@ -12,10 +13,18 @@ from cogs.host.client import PERMISSIONS
 from cogs.host.doctor.findings import Finding, Report, ok, problem, unknown
 from cogs.host.doctor.portal import lacking
 from cogs.transport.internals import request_as_bot
+from data.settings import BadSetting
 
 Channel: TypeAlias = discord.TextChannel | discord.Thread | discord.VoiceChannel | discord.StageChannel
 
 CONNECT_PATIENCE = 60  # seconds
+
+
+def read_channel_id(pasted: str) -> int:
+    """Takes an id, a mention, or a link to the channel or to a message in it."""
+    if found := re.fullmatch(r"(?:<#|\S+/channels/[@\w]+/)?([0-9]{17,20})(?:/\d*)*>?", pasted.strip().strip("\"'")):
+        return int(found[1])
+    raise BadSetting("--channel takes a channel's id or link. Right-click or hold its name, and choose Copy Link.")
 
 
 async def examine(

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from enum import Enum
+from functools import partial
 from pathlib import Path
 
 from discord import HTTPException
@@ -30,20 +31,10 @@ class Finding:
     remedy: str = ""
 
 
-def ok(words: str) -> Finding:
-    return Finding(Verdict.OK, words)
-
-
-def advice(words: str, remedy: str = "") -> Finding:
-    return Finding(Verdict.ADVICE, words, remedy)
-
-
-def problem(words: str, remedy: str = "") -> Finding:
-    return Finding(Verdict.PROBLEM, words, remedy)
-
-
-def unknown(words: str, remedy: str = "") -> Finding:
-    return Finding(Verdict.UNKNOWN, words, remedy)
+ok = partial(Finding, Verdict.OK)
+advice = partial(Finding, Verdict.ADVICE)
+problem = partial(Finding, Verdict.PROBLEM)
+unknown = partial(Finding, Verdict.UNKNOWN)
 
 
 def explain(error: Exception) -> str:

@@ -1,13 +1,16 @@
 """What Discord holds for the application, against what this release would give it."""
 
+import aiohttp
 import discord
 
 from cogs.common.markup import emoji_name
-from cogs.host.doctor.findings import Finding, advice, ok, problem
+from cogs.host.connecting import FAILURES
+from cogs.host.doctor.findings import Finding, advice, explain, ok, problem
 from cogs.host.registration import command_differences
-from cogs.transport.internals import Json
+from cogs.transport.internals import Json, proxy_of, request_as_bot
 from engine.cards import DECK
 
+PATIENCE = aiohttp.ClientTimeout(total=30)
 MOST_EMOJIS = 2000  # that Discord lets an application have
 FEW_LOGINS = 100  # enough for a day with a restart every 15 minutes
 
@@ -39,6 +42,16 @@ async def commands(client: discord.Client, wanted: list[Json]) -> Finding:
         f"they are not this release's ({listed}).",
         "Restart the bot, and stop any other program or release that uses this token.",
     )
+
+
+async def gateway(client: discord.Client) -> Finding:
+    """A proxy or firewall may pass requests and still block this. Connecting without a login costs none."""
+    url = (await request_as_bot(client, "GET", "/gateway/bot", {}))["url"]
+    try:
+        async with aiohttp.ClientSession(timeout=PATIENCE) as session, session.ws_connect(url, **proxy_of(client)):
+            return ok("it can be reached.")
+    except FAILURES as error:
+        return problem(f"no command can arrive. {explain(error)}", f"Allow WebSocket connections to {url}")
 
 
 async def logins(client: discord.AutoShardedClient) -> Finding:

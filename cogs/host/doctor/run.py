@@ -7,7 +7,7 @@ import signal
 from collections.abc import Coroutine
 from contextlib import AsyncExitStack, suppress
 from functools import partial
-from importlib import metadata
+from importlib import import_module, metadata
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -18,9 +18,8 @@ import discord
 
 from cogs.host.connecting import FAILURES, diagnose
 from cogs.host.doctor import channel, portal, registered, storage
-from cogs.host.doctor.channel_name import read_channel_id
 from cogs.host.doctor.findings import NEEDS_ATTENTION, Finding, Report, Verdict, explain, ok, problem, unknown
-from cogs.host.doctor.system_clock import SystemClock
+from cogs.host.doctor.system_clock import check_clock
 from cogs.host.doctor.trial import try_channel
 from cogs.host.registration import wanted_commands
 from cogs.host.wiring import Bot, build_transport
@@ -32,37 +31,33 @@ from data.settings import BadSetting, Settings, proxy_url
 from data.store.core.database import Database
 from data.store.core.servers import Servers
 
-UNREACHABLE, INTERRUPTED = 1, 130  # exit codes
+UNREACHABLE = 1  # an exit code
 LOGIN_PATIENCE = 30  # seconds
 
 
 def doctor(settings: Settings, pasted_channel: str | None) -> int:
     """Print the report, and return the exit code."""
-    channel_id = None if pasted_channel is None else read_channel_id(pasted_channel)
+    channel_id = None if pasted_channel is None else channel.read_channel_id(pasted_channel)
     return run_until_stopped(_examine(settings, channel_id))
 
 
 def run_until_stopped(examination: Coroutine[Any, Any, int]) -> int:
-    async def run() -> int:
-        _cancel_at_a_signal()
-        return await examination
-
+    """At the first Ctrl-C, asyncio cancels the examination and lets it clean up. SIGTERM does the same."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts with it ignored.
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     logging.disable()  # the libraries' lines hold ids, and would be pasted along with the report
-    try:
-        return asyncio.run(run())
-    except asyncio.CancelledError:
-        return INTERRUPTED
+    return asyncio.run(examination)
 
 
 async def _examine(settings: Settings, channel_id: int | None) -> int:
     print(_versions())
     report = Report(settings.token)
-    report.start_section("Storage")
+    report.start_section("This machine")
+    report.check("Libraries", _libraries)
     for subject, check in storage.CHECKS.items():
         report.check(subject, partial(check, settings))
     report.start_section("Application (the portal is https://discord.com/developers/applications)")
     trace = aiohttp.TraceConfig()
-    clock = SystemClock(trace)
     # The bot's own client will not do, since it would register commands and answer players.
     client = discord.AutoShardedClient(
         intents=discord.Intents(guilds=True),
@@ -70,8 +65,8 @@ async def _examine(settings: Settings, channel_id: int | None) -> int:
         http_trace=trace,
         guild_ready_timeout=0.1,  # discord.py would otherwise wait 2 s for more servers to arrive.
     )
-    steady_clock = SteadyClock()
-    transport = build_transport(client, trace, steady_clock, Ban(steady_clock))
+    clock = SteadyClock()
+    transport = build_transport(client, trace, clock, Ban(clock))
     async with client, AsyncExitStack() as closing:
         closing.push_async_callback(transport.rest.close)
         login = await log_in(client, settings.token)
@@ -79,7 +74,7 @@ async def _examine(settings: Settings, channel_id: int | None) -> int:
         if login.verdict is not Verdict.OK:
             exit_code = report.conclude()
             return exit_code if exit_code == NEEDS_ATTENTION else UNREACHABLE
-        report.check("Clock", clock.check)
+        report.add("Clock", check_clock(clock))
         await _check_application(client, report)
         if channel_id:
             report.start_section("Channel")
@@ -109,6 +104,8 @@ async def _check_application(client: discord.AutoShardedClient, report: Report) 
         report.add("Commands", await registered.commands(client, await _this_releases_commands()))
     with report.attempt("Emojis"):
         report.add("Emojis", await registered.emojis(client))
+    with report.attempt("Gateway"):
+        report.add("Gateway", await registered.gateway(client))
     with report.attempt("Logins"):  # This is about how many of the day's gateway logins are left.
         report.add("Logins", await registered.logins(client))
 
@@ -128,20 +125,15 @@ async def _this_releases_commands() -> list[Json]:
             await database.close()
 
 
-def _cancel_at_a_signal() -> None:
-    """The first signal cancels the doctor, which leaves it time to clean up. A second one ends the process."""
-    signals = signal.SIGINT, signal.SIGTERM
-    loop = asyncio.get_running_loop()
-    task = asyncio.current_task()
-    assert task
-
-    def cancel(*_: object) -> None:
-        for number in signals:
-            signal.signal(number, signal.SIG_DFL)
-        loop.call_soon_threadsafe(task.cancel)
-
-    for number in signals:
-        signal.signal(number, cancel)
+def _libraries() -> Finding:
+    """The bot loads these only when it needs them, so it starts without them and then fails in a game."""
+    try:
+        import_module("numpy")
+        import_module("data.pictures.canvas")
+    except ImportError as error:
+        cause = str(error).strip().splitlines()[-1]
+        return problem(f"numpy or Pillow does not load: {cause}", "Install what that names, or use Docker.")
+    return ok("numpy and Pillow load.")
 
 
 def _versions() -> str:

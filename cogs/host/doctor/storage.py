@@ -6,6 +6,7 @@ import stat
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 from cogs.host.doctor.findings import Finding, advice, ok, problem
 from data.settings import Settings
@@ -42,8 +43,13 @@ def _access(settings: Settings) -> Finding:
     path = settings.database
     if not path.parent.is_dir():
         return problem(f"the folder {path.parent} does not exist.", "Create it, or correct DIMNJAK_DB.")
-    for each in path.parent, path, settings.backups:
-        if each and each.exists() and not os.access(each, os.R_OK | os.W_OK):
+    written = [path.parent, *(Path(f"{path}{suffix}") for suffix in ("", "-wal", "-shm", ".lock"))]
+    if backups := settings.backups:
+        written.append(backups if backups.exists() else backups.parent)  # The bot makes only the last folder.
+        if not written[-1].is_dir():
+            return problem(f"{written[-1]} is no folder, so backups fail.", "Create it, or correct DIMNJAK_BACKUPS.")
+    for each in written:
+        if each.exists() and not os.access(each, os.R_OK | os.W_OK):
             return problem(f"this user cannot write to {each}.", "Run this as the bot's user, or give that one access.")
     if sys.platform != "win32" and path.is_file() and path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
         return problem(

@@ -21,7 +21,6 @@ from cogs.transport.errors import FAILURES, FORBIDDEN, ErrorCode, code_of, may_h
 from cogs.transport.parts import Screen, note, picture, screen, text
 from cogs.transport.rest import message, message_with_files
 from cogs.transport.transport import Transport
-from data.pictures.cards import card_png
 from engine.cards import DECK
 
 PATIENCE = 300  # seconds, for each press
@@ -109,6 +108,8 @@ class Trial:
 
     async def _add_picture(self, press: Interaction, channel_id: int) -> Outcome:
         """`Answers` would hide a failure here, by sending the screen again without its file."""
+        from data.pictures.cards import card_png  # The doctor must start without Pillow.
+
         shown = screen(text(FAREWELL), picture("card.png", "The ace of spades"), files=(("card.png", card_png("AS")),))
         body = message_with_files(shown)
         editing = self._rest.by_token("PATCH", press.token, channel_id, "/messages/@original", body, shown)
