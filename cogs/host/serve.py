@@ -36,10 +36,10 @@ def serve(settings: Settings) -> None:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # the bot has no use for voice
     # `log_problems` names this problem too, and with its remedy.
     logging.getLogger("discord.client").addFilter(lambda record: "interaction endpoint" not in str(record.msg))
-    # A full garbage collection pauses every table. So it skips the libraries' objects, and comes seldom. Interactions
-    # and closed tables are freed without it.
+    # A garbage collection pauses every table, and finds little, since interactions and closed tables are freed without
+    # it. So it skips the libraries' objects, and waits for more new ones than the busiest moment keeps in flight.
     gc.freeze()
-    gc.set_threshold(20_000, 10, 10)
+    gc.set_threshold(100_000)
     run(_serve(settings, proxy_url(settings)))
     print("Dimnjak has stopped. Running games go on at the next start.")
 
