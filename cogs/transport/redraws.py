@@ -6,7 +6,7 @@ from collections.abc import Callable
 from cogs.transport.budget import Urgency
 from cogs.transport.fair_queue import FairQueue
 
-AT_ONCE = 12  # requests begun in one pass of the event loop, which is a few milliseconds' work
+AT_ONCE = 4  # requests begun in one pass of the event loop. An answer takes about eight passes, so each must be short
 COST_OF_LOOKING = 0.2  # finding that a message needs no request takes this share of the work of sending one
 MOST_UNDER_WAY = 400  # requests by a token; the rest of the pool of connections is kept for answers
 PAUSE_WHEN_FULL = 0.005  # seconds

@@ -2,11 +2,12 @@
 
 import asyncio
 import sqlite3
+import threading
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any, Protocol, TypeVar, cast
+from typing import Any, Protocol, TypeAlias, TypeVar, cast
 
 import aiosqlite
 from filelock import FileLock, Timeout
@@ -16,6 +17,7 @@ from data.store.core.migrating import migrate, migrations
 from engine.live.errors import StorageError
 
 T = TypeVar("T")
+Statement: TypeAlias = tuple[str, Sequence[Any]]
 
 BUSY_SECONDS = 0.5  # how long to wait for a locked file; the player must still be told within Discord's 3 s
 
@@ -27,18 +29,32 @@ class Runner(Protocol):
 
 
 class _Batch:
-    """Statements that were written while another write was under way, and that share one commit."""
+    """Statements that share one commit. More can join until the writer's thread gets to them."""
 
-    def __init__(self, statements: list[tuple[str, Sequence[Any]]]) -> None:
-        self.statements = statements
+    def __init__(self, first: Statement) -> None:
         self.done = asyncio.Event()
         self.failure = "The write was interrupted."  # emptied once the commit has succeeded
+        self._statements = [first]
+        self._is_open = True
+        self._joining = threading.Lock()
+
+    def join(self, statement: Statement) -> bool:
+        """Returns whether it came in time."""
+        with self._joining:
+            if self._is_open:
+                self._statements.append(statement)
+            return self._is_open
+
+    def close(self) -> None:
+        with self._joining:
+            self._is_open = False
 
     def commit(self, db: sqlite3.Connection) -> None:
+        self.close()
         with db:
-            if len(self.statements) > 1:
+            if len(self._statements) > 1:
                 db.execute("BEGIN IMMEDIATE")
-            for sql, parameters in self.statements:
+            for sql, parameters in self._statements:
                 db.execute(sql, parameters).fetchall()
 
 
@@ -72,9 +88,8 @@ class Database:
         self._writer = writer
         self._reader = reader
         self._resources = resources
-        self._writing = asyncio.Lock()
         self._lockouts = 0  # how often another program's lock has made a write fail
-        self._batch: _Batch | None = None  # the one that further statements may still join
+        self._batch: _Batch | None = None  # the latest
 
     @classmethod
     async def open(cls, path: Path) -> "Database":
@@ -99,8 +114,7 @@ class Database:
             return cls(path.resolve(), writer, reader, resources.pop_all(), is_new=earlier_format == 0)
 
     async def close(self) -> None:
-        async with self._writing:
-            await self._resources.aclose()
+        await self._resources.aclose()
 
     async def read(self, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
         with explained("Cannot read the database"):
@@ -108,23 +122,21 @@ class Database:
 
     async def write(self, sql: str, parameters: Sequence[Any] = ()) -> None:
         """Commit one statement. Those that queue up meanwhile share a commit, so a busy bot does not fall behind."""
-        if batch := self._batch:
-            batch.statements.append((sql, parameters))
+        batch = self._batch
+        if batch and batch.join((sql, parameters)):
             await batch.done.wait()
             if batch.failure:
                 raise StorageError(batch.failure)
             return
-        batch = self._batch = _Batch([(sql, parameters)])
+        batch = self._batch = _Batch((sql, parameters))
         try:
-            async with self._turn_to_write():
-                self._seal(batch)
-                await _run(self._writer, batch.commit)
+            await self._on_writer(batch.commit)
             batch.failure = ""
         except StorageError as error:
             batch.failure = str(error)
             raise
         finally:
-            self._seal(batch)
+            batch.close()
             batch.done.set()
 
     async def query(self, work: Callable[[sqlite3.Connection], T]) -> T:
@@ -135,8 +147,7 @@ class Database:
     async def transact(self, work: Callable[[sqlite3.Connection], T]) -> T:
         """Commits all of `work` or none. Every table's next move waits meanwhile, so keep it to milliseconds."""
         self._batch = None  # later statements must not overtake this
-        async with self._turn_to_write():
-            return await _run(self._writer, partial(_atomically, "BEGIN IMMEDIATE", work))
+        return await self._on_writer(partial(_atomically, "BEGIN IMMEDIATE", work))
 
     @asynccontextmanager
     async def long_reading(self) -> AsyncIterator[Runner]:
@@ -147,25 +158,23 @@ class Database:
                 await db.executescript("PRAGMA temp_store=MEMORY")
                 yield lambda work: _run(db, partial(_atomically, "BEGIN", work))
 
-    def _seal(self, batch: _Batch) -> None:
-        """Lets no more statements join this batch."""
-        if self._batch is batch:
-            self._batch = None
-
-    @asynccontextmanager
-    async def _turn_to_write(self) -> AsyncIterator[None]:
+    async def _on_writer(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        """The writer's thread takes its work in the order of arrival."""
         lockouts = self._lockouts
-        async with self._writing:
-            with explained("Cannot write to the database"):
-                # Those who queued behind a locked file fail with it, or their waits would add up past 3 s.
-                if self._lockouts != lockouts:
-                    raise sqlite3.OperationalError("database is locked")
-                try:
-                    yield
-                except sqlite3.OperationalError as error:
-                    if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-                        self._lockouts += 1
-                    raise
+
+        def unless_locked_out(db: sqlite3.Connection) -> T:
+            # Those who queued behind a locked file fail with it, or their waits would add up past 3 s.
+            if self._lockouts != lockouts:
+                raise sqlite3.OperationalError("database is locked")
+            try:
+                return work(db)
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                    self._lockouts += 1
+                raise
+
+        with explained("Cannot write to the database"):
+            return await _run(self._writer, unless_locked_out)
 
 
 def _require_a_place(path: Path) -> None:
