@@ -9,7 +9,7 @@ from cogs.home.overview import Overview, is_waiting_for_reader
 from cogs.home.visit import Visit
 from cogs.league.clicks import OpenLeaderboard
 from cogs.table.clicks import Press
-from cogs.table.screens.scene import place_and_rivals, place_of, some_names
+from cogs.table.screens.scene import place_and_rivals, place_of, seat_names, some_names
 from cogs.tournament.parts import and_more
 from cogs.transport.parts import (
     Part,
@@ -97,7 +97,7 @@ def _game(say: Voice, table: TableView) -> Part:
         return with_button(text(state, f"-# {place_of(say, table)}"), to_table)
     is_waiting = is_waiting_for_reader(table)
     label, style = (say("button.play"), Style.GO) if is_waiting else (say("button.open"), Style.PLAIN)
-    words = text(_whose_move(say, table), f"-# {place_and_rivals(say, table)}")
+    words = text(_whose_move(say, table), f"-# {place_and_rivals(say, table, seat_names(say, table))}")
     return with_button(words, button(label, Press(table.id, "hand").id, style))
 
 
@@ -111,12 +111,13 @@ def _whose_move(say: Voice, table: TableView) -> str:
         clock = f" · ⏳ {say('clock.ends', when=timestamp(table.deadline))}" if table.deadline else ""
         return f"👉 **{say('panel.title.turn' if table.stage == 'play' else 'word.grabac')}**{clock}"
     if table.awaited:
-        return say("home.waiting_for", names=some_names(say, [table.seats[seat].player for seat in table.awaited]))
+        names = seat_names(say, table)
+        return say("home.waiting_for", names=some_names(say, [names[seat] for seat in table.awaited]))
     return say("home.between_deals" if table.stage == "break" else "word.grabac")
 
 
 def _lobby(say: Voice, table: TableView) -> Part:
-    names = some_names(say, [seat.player for seat in table.seats])
+    names = some_names(say, seat_names(say, table))
     words = text(say("home.open_lobby"), f"-# {place_of(say, table)} · {names}")
     return with_button(words, button(say("button.join"), JoinLobby(table.id).id, Style.PRIMARY))
 

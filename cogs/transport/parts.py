@@ -67,7 +67,7 @@ def text(*lines: str | None) -> Part | None:
 
 
 def box(*parts: Part | None, accent: Accent = Accent.BRICK) -> Part:
-    return {"type": 17, "accent_color": accent.value, "components": [part for part in parts if part]}
+    return {"type": 17, "accent_color": int(accent), "components": [part for part in parts if part]}
 
 
 def divider() -> Part:
@@ -86,7 +86,7 @@ def rows(buttons: Sequence[Part], width: int) -> list[Part | None]:
 def button(
     label: str, custom_id: str, style: Style = Style.PLAIN, *, enabled: bool = True, emoji: Part | None = None
 ) -> Part:
-    part: Part = {"type": 2, "style": style.value, "custom_id": custom_id}
+    part: Part = {"type": 2, "style": int(style), "custom_id": custom_id}
     if label:
         part["label"] = label
     if not enabled:

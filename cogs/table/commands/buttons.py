@@ -73,6 +73,7 @@ class Buttons:
     async def _on_panel(self, interaction: Interaction, messages: TableMessages, click: TableClick) -> None:
         """The answer is always the panel as it now stands, with the reason if the press was refused."""
         live, user_id, notice = messages.live, interaction.user.id, ""
+        messages.note_panel_in_use(user_id)
         try:
             match click:
                 case clicks.CardTap(_, stamp, card):

@@ -35,6 +35,6 @@ async def _think(search: Search, messages: TableMessages, user_id: int) -> str:
         return ""  # The game has moved on.
     if advice:  # The match is marked before the hint shows, and only if there is one to show.
         await live.send(TookHint(user_id))
-    messages.context.readers.tell(live.view(scene.table.seat), f"💡 {words}")
+    messages.context.readers.tell(live.table, user_id, f"💡 {words}")
     messages.refresh_picks(user_id)
     return f"💡 {words}"

@@ -3,15 +3,16 @@
 from typing import Self
 
 from cogs.table.messages.context import Context, Synced
+from cogs.table.messages.key_facts import key_facts
 from cogs.table.messages.kind import Kind, message_kind
 from cogs.table.screens import grabac, result
-from cogs.table.screens.panel import key_facts, panel
+from cogs.table.screens.panel import panel
 from cogs.transport.budget import Urgency
 from cogs.transport.errors import FORBIDDEN, ErrorCode
 from cogs.transport.parts import Screen, note
 from cogs.transport.wanted import Wanted
 from engine.table.picks import Picks
-from engine.table.view import TableView
+from engine.table.view import TableView, table_view
 
 DM_CLOSED = (
     *FORBIDDEN,
@@ -48,19 +49,18 @@ class Panel(Kind, frozen=True):
         seat = table.seat_of(self.user_id)
         if table.match is None or seat is None:
             return None
-        view, transport = context.live.view(seat), context.transport
-        facts = key_facts(view)
+        facts, transport = key_facts(table, seat), context.transport
         notice = context.readers.notice(seat, facts)
         # With no board, only the panel tells its player that Grabac has moved on.
-        wait = view.clock.wait if context.venue.solo else None
+        wait = table.clock.wait if context.venue.solo else None
         # On a short core, the panel of someone who only waits skips the others' moves, as one without a token does.
         is_short = transport.load.is_strained or transport.redraws.is_behind
         return Wanted(
-            lambda: self._screen(context, view, notice),
-            view.clock.wait,
-            self._urgency(context, must_act=seat in view.awaited),
+            lambda: self._screen(context, table_view(table, seat), notice),
+            table.clock.wait,
+            self._urgency(context, must_act=seat in table.awaited),
             key_facts=(facts, context.readers.people[self.user_id], wait),
-            only_key_facts=is_short and not self._is_raced_on(context) and not view.is_against_computers,
+            only_key_facts=is_short and not self._is_raced_on(context) and not table.is_against_computers,
             may_post=self in context.due or self._may_have_arrived(context),
         )
 

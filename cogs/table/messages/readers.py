@@ -3,9 +3,10 @@
 from collections.abc import Hashable
 
 from cogs.common.markup import CardFaces
-from cogs.table.screens.panel import key_facts
+from cogs.table.messages.key_facts import key_facts
 from cogs.table.screens.scene import Reach, Scene
 from data.store.core.people import People
+from engine.table.state import Table
 from engine.table.view import TableView
 
 
@@ -17,7 +18,7 @@ class Readers:
         self.racing_on_panel: set[int] = set()  # They have pressed their panel in this Grabac.
         self._faces = faces
         self._names: tuple[Hashable, list[str]] = None, []  # They are kept, since making names safe is slow.
-        self._notices: dict[int | None, tuple[Hashable, str]] = {}  # by seat, with the facts that each was about
+        self._notices: dict[int, tuple[Hashable, str]] = {}  # by seat, with the facts that each was about
 
     def scene(self, view: TableView, reader: int | None, reach: Reach) -> Scene:
         say = self.people.voice(reader or 0, view.language)
@@ -29,9 +30,10 @@ class Readers:
     def wants_dms(self, user_id: int) -> bool:
         return self.people[user_id].hands_by_dm and user_id not in self.closed_dms
 
-    def tell(self, view: TableView, words: str) -> None:
-        """Put a line on the panel of this view's seat, until the panel's key facts change."""
-        self._notices[view.seat] = key_facts(view) if words else None, words
+    def tell(self, table: Table, user_id: int, words: str) -> None:
+        """Put a line on this player's panel, until the panel's key facts change."""
+        if (seat := table.seat_of(user_id)) is not None:
+            self._notices[seat] = key_facts(table, seat) if words else None, words
 
     def notice(self, seat: int, facts: Hashable) -> str:
         about, words = self._notices.get(seat, (None, ""))

@@ -127,11 +127,16 @@ class TableMessages:
             readers.unaware.remove(user_id)
             self.board.touch()
         if notice is not None:
-            readers.tell(self.live.view(table.seat_of(user_id)), notice)
-        if table.stage in IN_GRABAC:
-            readers.racing_on_panel.add(user_id)
+            readers.tell(table, user_id, notice)
+        if new:
+            self.note_panel_in_use(user_id)
         in_dm = in_own_dm(interaction) and (new or not is_on_ephemeral(interaction))
         await self.answer(interaction, Panel(user_id, in_dm), new=new)
+
+    def note_panel_in_use(self, user_id: int) -> None:
+        """Whoever opens or presses their panel during Grabac may race on it, so it then follows every grab."""
+        if self.live.table.stage in IN_GRABAC:
+            self.context.readers.racing_on_panel.add(user_id)
 
     def notice_chat(self) -> None:
         self.context.chat.messages += 1

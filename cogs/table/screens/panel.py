@@ -3,7 +3,6 @@
 Whatever changes its length stands above the buttons, which Discord then keeps in place.
 """
 
-from collections.abc import Hashable
 from typing import Literal
 
 from cogs.table.clicks import CardTap, MakeMove
@@ -18,7 +17,6 @@ from engine.play import call_obstacle
 from engine.table.picks import Picks
 from engine.table.seat import Away, Present, Resigned, Status
 from engine.table.taps import Verb, tappable
-from engine.table.view import TableView
 from engine.view import View
 
 ALL_SCORES_UP_TO = 4  # With more seats, the panel leaves out the rivals who have no points.
@@ -28,7 +26,7 @@ def panel(scene: Scene, board_url: str, picks: Cards, notice: str | None, pool_p
     shown = _for_stage(scene, board_url, picks, notice, pool_picks)
     # The line joins the first text, since a race of six has no room for one more component.
     heading = shown.parts[0]["components"][0]
-    heading["content"] = f"-# {place_and_rivals(scene.say, scene.table)}\n{heading['content']}"
+    heading["content"] = f"-# {place_and_rivals(scene.say, scene.table, scene.names)}\n{heading['content']}"
     return shown
 
 
@@ -59,22 +57,6 @@ def _for_stage(scene: Scene, board_url: str, picks: Cards, notice: str | None, p
         controls = [scene.rules_button("button.rules_short"), new_game_button(scene), scene.button("refresh"), hint]
     accent = Accent.GREEN if must_act else Accent.GREY
     return screen(box(*hand_parts(scene, picks, notice), accent=accent), row(*controls), text(ladder_rule(scene)))
-
-
-def key_facts(table: TableView) -> Hashable:
-    """What a panel must never show wrongly: the hand, whether its owner has to act, and how the match may end.
-
-    Under Discord's global limit, a panel is edited only when these change.
-    """
-    if not (table.is_running and table.deal and table.seat is not None):
-        return table.match_number, "over"
-    seat = table.seats[table.seat]
-    announced = table.stop_votes, table.seats_where(lambda each: each.is_put_out)
-    if table.clock.is_paused or not seat.is_present:
-        return table.match_number, table.clock.is_paused, type(seat.status), announced
-    must_act = table.seat in table.awaited
-    turn = (table.clock.wait, table.deal.swapped, table.run is not None) if must_act else None
-    return table.match_number, table.deal_number, table.deal.hand, turn, announced, table.stage == "break"
 
 
 def _ending(scene: Scene, to_table: Part | None) -> Screen:

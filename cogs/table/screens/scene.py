@@ -30,10 +30,13 @@ def name_of(say: Voice, player: Player, limit: int = NAME_LIMIT) -> str:
     return shown_name(say, player.name, limit)
 
 
-def some_names(say: Voice, players: Sequence[Player]) -> str:
-    names = ", ".join([name_of(say, player) for player in players[:MOST_NAMED]])
-    others = players[MOST_NAMED:]
-    return f"{names} {say('word.and_more', n=len(others))}" if others else names
+def seat_names(say: Voice, table: TableView) -> list[str]:
+    return [name_of(say, seat.player) for seat in table.seats]
+
+
+def some_names(say: Voice, names: Sequence[str]) -> str:
+    first, others = ", ".join(names[:MOST_NAMED]), names[MOST_NAMED:]
+    return f"{first} {say('word.and_more', n=len(others))}" if others else first
 
 
 def place_of(say: Voice, table: TableView) -> str:
@@ -43,9 +46,9 @@ def place_of(say: Voice, table: TableView) -> str:
     return f"<#{venue.channel_id}>" if venue.server_id else say("place.chat")
 
 
-def place_and_rivals(say: Voice, table: TableView) -> str:
+def place_and_rivals(say: Voice, table: TableView, names: Sequence[str]) -> str:
     """Tells one of a player's tables from their others. It stays the same throughout a match."""
-    others = [seat.player for number, seat in enumerate(table.seats) if number != table.seat]
+    others = [name for seat, name in enumerate(names) if seat != table.seat]
     return f"{place_of(say, table)} · {say('place.rivals', names=some_names(say, others))}"
 
 
@@ -59,7 +62,7 @@ class Scene:
         self.table = table
         self.faces = faces.for_reader(say)
         self.say = say
-        self.names = names or [name_of(say, seat.player) for seat in table.seats]
+        self.names = names or seat_names(say, table)
 
     @property
     def host_name(self) -> str:
@@ -139,7 +142,7 @@ class Scene:
         """Who must act, and by when."""
         deal, awaited = self.table.deal, self.table.awaited
         assert deal
-        names = some_names(self.say, [self.table.seats[seat].player for seat in awaited])
+        names = some_names(self.say, [self.names[seat] for seat in awaited])
         key = "swapped" if deal.phase == "turn" and deal.swapped else deal.phase
         return self.say(f"waiting.{key}", names=names) + self.clock()
 
