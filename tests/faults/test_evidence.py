@@ -46,6 +46,7 @@ async def test_the_audit_notices_planted_faults_and_saves_the_moment_of_each(cap
             monkeypatch.setattr(trials, "PATIENCE", 0)
             await trial.play(party)
             assert trial.report()["faults"].keys() == {"leaks", "lost moves", "stuck tables"}
+            made = [(r.path, r.body, r.status) for r in requests]
 
     assert str(folder) in capsys.readouterr().err
     leak, lost, stuck = sorted((folder / "alarms").iterdir())
@@ -61,9 +62,8 @@ async def test_the_audit_notices_planted_faults_and_saves_the_moment_of_each(cap
     assert table_in(leak) != table_in(lost)
     with gzip.open(folder / "requests.jsonl.gz") as lines:
         journal = [json.loads(line)["request"] for line in lines]
-    assert [(r.path, r.body, r.status) for r in requests] == [
-        (r["path"], r["body"], r["status"]) for r in journal[-len(requests) :]
-    ]
+    written = [(r["path"], r["body"], r["status"]) for r in journal]
+    assert written[written.index(made[0]) :][: len(made)] == made
 
 
 async def test_a_run_that_breaks_off_says_why_and_a_flood_of_alarms_is_cut_short():

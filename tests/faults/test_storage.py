@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+import threading
 from contextlib import closing
 
 import msgspec
@@ -77,9 +78,17 @@ async def test_statements_that_queue_up_are_committed_in_order_or_fail_together(
     await asyncio.gather(
         database.write("INSERT INTO facts VALUES ('x', '')"), *map(append, "ab"), in_transaction(), append("c")
     )
-    failed = await asyncio.gather(append("d"), append("e"), database.write("nonsense"), return_exceptions=True)
-    assert [type(each) for each in failed] == [type(None), StorageError, StorageError]
-    assert await database.read("SELECT value FROM facts") == [("abtcd",)]
+    all_have_queued = threading.Event()
+    outcomes = await asyncio.gather(
+        database.transact(lambda db: all_have_queued.wait()),
+        append("d"),
+        database.write("nonsense"),
+        asyncio.to_thread(all_have_queued.set),
+        return_exceptions=True,
+    )
+    assert [type(each) for each in outcomes[1:3]] == [StorageError, StorageError]
+    await append("e")
+    assert await database.read("SELECT value FROM facts") == [("abtce",)]
     await database.close()
 
 

@@ -92,12 +92,11 @@ async def test_the_system_clock_is_wrong_from_the_start(tmp_path, skew):
         assert not trial.report()["faults"]
 
 
-@pytest.mark.parametrize(("down", "up_for"), [(0, 3), (1, 0)])  # at once, the drop comes before `shard_ready`
-async def test_one_shard_is_down(tmp_path, down, up_for):
+@pytest.mark.parametrize(("down", "is_ready"), [(0, True), (1, False)])  # a drop can come before `shard_ready`
+async def test_one_shard_is_down(tmp_path, down, is_ready):
     """DMs arrive on shard 0, so without it nobody can press their panel, whichever shard their table is on."""
-    async with fast(tmp_path, shards=2) as trial:
+    async with fast(tmp_path, shards=2, until_ready=is_ready) as trial:
         wire, now = trial.wire, trial.wire.clock.now
-        await wire.pass_time(up_for)
         guilds = trial.guild, wire.add_guild()
         duels = []
         for trial.guild in guilds:

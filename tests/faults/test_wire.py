@@ -130,7 +130,7 @@ async def test_a_token_that_is_reset_stops_the_bot_and_keeps_the_games(trial):
 
 
 async def test_two_shards(tmp_path):
-    async with trials.running(tmp_path, shards=2) as trial:
+    async with trials.running(tmp_path, shards=2, movable_time=True) as trial:
         first, _ = await started(trial, 2)
         trial.guild = trial.wire.add_guild()
         second, mover = await started(trial, 2)

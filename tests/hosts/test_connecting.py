@@ -108,7 +108,7 @@ async def test_a_ban_at_start_is_waited_out(tmp_path, begins_after):
             await until(lambda: "banned this IP address" in bot.output, 60)
             await wire.pass_time(3500, step=500)
             assert (bot.exit_code, len(refused) + wire.gateway.blocked_handshakes) == (None, 1)
-            await wire.pass_time(110)
+            await wire.pass_time(120, step=20, quiet=0.05)
             await bot.wait_connected()
         assert "Traceback" not in bot.output and "Unclosed" not in bot.output, bot.output
 

@@ -1,11 +1,13 @@
 """Judges a puzzle by brute force, from the written rules alone. It imports nothing of the program."""
 
+from functools import cache
 from itertools import combinations, permutations
 from statistics import fmean
 
 LADDER = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
 
 
+@cache
 def height(card, ace=1):
     return ace if card[:-1] == "A" else LADDER.index(card[:-1]) + 1
 

@@ -3,7 +3,7 @@
 import asyncio
 import pickle
 import sqlite3
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
@@ -32,6 +32,7 @@ _migrations = cache(migrations)
 def install():
     # Copying each message several times with `copy.deepcopy` took a fifth of a test's time.
     simcord.components.deepcopy = _copy
+    simcord.components.validate_components = _once_for_each_screen(simcord.components.validate_components)
     simcord.gateway.copy = simcord.http.router.copy = SimpleNamespace(deepcopy=_copy)
     simcord.env.asyncio = SimpleNamespace(**vars(asyncio) | {"wait": _wait_for_progress})
     for kind in (app_commands.Command, app_commands.Group):
@@ -41,6 +42,21 @@ def install():
 
 def _copy(value):
     return orjson.loads(orjson.dumps(value))
+
+
+def _once_for_each_screen(validate):
+    """simcord validates an edit twice, and many tests show the same screens. A refusal is never remembered."""
+
+    @lru_cache(maxsize=4096)
+    def validated(components_json, flags):
+        normalised = validate(orjson.loads(components_json), flags=flags)
+        return orjson.dumps(normalised).decode()
+
+    def remembered(components, *, flags=0):
+        # Text is kept, since the bytes that orjson returns hold on to much spare room.
+        return orjson.loads(validated(orjson.dumps(components).decode(), flags))
+
+    return remembered
 
 
 async def _wait_for_progress(futures, *, timeout, return_when=asyncio.ALL_COMPLETED):

@@ -116,7 +116,8 @@ async def test_totals_equal_a_rebuild_whatever_happens_while_they_are_worked_out
         else:
             in_force.append(await admins.void(by, f"m{5 * (turn // 2) + rng.randrange(4)}"))
         working = asyncio.create_task(admins.recomputations.finished(GUILD))
-        erasing = asyncio.create_task(erase_person(database, rng.choice(PEOPLE).user_id if turn % 3 == 0 else 0, NOON))
+        erased = [rng.choice(PEOPLE)] if turn % 3 == 0 else []
+        erasing = [asyncio.create_task(erase_person(database, who.user_id, NOON)) for who in erased]
         for _ in range(8):
             for _ in range(rng.randrange(20)):  # so that results arrive at any point of the work
                 await database.read("SELECT 1")
@@ -125,7 +126,7 @@ async def test_totals_equal_a_rebuild_whatever_happens_while_they_are_worked_out
         if turn % 5 == 2:
             await working
             await close_season(database, GUILD, next(seasons), by.now)
-        await asyncio.gather(working, erasing)
+        await asyncio.gather(working, *erasing)
         assert await stored_totals(database) == await rebuilt(database)
     assert meanwhile > 10
 

@@ -143,7 +143,8 @@ class Audit:
         named = _TABLE_ID.search(text)
         party = self._parties.get(request.channel_id) or (named and self._parties.get(named[1]))
         files = "".join(content.decode() for name, content in request.files.items() if name.endswith(".json"))
-        cards = cards_in(text + files)
+        coded = with_codes(text)
+        cards = set(_CARD.findall(coded)) | cards_in(files)
         if cards and request.channel_id in self.cardless and request.audience == PUBLIC:
             self._note_leak(request, cards, text, party)
         if party is None or request.audience == NOBODY or not (cards or "Grabac" in text):
@@ -164,7 +165,7 @@ class Audit:
             if self._revealed[party, about.match.deal_number] & {PUBLIC, about.seat_of(request.audience)}:
                 unknown -= set(about.deal.pool)
             parts = list(walk((request.body.get("data") or request.body).get("components") or ()))
-            unknown.update(secrets_told(about, about.seat_of(request.audience), with_codes(text), parts))
+            unknown.update(secrets_told(about, about.seat_of(request.audience), coded, parts))
             if '"custom_id"' not in text or request.body.get("type") == 8:
                 # A refusal or a suggestion does not say which deal it is about, and may be slow to arrive.
                 for state in self._states[party].values():

@@ -6,6 +6,8 @@ from collections import deque
 from cogs.host.entrance import FLOOD_LIMIT, FLOOD_SECONDS
 from tests.support.wire import until
 
+QUIET = 0.03  # seconds, which is longer than an idle bot takes to notice that time has moved
+
 
 def shown_deadline(message):
     found = re.search(r"<t:(\d+):R>", message.text)
@@ -14,8 +16,11 @@ def shown_deadline(message):
 
 async def pass_until(wire, moment):
     """To a time on Discord's clock, in steps that let each timer set the next."""
+    if moment > wire.clock.now():
+        await wire.settle(QUIET)
     while (left := moment - wire.clock.now()) > 0:
-        await wire.pass_time(min(left, 1), quiet=0.03)
+        wire.move_clocks(min(left, 1))
+        await wire.settle(QUIET)
 
 
 def moment_of(wire, condition):

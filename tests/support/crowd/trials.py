@@ -101,7 +101,7 @@ class Trial:
 
 
 @asynccontextmanager
-async def running(folder, seed=0, *, clock_skew=None, **weather):
+async def running(folder, seed=0, *, clock_skew=None, until_ready=True, **weather):
     """The bot on a wire, with its commands registered. The emojis are there already, since uploads take a second."""
     wire = Wire(seed=seed, **weather)
     for card in DECK:
@@ -109,7 +109,8 @@ async def running(folder, seed=0, *, clock_skew=None, **weather):
     async with wire, BotProcess(wire, folder, clock_skew=clock_skew) as bot:
         await until(lambda: wire.commands, 60)
         await wire.settle(0.05)
-        if wire.movable_time:  # or discord.py's `on_ready`, and what follows it, would come at any point of the test
+        # Or else discord.py's `on_ready`, and what follows it, would come at any point of the test.
+        if wire.movable_time and until_ready:
             await wire.pass_time(6, step=3, quiet=0.05)
         trial = Trial(wire, bot, seed)
         with closing(trial.audit):

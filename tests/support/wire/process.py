@@ -14,6 +14,7 @@ from tests.support.wire.waiting import until
 
 LAUNCHER = Path(__file__).with_name("launcher.py")
 BOT_SCRIPT = Path(__file__).parents[3] / "bot.py"
+SECONDS_BETWEEN_SHARDS = 5  # which discord.py waits from one login to the next
 
 _forks = multiprocessing.get_context("forkserver")
 _forks.set_forkserver_preload(["tests.support.wire.preload"])
@@ -125,7 +126,15 @@ class BotProcess:
         self._process = self._spawn(arguments, env) if is_fresh else self._fork(arguments, env)
         self._needs_closing = True
         if wait:
+            await self._skip_pauses_between_shards()
             await self.wait_connected()
+
+    async def _skip_pauses_between_shards(self):
+        gateway = self.wire.gateway
+        if self.wire.movable_time:
+            for logins in range(self._earlier_logins + 1, self._earlier_logins + gateway.shard_count):
+                await until(lambda logins=logins: gateway.logins >= logins)
+                await self.wire.pass_time(SECONDS_BETWEEN_SHARDS, quiet=0.05)
 
     def _spawn(self, arguments, env):
         with self.output_path.open("ab") as output:

@@ -108,11 +108,15 @@ class Wire(Places, Members):
         while seconds > 0:
             move = min(step or seconds, seconds)
             seconds -= move
-            self.clock.ahead += move
-            self.age(move)
-            for bot in self.bots:
-                bot.write_clock()
+            self.move_clocks(move)
             await self.settle(quiet)
+
+    def move_clocks(self, seconds):
+        """One step of `pass_time`, without its waits."""
+        self.clock.ahead += seconds
+        self.age(seconds)
+        for bot in self.bots:
+            bot.write_clock()
 
     async def settle(self, quiet=0.2, timeout=60):
         """Wait until the bots have been idle for `quiet` seconds since their last request.
