@@ -8,7 +8,8 @@ from cogs.transport.clock import SteadyClock
 from cogs.transport.load import Load
 from engine.live.background import Background
 from engine.live.clock import SteppedClock
-from tests.support.decks import THREE
+from tests.support.decks import ALL_RANKS, THREE
+from tests.support.scenes import TWOS
 
 
 @contextmanager
@@ -92,6 +93,19 @@ async def test_a_strained_bot_updates_only_the_board_and_whoever_must_act(club):
     assert "Boris says Dalje" in ana.panel().text
 
 
+async def test_a_strained_bot_shows_grabs_on_the_panels_that_are_raced_on(club):
+    ana, boris, ceca = friends = await club.seat(3, deck=ALL_RANKS)
+    while club.table().stage == "play":
+        await ana.move("sulundar")
+    await ceca.press(ceca.panel(), "Refresh")
+    await club.play_until("race", friends, by="commands")
+    club.bot.transport.load.is_strained = True
+    before = [friend.dms[-1].text for friend in (ana, ceca)]
+    await boris.grab(TWOS, by="commands")
+    assert ana.dms[-1].text == before[0]  # Her press only brought Grabac on.
+    assert ceca.dms[-1].text != before[1]
+
+
 async def test_a_full_bot_refuses_new_games_and_plays_on(club):
     friends, other = await club.seat(2), club.guild.create_text_channel("drugi")
     club.bot.transport.load.is_full = True
@@ -110,8 +124,8 @@ async def test_a_full_bot_refuses_new_games_and_plays_on(club):
 @pytest.mark.parametrize(
     ("tick", "cpu", "tables", "expected"),
     [
-        (0.1, 0.02, 1000, (False, False)),
-        (0.1, 0.07, 1000, (True, False)),
+        (0.1, 0.08, 1000, (False, False)),
+        (0.1, 0.088, 1000, (True, False)),
         (0.1, 0.095, 1000, (True, True)),
         (0.2, 0.05, 1000, (True, True)),  # the host grants only part of a core
         (0.2, 0.2, 20, (False, False)),
@@ -122,6 +136,15 @@ def test_load(tick, cpu, tables, expected):
     for _ in range(300):
         load.note(tick, cpu, tables)
     assert (load.is_strained, load.is_full) == expected
+
+
+def test_strain_ends_only_when_the_core_has_room_for_what_was_skipped():
+    load, strained = Load(), []
+    for cpu in 0.095, 0.07, 0.06:
+        for _ in range(300):
+            load.note(0.1, cpu, 1000)
+        strained.append(load.is_strained)
+    assert strained == [True, True, False]
 
 
 def test_one_long_pause_is_no_overload():
