@@ -18,6 +18,7 @@ from cogs.transport.budget import Urgency
 from cogs.transport.errors import FAILURES, describe
 from cogs.transport.parts import (
     Accent,
+    Part,
     Screen,
     Style,
     box,
@@ -140,6 +141,7 @@ class LeagueSettings(StoreCog):
             )
         posted = [line for live in self.upkeep.live.of(guild_id) for line in _live_lines(say, guild, live)]
         move = button(say("league.announce_here"), SetLeague("announce_here").id, enabled=league.channel_id != here)
+        remove_role = button(say("league.no_role"), SetLeague("no_role").id)
         return screen(
             box(
                 title,
@@ -151,7 +153,7 @@ class LeagueSettings(StoreCog):
                 divider(),
                 text(*_role_lines(say, guild, league)),
                 row(role_menu(ChooseRole().id, say("league.choose_role"))),
-                row(button(say("league.no_role"), SetLeague("no_role").id)) if league.role_id else None,
+                row(remove_role if league.role_id else _make_role_button(say)),
                 accent=Accent.GREY,
             ),
             back,
@@ -159,8 +161,11 @@ class LeagueSettings(StoreCog):
 
 
 def _refusal(say: Voice, fault: RoleFault) -> Screen:
-    offer = button(say("role.make"), MakeRole().id, Style.PRIMARY) if fault == "unchecked" else None
-    return screen(text(say(f"role.{fault}")), row(offer))
+    return screen(text(say(f"role.{fault}")), row(_make_role_button(say) if fault == "unchecked" else None))
+
+
+def _make_role_button(say: Voice) -> Part:
+    return button(say("role.make"), MakeRole().id)
 
 
 def _live_lines(say: Voice, guild: Guild, live: LiveLeaderboard) -> list[str | None]:

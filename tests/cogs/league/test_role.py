@@ -152,3 +152,11 @@ async def test_a_role_that_cannot_be_checked_is_refused_and_the_bot_offers_one_o
     assert (made.permissions, f"<@&{made.id}>" in refusal.text, refusal.labels) == (0, True, [])
     await close_by_hand(club, scene.boss)
     assert scene.holders(made) == ["Ana"]
+
+
+async def test_the_league_page_offers_to_make_a_role_until_there_is_one(club, scene):
+    await scene.boss.press(await league_page(scene.boss), "Make a role")
+    (made,) = [role for role in scene.stored.roles.values() if role.name == "Dimnjak champion"]
+    page = await league_page(scene.boss)
+    assert f"<@&{made.id}>" in page.text
+    assert "Make a role" not in page.labels
