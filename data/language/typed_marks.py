@@ -1,4 +1,4 @@
-"""The words of times and durations, in any language, as marks: `sutra u osam uveče` is `DAYS1 8 NIGHT`.
+"""The words of times and durations, in any language, as marks: `sutra u osam uveče` is `DAYS1 8 EVENING`.
 
 Marks are capitals, so they cannot clash with what was typed, which `plain` has lowered.
 """
@@ -29,6 +29,8 @@ _MARKS = {
     "typed.time.tonight": "DAYS0 NIGHT",
     "typed.time.am": "AM",
     "typed.time.pm": "PM",
+    "typed.time.morning": "MORNING",
+    "typed.time.evening": "EVENING",
     "typed.time.night": "NIGHT",
     "typed.time.ordinal": "TH",
     "typed.time.noon": "NOON",

@@ -21,8 +21,16 @@ from engine.refusal import Refused
 
 MAX_TYPED = 60
 MAX_DAYS_AHEAD = 60
-_NIGHT_ENDS = 5  # `tonight at 4` is after midnight, and `tonight at 5` before it
 
+# These are the hours that each part of the day may mean. `tonight at 4` fits twice, and so is unclear.
+_HOURS_OF = {
+    "AM": range(12),
+    "PM": range(12, 24),
+    "MORNING": range(13),
+    "EVENING": (*range(15, 24), *range(4)),
+    "NIGHT": (*range(16, 24), *range(6)),
+}
+_PART = rf"\b(?:{'|'.join(_HOURS_OF)})\b"
 _AN_HOUR = r"\b\d|NOON|MIDNIGHT"
 _NOT_IN_NUMBER = r"(?<![\w:.])"
 _DAY_DOT_MONTH = rf"{_NOT_IN_NUMBER}(?P<day>\d\d?)\. ?(?P<month>1[0-2]|0?[1-9])"
@@ -85,7 +93,7 @@ def readings(typed: str, now: float, zone: ZoneInfo) -> list[float]:
     try:
         return [read_time(typed, now, zone)]
     except Refused as refusal:
-        if refusal.code != "time_ambiguous" or "NIGHT" in marked(plain(typed)):  # then the day is what is unclear
+        if refusal.code != "time_ambiguous":
             raise
         moments = []
         for part in "pm", "am":
@@ -170,7 +178,7 @@ def _take(line: str, *patterns: str) -> tuple[dict[str, str], str]:
 def _wall_time(words: str, now: datetime, typed: str) -> datetime:
     """The local date and time that the words name. Where several days fit, it is the next of them."""
     line = _mark_days_ahead(marked(words, calendar=True))
-    line = re.sub(r"IN (?=AM|PM|NIGHT|DAYS|WEEKDAY\d\b)", "", line)  # `8 in the evening`, `za sutra`
+    line = re.sub(rf"IN (?={_PART}|DAYS|WEEKDAY\d\b)", "", line)  # `8 in the evening`, `za sutra`
     written, line = _take(line, *_DATES)
     of_month, line = _take(line, rf"{_NOT_IN_NUMBER}(?P<day>\d\d?){_ORDINAL}(?!\S)")  # `the 15th`, `petak 15.`
     relative, line = _take(line, r"DAYS(?P<days>\d+)")
@@ -196,13 +204,13 @@ def _wall_time(words: str, now: datetime, typed: str) -> datetime:
         days = [day for day in days if day != now.date()]
     if not days:
         raise Refused("time_two_days", typed=typed)
-    if (written or of_month or relative or named) and line in ("", "AM", "PM", "NIGHT"):
+    if (written or of_month or relative or named) and line in ("", *_HOURS_OF):
         raise Refused("time_missing", typed=typed)
     # Whoever writes `12h`, or a date in the European way and then `10:00`, keeps the 24-hour clock.
     is_european_date = bool(written) and not written.keys() & {"month_first", "slash"}
     is_formal = bool(re.search(r"\d ?h(?![a-z])", words)) or (is_european_date and ":" in line)
     clock = _clock(rewritten(line, _AS_CLOCK), typed, is_formal=is_formal)
-    if "NIGHT" in line and clock < timedelta(hours=12):
+    if re.search("EVENING|NIGHT", line) and clock < timedelta(hours=12):
         if days[0] != now.date() or named or written or of_month:  # `friday night at 1` may be on Saturday
             raise Refused("time_ambiguous", typed=typed)
         days.append(now.date() + timedelta(days=1))
@@ -226,23 +234,17 @@ def _date(written: dict[str, str], near: date, typed: str) -> date:
 
 def _clock(line: str, typed: str, *, is_formal: bool) -> timedelta:
     """The time since the day began. `midnight` and `24:00` are at its end."""
-    found, line = _take(line, r"\b(?P<part>AM|PM|NIGHT)\b")
-    part = found.get("part")
-    if part == "NIGHT":  # `tonight at 9pm`
-        found, line = _take(line, r"\b(?P<part>AM|PM|NIGHT)\b")
-        part = found.get("part", part)
-    clock = _CLOCK.fullmatch(line)
+    clock = _CLOCK.fullmatch(" ".join(re.sub(_PART, "", line).split()))
     if not clock:
         raise Refused("time_unreadable", typed=typed)
     hour, minute = int(clock["hour"]), int(clock["minute"] or 0)
-    if (hour == 24 and minute) or (hour > 12 and part == "AM") or (hour == 0 and part == "PM"):
+    hours = [hour % 12, hour % 12 + 12] if 1 <= hour <= 12 else [hour]
+    for part in re.findall(_PART, line):
+        hours = [each for each in hours if each % 24 in _HOURS_OF[part]]
+    if not hours or (hour == 24 and minute):
         raise Refused("time_unreadable", typed=typed)
-    if 1 <= hour <= 12:
-        # Even in writing, `8h` is often the evening.
-        is_24_hour_clock = clock["hour"].startswith("0") or (is_formal and hour >= 10)
-        if part:
-            after_midnight = part == "NIGHT" and hour % 12 < _NIGHT_ENDS
-            hour = hour % 12 if part == "AM" or after_midnight else hour % 12 + 12
-        elif not is_24_hour_clock:
-            raise Refused("time_ambiguous", typed=typed)
+    if len(hours) == 1:
+        hour = hours[0]
+    elif not (clock["hour"].startswith("0") or (is_formal and hour >= 10)):  # Even `8h` is often the evening.
+        raise Refused("time_ambiguous", typed=typed)
     return timedelta(hours=hour, minutes=minute)

@@ -90,18 +90,28 @@ CASUAL = {
     "|2027/01/15 20:00|15.1.2027. god. u 20h|20h 15.01|15th of january 8pm",
     "02-05 20:00": "5th 8pm",
 }
+PARTS_OF_THE_DAY = {
+    "01-06 21:00": "9pm tonight|tonight at 9 in the evening",
+    "01-07 00:00": "u 12 uveče|12 noću",
+    "01-07 02:00": "u 2 uveče|u 2 noću|večeras u 2",
+    "01-07 05:00": "noćas u 05:00",
+    "01-07 12:00": "sutra pre podne u 12h",
+    "01-07 16:00": "u 4 uveče|4 in the evening|sutra predveče u 4",
+    "01-07 17:00": "u 5 uveče",
+}
 REFUSALS = {
     "day_or_zone": "20:00 cet|CET 20:00|u 20h u cet",
     "ambiguous": "8|8:30|8h|12:00|10.15|sutra u 8|pola 9|sutra u 10 sati|u pet"
-    "|jan 15 10:30|2027-01-15 8:30|friday night at 1",
+    "|jan 15 10:30|2027-01-15 8:30|friday night at 1|sutra u 2 uveče"
+    "|12 pre podne|sutra ujutru u 12|tomorrow morning at 12:30|u 3 uveče|večeras u 4|noćas u 5|5 noću",
     "ambiguous_date": "3/4|3/4 20:00",
     "missing": "friday|sutra|tonight|15.1.|20.10.|15 jan|2027-01-15|tomorrow morning"
     "|friday the 15th|petak 15.|on the 20th|20.01",
     "two_days": "monday 15 jan 20:00|tomorrow friday 20:00",
     "no_such_date": "30.2. 20:00|2027-13-01 20:00|0 jan 20:00",
-    "past": "today 17:00|tonight at 5|5.1. 20:00|31 dec 20:00|<t:1000:R>|in 0 min",
+    "past": "today 17:00|tonight at 5pm|5.1. 20:00|31 dec 20:00|<t:1000:R>|in 0 min",
     "too_far": "in 61 days|1 jun 20:00|15.1.2028 20:00|<t:99999999999999999999>",
-    "unreadable": "|soon|25:00|24:30|20:60|20 am|8am pm|in 30|in|in 1:30|in 1.30 h|30 min"
+    "unreadable": "|soon|25:00|24:30|20:60|20 am|8am pm|14 noću|in 30|in|in 1:30|in 1.30 h|30 min"
     "|20:00 UTC+15|next 20:00|21 sat"
     "|20:00 21:00|half 9 pm"
     "|od 20 do 22|sledeće nedelje u 20h|20:00 CET UTC|pola 0|in 2 half hours"
@@ -120,7 +130,7 @@ def refusal(typed, now=NOW):
     return caught.value
 
 
-@pytest.mark.parametrize(("typed", "wall"), cases(READINGS) + cases(SPOKEN) + cases(CASUAL))
+@pytest.mark.parametrize(("typed", "wall"), cases(READINGS) + cases(SPOKEN) + cases(CASUAL) + cases(PARTS_OF_THE_DAY))
 def test_what_is_read(typed, wall):
     assert read_time(typed, NOW, ZONE) == at(f"2027-{wall}")
 
@@ -148,6 +158,7 @@ def test_a_named_zone_keeps_its_summer_time_and_its_own_day():
 def test_an_unclear_hour_has_the_readings_that_are_still_to_come():
     assert readings("sutra u 8", NOW, ZONE) == [at("2027-01-07 20:00"), at("2027-01-07 08:00")]
     assert readings("danas u pola 9", NOW, ZONE) == [at("2027-01-06 20:30")]
+    assert readings("12 pre podne", NOW, ZONE) == [at("2027-01-07 12:00"), at("2027-01-07 00:00")]
     with pytest.raises(Refused, match="time_ambiguous"):
         readings("friday night at 1", NOW, ZONE)
 
@@ -185,7 +196,7 @@ def test_when_the_clocks_change():
 
 
 def test_any_jumble_is_a_time_in_range_or_a_refusal():
-    lines = [line for table in (READINGS, SPOKEN, CASUAL, REFUSALS) for line in table.values()]
+    lines = [line for table in (READINGS, SPOKEN, CASUAL, PARTS_OF_THE_DAY, REFUSALS) for line in table.values()]
     pieces = " ".join(lines).replace("|", " ").split()
     pieces += "²٣.:/-’\0ſ"
     chance = random.Random(1)
