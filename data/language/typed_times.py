@@ -66,7 +66,7 @@ def read_time(typed: str, now: float, zone: ZoneInfo) -> float:
     """A Unix time after `now`. Raises `Refused`, naming what is wrong."""
     if len(typed) > MAX_TYPED:
         raise Refused("time_too_long", limit=MAX_TYPED)
-    words = plain(typed).strip()
+    words = plain(_without_full_stop(typed))
     typed = printable(typed, MAX_TYPED)
     first, _, rest = _mark_days_ahead(marked(words)).partition(" ")
     if pasted := re.fullmatch(r"<t:(-?\d+)(?::[a-z])?>", words):  # Discord's own timestamp
@@ -98,7 +98,7 @@ def readings(typed: str, now: float, zone: ZoneInfo) -> list[float]:
         moments = []
         for part in "pm", "am":
             with suppress(Refused):
-                moments.append(read_time(f"{typed} {part}", now, zone))
+                moments.append(read_time(f"{_without_full_stop(typed)} {part}", now, zone))
         if not moments:
             raise
         return moments
@@ -141,6 +141,14 @@ def week_after(moment: float, now: float, zone: ZoneInfo) -> float:
     return found
 
 
+def _without_full_stop(typed: str) -> str:
+    """A last dot stays only where it may make a day of a number: `15.`, `petak 15.`, `20h 15.10.`"""
+    typed = typed.strip()
+    weekdays = "|".join(word for day in range(1, 8) for word in typed_words(f"typed.weekday.{day}"))
+    ends_in_day = re.search(rf"(?:(?:^|\b(?:{weekdays}),? )\d\d?|{_DAY_DOT_MONTH})\.+$", plain(typed))
+    return typed if ends_in_day and "DAYS" not in marked(plain(typed)) else typed.rstrip(".… ")
+
+
 def _mark_days_ahead(line: str) -> str:
     """In `za 2 dana u 20h` the days give the day, and what follows is a clock, unlike in `in 1 day 20 hours`."""
     days = "|".join(typed_words("typed.days"))
@@ -150,7 +158,7 @@ def _mark_days_ahead(line: str) -> str:
 def _take_zone(typed: str, usual: ZoneInfo) -> tuple[str, tzinfo]:
     """The `plain` words without any zone that they name, and the zone that is meant."""
     # `plain` would make `čet` of Thursday look like CET, so the zone is sought in the text itself.
-    text = normalize("NFKC", typed).replace("ЦЕТ", "CET").replace("цет", "cet")
+    text = normalize("NFKC", _without_full_stop(typed)).replace("ЦЕТ", "CET").replace("цет", "cet")
     for found in SHORT_ZONE.finditer(text):
         before, after = plain(text[: found.start()]), plain(text[found.end() :])
         rest = f"{before} {after}"
@@ -164,7 +172,7 @@ def _take_zone(typed: str, usual: ZoneInfo) -> tuple[str, tzinfo]:
             if not (has_a_day or (in_capitals and after_clock)):
                 raise Refused("time_day_or_zone", typed=typed)
         return rest, zone_of(found)
-    return plain(typed), usual
+    return plain(text), usual
 
 
 def _take(line: str, *patterns: str) -> tuple[dict[str, str], str]:

@@ -80,9 +80,10 @@ CASUAL = {
     "01-06 20:30": "20 30|2030|830pm|eight thirty pm|u 8 ipo uveče|za dva ipo sata",
     "01-06 22:00": "u dvadeset i dva časa",
     "01-07 05:00": "noćas u 5 ujutru|tonight 5am",
-    "01-07 20:00": "za sutra u 20h|sutra,20h|sutra - 20h|sutra: 20h|in 1d 2h|in 1 day 2 hours"
+    "01-07 20:10": "sutra u 20.10",
+    "01-07 20:00": "sutra u 20|sutra u 20 ...|za sutra u 20h|sutra,20h|sutra - 20h|sutra: 20h|in 1d 2h|in 1 day 2 hours"
     "|za 1 dan 120 minuta|za 1 dan i 2 sata",
-    "01-08 20:00": "za 2 dana u 20h|in two days at 8pm|za petak u 20h|petak,20:00",
+    "01-08 20:00": "za 2 dana u 20h|in two days at 8pm|za petak u 20h|u petak u 20|petak,20:00",
     "01-11 20:00": "za pet dana u 20h",
     "01-13 18:00": "in a week|za nedelju dana",
     "01-13 20:00": "za nedelju dana u 20h",
@@ -106,7 +107,7 @@ REFUSALS = {
     "|12 pre podne|sutra ujutru u 12|tomorrow morning at 12:30|u 3 uveče|večeras u 4|noćas u 5|5 noću",
     "ambiguous_date": "3/4|3/4 20:00",
     "missing": "friday|sutra|tonight|15.1.|20.10.|15 jan|2027-01-15|tomorrow morning"
-    "|friday the 15th|petak 15.|on the 20th|20.01",
+    "|friday the 15th|petak 15.|15.|on the 20th|20.01",
     "two_days": "monday 15 jan 20:00|tomorrow friday 20:00",
     "no_such_date": "30.2. 20:00|2027-13-01 20:00|0 jan 20:00",
     "past": "today 17:00|tonight at 5pm|5.1. 20:00|31 dec 20:00|<t:1000:R>|in 0 min",
@@ -133,6 +134,8 @@ def refusal(typed, now=NOW):
 @pytest.mark.parametrize(("typed", "wall"), cases(READINGS) + cases(SPOKEN) + cases(CASUAL) + cases(PARTS_OF_THE_DAY))
 def test_what_is_read(typed, wall):
     assert read_time(typed, NOW, ZONE) == at(f"2027-{wall}")
+    if typed not in ("20", "wed 20", "četvrtak 19", "fri 20", "sat 20"):  # A dot would make these days of the month.
+        assert read_time(typed.rstrip(".") + ".", NOW, ZONE) == at(f"2027-{wall}")
 
 
 @pytest.mark.parametrize("typed", ["večeras u 8", "u četvrtak u 20 časova", "za 2 sata", "15. januara u ponoć"])
@@ -156,7 +159,7 @@ def test_a_named_zone_keeps_its_summer_time_and_its_own_day():
 
 
 def test_an_unclear_hour_has_the_readings_that_are_still_to_come():
-    assert readings("sutra u 8", NOW, ZONE) == [at("2027-01-07 20:00"), at("2027-01-07 08:00")]
+    assert readings("sutra u 8.", NOW, ZONE) == [at("2027-01-07 20:00"), at("2027-01-07 08:00")]
     assert readings("danas u pola 9", NOW, ZONE) == [at("2027-01-06 20:30")]
     assert readings("12 pre podne", NOW, ZONE) == [at("2027-01-07 12:00"), at("2027-01-07 00:00")]
     with pytest.raises(Refused, match="time_ambiguous"):
