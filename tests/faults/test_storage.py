@@ -92,6 +92,31 @@ async def test_statements_that_queue_up_are_committed_in_order_or_fail_together(
     await database.close()
 
 
+async def test_a_cancelled_write_leaves_those_behind_it_a_true_answer(tmp_path):
+    database, may_go_on = await Database.open(tmp_path / "dimnjak.db"), threading.Event()
+    busy = asyncio.create_task(database.transact(lambda db: may_go_on.wait()))
+    first, second = (asyncio.create_task(database.write("INSERT INTO facts VALUES (?, 'x')", (key,))) for key in "ab")
+    await database.read("SELECT 1")  # All three queue up meanwhile.
+    first.cancel()
+    may_go_on.set()
+    outcomes = await asyncio.gather(busy, first, second, return_exceptions=True)
+    rows = await database.transact(lambda db: db.execute("SELECT count(*) FROM facts WHERE value = 'x'").fetchall())
+    await database.close()
+    assert (first.cancelled(), outcomes[2], rows) == (True, None, [(2,)])
+
+
+async def test_closing_commits_what_has_queued_up(tmp_path):
+    database, may_go_on = await Database.open(tmp_path / "dimnjak.db"), threading.Event()
+    await asyncio.gather(
+        database.transact(lambda db: may_go_on.wait()),
+        *(database.write("INSERT INTO facts VALUES (?, 'x')", (key,)) for key in "ab"),
+        database.close(),
+        asyncio.to_thread(may_go_on.set),
+    )
+    with closing(sqlite3.connect(tmp_path / "dimnjak.db")) as db:
+        assert db.execute("SELECT count(*) FROM facts WHERE value = 'x'").fetchall() == [(2,)]
+
+
 def newer(path):
     migrate(path, [*migrations(), "CREATE TABLE from_the_future (x)"])
 

@@ -56,6 +56,7 @@ class _Batch:
                 db.execute("BEGIN IMMEDIATE")
             for sql, parameters in self._statements:
                 db.execute(sql, parameters).fetchall()
+        self.failure = ""
 
 
 async def _run(db: aiosqlite.Connection, work: Callable[[sqlite3.Connection], T]) -> T:
@@ -131,9 +132,11 @@ class Database:
         batch = self._batch = _Batch((sql, parameters))
         try:
             await self._on_writer(batch.commit)
-            batch.failure = ""
         except StorageError as error:
             batch.failure = str(error)
+            raise
+        except asyncio.CancelledError:
+            await _run(self._writer, lambda _: None)  # The thread still commits, and the others must hear how it went.
             raise
         finally:
             batch.close()
