@@ -173,11 +173,12 @@ def test_it_names_a_side_file_that_another_user_has_left(tmp_path, monkeypatch, 
     assert (finding.verdict, name in finding.words) == (Verdict.PROBLEM, True)
 
 
-def test_it_names_a_library_that_does_not_load(tmp_path):
-    (tmp_path / "PIL.py").write_text("raise ImportError('no libopenjp2.so.7')")
+@pytest.mark.parametrize(("library", "error"), [("PIL", "ImportError"), ("numpy", "RuntimeError")])
+def test_it_names_a_library_that_does_not_load(tmp_path, library, error):
+    (tmp_path / f"{library}.py").write_text(f"raise {error}('Advice.\\n\\nSomething is\\nmissing.')")
     command = [sys.executable, Path(__file__).parents[2] / "bot.py", "doctor"]
     ran = subprocess.run(command, cwd=tmp_path, env={"PYTHONPATH": str(tmp_path)}, capture_output=True, text=True)
-    assert "no libopenjp2.so.7" in findings(ran.stdout, "FIX")["Libraries"]
+    assert "load: Something is missing." in findings(ran.stdout, "FIX")["Libraries"]
 
 
 async def test_it_names_a_blocked_gateway(wire, tmp_path, monkeypatch):

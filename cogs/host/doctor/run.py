@@ -130,9 +130,9 @@ def _libraries() -> Finding:
     try:
         import_module("numpy")
         import_module("data.pictures.canvas")
-    except ImportError as error:
-        cause = str(error).strip().splitlines()[-1]
-        return problem(f"numpy or Pillow does not load: {cause}", "Install what that names, or use Docker.")
+    except (ImportError, RuntimeError) as error:  # The second is how numpy refuses an old processor.
+        cause = " ".join(str(error).strip().split("\n\n")[-1].split())
+        return problem(f"numpy or Pillow does not load: {cause}", "Install any library that it names, or use Docker.")
     return ok("numpy and Pillow load.")
 
 
