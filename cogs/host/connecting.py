@@ -11,7 +11,7 @@ from data.settings import BadSetting
 FAILURES = (discord.DiscordException, aiohttp.ClientError, OSError)
 REJECTED = (
     "Discord rejected DISCORD_TOKEN: press Reset Token on the Bot page of the developer portal, "
-    "and put the new one in .env."
+    "and put the new one where the old one is: in the environment, or else in .env."
 )
 _OUTDATED = "Discord no longer accepts {} that this release uses (gateway code {}). Upgrade Dimnjak."
 _LASTING_CLOSES = {

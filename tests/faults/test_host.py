@@ -26,7 +26,7 @@ async def run_to_exit(wire, folder, **how):
         await bot.close()
 
 
-@pytest.mark.parametrize(("token", "advice"), [(None, "Reset Token and copy"), ("wrong", "Discord rejected")])
+@pytest.mark.parametrize(("token", "advice"), [(None, "Reset Token and copy"), ("wrong", "in the environment")])
 async def test_a_missing_or_wrong_token_gets_plain_advice(tmp_path, token, advice):
     async with Wire() as wire:
         code, output = await run_to_exit(wire, tmp_path, env={"DISCORD_TOKEN": token})
