@@ -37,7 +37,7 @@ from engine.table.step import step
 from engine.table.timeouts import due_at
 from engine.time_events import Outage, TimePassed
 from tests.support.bare_tables import after
-from tests.support.releases import FIRST, RELEASES
+from tests.support.releases import BEFORE_3_0, FIRST, RELEASES
 from tests.support.stored import totals
 
 
@@ -101,14 +101,18 @@ async def test_database(release, tmp_path):
         for name, count in expect["rows"].items():
             if name in ("recomputations", "spent_attempts"):  # The upgrade fills the one, and the other was empty.
                 continue
-            condition = "name != 'heartbeat'" if name == "facts" else "TRUE"  # The upgrade adds that one.
+            has_gained_heartbeat = name == "facts" and release in BEFORE_3_0
+            condition = "name != 'heartbeat'" if has_gained_heartbeat else "TRUE"
             assert await database.read(f"SELECT count(*) FROM {name} WHERE {condition}") == [(count,)]
         store = TableStore(database)
         loaded = await store.load()
         for (table, _), old in zip(loaded, expect["tables"], strict=True):
-            assert holds(as_released(table), still_meant(old))
-            assert table.clock.began_at >= opened_at
-            assert table.clock.is_standing == (old.get("stage") in STANDING_STAGES)
+            if release in BEFORE_3_0:
+                assert holds(as_released(table), still_meant(old))
+                assert table.clock.began_at >= opened_at
+                assert table.clock.is_standing == (old.get("stage") in STANDING_STAGES)
+            else:
+                assert holds(json.loads(msgspec.json.encode(table)), old)
         stages = {"lobby", "play", "call", "countdown", "race", "break", "result"}
         assert {table.stage for table, _ in loaded} == stages
         assert {table.deal.phase for table, _ in loaded if table.stage == "play"} == {"turn", "odzacar", "remont"}
@@ -263,7 +267,7 @@ TRUTH = (
 )
 
 
-@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+@pytest.mark.parametrize("release", BEFORE_3_0, ids=lambda path: path.name)
 async def test_an_upgrade_rates_afresh_and_keeps_every_match_deal_point_and_champion(release, tmp_path, caplog):
     path = Path(shutil.copy(release / "dimnjak.db", tmp_path))
     with closing(sqlite3.connect(path)) as db, db:

@@ -56,3 +56,10 @@ async def listed(friend, **options):
 
 def offered_days(shown):
     return {int(option["value"]): option["label"] for part in shown.parts for option in part.get("options", ())}
+
+
+async def switch_morning_post_on(boss):
+    page = await boss.command("dimnjak-settings")
+    await boss.press(page, "Morning puzzle post…")
+    await boss.press(page, "Post in this channel")
+    return page

@@ -1,20 +1,13 @@
 import logging
 
 from data.store.puzzle import puzzle_lists
-from tests.support.daily import DAY, HOUR, begin, cards_on, listed, solve
+from tests.support.daily import DAY, HOUR, begin, cards_on, listed, solve, switch_morning_post_on
 from tests.support.league import SOON, overwrite
 from tests.support.standings import manager, pick
 
 
 def mornings(club):
     return [shown for shown in club.public() if "Only one way works" in shown.text]
-
-
-async def switch_on(boss):
-    page = await boss.command("dimnjak-settings")
-    await boss.press(page, "Morning puzzle post…")
-    await boss.press(page, "Post in this channel")
-    return page
 
 
 async def test_the_list_goes_by_grabs_then_time_and_equals_share_a_rank(club, monkeypatch):
@@ -60,7 +53,7 @@ async def test_the_morning_post_comes_once_a_day_at_eight_in_the_servers_zone(cl
     await solve(boris)
     await club.wait(3 * HOUR)
     assert mornings(club) == []
-    page = await switch_on(boss)
+    page = await switch_morning_post_on(boss)
     club.guild.remove_member(boris.member)
     await club.wait(7 * HOUR - SOON)
     assert mornings(club) == []
@@ -87,7 +80,7 @@ async def test_the_morning_post_comes_once_a_day_at_eight_in_the_servers_zone(cl
 async def test_a_failed_morning_post_is_tried_again_and_one_that_arrived_unnoted_is_not(club, caplog):
     await begin(club)
     club.env.inject_error("POST", f"/channels/{club.channel.id}/messages", status=503, code=0, times=1)
-    await switch_on(manager(club))
+    await switch_morning_post_on(manager(club))
     await club.wait(4 * SOON)
     assert [record.levelno for record in caplog.records if "morning post" in record.message] == [logging.WARNING]
     await club.database.write("UPDATE morning_posts SET posted_day = 0")
