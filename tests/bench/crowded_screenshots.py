@@ -9,10 +9,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.bench.camera import capture, side_by_side
-from tests.bench.pictures import AWKWARD
 from tests.support import decks, strategy
 from tests.support.club import open_club
 from tests.support.evening import Evening
+from tests.support.gallery import AWKWARD
 
 NAMES = [name or "Ana" for name in AWKWARD]
 

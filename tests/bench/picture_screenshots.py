@@ -11,9 +11,9 @@ from tempfile import TemporaryDirectory
 
 from data.language.voice import Voice
 from tests.bench.camera import THEMES, capture, side_by_side
-from tests.bench.pictures import AWKWARD
 from tests.support.club import open_club
 from tests.support.evening import Evening
+from tests.support.gallery import AWKWARD
 from tests.support.solo import play_out
 from tests.support.standings import played, seat
 

@@ -14,6 +14,7 @@ from data.pictures.placings import ALT_TEXT_LIMIT, Placing, in_words
 from data.pictures.ranking import on_chimneys, ranking_png
 from data.pictures.style import RIGHT, SMALL
 from engine.ladder import LEVELS
+from tests.support.gallery import gallery
 
 NAMES = [
     "W" * 32,
@@ -118,3 +119,9 @@ def test_the_chart_takes_flat_short_wild_and_long_histories(ratings):
 def test_the_bot_starts_without_loading_pillow():
     check = "import sys, cogs.host.wiring; sys.exit('PIL' in sys.modules or 'anyascii' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
+
+
+def test_every_picture_of_the_gallery_is_drawn_and_differs_from_the_others():
+    drawn = [draw() for draw in gallery(Voice("en")).values()]
+    assert all(png.startswith(b"\x89PNG") for png in drawn)
+    assert len(set(drawn)) == len(drawn)
