@@ -35,12 +35,16 @@ async def close_season(database: Database, guild_id: int, number: int, now: floa
 
 def podium_now(db: sqlite3.Connection, guild_id: int) -> list[Medallist]:
     """The podium if the open season were to close now: the best of those who have a place and a win."""
+    # Only the top of the index is read, since every move waits while a season closes.
     rows = db.execute(
-        f"""SELECT * FROM (
-                SELECT rank() OVER (ORDER BY rating DESC) AS rank, user_id, name, username, rating
-                FROM standings JOIN players ON id = player AND NOT ({UNLISTED})
-                WHERE standings.guild_id = ? AND period = ? AND rating_order = rating AND wins ORDER BY rank, player
-            ) WHERE rank <= {PODIUM_RANKS} LIMIT {MOST_MEDALLISTS}""",
+        f"""WITH best AS (
+                SELECT player, user_id, name, username, rating
+                FROM standings CROSS JOIN players ON id = player AND NOT ({UNLISTED})
+                WHERE standings.guild_id = ? AND period = ? AND rating_order = rating AND wins
+                ORDER BY rating_order DESC, player LIMIT {MOST_MEDALLISTS}
+            ), ranked AS (SELECT rank() OVER (ORDER BY rating DESC) AS rank, * FROM best)
+            SELECT rank, user_id, name, username, rating FROM ranked
+            WHERE rank <= {PODIUM_RANKS} ORDER BY rank, player""",
         (guild_id, season_key(open_season(db, guild_id))),
     )
     return [Medallist(*row) for row in rows]
