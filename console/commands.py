@@ -4,7 +4,7 @@ import re
 from typing import Literal, TypeAlias, get_args
 
 from data.language.names import printable
-from data.language.typed_cards import plain, read_cards, typed_words
+from data.language.typed_cards import MOST_QUOTED, plain, read_cards, typed_words
 from engine.cards import HAND_SIZE, Cards
 from engine.options import Language
 from engine.refusal import Refused
@@ -14,12 +14,16 @@ from engine.view import View
 Request: TypeAlias = Literal["look", "hint", "help", "quit"]
 
 _FIRST_WORD = re.compile(r"[\s/]*([^\s,:!.]*)[\s,:!.]*(.*)", re.DOTALL)
-_QUOTED = 24  # the most characters that a refusal quotes
+
+
+def as_command(line: str) -> str:
+    """The line as `typed_words` spells a command: `/Help!` is `help`."""
+    return plain(line).strip(" /!.")
 
 
 def request_in(line: str) -> Request | None:
     """What the line asks for, if it is no move. An empty line asks to see the table."""
-    word = plain(line).strip(" /!.")
+    word = as_command(line)
     if not word:
         return "look"
     return next((each for each in get_args(Request) if word in typed_words(f"typed.{each}")), None)
@@ -34,7 +38,7 @@ def move_in(line: str, view: View, language: Language) -> tuple[Verb, Cards]:
     except Refused as refusal:
         # A first word that is neither a verb nor a card was probably meant as a command.
         if not verb and word.isalpha() and refusal.code == "unreadable_card" and refusal.details["typed"] == word:
-            raise Refused("unknown_command", typed=printable(word, _QUOTED)) from refusal
+            raise Refused("unknown_command", typed=printable(word, MOST_QUOTED)) from refusal
         raise
     verb = verb or _verb_for_cards_alone(cards, view)
     if verb == "swap" and len(cards) != 2:

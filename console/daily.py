@@ -4,14 +4,14 @@ from datetime import date
 
 from rich.text import Text
 
-from console.commands import request_in
+from console.commands import as_command, request_in
 from console.screens import BLANK, examples, pool_rows
 from console.streams import typed_lines
 from console.styling import new_console, prose
 from console.terminal import Terminal
 from data.language.narration import explain
 from data.language.puzzles import day_in_words, ending_in_words, progress_in_words, solution_in_words
-from data.language.typed_cards import plain, read_cards, typed_words
+from data.language.typed_cards import read_cards, typed_words
 from data.language.voice import Voice
 from engine.cards import HAND_SIZE, labels
 from engine.options import Language
@@ -19,7 +19,7 @@ from engine.puzzle.attempt import Attempt, give_up, grab, undo
 from engine.puzzle.making import make_puzzle
 from engine.refusal import Refused
 
-# A bot seeds its puzzles with a secret. This seed is another, so that a host cannot rehearse the ranked puzzle here.
+# A bot seeds its puzzles with a secret. This seed differs, so that a host cannot rehearse the ranked puzzle here.
 SEED = b"terminal"
 
 
@@ -44,18 +44,18 @@ def _play(terminal: Terminal, say: Voice, attempt: Attempt) -> None:
         line = terminal.read() or ""
         match request_in(line):
             case "quit":
-                raise EOFError
+                raise EOFError  # Quitting is handled like the end of the input.
             case "help" | "hint":
                 terminal.show(*_help(say))
             case None:
-                attempt = _obey(terminal, say, attempt, line)
+                attempt = _after_line(terminal, say, attempt, line)
     solution = solution_in_words(say, attempt.layout, labels)
     terminal.show(BLANK, prose(ending_in_words(say, attempt)), *map(prose, solution))
 
 
-def _obey(terminal: Terminal, say: Voice, attempt: Attempt, line: str) -> Attempt:
+def _after_line(terminal: Terminal, say: Voice, attempt: Attempt, line: str) -> Attempt:
     """The attempt after a typed grab, undo or request for the solution."""
-    word = plain(line).strip(" /!.")
+    word = as_command(line)
     now = terminal.now()
     try:
         if word in typed_words("typed.undo"):

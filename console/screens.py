@@ -9,7 +9,7 @@ from data.language.narration import narrate
 from data.language.voice import Voice
 from engine import events
 from engine.actions import Odzacar, Sulundar
-from engine.cards import Cards, label, labels
+from engine.cards import Cards, label, labels, rank_label, suit_of
 from engine.combinations import POINTS, Kind, kind_of
 from engine.play import call_obstacle
 from engine.rules import Level
@@ -22,7 +22,7 @@ _EXAMPLES: dict[Kind, Cards] = {
     "rank": ("8S", "8H", "8D", "8C"),
     "run": ("3D", "3C", "4S", "5H"),
 }
-_POOL_ROW = 12
+_POOL_CARDS_PER_ROW = 12
 _CAPTION_WIDTH = 12
 
 
@@ -48,7 +48,7 @@ def news(say: Voice, view: View, since: int, names: Sequence[str]) -> list[Text]
 
 def board(say: Voice, view: View, layout: Cards, names: Sequence[str]) -> list[Text]:
     if view.phase == "grabac":
-        return [BLANK, *pool_rows(view.pool, layout, _POOL_ROW), prose(say("terminal.ask.grab"))]
+        return [BLANK, *pool_rows(view.pool, layout, _POOL_CARDS_PER_ROW), prose(say("terminal.ask.grab"))]
     scores = " · ".join(f"{name} {score}" for name, score in zip(names, view.scores, strict=True))
     reserve = f"    {say('word.reserve')}: {say('unit.cards', n=view.reserve_size)}"
     return [
@@ -57,7 +57,7 @@ def board(say: Voice, view: View, layout: Cards, names: Sequence[str]) -> list[T
         _row(say("word.centre"), view.centre[:2]).append(reserve),
         _row("", view.centre[2:]),
         BLANK,
-        _row(say("word.hand"), view.hand).append(f"    {_own_call(say, view)}"),
+        _row(say("word.hand"), view.hand).append(f"    {_odzacar_status(say, view)}"),
         prose(_question(say, view, names)),
     ]
 
@@ -74,35 +74,36 @@ def _basics(say: Voice) -> list[Text]:
     return [prose(say("terminal.goal")), BLANK, *examples(say), BLANK, prose(say("terminal.commands"))]
 
 
-def _own_call(say: Voice, view: View) -> str:
+def _odzacar_status(say: Voice, view: View) -> str:
     """Whether the player has their call of Odžačar, or else when they will."""
     assert view.seat is not None
     return say(f"terminal.call.{call_obstacle(view, view.seat) or 'ready'}")
 
 
 def _question(say: Voice, view: View, names: Sequence[str]) -> str:
+    """What the player can do now. The cards that it names are only examples of what to type."""
     assert view.seat is not None
     awaited = view.seat in view.awaited
     if Sulundar in view.legal:
-        kind = kind_of(view.hand, view.rules.ace)
+        kind = say(f"kind.{kind_of(view.hand, view.rules.ace)}")
         if not awaited:
-            return say("terminal.ask.declare_early", kind=say(f"kind.{kind}"))
+            return say("terminal.ask.declare_early", kind=kind)
         choice = "declare_or_give" if view.phase == "odzacar" else "declare"
-        return say(f"terminal.ask.{choice}", kind=say(f"kind.{kind}"))
+        return say(f"terminal.ask.{choice}", kind=kind)
     if not awaited:
         return say("terminal.ask.wait", names=", ".join(names[seat] for seat in view.awaited))
     if view.phase == "odzacar":
         receiver = names[view.seat - 1]  # The card goes to the previous seat, and seat 0's to the last.
-        return say("terminal.ask.give", name=receiver, card=_typed(say, view.hand[:1]))
+        return say("terminal.ask.give", name=receiver, card=_as_typed(say, view.hand[:1]))
     if view.phase == "remont":
-        return say("terminal.ask.remont", cards=_typed(say, view.centre[:2]))
+        return say("terminal.ask.remont", cards=_as_typed(say, view.centre[:2]))
     choice = "turn" if Odzacar in view.legal else "turn_without_call"
-    return say(f"terminal.ask.{choice}", cards=_typed(say, (view.hand[0], view.centre[0])))
+    return say(f"terminal.ask.{choice}", cards=_as_typed(say, (view.hand[0], view.centre[0])))
 
 
-def _typed(say: Voice, cards: Cards) -> str:
+def _as_typed(say: Voice, cards: Cards) -> str:
     """Cards as the help says to type them in this language."""
-    return " ".join(card[:-1].lower() + say(f"terminal.suit_letter.{card[-1]}") for card in cards)
+    return " ".join(rank_label(card).lower() + say(f"terminal.suit_letter.{suit_of(card)}") for card in cards)
 
 
 def _row(caption: str, cards: Cards) -> Text:

@@ -22,6 +22,11 @@ def rank_of(card: Card) -> int:
     return INDEX[card] // len(SUITS)
 
 
+def rank_label(card: Card) -> str:
+    """The rank as it is written, which is one of `RANKS`."""
+    return card[:-1]
+
+
 @cache
 def suit_of(card: Card) -> str:
     return card[-1]
@@ -33,7 +38,7 @@ def in_order(cards: Iterable[Card]) -> Cards:
 
 def label(card: Card) -> str:
     """A card as people read it: `10♥`."""
-    return card[:-1] + SYMBOLS[card[-1]]
+    return rank_label(card) + SYMBOLS[suit_of(card)]
 
 
 def labels(cards: Iterable[Card]) -> str:

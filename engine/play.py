@@ -96,11 +96,12 @@ def apply(deal: Deal, action: Action) -> Deal:
 
 
 def _swap(deal: Deal, seat: int, give: Card, take: Card) -> Deal:
-    _require((give,), deal.hands[seat], "not_in_hand")
-    _require((take,), deal.centre, "not_in_centre")
+    require_among((give,), deal.hands[seat], "not_in_hand")
+    require_among((take,), deal.centre, "not_in_centre")
     hand = in_order(swapped(deal.hands[seat], give, take))
     deal = _log(deal, events.Swapped(seat, give, take))
     deal = replace(deal, hands=_put(deal.hands, seat, hand), centre=swapped(deal.centre, take, give), passes=0)
+    # A swap that completes the hand keeps the turn open, so that the seat can declare it.
     return replace(deal, swapped=True) if kind_of(hand, deal.rules.ace) else _end_dry_turn(deal)
 
 
@@ -136,42 +137,41 @@ def _call_odzacar(deal: Deal, seat: int) -> Deal:
 
 
 def _give(deal: Deal, seat: int, card: Card) -> Deal:
-    _require((card,), deal.hands[seat], "not_in_hand")
+    require_among((card,), deal.hands[seat], "not_in_hand")
     deal = replace(_log(deal, events.Chose(seat)), given=_put(deal.given, seat, card))
-    given = [card for card in deal.given if card]
-    if len(given) < deal.seats:
+    chosen = [each for each in deal.given if each]
+    if len(chosen) < deal.seats:
         return deal
-    # Everyone has chosen, and each seat gets the card of its left-hand neighbour.
-    sides = [events.Received(giver, gave, given[(giver + 1) % deal.seats]) for giver, gave in enumerate(given)]
-    hands = tuple(in_order(swapped(deal.hands[side.seat], side.gave, side.got)) for side in sides)
-    deal = replace(_log(deal, events.Exchanged(), *sides), phase="turn", hands=hands, given=())
+    # Everyone has chosen, and each seat gets the card of the next one, which is its left-hand neighbour.
+    received = [events.Received(giver, gave, chosen[(giver + 1) % deal.seats]) for giver, gave in enumerate(chosen)]
+    hands = tuple(in_order(swapped(deal.hands[each.seat], each.gave, each.got)) for each in received)
+    deal = replace(_log(deal, events.Exchanged(), *received), phase="turn", hands=hands, given=())
+    # A turn that was open only to declare a hand is over, since that hand has changed.
     return _end_dry_turn(deal) if deal.swapped else deal
 
 
 def _remont(deal: Deal, seat: int, cards: Cards) -> Deal:
-    if len(cards) != REMONT_SIZE or len(set(cards)) != REMONT_SIZE:
-        raise Refused("need_two")
-    _require(cards, deal.centre, "not_in_centre")
-    drawn = dict(zip(cards, deal.reserve, strict=False))
+    require_distinct(cards, REMONT_SIZE, "need_two")
+    require_among(cards, deal.centre, "not_in_centre")
+    replacements = dict(zip(cards, deal.reserve, strict=False))
     return replace(
-        _log(deal, events.Renewed(seat, cards, tuple(drawn.values()))),
+        _log(deal, events.Renewed(seat, cards, tuple(replacements.values()))),
         phase="turn",
-        centre=tuple(drawn.get(card, card) for card in deal.centre),
+        centre=tuple(replacements.get(card, card) for card in deal.centre),
         reserve=deal.reserve[REMONT_SIZE:] + cards,
         passes=0,
     )
 
 
 def _grab(deal: Deal, seat: int, cards: Cards) -> Deal:
-    if len(cards) != HAND_SIZE or len(set(cards)) != HAND_SIZE:
-        raise Refused("need_four")
-    _require(cards, deal.pool, "not_in_pool")
+    require_distinct(cards, HAND_SIZE, "need_four")
+    require_among(cards, deal.pool, "not_in_pool")
     cards = in_order(cards)
     kind = kind_of(cards, deal.rules.ace)
     if kind is None:
         deal = replace(_log(deal, events.Fumbled(seat, cards)), out=deal.out | {seat})
         return _end(deal, "all_out") if len(deal.out) == deal.seats else deal
-    return _end_if_bare(
+    return _end_if_no_combination(
         replace(
             _log(deal, events.Grabbed(seat, cards, kind)),
             pool=tuple(card for card in deal.pool if card not in cards),
@@ -189,7 +189,7 @@ def _end_turn(deal: Deal) -> Deal:
 
 
 def _end_dry_turn(deal: Deal) -> Deal:
-    """End a turn that brought no Sulundar, and start whatever that makes due."""
+    """End a turn that brought no Sulundar. Too many of those start Grabac, and a round of passes a remont."""
     deal = replace(_end_turn(deal), dry_turns=deal.dry_turns + 1)
     if deal.dry_turns >= DRY_ROUNDS * deal.seats:
         return _start_grabac(deal, "dry")
@@ -199,7 +199,7 @@ def _end_dry_turn(deal: Deal) -> Deal:
 
 
 def _start_grabac(deal: Deal, cause: Literal["empty", "dry"]) -> Deal:
-    return _end_if_bare(
+    return _end_if_no_combination(
         replace(
             _log(deal, events.GrabacBegan(cause)),
             phase="grabac",
@@ -213,8 +213,7 @@ def _start_grabac(deal: Deal, cause: Literal["empty", "dry"]) -> Deal:
     )
 
 
-def _end_if_bare(deal: Deal) -> Deal:
-    """End the deal if the pool holds no combination."""
+def _end_if_no_combination(deal: Deal) -> Deal:
     return deal if best_in(deal.pool, deal.rules.ace) else _end(deal, "bare")
 
 
@@ -222,7 +221,12 @@ def _end(deal: Deal, cause: Literal["bare", "all_out", "time"]) -> Deal:
     return replace(_log(deal, events.Ended(cause)), phase="over")
 
 
-def _require(cards: Iterable[Card], place: Cards, code: str) -> None:
+def require_distinct(cards: Cards, count: int, code: str) -> None:
+    if len(cards) != count or len(set(cards)) != count:
+        raise Refused(code)
+
+
+def require_among(cards: Iterable[Card], place: Cards, code: str) -> None:
     if missing := tuple(card for card in cards if card not in place):
         raise Refused(code, missing)
 

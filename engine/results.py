@@ -7,7 +7,7 @@ from engine.options import Language, Options
 
 
 class Participant(Struct, frozen=True):
-    user_id: int | None  # A computer has none, and neither has a person who was erased or does not count.
+    user_id: int | None  # It is None for a computer, an erased person, and anyone the match does not count for.
     name: str
     computer: bool = False
 
@@ -21,7 +21,7 @@ class DealResult(Struct, frozen=True, kw_only=True):
     deal: Deal
     rated: bool = True
     language: Language | None = None
-    unattended: tuple[int, ...] = ()  # These of its actions were made for a person, and not by them.
+    unattended: tuple[int, ...] = ()  # These are the indices in `deal.actions` of the moves forced on a person.
 
 
 class MatchResult(Struct, frozen=True, kw_only=True):
@@ -32,11 +32,11 @@ class MatchResult(Struct, frozen=True, kw_only=True):
     points: tuple[int, ...]
     places: tuple[int, ...]  # 1 is a win, and equals share a place.
     forfeited: frozenset[int]  # These seats resigned.
-    played: bool = True  # If not, the match costs those who resigned and earns the others nothing.
+    played: bool = True  # If it ended too early, it costs those who resigned and earns the others nothing.
     rated: bool = True
     cut_short: bool = False  # It has no winner, and is kept only for the sake of a resignation.
     # A rematch needs the rest once the table has closed.
-    series: str | None = None
+    series: str | None = None  # A match and its rematches share this id.
     language: Language | None = None
     options: Options | None = None
 
@@ -45,14 +45,14 @@ class RatingChange(Struct, frozen=True):
     seat: int
     before: int
     after: int
-    provisional: bool
-    is_capped: bool = False
-    matches_needed: int = 0  # They need so many more for a place in this season.
-    needs_win: bool = False  # They have none in this season, and its podium takes one.
+    provisional: bool  # The player has too few matches for a settled rating.
+    is_capped: bool = False  # The limit on what is won from or lost to one rival has made a difference.
+    matches_needed: int = 0  # The player needs this many more to be ranked in this season.
+    needs_win: bool = False  # The player has no win in this season, and needs one to stand on its podium.
 
 
 class Unrated(Struct, frozen=True):
-    """The seat of someone who has erased themselves and come back."""
+    """A seat that is not rated until this time, because its player has lately had their data erased."""
 
     seat: int
     until: float

@@ -23,7 +23,7 @@ class ReadPrivacy(Click, frozen=True):
     ID = "privacy"
     language: Language
     section: int = 0
-    opens: int = 0  # is 1 if the button is on another screen, which the page must not replace
+    as_new_message: int = 0  # It is 1 if the button is on another screen, which the page must not replace.
 
 
 def privacy_button(say: Voice, interaction: Interaction) -> Part:
@@ -32,7 +32,7 @@ def privacy_button(say: Voice, interaction: Interaction) -> Part:
     url = (application and application.privacy_policy_url) or ""
     if url.startswith(("https://", "http://")) and len(url) <= LONGEST_URL:
         return link(say("privacy.policy"), url)
-    return button(say("privacy.policy"), ReadPrivacy(say.language, opens=1).id)
+    return button(say("privacy.policy"), ReadPrivacy(say.language, as_new_message=1).id)
 
 
 @dataclass
@@ -40,7 +40,7 @@ class PrivacyPage:
     answers: Answers
 
     async def on_click(self, interaction: Interaction, click: ReadPrivacy) -> None:
-        answer = self.answers.tell if click.opens else self.answers.update
+        answer = self.answers.tell if click.as_new_message else self.answers.update
         await answer(interaction, _screen(Voice(click.language), click.section))
 
 

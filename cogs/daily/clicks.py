@@ -47,7 +47,7 @@ class ShowDailyList(Click, frozen=True):
     ID = "solvers"
     day: ClickedDay
     page: int = 0
-    opens: int = 0  # is 1 if the button is on another screen, which the list must not replace
+    as_new_message: int = 0  # It is 1 if the button is on another screen, which the list must not replace.
 
 
 class MorningClick(Click, frozen=True):

@@ -10,9 +10,10 @@ from cogs.common.paging import is_own_message, page_buttons
 from cogs.common.places import server_of
 from cogs.common.roster import Roster
 from cogs.common.store_cog import StoreCog
-from cogs.daily.clicks import OpenDaily, ShowDailyList
+from cogs.daily.clicks import ShowDailyList
+from cogs.daily.screens import play_button
 from cogs.transport.installs import is_on_ephemeral
-from cogs.transport.parts import Accent, Screen, Style, box, button, divider, row, screen, text
+from cogs.transport.parts import Accent, Screen, box, button, divider, row, screen, text
 from data.language.puzzles import day_in_words, score_in_words
 from data.language.voice import Voice
 from data.store.league.leaderboard import NAMESAKE_ROWS
@@ -27,7 +28,7 @@ class DailyLists(StoreCog):
     roster: Roster
 
     async def on_click(self, interaction: Interaction, click: ShowDailyList) -> None:
-        in_place = not click.opens and is_own_message(interaction)
+        in_place = not click.as_new_message and is_own_message(interaction)
         public = in_place and not is_on_ephemeral(interaction)
         answer = self.answers.update if in_place else self.answers.tell
         await answer(interaction, await self.screen(interaction, click.day, click.page, public=public))
@@ -62,7 +63,7 @@ def list_screen(say: Voice, results: DayList, today: Day, user_id: int) -> Scree
             button(say("daily.day_before"), ShowDailyList(day - 1).id),
             button(say("daily.day_after"), ShowDailyList(day + 1).id, enabled=day < today),
         ),
-        row(button(say("daily.play"), OpenDaily().id, Style.PRIMARY)),
+        row(play_button(say)),
     )
 
 
@@ -75,13 +76,13 @@ def morning_screen(say: Voice, yesterday: DayList) -> Screen:
             *([divider(), results] if yesterday.entrants else []),
             accent=Accent.GOLD,
         ),
-        row(button(say("daily.play"), OpenDaily().id, Style.PRIMARY), button(say("daily.list"), morning_id(yesterday))),
+        row(play_button(say), button(say("daily.list"), morning_id(yesterday))),
     )
 
 
 def morning_id(yesterday: DayList) -> str:
     """Returns the id of the post's List button, by which a morning's post is recognised in its channel."""
-    return ShowDailyList(yesterday.day + 1, opens=1).id
+    return ShowDailyList(yesterday.day + 1, as_new_message=1).id
 
 
 def _lines(say: Voice, results: DayList, shown: list[Solver], user_id: int = 0) -> list[str]:

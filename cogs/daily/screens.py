@@ -37,7 +37,7 @@ from engine.puzzle.attempt import Attempt, Fate
 from engine.puzzle.days import Day, Streak
 
 MARKS: dict[Fate, str] = {"kept": "✅", "undone": "↩️", "wrong": "❌"}
-MOST_MARKS = 12  # one line of a phone
+MOST_MARKS = 12  # So many fit one line of a phone.
 
 
 @dataclass
@@ -50,11 +50,11 @@ class AttemptScreens:
     picks: Cards = ()
 
     def playing(self, *, asking: bool = False, grabbed: bool = False) -> Screen:
-        """`asking` shows the question whether to give up, and `grabbed` says how the last grab went."""
+        """`asking` shows the question whether to give up, and `grabbed` shows how the last grab went."""
         say, attempt = self.say, self.attempt
         undo = button(say("daily.undo"), self._id("undo"), Style.PRIMARY, enabled=bool(attempt.cleared) and not asking)
         clear = button(say("daily.clear"), self._id("clear"), enabled=bool(self.picks))
-        # The confirmation lies under Undo, so a double tap on Give up gives nothing up.
+        # The confirmation takes Undo's place and not Give up's, so that a double tap gives nothing up.
         confirm = button(say("daily.show_solution"), self._id("give_up"), Style.DANGER)
         stay = button(say("daily.stay"), self._id("stay"))
         ask = button(say("daily.give_up"), self._id("ask"))
@@ -78,10 +78,11 @@ class AttemptScreens:
         """
         say, attempt = self.say, self.attempt
         solved = attempt.ending == "solved"
-        counts = not attempt.practice
+        is_ranked = not attempt.practice
+        list_id = ShowDailyList(attempt.day, as_new_message=1).id
         controls = [
-            share_button(say, ShareAttempt(attempt.day).id) if counts else None,
-            button(say("daily.list"), ShowDailyList(attempt.day, opens=1).id) if counts and has_list else None,
+            share_button(say, ShareAttempt(attempt.day).id) if is_ranked else None,
+            button(say("daily.list"), list_id) if is_ranked and has_list else None,
             button(say("daily.other_days"), OtherDays().id),
         ]
         return screen(
@@ -90,14 +91,14 @@ class AttemptScreens:
                 text(f"**{ending_in_words(say, attempt)}**", _marks(attempt)),
                 text(*solution_in_words(say, attempt.layout, self.faces)),
                 text(
-                    say("daily.streak", n=streak.current, best=streak.best) if counts and streak.current else None,
+                    _streak_line(say, streak) if is_ranked and streak.current else None,
                     f"-# {say('daily.next', when=timestamp(next_at, 't')) if next_at else say('daily.next_is_out')}",
                 ),
                 accent=Accent.GREEN if solved else Accent.GREY,
             ),
             *(self._cards(enabled=False) if solved else ()),
             row(*controls) if solved else row(*reversed(controls)),
-            None if next_at else row(_today_button(say)),
+            None if next_at else row(play_button(say)),
         )
 
     def _heading(self) -> Part | None:
@@ -117,9 +118,10 @@ class AttemptScreens:
         return f"{MARKS['kept']} {say('daily.go_on')}" if grabbed else f"👀 {say('daily.pick')}"
 
     def _cards(self, *, enabled: bool) -> list[Part | None]:
-        pool = self.attempt.pool if enabled else ()
+        tappable = self.attempt.pool if enabled else ()
+        picks = self.picks
         buttons = [
-            self.faces.button(card, self._id("card", self.picks, card), picked=card in self.picks, enabled=card in pool)
+            self.faces.button(card, self._id("card", picks, card), picked=card in picks, enabled=card in tappable)
             for card in self.attempt.layout
         ]
         return rows(buttons, HAND_SIZE)
@@ -136,11 +138,11 @@ def shared_result(say: Voice, attempt: Attempt, streak: Streak) -> Screen:
             text(
                 f"**{ending_in_words(say, attempt)}**",
                 _marks(attempt),
-                say("daily.streak", n=streak.current, best=streak.best) if streak.current > 1 else None,
+                _streak_line(say, streak) if streak.current > 1 else None,
             ),
             accent=Accent.GREEN if attempt.ending == "solved" else Accent.GREY,
         ),
-        row(_today_button(say)),
+        row(play_button(say)),
     )
 
 
@@ -149,7 +151,7 @@ def other_days(say: Voice, days: list[Day], attempts: dict[Day, Attempt]) -> Scr
     return screen(
         box(text(f"### {say('daily.other_days')}", say("daily.other_days_hint")), accent=Accent.GREY),
         row(menu(OpenDay.ID, choices, say("daily.choose_day"))),
-        row(_today_button(say)),
+        row(play_button(say)),
     )
 
 
@@ -160,8 +162,12 @@ def _day_label(say: Voice, day: Day, attempt: Attempt | None) -> str:
     return f"{label} · {say('daily.still_open')}" if attempt and not attempt.ending else label
 
 
-def _today_button(say: Voice) -> Part:
+def play_button(say: Voice) -> Part:
     return button(say("daily.play"), OpenDaily().id, Style.PRIMARY)
+
+
+def _streak_line(say: Voice, streak: Streak) -> str:
+    return say("daily.streak", n=streak.current, best=streak.best)
 
 
 def _marks(attempt: Attempt) -> str:

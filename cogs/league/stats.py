@@ -8,6 +8,7 @@ import discord
 from discord import Interaction, app_commands
 
 from cogs.common.markup import shown_name, shown_rating
+from cogs.common.names import DISCORD_NAME_LIMIT
 from cogs.common.places import server_of
 from cogs.common.sharing import server_name
 from cogs.common.store_cog import StoreCog
@@ -21,7 +22,8 @@ from engine.ladder import LevelRecord, strongest_beaten
 from engine.rating import matches_needed
 from engine.refusal import Refused
 
-CARD = "dimnjak-stats.png"
+PICTURE_FILE = "dimnjak-stats.png"
+AVATAR_PIXELS = 256
 
 
 class PlayerStats(StoreCog):
@@ -34,27 +36,27 @@ class PlayerStats(StoreCog):
         if versus and versus.id == who.id:
             raise Refused("same_player")
         record = await stats(self.database, guild_id, who.id, versus.id if versus else None)
-        # Someone who has only played the computer, and elsewhere, is shown that much in private.
+        # A caller with no games in this server is shown their record against the computer, in private.
         if record is None and who.id == interaction.user.id and (ladder := await ladder_of(self.database, who.id)):
             await self.answers.tell(interaction, screen(box(text(*_ladder_lines(self.voice(interaction), ladder)))))
             return
         if record is None:
             raise Refused("no_stats", name=who.display_name)
         say, zone = self.public_voice(interaction), self.servers.settings(guild_id).zone
-        card = await asyncio.to_thread(draw_card, say, record, server_name(interaction), zone)
-        avatar = who.display_avatar.with_size(256).url
+        png = await asyncio.to_thread(draw_picture, say, record, server_name(interaction), zone)
+        avatar = who.display_avatar.with_size(AVATAR_PIXELS).url
         rival = versus.display_name if versus else ""
-        await self.answers.tell(interaction, stats_screen(say, record, card, avatar, rival), public=True)
+        await self.answers.tell(interaction, stats_screen(say, record, png, avatar, rival), public=True)
 
 
-def stats_screen(say: Voice, record: Stats, card: bytes, avatar: str, rival: str) -> Screen:
+def stats_screen(say: Voice, record: Stats, png: bytes, avatar: str, rival: str) -> Screen:
     """`avatar` is Discord's own URL, so the bot neither downloads nor keeps it."""
     career, places = record.career, record.tournament_places
     name = shown_name(say, career.name)
     recent = ", ".join(map(str, record.recent_points))
     kinds = {"suit": career.suits, "run": career.runs, "rank": career.ranks}
     return screen(
-        picture(CARD, _card_words(say, record)),
+        picture(PICTURE_FILE, _picture_description(say, record)),
         box(
             with_thumbnail(text(f"### {name}", *_rating_lines(say, record)), avatar, say("stats.avatar")),
             text(_winnings_line(say, record.winnings)),
@@ -75,16 +77,16 @@ def stats_screen(say: Voice, record: Stats, card: bytes, avatar: str, rival: str
             ),
             accent=Accent.GOLD,
         ),
-        files=((CARD, card),),
+        files=((PICTURE_FILE, png),),
     )
 
 
 def _rating_lines(say: Voice, record: Stats) -> list[str]:
-    if not record.ratings:
+    if not record.ratings:  # Beside a record against the computer, this is only small print.
         return [f"-# {say('stats.unrated')}" if record.ladder else say("stats.unrated")]
     latest = record.ratings[-1]
     until_settled = matches_needed(record.career.rated_matches)
-    lines = [say("stats.rating", rating=shown_rating(latest.after, latest.provisional)), _rank(say, record)]
+    lines = [say("stats.rating", rating=shown_rating(latest.after, latest.provisional)), _standing(say, record)]
     return [*lines, f"-# {say('stats.settles', n=until_settled)}"] if latest.provisional else lines
 
 
@@ -96,7 +98,7 @@ def _winnings_line(say: Voice, winnings: Winnings) -> str | None:
     return say("stats.won_from", rivals=", ".join(sources)) if sources else None
 
 
-def _rank(say: Voice, record: Stats) -> str:
+def _standing(say: Voice, record: Stats) -> str:
     if not record.ratings and (level := strongest_beaten(record.ladder)):
         return say("stats.beaten", level=say(f"level.{level}"))
     if not (rank := record.rank):
@@ -114,13 +116,13 @@ def _ladder_lines(say: Voice, ladder: list[LevelRecord]) -> list[str]:
 
 
 def _versus_lines(say: Voice, record: Stats, name: str, rival: str) -> list[str]:
-    met = record.versus
-    if met is None:
+    versus = record.versus
+    if versus is None:
         return []
-    if matches := met.ahead + met.level + met.behind:
+    if matches := versus.ahead + versus.level + versus.behind:
         return [
-            f"{name} **{met.ahead} : {met.behind}** {rival}",
-            "-# " + say("stats.versus", n=matches, level=met.level),
+            f"{name} **{versus.ahead} : {versus.behind}** {rival}",
+            "-# " + say("stats.versus", n=matches, level=versus.level),
         ]
     return [say("stats.strangers", name=name, rival=rival)]
 
@@ -133,16 +135,17 @@ def _mean_points(say: Voice, career: Career) -> str:
     return f"{career.points / max(1, career.deals):.1f}".replace(".", say("stats.decimal_mark"))
 
 
-def draw_card(say: Voice, record: Stats, server: str, zone: ZoneInfo) -> bytes:
+def draw_picture(say: Voice, record: Stats, server: str, zone: ZoneInfo) -> bytes:
     """Draws the picture at the top of the stats, with the course of the rating. It is slow, so use a thread."""
-    from data.pictures.career import RatingHistory, career_png  # Pillow is loaded only when first needed
+    from data.pictures.career import RatingHistory, career_png  # Pillow is loaded only when first needed.
 
-    course = None
+    history = None
     if matches := record.ratings:
         first = datetime.fromtimestamp(matches[0].finished_at, zone).date().isoformat()
         last = datetime.fromtimestamp(matches[-1].finished_at, zone).date().isoformat()
-        course = RatingHistory(_ratings(record), shown_rating(matches[-1].after, matches[-1].provisional), first, last)
-    return career_png(server, player_name(say, record.career.name), _rank(say, record), course, _figures(say, record))
+        history = RatingHistory(_ratings(record), shown_rating(matches[-1].after, matches[-1].provisional), first, last)
+    name = player_name(say, record.career.name)
+    return career_png(server, name, _standing(say, record), history, _figures(say, record))
 
 
 def _ratings(record: Stats) -> list[int]:
@@ -158,9 +161,9 @@ def _figures(say: Voice, record: Stats) -> list[tuple[str, str]]:
     ]
 
 
-def _card_words(say: Voice, record: Stats) -> str:
-    """Describes that picture for a screen reader."""
-    facts = [printable(player_name(say, record.career.name), 32), _rank(say, record)]
+def _picture_description(say: Voice, record: Stats) -> str:
+    """Describes the picture for a screen reader."""
+    facts = [printable(player_name(say, record.career.name), DISCORD_NAME_LIMIT), _standing(say, record)]
     if record.ratings:
         ratings = _ratings(record)
         facts.append(say("stats.chart", first=ratings[0], last=ratings[-1], peak=max(ratings)))

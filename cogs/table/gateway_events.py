@@ -39,7 +39,7 @@ class GatewayEvents(commands.Cog):
             return
         live, is_on, bot = messages.live, event.event_type == "REACTION_ADD", self.own_user()
         if bot and user_id == bot.id and not is_on:
-            messages.doubt_letters()
+            messages.add_letters_again()
         seat, known = live.table.seat_of(user_id), messages.context.reactions
         # A reaction can only go on and off in turn, so the same change twice is one event sent twice.
         if seat is None or known.get((event.message_id, seat, letter)) == is_on:
@@ -56,7 +56,7 @@ class GatewayEvents(commands.Cog):
     @commands.Cog.listener("on_raw_reaction_clear_emoji")
     async def on_cleared(self, event: discord.RawReactionClearEvent | discord.RawReactionClearEmojiEvent) -> None:
         if (messages := self.delivery.by_channel.get(event.channel_id)) and _sheet_at(messages, event.message_id):
-            messages.doubt_letters()
+            messages.add_letters_again()
 
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:

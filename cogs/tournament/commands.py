@@ -48,7 +48,7 @@ class TournamentCommands(commands.Cog):
     voice: VoiceFor
     servers: Servers
     store: StoredTournaments
-    dms: TableStore
+    dm_channels: TableStore
 
     @app_commands.command(description=described("command.tournament"), extras=UNDER_DIMNJAK)
     @describe_options("rounds", "starts", "weekly")
@@ -72,6 +72,7 @@ class TournamentCommands(commands.Cog):
             await self.transport.answers.tell(interaction, question)
         else:
             options = chosen_options(replace(settings.options, deals=USUAL_DEALS), typed)
+            # A number of deals that the organiser has typed holds for the final too.
             final_deals = None if typed["deals"] else ONE_DEAL_EACH
             await self._open(interaction, options, starts_at, weekly=weekly, rounds=rounds, final_deals=final_deals)
 
@@ -82,7 +83,7 @@ class TournamentCommands(commands.Cog):
         return await self.transport.answers.suggest(interaction, choices)
 
     async def open_weekly(self, interaction: Interaction, starts_at: float) -> None:
-        """Post the sign-up of a default night. It takes an evening, even where the server's tables take days."""
+        """Post the sign-up of a weekly tournament. Its turns are brisk, even where the server's tables take days."""
         brisk = in_format(self.servers.settings(server_of(interaction)).options, "deal_each")
         await self._open(interaction, replace(brisk, deals=USUAL_DEALS), starts_at, weekly=True)
 
@@ -117,7 +118,6 @@ class TournamentCommands(commands.Cog):
         if message is None or message.tournament.id != click.tournament or message.tournament.ending:
             raise Refused("tournament_over")
         live, user_id, say = message.live, interaction.user.id, self._own_voice(interaction, message)
-        in_private = is_on_ephemeral(interaction)
         if click.verb in ("start", "start_now", "organise", "move", "end_round", "cancel"):
             require_organiser(interaction)
         match click.verb:
@@ -129,17 +129,18 @@ class TournamentCommands(commands.Cog):
                 await self._confirm(interaction, message, click, note(words))
             case "start" if is_before_check_in(live.tournament):
                 await answers.tell(interaction, signup_screens.question_before_starting(say, live.tournament))
-            case "start_now":
-                await live.send(events.StartedByHand(user_id))
-                await answers.update(interaction, note(say("tournament.starting")))
             case "start":
                 await live.send(events.StartedByHand(user_id))
                 await message.answer(interaction)
+            case "start_now":  # This answers the question before starting.
+                await live.send(events.StartedByHand(user_id))
+                await answers.update(interaction, note(say("tournament.starting")))
             case "mine":
                 await answers.tell(interaction, screens.my_table(say, live.tournament, user_id))
             case "all":
                 shown = screens.all_standings(say, live.tournament, self.tournaments.view_of, click.number)
-                await (answers.update if in_private else answers.tell)(interaction, shown)
+                answer = answers.update if is_on_ephemeral(interaction) else answers.tell
+                await answer(interaction, shown)
             case "organise":
                 await answers.tell(interaction, screens.organising(say, live.tournament))
             case "move":
@@ -159,21 +160,22 @@ class TournamentCommands(commands.Cog):
         await self.tournaments.enter(message.live, user)
         say = self._own_voice(interaction, message)
         await self._confirm(interaction, message, click, screens.my_table(say, message.tournament, user.id))
-        # Discord may block a bot that opens many DMs at once, as at the start of a round. The table tries again.
+        # Discord may block a bot that opens many DMs at once, as at the start of a round, so this one is opened now.
+        # If that fails, the table tries again.
         with suppress(*FAILURES):
-            await open_dm(self.transport, self.dms, user.id, Urgency.BACKGROUND)
+            await open_dm(self.transport, self.dm_channels, user.id, Urgency.BACKGROUND)
 
     def _own_voice(self, interaction: Interaction, message: TournamentMessage) -> Voice:
         return self.voice(interaction, message.tournament.language)
 
     async def _confirm(
-        self, interaction: Interaction, message: TournamentMessage, click: TournamentClick, words: Screen
+        self, interaction: Interaction, message: TournamentMessage, click: TournamentClick, confirmation: Screen
     ) -> None:
         """The sign-up shows the change itself. Any other message is answered in private."""
         if message.tournament.stage == "signup" and click.origin != "ping":
             await message.answer(interaction)
         else:
-            await self.transport.answers.tell(interaction, words)
+            await self.transport.answers.tell(interaction, confirmation)
 
     async def _show_history(self, interaction: Interaction) -> None:
         past = await self.store.history(server_of(interaction), screens.PAGE)

@@ -65,7 +65,7 @@ def build(
         voice=tables.finder.voice,
         servers=servers,
         store=store,
-        dms=TableStore(database),
+        dm_channels=TableStore(database),
     )
     events = TournamentEvents(delivery, joined)
     bars.listeners.append(events.on_bar)

@@ -1,4 +1,4 @@
-"""Screens that nobody has just pressed share the core with the answers, which have a deadline."""
+"""Screens that nobody has just pressed share the CPU with the answers, which have a deadline."""
 
 import asyncio
 from collections.abc import Callable

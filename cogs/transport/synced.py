@@ -59,7 +59,7 @@ class Idle(Struct, gc=False):
 
 
 class Queued(Struct, gc=False):
-    """It waits among the redraws for its turn on the core."""
+    """It waits among the redraws for its turn on the CPU."""
 
     urgency: Urgency
 
@@ -114,7 +114,7 @@ class SyncedMessage(Generic[K]):
         return self._ways.transport
 
     def touch(self, urgency: Urgency = Urgency.NORMAL) -> None:
-        """What is wanted may have changed. `urgency` says how soon to find out, when the core is short."""
+        """What is wanted may have changed. `urgency` says how soon to find out, when the CPU is busy."""
         self._needs_look = True
         match self._activity:
             case Idle() if self.idle:

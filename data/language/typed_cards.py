@@ -8,15 +8,15 @@ from functools import cache
 from data.language.cyrillic import LETTERS
 from data.language.names import printable
 from data.language.voice import Voice, languages
-from engine.cards import RANKS, SUITS, Card, Cards
+from engine.cards import HAND_SIZE, RANKS, SUITS, Card, Cards
 from engine.options import Language
 from engine.refusal import Refused
 
 MAX_TYPED = 400  # characters; a pasted card emoji takes about 32
-_QUOTED = 24  # the most characters that a refusal quotes
+MOST_QUOTED = 24  # characters, in a refusal
 MARKS_AND_FORMATTING = ("Mn", "Me", "Cf")  # Unicode's categories of accents and of invisible characters
 
-# The initials of ranks and suits, in English and in Serbian.
+# The initials of ranks and suits, in English and in Serbian (žandar, dama; pik, herc, karo, tref).
 _RANK_LETTERS = {"a": "A", "1": "A", "t": "10", "j": "J", "z": "J", "q": "Q", "d": "Q", "k": "K"}
 _SUIT_LETTERS = {"p": "S", "s": "S", "h": "H", "k": "D", "d": "D", "t": "C", "c": "C"}
 _SUIT_LOOK_ALIKES = {"н": "H", "р": "S"}  # Cyrillic letters that name no suit, so they were typed for their shape
@@ -26,7 +26,7 @@ _SUIT_EMOJIS = {
     "D": [*"♦♢◆◇🔶🔷🔸🔹💎", "diamond_suit"],
     "C": [*"♣♧☘🍀", "club_suit", "four_leaf_clover"],
 }
-_RANKS_IN_UNICODE = (*RANKS[:11], "knight", *RANKS[11:])  # its playing cards have a knight above the jack
+_RANKS_IN_UNICODE = (*RANKS[:11], "knight", *RANKS[11:])  # Its playing cards have a knight above the jack.
 _TO_LATIN = str.maketrans(
     {cyrillic: latin for latin, cyrillic in LETTERS.items()}
     | {"đ": "dj", "ђ": "dj", "ѕ": "s", "ԛ": "q", "ı": "i", "🔟": "10"}
@@ -53,7 +53,7 @@ def typed_words(key: str) -> set[str]:
 
 
 def is_phrase(typed: str, key: str) -> bool:
-    """Whether the text, up to any remark in brackets, is one of the phrases that a key lists without their spaces."""
+    """Whether the text is one of a key's phrases, which are listed without spaces. A remark in brackets is ignored."""
     return "".join(plain(typed).partition("(")[0].split()).rstrip(".!") in typed_words(key)
 
 
@@ -74,12 +74,14 @@ def _any_of(words: Iterable[str]) -> str:
 
 _NUMBER = r"(?:10|[1-9])(?![0-9])"
 _SHORT_RANK = rf"{_NUMBER}|{_any_of(filter(str.isalpha, _RANK_LETTERS))}"
-_LETTER = _any_of([*_SUIT_LETTERS, *map(plain, _SUIT_LOOK_ALIKES)])
+_SUIT_LETTER = _any_of([*_SUIT_LETTERS, *map(plain, _SUIT_LOOK_ALIKES)])
 _GAP = r"[\s:_.-]"
-_END = r"(?![a-z])"
+_WORD_END = r"(?![a-z])"
 _PUNCTUATION = r"""[,;/|+&!()\[\]"'“”„‘’`*>→–—]"""
 _EMOJI = re.compile(r"(?:<a?:)?card_(?P<card>(?:10|[2-9ajqk])[shdc])(?::[0-9]+>)?")
 _WORD_BREAK = re.compile(r"[\s,;]")
+# Shorthand is split at separators, before a suit's symbol, and between a digit and a letter.
+_SHORTHAND_BREAK = re.compile(r"[\s,;:./-]+|(?=[♠♥♦♣])|(?<=\d)(?=[^\W\d])")
 
 
 @cache
@@ -89,13 +91,13 @@ def _forms() -> list[re.Pattern[str]]:
     suit = _any_of(suit_words())
     of = _any_of(typed_words("typed.within_card"))
     forms = (
-        # 10ka pik: before the other forms, which would see 10k and an ace
-        rf"(?P<rank>{_NUMBER})-?(?:i?c|t?k)[aeu]{_GAP}+(?P<suit>{suit}|(?:{_LETTER}){_END})",
+        # Serbian adds an ending to a number: 7ica pik, 10ka pik. This is first, or 10ka would be 10k and an ace.
+        rf"(?P<rank>{_NUMBER})-?(?:i?c|t?k)[aeu]{_GAP}+(?P<suit>{suit}|(?:{_SUIT_LETTER}){_WORD_END})",
         rf"(?P<rank>{rank}){_GAP}*(?:(?:{of}){_GAP}*)?(?P<suit>{suit})",  # dama pik, 7♥
-        rf"(?P<rank>{rank}){_GAP}+(?P<suit>{_LETTER}){_END}",  # 7 h
+        rf"(?P<rank>{rank}){_GAP}+(?P<suit>{_SUIT_LETTER}){_WORD_END}",  # 7 h
         rf"(?P<suit>{suit}){_GAP}*(?P<rank>{rank})",  # pik dama, ♥7
-        rf"(?P<rank>{_SHORT_RANK})(?P<suit>{_LETTER})",  # 7h
-        rf"(?P<suit>{_LETTER})(?P<rank>{_NUMBER})",  # h7
+        rf"(?P<rank>{_SHORT_RANK})(?P<suit>{_SUIT_LETTER})",  # 7h
+        rf"(?P<suit>{_SUIT_LETTER})(?P<rank>{_NUMBER})",  # h7
     )
     return [re.compile(form) for form in forms]
 
@@ -104,31 +106,35 @@ def read_cards(text: str, language: Language) -> Cards:
     """The cards in the order typed. Raises `Refused`, naming the piece that is not clearly a card."""
     if len(text) > MAX_TYPED:
         raise Refused("too_long", limit=MAX_TYPED)
-    text = _written_out(text)
-    folded = [plain(character) for character in text]
-    line = "".join(folded)
+    text = _expand_shorthand(text)
+    plain_characters = [plain(character) for character in text]
+    line = "".join(plain_characters)
     # For each position in `line`, this is the position in `text` that it came from, so that a refusal can quote it.
-    origin = [index for index, letters in enumerate(folded) for _ in letters] + [len(text)]
+    origin = [index for index, letters in enumerate(plain_characters) for _ in letters] + [len(text)]
     cards: list[Card] = []
-    position = _skip(line, 0)
+    position = _skip_separators(line, 0)
     while position < len(line):
         if found := _EMOJI.match(line, position):
             cards.append(found["card"].upper())
-        elif found := next(filter(None, (form.match(line, position) for form in _forms())), None):
+        elif found := _first_form_at(line, position):
             typed = text[origin[position] : origin[found.end()]]
-            suit_key = text[origin[found.start("suit")]].lower()
-            cards.append(_card(found, suit_key, typed, language))
+            typed_initial = text[origin[found.start("suit")]].lower()
+            cards.append(_card(found, typed_initial, typed, language))
         else:
             raise _refusal("unreadable_card", _piece_at(text, origin[position]))
-        position = _skip(line, found.end())
+        position = _skip_separators(line, found.end())
     return tuple(cards)
 
 
-def _written_out(text: str) -> str:
+def _first_form_at(line: str, position: int) -> re.Match[str] | None:
+    return next((found for form in _forms() if (found := form.match(line, position))), None)
+
+
+def _expand_shorthand(text: str) -> str:
     """Repeats what four cards share: `7 8 9 10 pik`, `pik 7 8 9 10`, `7 pik herc karo tref`. Other texts stay."""
     links = typed_words("typed.between_cards") | typed_words("typed.within_card") | {""}
-    words = [word for word in re.split(r"[\s,;:./-]+|(?=[♠♥♦♣])|(?<=\d)(?=[^\W\d])", text) if plain(word) not in links]
-    if len(words) != 5:
+    words = [word for word in _SHORTHAND_BREAK.split(text) if plain(word) not in links]
+    if len(words) != HAND_SIZE + 1:
         return text
     ranks = [word for word in words if re.fullmatch(_SHORT_RANK, plain(word)) or plain(word) in rank_words()]
     suits = [word for word in words if word not in ranks and plain(word) in suit_words() | _SUIT_LETTERS]
@@ -139,23 +145,23 @@ def _written_out(text: str) -> str:
     return text
 
 
-def _card(found: re.Match[str], suit_key: str, typed: str, language: Language) -> Card:
-    """`suit_key` is the suit's first character as typed, since its script can matter."""
+def _card(found: re.Match[str], typed_initial: str, typed: str, language: Language) -> Card:
+    """`typed_initial` is the suit's first character as typed, since its script can matter."""
     rank, suit = found["rank"], found["suit"]
     say = Voice(language)
     ambiguous = suit in say("language.ambiguous_suits").split() or rank in say("language.ambiguous_ranks").split()
-    if ambiguous or (suit == "s" and suit_key == "с"):  # the Cyrillic s looks like the c of clubs
+    if ambiguous or (suit == "s" and typed_initial == "с"):  # The Cyrillic s looks like the c of clubs.
         raise _refusal("ambiguous_card", typed)
-    suit_code = suit_words().get(suit) or _SUIT_LETTERS.get(suit) or _SUIT_LOOK_ALIKES.get(suit_key)
+    suit_code = suit_words().get(suit) or _SUIT_LETTERS.get(suit) or _SUIT_LOOK_ALIKES.get(typed_initial)
     if suit_code is None:
         raise _refusal("unreadable_card", typed)
     return (rank_words().get(rank) or _RANK_LETTERS.get(rank, rank)) + suit_code
 
 
-def _skip(line: str, position: int) -> int:
+def _skip_separators(line: str, position: int) -> int:
     """The position after any spaces, punctuation and linking words, such as `for`."""
     links = _any_of(typed_words("typed.between_cards"))
-    between = re.compile(rf"(?:{_GAP}|{_PUNCTUATION}|(?<![a-z])(?:{links}){_END})*").match(line, position)
+    between = re.compile(rf"(?:{_GAP}|{_PUNCTUATION}|(?<![a-z])(?:{links}){_WORD_END})*").match(line, position)
     return between.end() if between else position
 
 
@@ -167,4 +173,4 @@ def _piece_at(text: str, index: int) -> str:
 
 
 def _refusal(code: str, typed: str) -> Refused:
-    return Refused(code, typed=printable(typed, _QUOTED))
+    return Refused(code, typed=printable(typed, MOST_QUOTED))

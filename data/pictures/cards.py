@@ -6,7 +6,7 @@ from io import BytesIO
 from PIL import Image, ImageDraw
 
 from data.pictures.fonts import font
-from engine.cards import SYMBOLS, Card, suit_of
+from engine.cards import SYMBOLS, Card, rank_label, suit_of
 
 SIZE = 128
 _SCALE = 3  # drawn larger and then reduced, for smooth edges; the boxes below are at that scale
@@ -23,7 +23,7 @@ _SUIT: Box = (189, 195, 357, 360)
 
 @cache
 def card_png(card: Card) -> bytes:
-    rank, suit = card[:-1], suit_of(card)
+    rank, suit = rank_label(card), suit_of(card)
     tile = Image.new("RGBA", (SIZE * _SCALE, SIZE * _SCALE))
     ImageDraw.Draw(tile).rounded_rectangle(_TILE, 16 * _SCALE, "white", _OUTLINE, 4 * _SCALE)
     _draw_into(tile, rank, _WIDE_RANK if rank == "10" else _RANK, _INK[suit])

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from engine.cards import HAND_SIZE, Cards
 from engine.combinations import best_in, kind_of
+from engine.play import require_among, require_distinct
 from engine.puzzle.days import Day, closes_at
 from engine.puzzle.solving import ACE_RULE, GROUPS
 from engine.refusal import Refused
@@ -58,10 +59,8 @@ def as_of(attempt: Attempt, now: float) -> Attempt:
 def grab(attempt: Attempt, cards: Cards, now: float) -> Attempt:
     """A wrong four stays in the pool, and counts as a try like any other grab."""
     _require_open(attempt, now)
-    if len(cards) != HAND_SIZE or len(set(cards)) != HAND_SIZE:
-        raise Refused("puzzle_needs_four")
-    if missing := tuple(card for card in cards if card not in attempt.pool):
-        raise Refused("not_in_puzzle", missing)
+    require_distinct(cards, HAND_SIZE, "puzzle_needs_four")
+    require_among(cards, attempt.pool, "not_in_puzzle")
     after = replace(attempt, grabs=(*attempt.grabs, Grab(cards, "kept" if kind_of(cards, ACE_RULE) else "wrong")))
     if len(after.cleared) == GROUPS:
         return replace(after, ending="solved", seconds=max(0, round(now - attempt.started_at)))

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from cogs.league.result_picture import result_screen
 from cogs.league.screens import leaderboard_screen
-from cogs.league.stats import draw_card
+from cogs.league.stats import draw_picture
 from cogs.tournament.picture import draw_ending
 from data.store.league.leaderboard import LeaderboardQuery, Page, Rank, Standing
 from data.store.league.matches import FinishedMatch, Finisher, Person
@@ -64,7 +64,7 @@ def card(say, name, matches):
     ratings = list(accumulate((rng.randint(-11, 14) for _ in range(matches)), initial=1500))
     course = [RatedMatch(NOON + at * DAY, *ratings[at : at + 2], at < 4) for at in range(matches)]
     career = Career(name, matches + 3, matches // 2 + 1, 1, matches // 30 + 1, 10, 87, 0, 0, 0, 0, 0, matches)
-    return draw_card(say, Stats(career, course, [], None, [], Rank(3, 48, 2) if matches > 4 else None), SERVER, UTC)
+    return draw_picture(say, Stats(career, course, [], None, [], Rank(3, 48, 2) if matches > 4 else None), SERVER, UTC)
 
 
 def ending(say, names):

@@ -34,7 +34,11 @@ class Finder:
     tournament_channels: Container[int] = ()  # The tournaments set this, since they are built later.
 
     def candidates(self, interaction: Interaction, *, guess: bool = True) -> list[TableMessages]:
-        """The tables that a command could mean. What cannot be taken back, such as leaving, does not `guess`."""
+        """The tables that a command could mean.
+
+        With `guess`, it prefers the table where the caller seems to be playing. A command that cannot be taken back,
+        such as leaving, turns that off.
+        """
         if in_own_dm(interaction):
             return self._candidates_in_dm(interaction.user.id, guess=guess)
         found = self._candidate_in_channel(interaction, guess=guess)
@@ -43,27 +47,31 @@ class Finder:
     async def find_or_ask(
         self, interaction: Interaction, click_for: Callable[[LiveTable], TableClick], *, guess: bool = True
     ) -> TableMessages | None:
-        """None if it has asked which table is meant, with a button for each that stands for the command."""
+        """If several tables could be meant, it offers a button for each, made by `click_for`, and returns None."""
         found = self.candidates(interaction, guess=guess)
         if len(found) < 2:
-            return await self._pressed(interaction, found)
+            return await self._require_one(interaction, found)
         say = self.voice(interaction)
-        lines = [f"{number}. {_place(say, messages)}" for number, messages in enumerate(found, 1)]
-        buttons = [button(say("ask.table", number=number), click_for(m.live).id) for number, m in enumerate(found, 1)]
-        await self.answers.tell(interaction, screen(text(say("ask.which_table"), *lines), *rows(buttons, 3)))
+        lines, buttons = [], []
+        for number, messages in enumerate(found, 1):
+            lines.append(f"{number}. {_place(say, messages)}")
+            buttons.append(button(say("ask.table", number=number), click_for(messages.live).id))
+        await self.answers.tell(interaction, screen(text(say("ask.which_table"), *lines), *rows(buttons, width=3)))
         return None
 
     async def find_public(self, interaction: Interaction) -> TableMessages:
         """For the commands that a private solo game has no use for."""
         found = self.candidates(interaction, guess=False)
-        return await self._pressed(interaction, [each for each in found if not each.context.venue.solo])
+        return await self._require_one(interaction, [each for each in found if not each.context.venue.solo])
 
     def likeliest(self, interaction: Interaction) -> TableMessages | None:
         click = click_in(interaction, TableClick)
-        return (click and self.delivery.by_id.get(click.table)) or next(iter(self.candidates(interaction)), None)
+        if click and click.table in self.delivery.by_id:
+            return self.delivery.by_id[click.table]
+        return next(iter(self.candidates(interaction)), None)
 
     def where(self, interaction: Interaction) -> str:
-        """For the log."""
+        """Names the table or the channel, for the log."""
         messages = self.likeliest(interaction)
         return messages.name if messages else f"channel {interaction.channel_id}"
 
@@ -78,7 +86,8 @@ class Finder:
         usual = usual or (messages.live.table.language if messages else self.servers.language(server_of(interaction)))
         return self.delivery.people.voice(user_id, usual)
 
-    async def _pressed(self, interaction: Interaction, found: list[TableMessages]) -> TableMessages:
+    async def _require_one(self, interaction: Interaction, found: list[TableMessages]) -> TableMessages:
+        """The only table found, which is told of the press. None or several are a reason to refuse."""
         if not found and interaction.channel_id in self.tournament_channels:
             raise Refused("tournament_here")
         if not found:
@@ -113,19 +122,19 @@ class Finder:
         tables = [live.table for live in self.tables.tables_of(user_id) if live.table.id in self.delivery.by_id]
         if guess:
             tables = [table for table in tables if table.is_in_match(user_id)] or tables
-            obvious = _obvious(tables, user_id)
+            obvious = _obvious_table(tables, user_id)
             tables = [obvious] if obvious else tables
         return [self.delivery.by_id[table.id] for table in tables]
 
 
-def _obvious(tables: list[Table], user_id: int) -> Table | None:
-    """The only one that races, or else the only one that waits for this person."""
+def _obvious_table(tables: list[Table], user_id: int) -> Table | None:
+    """The only table in a live Grabac, or else the only one that waits for this person."""
     if racing := [table for table in tables if table.stage == "race"]:
         return racing[0] if len(racing) == 1 else None
     waiting = [table for table in tables if table.seat_of(user_id) in table.awaited]
     if len(waiting) != 1:
         return None
-    # A solo game always waits, which says little once another table has moved.
+    # A solo game always waits for its player, so it is obvious only if no other table has moved since.
     is_latest = waiting[0].clock.began_at == max(table.clock.began_at for table in tables)
     return waiting[0] if is_latest or not waiting[0].is_solo else None
 

@@ -109,7 +109,7 @@ class Delivery:
             )
             if is_heard != live.is_online:
                 self._tables.set_online(live, is_heard)
-                messages.doubt_letters()
+                messages.add_letters_again()
             if not live.is_resting:  # Nothing was reported while it was offline, and DMs may have come or gone.
                 messages.reach.report_if_shown()
                 messages.reach.check_later()

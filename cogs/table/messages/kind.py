@@ -35,8 +35,8 @@ class Kind(Struct, frozen=True, gc=False, array_like=True, tag=True):
     def is_in_dm(self) -> bool:
         return False
 
-    def urgency_on_core(self, context: Context) -> Urgency:
-        """How soon it is redrawn when the core is short. `Wanted.urgency` is its turn under Discord's limit."""
+    def redraw_urgency(self, context: Context) -> Urgency:
+        """How soon it is redrawn when the CPU is busy. `Wanted.urgency` is its turn under Discord's limit."""
         return Urgency.BACKGROUND if context.is_unwatched else Urgency.NORMAL
 
     def before_redraw(self, context: Context, synced: Synced) -> None:

@@ -53,18 +53,18 @@ class Panel(Kind, frozen=True):
         notice = context.readers.notice(seat, facts)
         # With no board, only the panel tells its player that Grabac has moved on.
         wait = table.clock.wait if context.venue.solo else None
-        # On a short core, the panel of someone who only waits skips the others' moves, as one without a token does.
-        is_short = transport.load.is_strained or transport.redraws.is_behind
+        # On a busy CPU, the panel of someone who only waits skips the others' moves, as one without a token does.
+        is_busy = transport.load.is_strained or transport.redraws.is_behind
         return Wanted(
             lambda: self._screen(context, table_view(table, seat), notice),
             table.clock.wait,
             self._urgency(context, must_act=seat in table.awaited),
             key_facts=(facts, context.readers.people[self.user_id], wait),
-            only_key_facts=is_short and not self._is_raced_on(context) and not table.is_against_computers,
+            only_key_facts=is_busy and not self._is_raced_on(context) and not table.is_against_computers,
             may_post=self in context.due or self._may_have_arrived(context),
         )
 
-    def urgency_on_core(self, context: Context) -> Urgency:
+    def redraw_urgency(self, context: Context) -> Urgency:
         if self._is_raced_on(context):
             return Urgency.NORMAL
         if context.table.seat_of(self.user_id) in context.table.awaited:

@@ -103,7 +103,7 @@ class TableMessages:
                 self._synced(kind)
         for kind, synced in list(context.synced.items()):
             kind.before_redraw(context, synced)
-            synced.touch(kind.urgency_on_core(context))
+            synced.touch(kind.redraw_urgency(context))
 
     def refresh_picks(self, user_id: int) -> None:
         """Redraw only the messages that show what this person has picked, or been told."""
@@ -151,7 +151,7 @@ class TableMessages:
             synced.key.on_deleted(self.context)
             synced.touch()
 
-    def doubt_letters(self) -> None:
+    def add_letters_again(self) -> None:
         """Reactions may have been removed from the sheets, so they are added again."""
         self.context.reactions.clear()
         for kind, synced in self.context.synced.items():
