@@ -6,6 +6,7 @@ from contextlib import suppress
 import discord
 from discord import Interaction
 
+from cogs.common.names import DISCORD_NAME_LIMIT
 from cogs.common.permissions import TO_POST, TO_POST_IN_THREAD, missing_names, to_post_in
 from cogs.transport.budget import Urgency
 from cogs.transport.errors import FAILURES, FORBIDDEN, ErrorCode, code_of
@@ -68,7 +69,7 @@ async def open_thread(transport: Transport, parent: Venue, name: str, options: O
 
 
 async def open_for_table(transport: Transport, parent: Venue, host: Player, table: Public) -> Venue:
-    name = Voice(table.language)("lobby.thread", host=printable(host.name, 32))
+    name = Voice(table.language)("lobby.thread", host=printable(host.name, DISCORD_NAME_LIMIT))
     return await open_thread(transport, parent, name, table.options)
 
 
