@@ -11,7 +11,7 @@ TICK = 0.1  # seconds between two looks
 MEMORY = 4  # seconds over which they are averaged
 FEW_TABLES = 200  # fewer cannot be why the machine is slow, so holding them back would gain nothing
 # These are shares of a core. Skipping saves about a quarter of the work, so a narrower gap would swing to and fro.
-STRAINED, RELIEVED, FULL = 0.85, 0.65, 0.9
+STRAINED, RELIEVED, FULL = 0.85, 0.65, 0.95
 FULL_LAG = 0.04  # seconds that the loop is late on average, on a host that does not grant the whole core
 
 

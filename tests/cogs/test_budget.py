@@ -125,8 +125,8 @@ async def test_a_full_bot_refuses_new_games_and_plays_on(club):
     ("tick", "cpu", "tables", "expected"),
     [
         (0.1, 0.08, 1000, (False, False)),
-        (0.1, 0.088, 1000, (True, False)),
-        (0.1, 0.095, 1000, (True, True)),
+        (0.1, 0.093, 1000, (True, False)),
+        (0.1, 0.098, 1000, (True, True)),
         (0.2, 0.05, 1000, (True, True)),  # the host grants only part of a core
         (0.2, 0.2, 20, (False, False)),
     ],
