@@ -17,6 +17,7 @@ RoleFault: TypeAlias = Literal[
     "overwrites",
     "unchecked",
     "not_yours",
+    "may_not_make",
     "above_chooser",
     "manage_roles",
     "above_bot",
@@ -38,7 +39,7 @@ def choice_fault(role: Role, admin: Member, league: League) -> RoleFault | None:
 def making_fault(guild: Guild, admin: Member) -> RoleFault | None:
     """Why this admin may not have the bot make a role. A new one lies below all others."""
     if not admin.guild_permissions.manage_roles:
-        return "not_yours"
+        return "may_not_make"
     return None if guild.me.guild_permissions.manage_roles else "manage_roles"
 
 

@@ -145,7 +145,7 @@ async def test_a_role_that_cannot_be_checked_is_refused_and_the_bot_offers_one_o
     assert "**Champion's role:** none" in (await league_page(scene.boss)).text
 
     scene.edit(scene.admins.id, permissions=discord.Permissions(manage_guild=True).value)
-    assert "that takes Manage Roles" in (await scene.boss.press(refusal, "Make a role")).text
+    assert "you need Manage Roles" in (await scene.boss.press(refusal, "Make a role")).text
     scene.edit(scene.admins.id, permissions=discord.Permissions(manage_guild=True, manage_roles=True).value)
     await scene.boss.press(refusal, "Make a role")
     (made,) = [role for role in scene.stored.roles.values() if role.name == "Dimnjak champion"]
