@@ -13,6 +13,8 @@ from data.store.league.leaderboard import LeaderboardQuery, Page, Rank, Standing
 from data.store.league.matches import FinishedMatch, Finisher, Person
 from data.store.league.stats import Career, RatedMatch, Stats
 from engine.options import Options
+from engine.table.outcome import places
+from engine.table.seat import Nobody, Present, Resigned, Seat
 from engine.tournament.state import Entrant, Finish, Game, Tournament
 from tests.support.club import NAMES
 from tests.support.history import DAY, NOON
@@ -34,8 +36,8 @@ SERVER, UTC = "Kafana kod Žike", ZoneInfo("UTC")
 
 
 def result(say, names, points, *, levels="", forfeited=(), server=SERVER):
-    merits = [-1 if seat in forfeited else score for seat, score in enumerate(points)]
-    ranks = [1 + sum(other > own for other in merits) for own in merits]
+    statuses = [Resigned("leaving") if seat in forfeited else Present() for seat in range(len(points))]
+    ranks = places([Seat(Nobody(), status) for status in statuses], points)
     finishers, computers = [], iter(["Iskra", "Žar", "Čađa"])
     for seat, (name, score, rank) in enumerate(zip(names, points, ranks, strict=False)):
         change = None if levels else round(22 - 44 * (rank - 1) / (len(points) - 1))

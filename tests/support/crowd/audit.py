@@ -144,7 +144,7 @@ class Audit:
         party = self._parties.get(request.channel_id) or (named and self._parties.get(named[1]))
         files = "".join(content.decode() for name, content in request.files.items() if name.endswith(".json"))
         coded = with_codes(text)
-        cards = set(_CARD.findall(coded)) | cards_in(files)
+        cards = cards_in(coded + files)
         if cards and request.channel_id in self.cardless and request.audience == PUBLIC:
             self._note_leak(request, cards, text, party)
         if party is None or request.audience == NOBODY or not (cards or "Grabac" in text):
