@@ -18,7 +18,7 @@ from data.store.core.migrating import migrate, migrations
 from engine.options import DAY
 from engine.rules import Rules
 from engine.table.seat import Away, Present, Resigned
-from tests.support.club import Shown
+from tests.support.shown import Shown
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "in_play" / "2.0.0"
 WORLD = json.loads((FIXTURE / "discord.json").read_text("utf-8"))

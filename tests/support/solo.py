@@ -1,6 +1,6 @@
 """One person, who plays on whichever single message they were last answered with."""
 
-from tests.support.club import ClubPlayer
+from tests.support.friends import ClubPlayer
 
 
 class OnOneMessage(ClubPlayer):

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from tests.support.club import ClubPlayer
 from tests.support.evening import Evening
+from tests.support.friends import ClubPlayer
 
 ZONE = ZoneInfo("Europe/Belgrade")
 MONDAY = datetime(2026, 3, 16, 12, tzinfo=ZONE)  # Summer time begins between the second night and the third.
